@@ -1,0 +1,90 @@
+import { Address, Choice, Decimal, Secret, Text } from '../setting.decorators';
+import type { SettingsReader } from '../settings-reader';
+
+const PROVIDERS = ['openai', 'anthropic', 'perplexity'] as const;
+const ROLES = ['preprocessor', 'summary', 'exo', 'sydney', 'agent'] as const;
+
+type Provider = (typeof PROVIDERS)[number];
+export type ModelRole = (typeof ROLES)[number];
+
+export interface ModelChoice {
+  provider: Provider;
+  apiKey?: string;
+  baseUrl?: string;
+  model?: string;
+  temperature?: number;
+  names: { apiKey: string; baseUrl: string; model: string };
+}
+
+class VendorSettings {
+  @Secret('API_KEY') apiKey?: string;
+  @Address('BASE_URL') baseUrl?: string;
+  @Text('MODEL') model?: string;
+}
+
+class RoleSettings {
+  @Choice('PROVIDER', PROVIDERS) provider?: Provider;
+  @Secret('API_KEY') apiKey?: string;
+  @Address('BASE_URL') baseUrl?: string;
+  @Text('MODEL') model?: string;
+  @Decimal('TEMPERATURE', 0, 2) temperature?: number;
+}
+
+const prefixOf = (name: string) => `${name.toUpperCase()}_`;
+
+/** Which model serves each role: the role's own settings, completed by its vendor's. */
+export class ModelSettings {
+  private readonly vendors: Record<Provider, VendorSettings>;
+  private readonly roles: Record<ModelRole, RoleSettings>;
+
+  constructor(reader: SettingsReader) {
+    const readEach = <Name extends string, Group extends object>(
+      names: readonly Name[],
+      type: new () => Group,
+    ) =>
+      Object.fromEntries(names.map((name) => [name, reader.read(new type(), prefixOf(name))])) as Record<
+        Name,
+        Group
+      >;
+    this.vendors = readEach(PROVIDERS, VendorSettings);
+    this.roles = readEach(ROLES, RoleSettings);
+  }
+
+  /** A vendor's own settings, or nothing if it is not set up. */
+  forVendor(provider: Provider): ModelChoice | undefined {
+    return this.choose(provider, new RoleSettings(), provider);
+  }
+
+  /** Nothing if no model is set up for the role. */
+  forRole(role: ModelRole): ModelChoice | undefined {
+    const own = this.roles[role];
+    const asksClaude = role === 'exo' && this.vendors.anthropic.apiKey && !own.baseUrl;
+    return this.choose(own.provider ?? (asksClaude ? 'anthropic' : 'openai'), own, role);
+  }
+
+  private choose(provider: Provider, own: RoleSettings, owner: string): ModelChoice | undefined {
+    const vendor = this.vendors[provider];
+    // A vendor's key is never sent to a host that only the role names.
+    const sameHost =
+      !own.baseUrl || (vendor.baseUrl && new URL(own.baseUrl).host === new URL(vendor.baseUrl).host);
+    const apiKey = own.apiKey ?? (sameHost ? vendor.apiKey : undefined);
+    const baseUrl = own.baseUrl ?? vendor.baseUrl;
+    const isLocalServer = baseUrl && (provider === 'openai' || own.baseUrl);
+    if (!apiKey && !isLocalServer) return undefined;
+
+    const nameOf = (suffix: string, isOwn: unknown) =>
+      prefixOf(isOwn || !sameHost ? owner : provider) + suffix;
+    return {
+      provider,
+      apiKey,
+      baseUrl,
+      model: own.model ?? vendor.model,
+      temperature: own.temperature,
+      names: {
+        apiKey: nameOf('API_KEY', own.apiKey),
+        baseUrl: nameOf('BASE_URL', own.baseUrl),
+        model: nameOf('MODEL', own.model),
+      },
+    };
+  }
+}

@@ -1,0 +1,60 @@
+import { JobsSettings } from './groups/jobs.settings';
+import { MemeSettings } from './groups/meme.settings';
+import { ModelSettings } from './groups/model.settings';
+import { OsSettings } from './groups/os.settings';
+import { ServerSettings } from './groups/server.settings';
+import { ShellSettings } from './groups/shell.settings';
+import { StorageSettings } from './groups/storage.settings';
+import { SydneySettings } from './groups/sydney.settings';
+import { TwitterSettings } from './groups/twitter.settings';
+import { WebSettings } from './groups/web.settings';
+import { SettingsReader, type Variables } from './settings-reader';
+import { StartupError } from './startup-error';
+
+/** Every setting, read and validated once, and grouped by concern. */
+export class Settings {
+  readonly server: ServerSettings;
+  readonly storage: StorageSettings;
+  readonly jobs: JobsSettings;
+  readonly os: OsSettings;
+  readonly models: ModelSettings;
+  readonly web: WebSettings;
+  readonly shell: ShellSettings;
+  readonly twitter: TwitterSettings;
+  readonly meme: MemeSettings;
+  readonly sydney: SydneySettings;
+  /** The name of every variable that is a setting. */
+  readonly names: readonly string[];
+  /** The keys and tokens that are set, by variable. */
+  readonly secrets: ReadonlyMap<string, string>;
+
+  /** Throws one `StartupError` that lists every bad setting, and shows no value. */
+  constructor(variables: Variables, { forGateway = false } = {}) {
+    const reader = new SettingsReader(variables);
+    this.server = reader.read(new ServerSettings());
+    this.storage = reader.read(new StorageSettings());
+    this.jobs = reader.read(new JobsSettings());
+    this.os = reader.read(new OsSettings());
+    this.models = new ModelSettings(reader);
+    this.web = reader.read(new WebSettings());
+    this.shell = reader.read(new ShellSettings());
+    this.twitter = reader.read(new TwitterSettings());
+    this.meme = reader.read(new MemeSettings());
+    this.sydney = reader.read(new SydneySettings());
+    this.names = reader.names;
+    this.secrets = reader.secrets;
+
+    const problems = [...reader.problems, ...(forGateway ? this.missingKeys() : [])];
+    if (problems.length > 0) {
+      throw new StartupError(['These settings need mending (see .env.example):', ...problems].join('\n  - '));
+    }
+  }
+
+  /** Several gateways cannot each make up their own keys. */
+  private missingKeys(): string[] {
+    if (!this.jobs.redisUrl) return [];
+    return ['WORLD_INTERFACE_KEY', 'WORLD_ADMIN_KEY']
+      .filter((name) => !this.secrets.has(name))
+      .map((name) => `${name} is required when REDIS_URL is set.`);
+  }
+}

@@ -1,0 +1,22 @@
+import type { Settings } from '@world/config';
+import type { Environment } from '@world/sdk';
+import type { Store } from '@world/store';
+
+/** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
+export function builtInEnvironments(settings: Settings, store: Store): Environment[] {
+  return [
+    // exo
+
+    // search
+
+    // web
+
+    // sydney
+
+    // meme
+
+    // twitter
+
+    // shell
+  ];
+}

@@ -1,0 +1,33 @@
+import type { CommandInput } from '@world/sdk';
+
+/** A command by its canonical names. */
+export interface CommandCall extends CommandInput {
+  environment: string;
+  action: string;
+}
+
+export interface ParsedCommand extends CommandCall {
+  /** It was guessed, not merely unwrapped. */
+  corrected: boolean;
+  /** The words that it was read from. */
+  typed: string;
+  /** The command inside one whose text is a command, such as `jobs start`. */
+  inner?: ParsedCommand;
+}
+
+/** Why a command was understood but must not run. */
+export interface Offer {
+  /** A sentence for the agent. */
+  reason: string;
+  /** Whole lines that it could send instead. */
+  lines: string[];
+}
+
+export type Interpretation =
+  /** To run in order. `withheld` tells of what followed them and may not run. */
+  | { kind: 'commands'; commands: ParsedCommand[]; withheld?: Offer }
+  | { kind: 'offer'; offer: Offer }
+  /** It looks like a try at a command, but no rule could read it. A model may be asked. */
+  | { kind: 'attempt'; environment?: string }
+  /** Prose, a quotation, a thought or nothing at all. No model may be asked. */
+  | { kind: 'mention' };

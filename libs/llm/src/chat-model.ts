@@ -1,0 +1,68 @@
+export type ModelProvider = 'openai' | 'anthropic' | 'perplexity';
+
+export interface ModelConfig {
+  provider: ModelProvider;
+  /** A local server needs none. */
+  apiKey?: string;
+  /** Default: the vendor's. */
+  baseUrl?: string;
+  /** Default: a current model of the vendor. */
+  model?: string;
+  /** Sent only when set, since many models refuse it. */
+  temperature?: number;
+  /** The settings that gave these values, for error messages to name. */
+  names?: { apiKey: string; baseUrl: string; model: string };
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  parameters: Record<string, unknown>;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON as the model wrote it, which may be broken. */
+  arguments: string;
+}
+
+export type ChatMessage =
+  | { role: 'system' | 'user'; content: string }
+  | { role: 'assistant'; content: string; toolCalls?: readonly ToolCall[] }
+  | { role: 'tool'; content: string; toolCallId: string };
+
+export interface ChatRequest {
+  messages: readonly ChatMessage[];
+  tools?: readonly Tool[];
+  /** The longest visible answer wanted. Room for hidden reasoning is added to it. */
+  maxTokens?: number;
+  /** Lets Perplexity search the web. Other providers ignore it. */
+  webSearch?: boolean;
+  signal?: AbortSignal;
+  /** Makes the call a streamed one, and gets the answer's text as it arrives. */
+  onText?: (text: string) => void;
+}
+
+export interface Source {
+  title: string;
+  url: string;
+}
+
+export interface ChatReply {
+  text: string;
+  toolCalls: ToolCall[];
+  sources: Source[];
+  /** Input and output together; 0 if the vendor did not say. */
+  tokens: number;
+  /** The answer stopped at the token cap. */
+  truncated: boolean;
+}
+
+/** A chat model of any vendor. It never retries, and fails with a `VendorError` or the signal's reason. */
+export interface ChatModel {
+  complete(request: ChatRequest): Promise<ChatReply>;
+  /** Resolves if the host answers and takes the key. It spends nothing. */
+  probe(signal: AbortSignal): Promise<void>;
+}

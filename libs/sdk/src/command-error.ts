@@ -1,0 +1,23 @@
+export interface CommandErrorOptions {
+  /** Whole commands that may help. */
+  hints?: readonly string[];
+  /** Trying again may work. A `read` that has written nothing yet is then retried. */
+  transient?: boolean;
+  /** How long the other side asked us to wait. */
+  retryAfterMs?: number;
+  /** It may have taken effect all the same. A `write` or `risky` command then ends as `unknown`. */
+  uncertain?: boolean;
+  cause?: unknown;
+}
+
+/** A failure whose message is written for the agent: what went wrong, and what to do about it. */
+export class CommandError extends Error {
+  override readonly name = 'CommandError';
+
+  constructor(
+    message: string,
+    readonly options: CommandErrorOptions = {},
+  ) {
+    super(message, { cause: options.cause });
+  }
+}

@@ -1,0 +1,102 @@
+import type { Agent, Message } from './agent';
+import type { Output, Result } from './result';
+
+/**
+ * - `read` changes nothing. It may be retried, and is cancelled when the client leaves.
+ * - `write` adds to the agent's own things, or is too costly to repeat. It runs at most once.
+ * - `risky` is seen by others or cannot be undone. It runs at most once, and never on a guess.
+ */
+export type Effect = 'read' | 'write' | 'risky';
+
+/**
+ * - `prose`: free text, quoted or not.
+ * - `word`: one id or name.
+ * - `url`: one address.
+ * - `keyed`: one id or name, then free text, as in `<id> <text>`. They arrive joined by one space.
+ * - `verbatim`: the rest of the message, with no flags or variables. Never run on a guess.
+ * - `unparsed`: free text, with `CommandInput.unparsed` beside it. Unknown flags are part of it.
+ * - `command`: another command, as `jobs start` takes.
+ */
+export type TextKind = 'prose' | 'word' | 'url' | 'keyed' | 'verbatim' | 'unparsed' | 'command';
+
+export interface TextSpec {
+  /** What usage lines call it. A `keyed` text names both parts: `id text`. */
+  name: string;
+  /** Default: `prose`. */
+  kind?: TextKind;
+  optional?: boolean;
+  /** The flag that this text stands for, if it can be given either way. */
+  flag?: string;
+}
+
+export interface FlagSpec {
+  summary: string;
+  /** Checked before the command runs; the value stays a string. A bare `boolean` is `'true'`. Default: `string`. */
+  type?: 'string' | 'integer' | 'number' | 'boolean' | 'json';
+  choices?: readonly string[];
+  required?: boolean;
+}
+
+/** What a command is, as plain data. Parsing, help, correction and hints all derive from it. */
+export interface CommandSpec {
+  name: string;
+  /** Other exact names. */
+  aliases?: readonly string[];
+  /** Words that models use for it. Reading one as this command is a guess. */
+  synonyms?: readonly string[];
+  /** One short line. */
+  summary: string;
+  /** More about it, shown by `<environment> help <action>`. */
+  details?: string;
+  text?: TextSpec;
+  flags?: Readonly<Record<string, FlagSpec>>;
+  /** A whole command line that works. */
+  example?: string;
+  effect: Effect;
+  /** Runs in the gateway instead of as a job. Only for work that takes milliseconds and calls nothing outside. */
+  quick?: boolean;
+  /** Default: 120, or 10 when quick. */
+  timeoutSeconds?: number;
+  /** One agent's serial commands in this environment run one at a time, on whichever workers. */
+  serial?: boolean;
+  /**
+   * Fills `CommandContext.history`, within a bound: with the last 20 `messages`, or with the earlier
+   * `exchanges` with this very command, as alternating user and assistant messages.
+   */
+  history?: 'messages' | 'exchanges';
+  /** Another action of this environment whose scopes, budgets and approvals apply to this one. */
+  countsAs?: string;
+  /** An agent's identical command within 24 hours gets the first outcome instead of running. */
+  oncePerDay?: boolean;
+  /** A command that shows whether this one took effect, offered when that is unknown. */
+  verifyWith?: string;
+  /** The settings that are missing, while it is not set up. Help marks it, and using it names them. */
+  needs?: string;
+}
+
+export interface CommandInput {
+  /** All that is not a flag, without wrapping quotes; `''` if there is none. */
+  text: string;
+  flags: Readonly<Record<string, string>>;
+  /** For `unparsed` text: everything after the environment's name, as typed. */
+  unparsed?: string;
+}
+
+export interface CommandContext {
+  agent: Agent;
+  /** Aborts at the time limit and on cancellation. Pass it to whatever waits. */
+  readonly signal: AbortSignal;
+  history: readonly Message[];
+  /** Sends output to the agent now, ahead of the result. */
+  write: (output: Output) => void;
+  /** Adds model tokens to this command's audit row. */
+  countTokens: (tokens: number) => void;
+}
+
+export interface Command extends CommandSpec {
+  /** Says what is wrong with the input, if anything, before a budget is spent. Also run in a dry run. */
+  validate?(input: CommandInput): string | undefined;
+  /** What an approving operator should see, where the command line alone does not tell. */
+  preview?(input: CommandInput, agent: Agent): Promise<string | undefined>;
+  run(input: CommandInput, context: CommandContext): Result | string | Promise<Result | string>;
+}

@@ -1,0 +1,7 @@
+export * from './agent';
+export * from './command';
+export * from './command-error';
+export * from './environment';
+export * from './plugin';
+export * from './result';
+export * from './widget';

@@ -1,0 +1,3 @@
+export { DatabaseUnavailableError } from './database';
+export * from './store';
+export * from './variables/variable.repository';

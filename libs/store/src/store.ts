@@ -1,0 +1,76 @@
+import { StartupError, type StorageSettings } from '@world/config';
+import { Kysely, sql } from 'kysely';
+import { randomUUID } from 'node:crypto';
+import type { Database, Dialect } from './database';
+import { openPostgres } from './dialects/postgres';
+import { openSqlite } from './dialects/sqlite';
+import { migrate } from './migrate';
+import type { Schema } from './schema';
+import { VariableRepository } from './variables/variable.repository';
+
+type Location = Pick<StorageSettings, 'dataDir' | 'databaseUrl'>;
+
+/** Everything that must outlive a process or an emptied Redis, in SQLite or PostgreSQL. */
+export class Store {
+  readonly variables: VariableRepository;
+
+  private constructor(
+    private readonly db: Database,
+    readonly dialect: Dialect,
+    /** Tells this database from any other. */
+    readonly installationId: string,
+  ) {
+    this.variables = new VariableRepository(db);
+  }
+
+  static async open({ dataDir, databaseUrl }: Location): Promise<Store> {
+    try {
+      const db = databaseUrl ? await connectToPostgres(databaseUrl) : await connectToSqlite(dataDir);
+      return new Store(db, databaseUrl ? 'postgres' : 'sqlite', await identify(db));
+    } catch (cause) {
+      const place = databaseUrl ? 'at DATABASE_URL' : 'in WORLD_DATA_DIR';
+      throw new StartupError(`Cannot open the database ${place}: ${causesOf(cause)}`, { cause });
+    }
+  }
+
+  async ping(): Promise<void> {
+    await sql`select 1`.execute(this.db);
+  }
+
+  close(): Promise<void> {
+    return this.db.destroy();
+  }
+}
+
+async function connectToSqlite(dataDir: string): Promise<Database> {
+  const db = new Kysely<Schema>({ dialect: await openSqlite(dataDir) });
+  await migrate(db, 'sqlite');
+  return db;
+}
+
+async function connectToPostgres(url: string): Promise<Database> {
+  // A migration, or the wait for another process's, may take longer than any query should.
+  const migrating = new Kysely<Schema>({ dialect: openPostgres(url, { patient: true }) });
+  await migrate(migrating, 'postgres').finally(() => migrating.destroy());
+  return new Kysely<Schema>({ dialect: openPostgres(url) });
+}
+
+async function identify(db: Database): Promise<string> {
+  await db
+    .insertInto('installation')
+    .values({ name: 'id', value: randomUUID() })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  const row = await db
+    .selectFrom('installation')
+    .select('value')
+    .where('name', '=', 'id')
+    .executeTakeFirstOrThrow();
+  return row.value;
+}
+
+function causesOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const own = error.message.replace(/\.$/, '') || (error as NodeJS.ErrnoException).code;
+  return error.cause ? `${own} (${causesOf(error.cause)})` : `${own}`;
+}
