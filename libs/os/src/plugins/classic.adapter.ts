@@ -1,0 +1,101 @@
+import { type Command, CommandError, type Environment, type Message, outside, type Result } from '@world/sdk';
+import { classicCommandsSchema, requireShape } from './plugin.schemas';
+
+interface Classic {
+  getCommands(): unknown;
+  handleCommand(command: string, messages: Message[]): unknown;
+}
+
+type ClassicExport = Classic | (new () => Classic);
+
+interface Reply {
+  title?: unknown;
+  content?: unknown;
+  suggestedCommands?: unknown;
+  error?: unknown;
+}
+
+/** Either method marks one, so that a missing other one can be named. */
+export function isClassic(value: unknown): value is ClassicExport {
+  const methods = Object(typeof value === 'function' ? value.prototype : value) as object;
+  return 'getCommands' in methods || 'handleCommand' in methods;
+}
+
+/** Makes an environment of a class with `getCommands()` and `handleCommand()`. */
+export async function adaptClassic(exported: ClassicExport, fileName: string): Promise<Environment> {
+  const plugin = typeof exported === 'function' ? new exported() : exported;
+  for (const method of ['getCommands', 'handleCommand'] as const) {
+    if (typeof plugin[method] !== 'function') throw new Error(`its class has no ${method}().`);
+  }
+  const name = toName(fileName);
+  const entries = requireShape(
+    classicCommandsSchema,
+    await plugin.getCommands(),
+    'the list from getCommands()',
+  );
+  // An entry may carry its usage, as in `forecast <city>`, and so an action may have several.
+  const actions = new Map(entries.map((entry) => [toName(entry.name.split(/\s/)[0]!), entry]));
+  actions.delete('help');
+
+  const toHint = (line: string) => {
+    const first = line.split(' ')[0]!;
+    return first !== name && actions.has(first) ? `${name} ${line}` : line;
+  };
+  const command = (action: string, summary: string, effect: Command['effect']): Command => ({
+    name: action,
+    summary,
+    effect,
+    text: { name: 'text', kind: 'unparsed', optional: true },
+    history: 'messages',
+    async run({ text, unparsed = `${action} ${text}`.trim() }, { history }): Promise<Result> {
+      const { title, content, suggestedCommands } = requireReply(
+        await plugin.handleCommand(unparsed, [...history]),
+      );
+      const body = [title, content].map(toText).filter(Boolean).join('\n');
+      // Nothing says where a classic adapter got its words, so only its help counts as its own.
+      return {
+        output: action === 'help' ? body : outside(name, body),
+        hints: toLines(suggestedCommands).map(toHint),
+      };
+    },
+  });
+
+  return {
+    name,
+    summary: [...actions.keys()].slice(0, 4).join(', '),
+    commands: [
+      ...[...actions].map(([action, { description = '', effect = 'risky' }]) =>
+        command(action, description, effect),
+      ),
+      command('help', 'Show its help', 'read'),
+    ],
+  };
+}
+
+function requireReply(answer: unknown): Reply {
+  if (typeof answer === 'string') return { content: answer };
+  const reply = Object(answer) as Reply;
+  if (reply.error) throw new CommandError(toText(reply.error));
+  if (reply.title === undefined && reply.content === undefined) {
+    throw new CommandError('The plugin answered with no title, content or error.');
+  }
+  return reply;
+}
+
+function toName(text: string): string {
+  return text.toLowerCase().replace(/[^a-z0-9_-]+/g, '-');
+}
+
+function toText(value: unknown): string {
+  if (value instanceof Error) return value.message;
+  if (value === undefined || value === null) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+}
+
+function toLines(value: unknown): string[] {
+  return [value]
+    .flat()
+    .flatMap((item) => (typeof item === 'string' ? item.split('\n') : []))
+    .map((line) => line.trim())
+    .filter(Boolean);
+}

@@ -1,0 +1,49 @@
+import { type Settings, StartupError } from '@world/config';
+import type { Environment, Widget } from '@world/sdk';
+import { findPlugins, type PluginLocation } from './find-plugins';
+
+const LOAD_SECONDS = 30;
+
+export interface LoadedPlugin {
+  /** Its path, or the name of its package. */
+  source: string;
+  environments: Environment[];
+  widgets: Widget[];
+}
+
+/** Throws a `StartupError`, with the path and the cause, for the first plugin that does not load. */
+export async function loadPlugins(settings: Settings): Promise<LoadedPlugin[]> {
+  const plugins: LoadedPlugin[] = [];
+  for (const location of findPlugins(settings.os.plugins)) {
+    const { source } = location;
+    try {
+      plugins.push({ source, ...(await inTime(load(location))) });
+    } catch (cause) {
+      throw new StartupError(`Cannot load the plugin ${source}: ${explain(cause)}`, { cause });
+    }
+  }
+  return plugins;
+}
+
+async function load(location: PluginLocation) {
+  const [{ importPlugin }, { readExports }] = await Promise.all([
+    import('./import-plugin.js'),
+    import('./read-exports.js'),
+  ]);
+  return readExports(await importPlugin(location), location.name);
+}
+
+function inTime<Value>(work: Promise<Value>): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(reject, LOAD_SECONDS * 1000, `it was still loading after ${LOAD_SECONDS} s.`);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  // Only the first line of a syntax error's stack says where it is.
+  const place = error instanceof SyntaxError && /^.+:\d+$/m.exec(error.stack ?? '')?.[0];
+  const message = error.message.split('\nRequire stack:')[0]!;
+  return place ? `${message} (${place})` : message;
+}
