@@ -1,0 +1,36 @@
+import { AddressGuard } from './address-guard';
+import { parseWebUrl } from './web-url';
+
+export interface DownloadOptions {
+  /** The most bytes to take, counted after decompression. */
+  maxBytes: number;
+  /** `host` or `host:port` that may be fetched although they are not public. */
+  allowHosts?: readonly string[];
+  /** The `Accept` header. Default: anything. */
+  accept?: string;
+  /** For the whole download, with its redirects. Default: 30,000. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+export interface Download {
+  /** After redirects. */
+  url: string;
+  /** As the server gave it, or `''`. */
+  contentType: string;
+  bytes: Buffer;
+}
+
+/** Fetches a public http(s) address. Fails with a `WebError`, or with the signal's reason. */
+export async function download(address: string, options: DownloadOptions): Promise<Download> {
+  const url = parseWebUrl(address);
+  const { guardedGet } = await import('./guarded-get.js');
+  return guardedGet(url, options);
+}
+
+/** The address check by itself, for a URL that somebody else will fetch. Fails with a `WebError`. */
+export async function requirePublicUrl(address: string, allowHosts?: readonly string[]): Promise<URL> {
+  const url = parseWebUrl(address);
+  await new AddressGuard(allowHosts).requireAllowed(url);
+  return url;
+}

@@ -1,0 +1,38 @@
+import { STATUS_CODES } from 'node:http';
+import { WebError } from '../web-error';
+
+const TRANSIENT_STATUSES = [429, 502, 503, 504];
+
+const MEANINGS: Record<number, string> = {
+  401: 'The page needs a login.',
+  403: 'The site does not let this reader in.',
+  404: 'There is no page at that address.',
+  429: 'The site limits how often it may be asked.',
+};
+
+export function statusFailure(url: URL, status: number, retryAfter = ''): WebError {
+  const answer = `${url.host} answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+  return new WebError(`${answer}. ${MEANINGS[status] ?? ''}`.trim(), {
+    transient: TRANSIENT_STATUSES.includes(status),
+    retryAfterMs: Number(retryAfter) * 1000 || undefined,
+  });
+}
+
+export function connectionFailure({ host }: URL, error: unknown): WebError {
+  const { code = 'no answer' } = error as NodeJS.ErrnoException;
+  if (code === 'ECONNRESET') {
+    return new WebError(`The connection to ${host} broke before the answer was complete.`, {
+      transient: true,
+    });
+  }
+  if (code === 'ECONNREFUSED') return new WebError(`Could not reach ${host}: it refused the connection.`);
+  if (/CERT|SSL|TLS|SIGNATURE|EPROTO/.test(code)) {
+    return new WebError(`Could not make a secure https connection to ${host} (${code}).`);
+  }
+  return new WebError(`Could not fetch from ${host} (${code}).`);
+}
+
+export function tooLarge(maxBytes: number): WebError {
+  const megabytes = Number((maxBytes / 2 ** 20).toPrecision(3));
+  return new WebError(`The download is too large: the limit is ${megabytes} MB.`);
+}

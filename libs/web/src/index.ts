@@ -1,0 +1,3 @@
+export * from './fetch/download';
+export * from './fetch/web-url';
+export * from './web-error';

@@ -1,0 +1,12 @@
+/** An address was refused, or a page or file could not be had. The message is fit for a screen. */
+export class WebError extends Error {
+  override readonly name = 'WebError';
+
+  constructor(
+    message: string,
+    /** Whether trying again may work, and how long the site asked us to wait. */
+    readonly retry: { transient?: boolean; retryAfterMs?: number } = {},
+  ) {
+    super(message);
+  }
+}
