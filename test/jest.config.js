@@ -1,3 +1,4 @@
+const { availableParallelism } = require('node:os');
 const { compilerOptions } = require('../tsconfig.json');
 
 const swc = {
@@ -22,4 +23,7 @@ module.exports = {
     '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
   },
   testTimeout: 60_000,
+  // A suite starts several processes of its own, but also waits a good deal.
+  maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
+  reporters: ['default', '<rootDir>/test/support/skip-reporter.js'],
 };

@@ -1,0 +1,62 @@
+const { spawnSync } = require('node:child_process');
+const { existsSync, lstatSync, readFileSync } = require('node:fs');
+const { join } = require('node:path');
+const { engines } = require('../package.json');
+const { ROOT, run, say } = require('./run');
+
+function packagesIn(lockFile) {
+  const path = join(ROOT, lockFile);
+  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {};
+}
+
+/** npm writes its record of node_modules last, so an interrupted install does not count. */
+function isInstalled({ dev }) {
+  const installed = packagesIn('node_modules/.package-lock.json');
+  const isPresent = (path, { version }) =>
+    path in installed && installed[path].version === version && existsSync(join(ROOT, path));
+  return Object.entries(packagesIn('package-lock.json'))
+    .filter(([path, locked]) => path && !locked.optional && (dev || !(locked.dev || locked.devOptional)))
+    .every(([path, locked]) => isPresent(path, locked));
+}
+
+/** It does not after a change of Node's version, or an install that ran no scripts. */
+function sqliteLoads() {
+  const probe = "new (require('better-sqlite3'))(':memory:')";
+  return spawnSync(process.execPath, ['-e', probe], { cwd: ROOT }).status === 0;
+}
+
+async function npm(...args) {
+  if (lstatSync(join(ROOT, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) {
+    say(`node_modules is a link, so it is left alone. Run "npm ${args[0]}" where it leads.`);
+    return;
+  }
+  // npm hands its own flags down to scripts, and these would change what an install does.
+  const flags = ['--global=false', '--dry-run=false', '--json=false', '--no-audit', '--no-fund'];
+  const [program, ...script] = process.env.npm_execpath?.endsWith('npm-cli.js')
+    ? [process.execPath, process.env.npm_execpath]
+    : ['npm'];
+  const code = await run(program, [...script, ...args, ...flags], { env: { WORLD_INSTALLING: 'true' } });
+  if (code !== 0) throw new Error(`"npm ${args[0]}" failed; its own output above says why.`);
+}
+
+function requireSupportedNode() {
+  const oldest = engines.node.replace('>=', '');
+  if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+    throw new Error(`World Interface needs Node ${oldest} or later, and this is ${process.versions.node}.`);
+  }
+}
+
+/** Installs what is missing. `dev` asks for the build and test tools too, whatever NODE_ENV says. */
+async function ensureInstalled({ dev }) {
+  requireSupportedNode();
+  if (!isInstalled({ dev })) {
+    say('Installing dependencies. This takes a few minutes if SQLite has to be compiled.');
+    await npm('install', '--include=dev', '--no-save');
+  }
+  if (!sqliteLoads()) {
+    say('Rebuilding SQLite for this version of Node.');
+    await npm('rebuild', 'better-sqlite3', '--ignore-scripts=false');
+  }
+}
+
+module.exports = { ensureInstalled };
