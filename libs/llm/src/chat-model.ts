@@ -10,6 +10,10 @@ export interface ModelConfig {
   model?: string;
   /** Sent only when set, since many models refuse it. */
   temperature?: number;
+  /** How long the host may stay silent. Default: 90 for a streamed call, else 300. */
+  timeoutSeconds?: number;
+  /** For an Anthropic key that is not tied to one workspace. */
+  workspaceId?: string;
   /** The settings that gave these values, for error messages to name. */
   names?: { apiKey: string; baseUrl: string; model: string };
 }
@@ -60,9 +64,12 @@ export interface ChatReply {
   truncated: boolean;
 }
 
-/** A chat model of any vendor. It never retries, and fails with a `VendorError` or the signal's reason. */
+/**
+ * A chat model of any vendor. It never retries a failure, and rejects with a `VendorError` or the signal's reason.
+ * A refusal and an empty answer are failures.
+ */
 export interface ChatModel {
   complete(request: ChatRequest): Promise<ChatReply>;
-  /** Resolves if the host answers and takes the key. It spends nothing. */
+  /** Asks for the host's list of models, which spends nothing. Rejects a bad key or a model listed as retired. */
   probe(signal: AbortSignal): Promise<void>;
 }

@@ -1,0 +1,34 @@
+/** What a service said about a failure. */
+export interface Complaint {
+  message: string;
+  /** Its type, code and parameter, joined. */
+  codes: string;
+}
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null;
+
+/** Reads an error body, raw or parsed, in any of the shapes that vendors use. */
+export function readComplaint(body: unknown): Complaint {
+  if (Buffer.isBuffer(body)) return readComplaint(body.toString());
+  if (typeof body === 'string') return readText(body);
+  if (Array.isArray(body)) return readComplaint(body[0]);
+  if (!isRecord(body)) return { message: '', codes: '' };
+
+  const inner = readComplaint(body.error ?? body.message ?? body.detail ?? body.msg ?? body.errors);
+  const codes = [body.type, body.code, body.param, body.loc, inner.codes].flat();
+  return {
+    message: inner.message,
+    codes: codes.filter((code) => code && typeof code === 'string').join(' '),
+  };
+}
+
+function readText(text: string): Complaint {
+  try {
+    const parsed: unknown = JSON.parse(text);
+    if (isRecord(parsed)) return readComplaint(parsed);
+  } catch {
+    // It is prose, or a proxy's error page.
+  }
+  return { message: text.trimStart().startsWith('<') ? '' : text, codes: '' };
+}

@@ -1,0 +1,18 @@
+import type { ChatModel, ModelConfig, ModelProvider } from './chat-model';
+import { HttpChatModel } from './http-chat-model';
+import { anthropic } from './protocols/anthropic';
+import { openai } from './protocols/openai';
+import { perplexity } from './protocols/perplexity';
+import type { Protocol } from './protocols/protocol';
+
+const PROTOCOLS: Record<ModelProvider, Protocol> = { openai, anthropic, perplexity };
+
+/** Cheap, and opens nothing. Keep the model: it remembers what it learns about its host. */
+export function createChatModel(config: ModelConfig): ChatModel {
+  return new HttpChatModel(PROTOCOLS[config.provider], config);
+}
+
+/** The name of the model that this configuration asks for. */
+export function modelNameOf({ provider, model }: ModelConfig): string {
+  return model ?? PROTOCOLS[provider].defaultModel();
+}

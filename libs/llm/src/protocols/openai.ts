@@ -1,0 +1,111 @@
+import type { Answer } from '../answer';
+import type { ChatMessage } from '../chat-model';
+import { bearer, type Protocol, type Quirk, REASONING_TOKENS, withV1 } from './protocol';
+
+interface Message {
+  content?: string | { type: string; text?: string }[] | null;
+  refusal?: string | null;
+  tool_calls?: { index?: number; id?: string; function?: { name?: string; arguments?: string | object } }[];
+}
+
+/** A whole completion, or one chunk of a stream. */
+interface Completion {
+  choices?: { message?: Message; delta?: Message; finish_reason?: string | null; error?: unknown }[];
+  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
+  error?: unknown;
+  object?: string;
+}
+
+/** OpenAI's reasoning models refuse `max_tokens`, while many other hosts refuse or ignore its successor. */
+const TAKES_NEW_CAP_NAME = /^(o\d|gpt-([5-9]|\d\d))/;
+const ENDINGS: Record<string, Answer['ending']> = { length: 'truncated', content_filter: 'refused' };
+const QUIRKS: [Quirk, RegExp][] = [
+  ['no-cap', /max_(completion_)?tokens.*(too large|less than|at most|exceed)|maximum context length/is],
+  ['other-cap-name', /max_(completion_)?tokens/],
+  ['no-cap', /max_(completion_)?tokens/],
+  ['no-stream-options', /stream_options/],
+  ['no-reasoning', /reasoning_effort/],
+];
+
+/** Chat Completions, as OpenAI and the many hosts that follow it speak it. */
+export const openai: Protocol<Completion, Completion> = {
+  vendorName: 'OpenAI',
+  defaultBaseUrl: 'https://api.openai.com/v1',
+  defaultModel: () => 'gpt-6-luna',
+  route: '/chat/completions',
+  roots: (path) => (path.endsWith('/v1') ? [path] : path ? [path, withV1(path)] : ['/v1', '']),
+  listsModels: true,
+  headers: ({ apiKey }) => bearer(apiKey),
+
+  body({ messages, tools, maxTokens, onText }, { model, temperature }, quirks) {
+    const takesNewName = TAKES_NEW_CAP_NAME.test(model) !== quirks.has('other-cap-name');
+    const cap = maxTokens && !quirks.has('no-cap') ? maxTokens + REASONING_TOKENS : undefined;
+    return {
+      model,
+      messages: messages.map(toWire),
+      temperature,
+      [takesNewName ? 'max_completion_tokens' : 'max_tokens']: cap,
+      ...(tools?.length && {
+        tools: tools.map(({ name, description, parameters }) => ({
+          type: 'function',
+          function: { name, description, parameters },
+        })),
+        reasoning_effort: quirks.has('no-reasoning') ? 'none' : undefined,
+      }),
+      ...(onText && {
+        stream: true,
+        stream_options: quirks.has('no-stream-options') ? undefined : { include_usage: true },
+      }),
+    };
+  },
+
+  quirksIn: (refusal) => QUIRKS.filter(([, sign]) => sign.test(refusal)).map(([quirk]) => quirk),
+
+  readDocument(completion, answer) {
+    read(completion, answer);
+    if (completion.choices) answer.ending ??= 'complete';
+  },
+
+  readEvent(chunk, answer) {
+    read(chunk, answer);
+    return false;
+  },
+};
+
+function toWire(message: ChatMessage): object {
+  const { role, content } = message;
+  if (role === 'tool') return { role, content, tool_call_id: message.toolCallId };
+  if (role !== 'assistant' || !message.toolCalls?.length) return { role, content };
+  return {
+    role,
+    content: content || null,
+    tool_calls: message.toolCalls.map((call) => ({
+      id: call.id,
+      type: 'function',
+      function: { name: call.name, arguments: call.arguments },
+    })),
+  };
+}
+
+function read(completion: Completion, answer: Answer): void {
+  const choice = completion.choices?.[0];
+  const error = completion.object === 'error' ? completion : (completion.error ?? choice?.error);
+  if (error || choice?.finish_reason === 'error') answer.fail(error);
+
+  const { content, refusal, tool_calls: calls } = choice?.delta ?? choice?.message ?? {};
+  answer.addText(Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : content);
+  answer.refusal += refusal ?? '';
+  if (calls) readToolCalls(calls, answer);
+  if (choice?.finish_reason) answer.ending = ENDINGS[choice.finish_reason] ?? 'complete';
+  answer.inputTokens = completion.usage?.prompt_tokens ?? answer.inputTokens;
+  answer.outputTokens = completion.usage?.completion_tokens ?? answer.outputTokens;
+}
+
+function readToolCalls(pieces: NonNullable<Message['tool_calls']>, { toolCalls }: Answer): void {
+  for (const { index = toolCalls.size, id, function: { name, arguments: input } = {} } of pieces) {
+    const call = toolCalls.get(index) ?? { id: id || `call_${index}`, name: '', arguments: '' };
+    call.name ||= name ?? '';
+    if (input) call.arguments += typeof input === 'string' ? input : JSON.stringify(input);
+    toolCalls.set(index, call);
+  }
+}

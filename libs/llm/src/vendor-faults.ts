@@ -1,0 +1,145 @@
+import { readComplaint } from './complaint';
+import { VendorError, type VendorFault } from './vendor-error';
+
+/** An outside service, as its failures should describe it. */
+export interface Vendor {
+  /** Begins a sentence, as in `Serper`. */
+  name: string;
+  /** The settings to mend. */
+  settings?: { apiKey?: string; baseUrl?: string; model?: string };
+  /** The model that is asked for, if any. */
+  model?: string;
+  /** Struck from whatever the service says. */
+  secrets?: readonly (string | undefined)[];
+}
+
+export interface HttpFailure {
+  status: number;
+  /** Text, bytes or parsed JSON. */
+  body?: unknown;
+  /** With names in lower case. */
+  headers?: Readonly<Record<string, unknown>>;
+}
+
+const QUOTE_CHARACTERS = 300;
+const NO_CREDIT =
+  /insufficient.(quota|credit|balance|funds)|billing_|credit balance|(out of|no|enough) credits/i;
+const NO_MODEL =
+  /model_not_found|not_found_error model|(unknown|invalid|unsupported|no such|not a valid).model|no endpoints found|\bmodel\b.{0,100}(not found|not exist|retired|deprecated|decommissioned|shut down|no longer)/i;
+const FILTERED = /content.(filter|policy)|moderation/i;
+const NOT_CONNECTED =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL|E[MN]FILE|EPROTO$|ERR_(TLS|SSL)_)|CERT|UNABLE_TO_VERIFY/;
+const TIMED_OUT = /^(ETIMEDOUT|ECONNABORTED)$/;
+
+/** Names the cause of an HTTP status that is not a success. An axios `response` can be passed as `{...response, body: response.data}`. */
+export function httpError(vendor: Vendor, { status, body, headers }: HttpFailure): VendorError {
+  const { message, codes } = readComplaint(body);
+  const fault = faultOf(status, `${codes} ${message}`, vendor);
+  return vendorError(vendor, fault, { status, said: message, retryAfterMs: retryAfterMs(headers) });
+}
+
+/** Names the cause of a call that got no whole reply, from Node's or axios's error. Check the call's signal first. */
+export function networkError(vendor: Vendor, error: unknown): VendorError {
+  if (error instanceof VendorError) return error;
+  const { code = '', cause } = error as NodeJS.ErrnoException;
+  const { syscall } = (cause ?? error) as NodeJS.ErrnoException;
+  if (syscall === 'connect' || NOT_CONNECTED.test(code)) return vendorError(vendor, 'unreachable', { code });
+  if (TIMED_OUT.test(code)) return vendorError(vendor, 'timeout');
+  return vendorError(vendor, code.startsWith('HPE_') ? 'malformed' : 'cut');
+}
+
+interface Evidence {
+  status?: number;
+  code?: string;
+  /** The service's own words. They are quoted on one line, shortened, and without secrets. */
+  said?: string;
+  retryAfterMs?: number;
+}
+
+/** Puts a fault into words: what happened, what the service said, and what to mend. */
+export function vendorError(vendor: Vendor, fault: VendorFault, evidence: Evidence = {}): VendorError {
+  const [what, advice] = explain(fault, vendor, evidence);
+  const label = evidence.status ? `HTTP ${evidence.status}` : evidence.code;
+  const said = quote(evidence.said ?? '', vendor.secrets);
+  const sentence = `${vendor.name} ${what}${label ? ` (${label})` : ''}${said ? `: "${said}"` : ''}.`;
+  return new VendorError(fault, advice ? `${sentence} ${advice}` : sentence, evidence.retryAfterMs);
+}
+
+/** Reads `retry-after-ms`, else `Retry-After` as seconds or as a date. */
+export function retryAfterMs(headers: HttpFailure['headers'] = {}): number | undefined {
+  const [milliseconds, after] = ['retry-after-ms', 'retry-after'].map((name) => String(headers[name]));
+  const wait = [parseFloat(milliseconds!), Number(after || NaN) * 1000, Date.parse(after!) - Date.now()].find(
+    Number.isFinite,
+  );
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
+
+function faultOf(status: number, said: string, { model }: Vendor): VendorFault {
+  if (status === 402 || NO_CREDIT.test(said)) return 'credit';
+  if (status === 401) return 'auth';
+  if (status === 429) return 'rate-limit';
+  if (status === 408) return 'timeout';
+  if (status >= 500) return 'server';
+  if (FILTERED.test(said)) return 'refusal';
+  if (model && (NO_MODEL.test(said) || (status === 404 && /\bmodel\b/i.test(said)))) return 'model';
+  return status === 403 ? 'auth' : 'request';
+}
+
+function explain(
+  fault: VendorFault,
+  { settings = {}, model }: Vendor,
+  { status = 0, retryAfterMs }: Evidence,
+): [what: string, advice?: string] {
+  const check = (setting?: string) => setting && `Check ${setting}.`;
+  const later = retryAfterMs ? `Try again in ${Math.ceil(retryAfterMs / 1000)} s.` : 'Try again later.';
+  const isWrongAddress = status === 404 || status === 405 || (status >= 300 && status < 400);
+  switch (fault) {
+    case 'auth':
+      return ['refused the API key', check(settings.apiKey)];
+    case 'credit':
+      return [
+        'says that the account has no credit left',
+        `Add credit${settings.apiKey ? `, or change ${settings.apiKey}` : ''}.`,
+      ];
+    case 'rate-limit':
+      return ['says that its rate limit is reached', later];
+    case 'model':
+      return [
+        `does not serve the model ${model}, which is unknown or retired`,
+        settings.model && `Set ${settings.model} to a current one.`,
+      ];
+    case 'refusal':
+      return ['refused to answer', 'Try other words.'];
+    case 'request':
+      return isWrongAddress
+        ? ['has no such API at that address', check(settings.baseUrl)]
+        : ['rejected the request', settings.model && `The model is ${model} (${settings.model}).`];
+    case 'empty':
+      return ['gave an empty answer'];
+    case 'malformed':
+      return ['sent a malformed reply, not the JSON expected', check(settings.baseUrl)];
+    case 'timeout':
+      return ['timed out without answering', later];
+    case 'unreachable':
+      return ['cannot be reached', check(settings.baseUrl)];
+    case 'cut':
+      return ['was cut off before its reply was complete'];
+    case 'server':
+      return ['is overloaded or had a server error', later];
+  }
+}
+
+function quote(said: string, secrets: Vendor['secrets'] = []): string {
+  let text = said;
+  for (const secret of secrets) {
+    if (secret) text = text.replaceAll(secret, '[key]').replaceAll(encodeURIComponent(secret), '[key]');
+  }
+  const line = text
+    .slice(0, QUOTE_CHARACTERS * 2)
+    .split(/[\s\p{Cc}]+/u)
+    // Vendors echo a wrong key with only its middle starred out.
+    .map((word) => (word.includes('***') ? '[key]' : word))
+    .join(' ')
+    .trim();
+  return line.length > QUOTE_CHARACTERS ? `${line.slice(0, QUOTE_CHARACTERS)}…` : line;
+}
