@@ -1,8 +1,14 @@
+import type { AccountTables } from './accounts/account.repository';
+import type { BudgetTables } from './accounts/budget.repository';
+import type { AuditTables } from './audit/audit.repository';
+import type { EnvironmentTables } from './environments/environment.repository';
+import type { JobTables } from './jobs/job-row';
+
 /**
  * Every table. Columns use what SQLite and PostgreSQL share: times are milliseconds in a `bigint`, booleans are
  * 0 or 1, and text that may hold any character is JSON, because PostgreSQL refuses NUL.
  */
-export interface Schema {
+export interface Schema extends AccountTables, AuditTables, BudgetTables, EnvironmentTables, JobTables {
   installation: { name: string; value: string };
   variables: { agent_id: string; name: string; value: string };
 }

@@ -1,9 +1,16 @@
 import { StartupError, type StorageSettings } from '@world/config';
 import { Kysely, sql } from 'kysely';
 import { randomUUID } from 'node:crypto';
+import { AccountRepository } from './accounts/account.repository';
+import { BudgetRepository } from './accounts/budget.repository';
+import { AuditRepository } from './audit/audit.repository';
 import type { Database, Dialect } from './database';
 import { openPostgres } from './dialects/postgres';
 import { openSqlite } from './dialects/sqlite';
+import { EnvironmentRepository } from './environments/environment.repository';
+import { AttemptRepository } from './jobs/attempt.repository';
+import { JobRepository } from './jobs/job.repository';
+import { NoticeRepository } from './jobs/notice.repository';
 import { migrate } from './migrate';
 import type { Schema } from './schema';
 import { VariableRepository } from './variables/variable.repository';
@@ -12,6 +19,13 @@ type Location = Pick<StorageSettings, 'dataDir' | 'databaseUrl'>;
 
 /** Everything that must outlive a process or an emptied Redis, in SQLite or PostgreSQL. */
 export class Store {
+  readonly accounts: AccountRepository;
+  readonly budgets: BudgetRepository;
+  readonly audit: AuditRepository;
+  readonly jobs: JobRepository;
+  readonly notices: NoticeRepository;
+  readonly attempts: AttemptRepository;
+  readonly environments: EnvironmentRepository;
   readonly variables: VariableRepository;
 
   private constructor(
@@ -20,6 +34,13 @@ export class Store {
     /** Tells this database from any other. */
     readonly installationId: string,
   ) {
+    this.accounts = new AccountRepository(db);
+    this.budgets = new BudgetRepository(db);
+    this.audit = new AuditRepository(db, dialect);
+    this.jobs = new JobRepository(db, this.audit);
+    this.notices = new NoticeRepository(db);
+    this.attempts = new AttemptRepository(db);
+    this.environments = new EnvironmentRepository(db);
     this.variables = new VariableRepository(db);
   }
 

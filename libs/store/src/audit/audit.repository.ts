@@ -1,0 +1,105 @@
+import { CompiledQuery, type Generated } from 'kysely';
+import type { Database, Dialect } from '../database';
+
+export interface AuditRow {
+  /** When the command ended. */
+  at: number;
+  account: string;
+  agent: string;
+  typed: string;
+  ran: string;
+  environment: string;
+  action: string;
+  status: string;
+  duration_ms: number;
+  tokens: number;
+  job: string | null;
+}
+
+export interface AuditTables {
+  audit: AuditRow & { id: Generated<number> };
+}
+
+export interface AuditFilter extends Partial<
+  Pick<AuditRow, 'account' | 'agent' | 'environment' | 'action' | 'status'>
+> {
+  since?: number;
+  /** Only rows with a higher id, and then the oldest first. */
+  after?: number;
+  limit: number;
+}
+
+const COLUMNS = [
+  'at',
+  'account',
+  'agent',
+  'typed',
+  'ran',
+  'environment',
+  'action',
+  'status',
+  'duration_ms',
+  'tokens',
+  'job',
+] as const;
+const ROWS_PER_INSERT = 100;
+const ROWS_PER_DELETE = 2000;
+
+export class AuditRepository {
+  private readonly inserts: string[] = [];
+
+  constructor(
+    private readonly db: Database,
+    private readonly dialect: Dialect,
+  ) {}
+
+  /** All rows or none. */
+  add(rows: readonly AuditRow[]): Promise<void> {
+    return this.db.transaction().execute((tx) => this.addWithin(tx, rows));
+  }
+
+  /** Every command passes through here, and the query builder would cost more than the insert. */
+  async addWithin(tx: Database, rows: readonly AuditRow[]): Promise<void> {
+    for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+      const batch = rows.slice(start, start + ROWS_PER_INSERT);
+      const values: unknown[] = [];
+      for (const row of batch) for (const column of COLUMNS) values.push(withoutNul(row[column]));
+      await tx.executeQuery(
+        CompiledQuery.raw((this.inserts[batch.length] ??= this.insertOf(batch.length)), values),
+      );
+    }
+  }
+
+  list({ since, after, limit, ...exact }: AuditFilter): Promise<(AuditRow & { id: number })[]> {
+    return this.db
+      .selectFrom('audit')
+      .selectAll()
+      .where((eb) => eb.and(exact))
+      .$if(since !== undefined, (query) => query.where('at', '>=', since!))
+      .$if(after !== undefined, (query) => query.where('id', '>', after!))
+      .orderBy('id', after === undefined ? 'desc' : 'asc')
+      .limit(limit)
+      .execute();
+  }
+
+  /** Deletes some of the rows from before then, and says whether more may be left. */
+  async prune(before: number): Promise<boolean> {
+    const old = this.db.selectFrom('audit').select('id').where('at', '<', before).limit(ROWS_PER_DELETE);
+    const { numDeletedRows } = await this.db
+      .deleteFrom('audit')
+      .where('id', 'in', old)
+      .executeTakeFirstOrThrow();
+    return numDeletedRows >= ROWS_PER_DELETE;
+  }
+
+  private insertOf(rowCount: number): string {
+    let position = 0;
+    const placeholder = () => (this.dialect === 'postgres' ? `$${++position}` : '?');
+    const tuples = Array.from({ length: rowCount }, () => `(${COLUMNS.map(placeholder).join()})`);
+    return `insert into audit (${COLUMNS.join()}) values ${tuples.join()}`;
+  }
+}
+
+function withoutNul(value: string | number | null): string | number | null {
+  return typeof value === 'string' && value.includes('\0') ? value.replaceAll('\0', '\u2400') : value;
+}

@@ -1,0 +1,29 @@
+import type { Database } from '../database';
+
+export interface EnvironmentTables {
+  environments: { name: string; spec: string; digest: string; seen_at: number };
+}
+
+type Row = EnvironmentTables['environments'];
+
+/** What workers publish about the environments that they serve. */
+export class EnvironmentRepository {
+  constructor(private readonly db: Database) {}
+
+  async publish(row: Row): Promise<void> {
+    await this.db
+      .insertInto('environments')
+      .values(row)
+      .onConflict((conflict) => conflict.column('name').doUpdateSet(row))
+      .execute();
+  }
+
+  /** Enough to tell whether anything has changed. */
+  digests(): Promise<Omit<Row, 'spec'>[]> {
+    return this.db.selectFrom('environments').select(['name', 'digest', 'seen_at']).orderBy('name').execute();
+  }
+
+  all(): Promise<Row[]> {
+    return this.db.selectFrom('environments').selectAll().orderBy('name').execute();
+  }
+}

@@ -1,0 +1,32 @@
+/**
+ * `held` waits for an operator, `queued` for a worker's claim. `lost` is an ending that was only presumed,
+ * so the real outcome may still replace it.
+ */
+export type JobState = 'held' | 'queued' | 'running' | 'ended' | 'lost';
+
+export interface JobRow {
+  id: string;
+  account_id: string;
+  agent_id: string;
+  /** JSON. */
+  invocation: string;
+  state: JobState;
+  /** JSON, once it has ended. */
+  outcome: string | null;
+  /** Unique. A resent request finds its first attempt's job by it. */
+  request_slot: string | null;
+  /** Unique. An identical command finds the first one's job by it. */
+  content_slot: string | null;
+  /** Set once the agent no longer waits for it: whether it has been told of the end. */
+  notice: 'owed' | 'given' | null;
+  /** The gateway that looks after it, and when it last said so. */
+  watcher: string;
+  watched_at: number;
+  created_at: number;
+  ended_at: number | null;
+}
+
+export interface JobTables {
+  jobs: JobRow;
+  attempts: { request_key: string; id: string; fingerprint: string; expires_at: number };
+}

@@ -1,0 +1,131 @@
+import type { AuditRepository, AuditRow } from '../audit/audit.repository';
+import type { Database } from '../database';
+import type { JobRow, JobState } from './job-row';
+
+export interface JobEnding {
+  /** It ends only if it is in one of these states. */
+  from: readonly JobState[];
+  state: 'ended' | 'lost';
+  outcome: string;
+  /** The slots that a later command may take again. */
+  frees: readonly ('request_slot' | 'content_slot')[];
+  audit?: AuditRow;
+}
+
+const ROWS_AT_ONCE = 1000;
+
+/** The durable record of commands that must run at most once, or that outlast their request. */
+export class JobRepository {
+  constructor(
+    private readonly db: Database,
+    private readonly audit: AuditRepository,
+  ) {}
+
+  /** False if its id or one of its slots is taken. */
+  async insert(row: JobRow): Promise<boolean> {
+    const insert = this.db.insertInto('jobs').values(row);
+    return !!(await insert
+      .onConflict((conflict) => conflict.doNothing())
+      .returning('id')
+      .executeTakeFirst());
+  }
+
+  find(column: 'id' | 'request_slot' | 'content_slot', value: string): Promise<JobRow | undefined> {
+    return this.db.selectFrom('jobs').selectAll().where(column, '=', value).executeTakeFirst();
+  }
+
+  /** Of any number of callers, in whichever processes, one gets true. */
+  async move(id: string, from: JobState, to: JobState): Promise<boolean> {
+    const { numUpdatedRows } = await this.db
+      .updateTable('jobs')
+      .set({ state: to, watched_at: Date.now() })
+      .where('id', '=', id)
+      .where('state', '=', from)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0;
+  }
+
+  /** Ends it and writes its audit row, both or neither. Says whether it did. */
+  end(id: string, { from, state, outcome, frees, audit }: JobEnding): Promise<boolean> {
+    return this.db.transaction().execute(async (tx) => {
+      const { numUpdatedRows } = await tx
+        .updateTable('jobs')
+        .set({
+          state,
+          outcome,
+          ended_at: Date.now(),
+          ...Object.fromEntries(frees.map((slot) => [slot, null])),
+        })
+        // An agent that was told of a presumed ending hears the real one too.
+        .set('notice', (eb) =>
+          eb
+            .case()
+            .when('notice', 'is not', null)
+            .then('owed' as const)
+            .end(),
+        )
+        .where('id', '=', id)
+        .where('state', 'in', from)
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows > 0 && audit) await this.audit.addWithin(tx, [audit]);
+      return numUpdatedRows > 0;
+    });
+  }
+
+  async freeContentSlot(id: string): Promise<void> {
+    await this.db.updateTable('jobs').set({ content_slot: null }).where('id', '=', id).execute();
+  }
+
+  /** Oldest first. */
+  held(limit: number, createdBefore = Number.MAX_SAFE_INTEGER): Promise<JobRow[]> {
+    return this.open('held')
+      .selectAll()
+      .where('created_at', '<', createdBefore)
+      .orderBy('created_at')
+      .limit(limit)
+      .execute();
+  }
+
+  async countHeld(accountId: string): Promise<number> {
+    const { count } = await this.open('held')
+      .select((eb) => eb.fn.countAll<number>().as('count'))
+      .where('account_id', '=', accountId)
+      .executeTakeFirstOrThrow();
+    return count;
+  }
+
+  async keepWatching(ids: readonly string[], watcher: string): Promise<void> {
+    for (let start = 0; start < ids.length; start += ROWS_AT_ONCE) {
+      const some = ids.slice(start, start + ROWS_AT_ONCE);
+      await this.db
+        .updateTable('jobs')
+        .set({ watcher, watched_at: Date.now() })
+        .where('id', 'in', some)
+        .execute();
+    }
+  }
+
+  /** Jobs that are under way, those that have gone unwatched longest first. */
+  underWay(watchedBefore: number): Promise<JobRow[]> {
+    return this.open('queued', 'running')
+      .selectAll()
+      .where('watched_at', '<', watchedBefore)
+      .orderBy('watched_at')
+      .limit(ROWS_AT_ONCE)
+      .execute();
+  }
+
+  /** Deletes some of the jobs that ended before then, and says whether more may be left. */
+  async prune(before: number): Promise<boolean> {
+    const old = this.db.selectFrom('jobs').select('id').where('ended_at', '<', before).limit(ROWS_AT_ONCE);
+    const { numDeletedRows } = await this.db
+      .deleteFrom('jobs')
+      .where('id', 'in', old)
+      .executeTakeFirstOrThrow();
+    return numDeletedRows >= ROWS_AT_ONCE;
+  }
+
+  private open(...states: JobState[]) {
+    return this.db.selectFrom('jobs').where('ended_at', 'is', null).where('state', 'in', states);
+  }
+}

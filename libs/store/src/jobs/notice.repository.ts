@@ -1,0 +1,73 @@
+import { sql } from 'kysely';
+import type { Database } from '../database';
+import type { JobRow } from './job-row';
+
+/** Spelled as in the index, since a planner cannot match a partial index to a parameter. */
+const IS_DUE = sql<boolean>`notice = 'owed' and ended_at is not null`;
+const NOTICES_AT_ONCE = 10;
+
+/** The jobs that an agent left running, and whether it has been told of their end. */
+export class NoticeRepository {
+  constructor(private readonly db: Database) {}
+
+  async owe(jobId: string): Promise<void> {
+    await this.db
+      .updateTable('jobs')
+      .set({ notice: 'owed' })
+      .where('id', '=', jobId)
+      .where('notice', 'is', null)
+      .execute();
+  }
+
+  /** For when the agent waits for the job again. */
+  async withdraw(jobId: string): Promise<void> {
+    await this.db
+      .updateTable('jobs')
+      .set({ notice: null })
+      .where('id', '=', jobId)
+      .where('notice', '=', 'owed')
+      .execute();
+  }
+
+  /** Those of these agents that have a notice due. */
+  async agentsDue(agentIds: readonly string[]): Promise<Set<string>> {
+    const rows = await this.db
+      .selectFrom('jobs')
+      .select('agent_id')
+      .distinct()
+      .where('agent_id', 'in', agentIds)
+      .where(IS_DUE)
+      .execute();
+    return new Set(rows.map((row) => row.agent_id));
+  }
+
+  /** Gives each due job to one caller only. */
+  take(agentId: string): Promise<JobRow[]> {
+    const due = this.db
+      .selectFrom('jobs')
+      .select('id')
+      .where('agent_id', '=', agentId)
+      .where(IS_DUE)
+      .limit(NOTICES_AT_ONCE);
+    return this.db
+      .updateTable('jobs')
+      .set({ notice: 'given' })
+      .where('id', 'in', due)
+      .where('notice', '=', 'owed')
+      .returningAll()
+      .execute();
+  }
+
+  /** Newest first. */
+  jobsOf(agentId: string, limit: number, offset: number): Promise<JobRow[]> {
+    return this.db
+      .selectFrom('jobs')
+      .selectAll()
+      .where('agent_id', '=', agentId)
+      .where('notice', 'is not', null)
+      .orderBy('created_at', 'desc')
+      .limit(limit)
+      .offset(offset)
+      .execute();
+  }
+}
