@@ -4,6 +4,8 @@ import type { AuditTables } from './audit/audit.repository';
 import type { EnvironmentTables } from './environments/environment.repository';
 import type { JobTables } from './jobs/job-row';
 
+import type { TwitterTables } from './twitter/twitter.tables';
+
 /**
  * Every table. Columns use what SQLite and PostgreSQL share: times are milliseconds in a `bigint`, booleans are
  * 0 or 1, and text that may hold any character is JSON, because PostgreSQL refuses NUL.
