@@ -1,0 +1,119 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { McpError, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { EventEmitter } from 'node:events';
+import { httpStatusOf, Refusal } from './failures';
+import { allPages, type Ask, type Tool, toolList } from './protocol';
+import type { Endpoint } from './server-config';
+
+/** Long enough for `npx` to download a server. */
+const CONNECT_MS = 60_000;
+const LIST_MS = 20_000;
+/** A request's deadline is its signal. This is the longest timer, in place of the SDK's 60 s. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+const STDERR_CHARACTERS = 1000;
+
+export interface Offer {
+  tools: Tool[];
+  hasResources: boolean;
+  instructions?: string;
+}
+
+/** One connection to a server. It emits `closed`, and `doubt` when its tools may have changed or it may be gone. */
+export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
+  /** The end of what a stdio server has printed, for the operator. */
+  stderr = '';
+  pending = 0;
+  private client!: Client;
+  private closed = false;
+
+  constructor(private readonly endpoint: Endpoint) {
+    super();
+  }
+
+  /** An HTTP server that has restarted turns its old sessions away unread. */
+  isForgotten(error: unknown): boolean {
+    return this.client.transport?.sessionId !== undefined && [400, 404].includes(httpStatusOf(error) ?? 0);
+  }
+
+  async open(): Promise<void> {
+    try {
+      await this.connect(this.endpoint);
+    } catch (error) {
+      const mayBeOlder = this.endpoint.type === 'http' && [400, 404, 405].includes(httpStatusOf(error) ?? 0);
+      if (!mayBeOlder || this.closed) throw error;
+      await this.connect({ ...this.endpoint, type: 'sse' }).catch(() => Promise.reject(error as Error));
+    }
+    this.client.onclose = () => {
+      this.closed = true;
+      this.emit('closed');
+    };
+    this.client.setNotificationHandler(ToolListChangedNotificationSchema, () => void this.emit('doubt'));
+    // Over HTTP, an error is the only sign of a server that has gone. Over stdio it is a stray line of output.
+    if (this.endpoint.type !== 'stdio') this.client.onerror = () => this.emit('doubt');
+  }
+
+  async offer(): Promise<Offer> {
+    const { tools, resources } = this.client.getServerCapabilities() ?? {};
+    const signal = AbortSignal.timeout(LIST_MS);
+    const pages = resources && !tools ? [] : await allPages(this.ask, 'tools/list', toolList, signal);
+    const listed = pages.flatMap((page) => page.tools).filter((tool) => tool !== null);
+    return {
+      tools: [...new Map(listed.map((tool) => [tool.name, tool])).values()],
+      hasResources: Boolean(resources),
+      instructions: this.client.getInstructions(),
+    };
+  }
+
+  readonly ask: Ask = async (request, shape, signal) => {
+    signal.throwIfAborted();
+    // The SDK never stops listening to a signal, and would cancel a request long after its answer.
+    const own = new AbortController();
+    const abort = () => own.abort(signal.reason);
+    signal.addEventListener('abort', abort);
+    this.pending++;
+    try {
+      return await this.client.request(request, shape, { signal: own.signal, timeout: NO_TIMEOUT });
+    } catch (error) {
+      // The SDK's codes for its own failures are ones that servers use too.
+      const answered = error instanceof McpError && !this.closed && !signal.aborted;
+      throw answered ? new Refusal(error.message.replace(/^(MCP error -?\d+: )+/, '')) : error;
+    } finally {
+      this.pending--;
+      signal.removeEventListener('abort', abort);
+    }
+  };
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.client.close();
+  }
+
+  private async connect(endpoint: Endpoint): Promise<void> {
+    this.client = new Client({ name: 'world-interface', version: '1' });
+    // The SDK's own timeout does not cover opening an SSE stream.
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<never>((_resolve, reject) => {
+      timer = setTimeout(reject, CONNECT_MS, new Error('it did not answer in time')).unref();
+    });
+    await Promise.race([this.client.connect(this.transportFor(endpoint)), late]).finally(() =>
+      clearTimeout(timer),
+    );
+  }
+
+  private transportFor(endpoint: Endpoint): Transport {
+    if (endpoint.type !== 'stdio') {
+      const Http = endpoint.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
+      return new Http(new URL(endpoint.url), { requestInit: { headers: endpoint.headers } });
+    }
+    // Beside `env`, the SDK passes on only what any program needs, such as PATH and HOME.
+    const transport = new StdioClientTransport({ ...endpoint, stderr: 'pipe' });
+    transport.stderr?.on('data', (chunk: Buffer) => {
+      this.stderr = (this.stderr + chunk.toString()).slice(-STDERR_CHARACTERS);
+    });
+    return transport;
+  }
+}
