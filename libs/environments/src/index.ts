@@ -1,6 +1,7 @@
 import type { Settings } from '@world/config';
 import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
+import { createMcpEnvironments } from './mcp';
 
 /** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
 export function builtInEnvironments(settings: Settings, store: Store): Environment[] {
@@ -18,5 +19,7 @@ export function builtInEnvironments(settings: Settings, store: Store): Environme
     // twitter
 
     // shell
+
+    ...createMcpEnvironments(settings),
   ];
 }
