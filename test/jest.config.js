@@ -19,6 +19,8 @@ module.exports = {
       Object.entries(compilerOptions.paths).map(([alias, [path]]) => [`^${alias}$`, `<rootDir>/${path}`]),
     ),
     '^@test/(.*)$': '<rootDir>/test/$1',
+    // A thread cannot load TypeScript, so specs that read pages need the build.
+    '^\\./extract\\.thread\\.js$': '<rootDir>/dist/libs/web/src/extract/extract.thread.js',
     // `import()` names the compiled file.
     '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
   },

@@ -20,6 +20,10 @@ export async function withDeadline<Value>(
       controller.signal.addEventListener('abort', () => reject(controller.signal.reason as Error));
       work(controller.signal).then(resolve, reject);
     });
+  } catch (error) {
+    // Stops whatever the work had started in parallel.
+    controller.abort(error);
+    throw error;
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', cancel);

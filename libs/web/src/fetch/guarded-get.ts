@@ -54,7 +54,7 @@ async function follow(url: URL, options: DownloadOptions): Promise<Download> {
 }
 
 async function receive(url: URL, response: AxiosResponse<Readable>, maxBytes: number): Promise<Download> {
-  if (response.status >= 300) throw statusFailure(url, response.status, headerOf(response, 'retry-after'));
+  if (response.status >= 300) throw statusFailure(url, response.status, response.headers);
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of response.data as AsyncIterable<Buffer>) {

@@ -1,3 +1,4 @@
+import { type HttpFailure, retryAfterMs } from '@world/llm';
 import { STATUS_CODES } from 'node:http';
 import { WebError } from '../web-error';
 
@@ -10,11 +11,11 @@ const MEANINGS: Record<number, string> = {
   429: 'The site limits how often it may be asked.',
 };
 
-export function statusFailure(url: URL, status: number, retryAfter = ''): WebError {
+export function statusFailure(url: URL, status: number, headers?: HttpFailure['headers']): WebError {
   const answer = `${url.host} answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
   return new WebError(`${answer}. ${MEANINGS[status] ?? ''}`.trim(), {
     transient: TRANSIENT_STATUSES.includes(status),
-    retryAfterMs: Number(retryAfter) * 1000 || undefined,
+    retryAfterMs: retryAfterMs(headers),
   });
 }
 

@@ -1,0 +1,47 @@
+import { parseHTML } from 'linkedom';
+
+/** The little of the DOM that is used here. TypeScript's own DOM types would leak into the whole program. */
+export interface DomElement {
+  readonly localName: string;
+  readonly parentElement: DomElement | null;
+  readonly children: ArrayLike<DomElement>;
+  readonly childNodes: readonly unknown[];
+  readonly ownerDocument: unknown;
+  innerHTML: string;
+  textContent: string;
+  getAttribute(name: string): string | null;
+  getAttributeNames(): string[];
+  setAttribute(name: string, value: string): void;
+  matches(selector: string): boolean;
+  closest(selector: string): DomElement | null;
+  querySelector(selector: string): DomElement | null;
+  querySelectorAll(selector: string): ArrayLike<DomElement>;
+  before(node: unknown): void;
+  replaceWith(text: string): void;
+  remove(): void;
+}
+
+const SCAFFOLDING = /<\/?(?:!doctype|html|head|body)(?:\s[^<>]*)?>/gi;
+
+/** Puts all of a page into one body, since linkedom does not mend missing or misplaced html and body tags. */
+export function parseBody(html: string): DomElement {
+  const page = `<html><head></head><body>${html.replace(SCAFFOLDING, '')}</body></html>`;
+  return (parseHTML(page) as { document: { body: DomElement } }).document.body;
+}
+
+export function select(root: DomElement, selector: string): DomElement[] {
+  return Array.from(root.querySelectorAll(selector));
+}
+
+export function textOf(element: DomElement | null): string {
+  return element?.textContent.replace(/\s+/g, ' ').trim() ?? '';
+}
+
+export function lengthOf(...elements: (DomElement | DomElement[])[]): number {
+  return elements.flat().reduce((sum, element) => sum + textOf(element).length, 0);
+}
+
+/** Moves an element's content out of it, leaving it empty. */
+export function hoistContent(element: DomElement): void {
+  for (const child of [...element.childNodes]) element.before(child);
+}

@@ -1,0 +1,60 @@
+import { decodeText } from './decode';
+import type { Extraction, Unreadable } from './extraction';
+import { extractHtml } from './html';
+import { extractPdf } from './pdf';
+
+export interface Resource {
+  url: string;
+  contentType: string;
+  bytes: Uint8Array;
+}
+
+const HTML_DOCUMENT =
+  /^\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/is;
+const HTML_FRAGMENT = /^\s*<(?:title|meta|script|h1|p|div|main|article|table|ul|a)[\s>]/i;
+const ANY_TAG = /<\/[a-z]+\d?>|<(?:p|br|meta|script|img|a|li|h1|div|title)[\s/>]|&#?\w+;/i;
+/** Control characters, and the invisible tag characters that can spell out a hidden message. */
+const UNPRINTABLE = /[^\P{Cc}\t\n\r]|[\u{e0000}-\u{e007f}]/gu;
+
+/** Reads a page by what it holds, since extensions and content types are often wrong. */
+export default async function extract(resource: Resource): Promise<Extraction | Unreadable> {
+  const outcome = await extractByKind(resource);
+  if ('problem' in outcome) return outcome;
+  return { ...outcome, text: outcome.text.replace(UNPRINTABLE, '').replace(/\r\n?/g, '\n') };
+}
+
+async function extractByKind({ url, contentType, bytes }: Resource): Promise<Extraction | Unreadable> {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (/^\W*%PDF-\d/.test(buffer.toString('latin1', 0, 1024))) return extractPdf(bytes);
+
+  const text = decodeText(buffer, contentType);
+  if (isBinary(text.slice(0, 2000))) {
+    const type = /^[\w.+-]{1,20}\/[\w.+-]{1,80}/.exec(contentType)?.[0] ?? 'unknown type';
+    return {
+      problem: `That is a binary file (${type}, ${bytes.length} bytes). HTML, PDF, JSON and text can be read.`,
+    };
+  }
+  return isHtml(text, contentType) ? extractHtml(text, url) : { text };
+}
+
+function isBinary(sample: string): boolean {
+  // eslint-disable-next-line no-control-regex
+  const odd = sample.match(/[\0-\x08\x0e-\x1a\x1c-\x1f]/g) ?? [];
+  return odd.length > Math.max(2, sample.length / 50);
+}
+
+function isHtml(text: string, contentType: string): boolean {
+  if (HTML_DOCUMENT.test(text.slice(0, 4096))) return true;
+  if (/html/i.test(contentType)) return ANY_TAG.test(text) && !isJson(text);
+  // A README may open with a tag, so a fragment counts only when the server does not call it text.
+  return !/text|json|xml/i.test(contentType) && HTML_FRAGMENT.test(text);
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,13 @@
+export interface Extraction {
+  /** Markdown for HTML, and the text itself for the rest. */
+  text: string;
+  /** Set when scripts seem to supply the content: all of it, or more than the little that is there. */
+  javascript?: 'required' | 'likely';
+  /** Where a page that is only a `<meta>` refresh leads. */
+  movedTo?: string;
+}
+
+/** Errors lose their class between threads, so a file that cannot be read is an answer. */
+export interface Unreadable {
+  problem: string;
+}

@@ -1,0 +1,63 @@
+import { httpError, type Vendor, VendorError } from '@world/llm';
+import { callService, type Limits, type ServiceReply } from '../call-service';
+import type { AddressGuard } from './address-guard';
+import type { Download } from './download';
+import { statusFailure } from './site-failures';
+import { resolveWebUrl } from './web-url';
+
+/** Lets the browser report its own timeout before we stop waiting for it. */
+const GRACE_MS = 5000;
+
+/** Renders pages in a browser elsewhere. */
+export class Browserless {
+  private readonly vendor: Vendor;
+
+  constructor(
+    private readonly token?: string,
+    private readonly baseURL = 'https://production-sfo.browserless.io',
+  ) {
+    const settings = { apiKey: 'BROWSERLESS_TOKEN', baseUrl: 'BROWSERLESS_URL' };
+    this.vendor = { name: 'Browserless', settings, secrets: [token] };
+  }
+
+  async render(url: URL, guard: AddressGuard, limits: Limits): Promise<Download> {
+    await guard.requireAllowed(url);
+    // No `bestAttempt`: a page that it rescues comes without the headers that say where the browser ended up.
+    const data = {
+      url: url.href,
+      gotoOptions: { waitUntil: 'networkidle2', timeout: limits.timeoutMs },
+      rejectResourceTypes: ['image', 'media', 'font'],
+    };
+    const reply = await callService(
+      this.vendor,
+      { method: 'POST', baseURL: this.baseURL, url: '/content', params: { token: this.token }, data },
+      { ...limits, timeoutMs: limits.timeoutMs + GRACE_MS },
+    );
+    if (reply.status === 500) {
+      throw new VendorError('request', `Browserless could not load the page from ${url.host} (HTTP 500).`);
+    }
+    if (reply.status !== 200) throw httpError(this.vendor, reply);
+
+    const final = await requireAllowedEnd(reply, url, guard);
+    const status = Number(reply.headers['x-response-code']);
+    if (status >= 400) throw statusFailure(final, status);
+    // The browser has decoded the page, whatever charset its `<meta>` still names.
+    return { url: final.href, contentType: 'text/html; charset=utf-8', bytes: reply.body };
+  }
+
+  async probe(limits: Limits): Promise<string> {
+    const request = { baseURL: this.baseURL, url: '/active', params: { token: this.token } };
+    const reply = await callService(this.vendor, request, limits);
+    if (reply.status >= 300) throw httpError(this.vendor, reply);
+    return 'Browserless answers.';
+  }
+}
+
+/** The browser follows redirects by itself, so a page is shown only if the place where it ended is allowed. */
+async function requireAllowedEnd({ headers }: ServiceReply, asked: URL, guard: AddressGuard): Promise<URL> {
+  const { 'x-response-url': ended, 'x-response-ip': address } = headers as Record<string, string | undefined>;
+  const url = ended ? resolveWebUrl(ended) : asked;
+  await guard.requireAllowed(url);
+  if (address) guard.requireAllowedAt(url, address.replace(/^\[|\]$/g, ''));
+  return url;
+}

@@ -1,0 +1,74 @@
+import type { Limits } from './call-service';
+import type { Extraction } from './extract/extraction';
+import { parserPool } from './extract/parser-pool';
+import { AddressGuard } from './fetch/address-guard';
+import type { Browserless } from './fetch/browserless';
+import { type Download, download } from './fetch/download';
+import { parseWebUrl, resolveWebUrl } from './fetch/web-url';
+import { WebError } from './web-error';
+
+const ACCEPT = 'text/html, application/xhtml+xml, */*;q=0.8';
+const MAX_REFRESHES = 3;
+
+export interface Page {
+  /** After redirects. */
+  url: string;
+  /** Markdown for HTML, and the text itself for the rest. */
+  text: string;
+  /** Why the text may be incomplete. */
+  caveat?: string;
+}
+
+export interface ReaderOptions {
+  allowHosts?: readonly string[];
+  browser?: Browserless;
+  renderFirst?: boolean;
+}
+
+type Reading = Extraction & { url: string };
+
+/** Turns an address into text, directly or through a browser. */
+export class PageReader {
+  constructor(private readonly options: ReaderOptions) {}
+
+  async read(address: string, limits: Limits): Promise<Page> {
+    const { browser, renderFirst } = this.options;
+    const url = parseWebUrl(address);
+    if (browser && renderFirst) {
+      const rendered = await this.render(browser, url, limits);
+      // A browser has no text to give for a PDF.
+      return pageOf(rendered.text ? rendered : await this.fetch(url, limits));
+    }
+
+    const direct = await this.fetch(url, limits);
+    if (!direct.javascript) return pageOf(direct);
+    if (!browser) return withoutScripts(direct);
+    return pageOf(await this.render(browser, new URL(direct.url), limits));
+  }
+
+  private async fetch(url: URL, limits: Limits, refreshes = 0): Promise<Reading> {
+    const { allowHosts } = this.options;
+    const reading = await parse(await download(url.href, { ...limits, allowHosts, accept: ACCEPT }), limits);
+    if (!reading.movedTo || refreshes === MAX_REFRESHES) return reading;
+    return this.fetch(resolveWebUrl(reading.movedTo), limits, refreshes + 1);
+  }
+
+  private async render(browser: Browserless, url: URL, limits: Limits): Promise<Reading> {
+    return parse(await browser.render(url, new AddressGuard(this.options.allowHosts), limits), limits);
+  }
+}
+
+async function parse(resource: Download, { signal }: Limits): Promise<Reading> {
+  return { ...(await parserPool.extract(resource, signal)), url: resource.url };
+}
+
+function pageOf({ url, text }: Reading): Page {
+  if (!text.trim()) throw new WebError('The page is empty: it has no text to read.');
+  return { url, text };
+}
+
+function withoutScripts(reading: Reading): Page {
+  const remedy = 'The operator can set BROWSERLESS_TOKEN or BROWSERLESS_URL to render such pages.';
+  if (reading.javascript === 'required') throw new WebError(`The page needs JavaScript. ${remedy}`);
+  return { ...pageOf(reading), caveat: `The page probably needs JavaScript to show more. ${remedy}` };
+}

@@ -1,0 +1,60 @@
+import type { Limits } from './call-service';
+import type { Clients } from './clients';
+import type { Page } from './page-reader';
+import { PAGE_LENGTH } from './paginate';
+import { formatFindings } from './search/format-findings';
+import { summarize, type Summary, type SummaryOptions } from './summarize';
+import { WebError } from './web-error';
+import { WEB_DEFAULTS, type WebOptions } from './web-options';
+
+/**
+ * Reads pages, summarises long ones, and searches. Making one loads and starts nothing.
+ * Its methods fail with a `WebError`, a `VendorError` or the signal's reason.
+ */
+export class Web {
+  private clients?: Promise<Clients>;
+
+  constructor(private readonly options: WebOptions = {}) {}
+
+  get canSearch(): boolean {
+    return Boolean(this.options.serperApiKey || this.options.searxngUrl);
+  }
+
+  async read(url: string, signal?: AbortSignal): Promise<Page> {
+    const { reader } = await this.load();
+    return reader.read(url, this.limits(signal));
+  }
+
+  /** Gives nothing for text that fits one page, or when there is no summary model. */
+  async summarize(
+    text: string,
+    signal?: AbortSignal,
+    listeners: Pick<SummaryOptions, 'onText' | 'onTokens'> = {},
+  ): Promise<Summary | undefined> {
+    const { summaryModel, summarySeconds = WEB_DEFAULTS.summarySeconds } = this.options;
+    if (!summaryModel || text.length <= PAGE_LENGTH) return undefined;
+    return summarize(summaryModel, text, { ...listeners, signal, timeoutMs: summarySeconds * 1000 });
+  }
+
+  /** Gives answers and results as compact text, or `''` if there are none. */
+  async search(query: string, signal?: AbortSignal): Promise<string> {
+    const { engine } = await this.load();
+    if (!engine) throw new WebError('Searching needs SERPER_API_KEY or SEARXNG_URL.');
+    return formatFindings(await engine.search(query, this.limits(signal)));
+  }
+
+  /** Says how a service is, spending nothing. Gives nothing if it is not set up. */
+  async probe(service: 'engine' | 'browser', signal?: AbortSignal): Promise<string | undefined> {
+    return (await this.load())[service]?.probe(this.limits(signal));
+  }
+
+  private load(): Promise<Clients> {
+    return (this.clients ??= import('./clients.js').then(({ createClients }) => createClients(this.options)));
+  }
+
+  private limits(signal?: AbortSignal): Limits {
+    const { timeoutSeconds = WEB_DEFAULTS.timeoutSeconds, maxMegabytes = WEB_DEFAULTS.maxMegabytes } =
+      this.options;
+    return { timeoutMs: timeoutSeconds * 1000, maxBytes: maxMegabytes * 2 ** 20, signal };
+  }
+}
