@@ -35,7 +35,8 @@ export function findPlugins(entries: readonly string[] | undefined, from = proce
 function locate(entry: string, from: string): PluginLocation[] {
   const path = resolve(from, entry.replace(/^~(?=[/\\])/, homedir));
   if (!existsSync(path)) {
-    if (isAbsolute(entry) || /^[.~]/.test(entry)) throw new Error(`there is nothing at ${path}.`);
+    const isPath = isAbsolute(entry) || /^[.~]/.test(entry) || existsSync(join(from, entry.split('/')[0]!));
+    if (isPath) throw new Error(`there is nothing at ${path}.`);
     return [{ source: entry, name: parse(entry).name, specifier: entry, from }];
   }
   if (!statSync(path).isDirectory()) return [fileAt(path)];

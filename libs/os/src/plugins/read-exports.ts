@@ -25,7 +25,8 @@ export async function readExports(exports: unknown, fileName: string): Promise<C
   }
   if (contents.environments.length + contents.widgets.length === 0) {
     throw new Error(
-      'it exports no environment, no widget, and no class with getCommands() and handleCommand(). ' +
+      'it exports no environment ({name, commands}), no widget ({name, render}), ' +
+        'and no class with getCommands() and handleCommand(). ' +
         'If other plugins import it, begin its name with _ to have it skipped.',
     );
   }
@@ -34,11 +35,11 @@ export async function readExports(exports: unknown, fileName: string): Promise<C
 
 /** The default export wins; named ones count where it holds nothing. */
 function definitionsIn(value: unknown): unknown[] {
+  const byDefault = has(value, 'default') && value.default !== value ? definitionsIn(value.default) : [];
+  if (byDefault.length > 0) return byDefault;
   if (isDefinition(value)) return [value];
   if (Array.isArray(value)) return value.filter(isDefinition);
   if (!value || typeof value !== 'object') return [];
-  const byDefault = has(value, 'default') && value.default !== value ? definitionsIn(value.default) : [];
-  if (byDefault.length > 0) return byDefault;
   const { environments = [], widgets = [] } = value as Plugin;
   const listed = [environments, widgets].flat();
   return listed.length > 0 ? listed : Object.values(value).filter(isDefinition);
