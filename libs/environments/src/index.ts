@@ -2,15 +2,17 @@ import type { Settings } from '@world/config';
 import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
 import { createMcpEnvironments } from './mcp';
+import { createSearch } from './search/search.environment';
+import { createWeb } from './web/web.environment';
 
 /** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
 export function builtInEnvironments(settings: Settings, store: Store): Environment[] {
   return [
     // exo
 
-    // search
+    createSearch(settings),
 
-    // web
+    createWeb(settings),
 
     // sydney
 

@@ -1,0 +1,68 @@
+import type { WebSettings } from '@world/config';
+import { type Command, type CommandContext, CommandError, type Result } from '@world/sdk';
+import { type Page, parseWebUrl, type Web, WebError } from '@world/web';
+import { LRUCache } from 'lru-cache';
+import { PageScreens } from './page-screens';
+
+const PARSING_SECONDS = 60;
+
+export function openCommand(web: Web, { timeoutSeconds, summarySeconds }: WebSettings): Command {
+  // Reading on uses the copy that was opened, so a page that changes meanwhile neither skips nor repeats.
+  const opened = new LRUCache<string, Page>({
+    ttl: 10 * 60_000,
+    maxSize: 20_000_000,
+    sizeCalculation: ({ text }, key) => text.length + key.length + 1000,
+  });
+
+  return {
+    name: 'open',
+    synonyms: ['fetch', 'get', 'read', 'visit', 'browse', 'goto', 'go', 'navigate', 'view', 'scrape'],
+    summary: 'Read a page, PDF, JSON or text file',
+    details:
+      'A long page comes as a summary if a model is set up for that. Its full text starts at --page 1.',
+    text: { name: 'url', kind: 'url' },
+    flags: { page: { summary: 'Which page of the full text, from 1', type: 'integer' } },
+    example: 'web open https://example.com',
+    effect: 'read',
+    timeoutSeconds: 2 * timeoutSeconds + PARSING_SECONDS + summarySeconds,
+
+    validate({ text, flags }) {
+      if (Number(flags.page) < 1) return 'Pages are counted from 1.';
+      try {
+        parseWebUrl(text);
+      } catch (error) {
+        return (error as WebError).message;
+      }
+    },
+
+    async run({ text, flags }, context) {
+      const url = parseWebUrl(text).href;
+      const key = `${context.agent.id} ${url}`;
+      let page = flags.page ? opened.get(key) : undefined;
+      if (!page) opened.set(key, (page = await web.read(url, context.signal).catch(toCommandError)));
+
+      const screens = new PageScreens(url, page);
+      return flags.page ? screens.page(Number(flags.page)) : summaryOrFirstPage(web, page, screens, context);
+    },
+  };
+}
+
+async function summaryOrFirstPage(
+  web: Web,
+  page: Page,
+  screens: PageScreens,
+  { signal, write, countTokens }: CommandContext,
+): Promise<Result> {
+  try {
+    const onText = (text: string) => write(screens.summaryPiece(text));
+    const summary = await web.summarize(page.text, signal, { onText, onTokens: countTokens });
+    return summary ? screens.summaryEnd(summary) : screens.page(1);
+  } catch (error) {
+    signal.throwIfAborted();
+    return screens.insteadOfSummary((error as Error).message);
+  }
+}
+
+function toCommandError(error: unknown): never {
+  throw error instanceof WebError ? new CommandError(error.message, error.retry) : error;
+}

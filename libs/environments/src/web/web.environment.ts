@@ -1,0 +1,43 @@
+import type { Settings } from '@world/config';
+import { createChatModel, modelNameOf } from '@world/llm';
+import type { Check, Environment } from '@world/sdk';
+import { Web } from '@world/web';
+import { openCommand } from './open.command';
+import { searchCommand } from './search.command';
+
+export function createWeb(settings: Settings): Environment {
+  const choice = settings.models.forRole('summary');
+  const summaryModel = choice && createChatModel(choice);
+  const web = new Web({ ...settings.web, summaryModel });
+
+  return {
+    name: 'web',
+    synonyms: ['browser', 'browse', 'internet', 'www'],
+    summary: 'read pages, search',
+    defaultAction: 'open',
+    commands: [openCommand(web, settings.web), searchCommand(web)],
+    check: (signal) =>
+      Promise.all([
+        checkOf('web search', 'Set SERPER_API_KEY or SEARXNG_URL.', web.probe('engine', signal)),
+        checkOf(
+          'web open: JavaScript',
+          'Set BROWSERLESS_TOKEN or BROWSERLESS_URL. Other pages are read without it.',
+          web.probe('browser', signal),
+        ),
+        checkOf(
+          'web open: summaries',
+          'Set OPENAI_API_KEY or SUMMARY_BASE_URL. Long pages are paged without it.',
+          summaryModel?.probe(signal).then(() => `The host of ${modelNameOf(choice!)} answers.`),
+        ),
+      ]),
+  };
+}
+
+async function checkOf(subject: string, setUp: string, probe?: Promise<string | undefined>): Promise<Check> {
+  try {
+    const detail = await probe;
+    return detail ? { subject, state: 'ok', detail } : { subject, state: 'off', detail: setUp };
+  } catch (error) {
+    return { subject, state: 'failing', detail: (error as Error).message };
+  }
+}
