@@ -1,10 +1,23 @@
 #!/usr/bin/env node
 import { loadEnvFile } from '@world/config';
 import { Command } from 'commander';
+import { readFileSync } from 'node:fs';
+import { addAdminCommands } from './admin/admin.commands';
+import { printError } from './output/print';
 import { addServerCommands } from './server/server.commands';
+import { addRunCommand, addTerminal } from './terminal/terminal.commands';
 
-const program = new Command('world').description('A command-line operating system for LLM agents');
+const manifest = readFileSync(require.resolve('world-interface/package.json'), 'utf8');
+const program = new Command('world')
+  .description('A command-line operating system for LLM agents. With no command, opens a terminal on it.')
+  .version((JSON.parse(manifest) as { version: string }).version)
+  .enablePositionalOptions();
+
+// These only declare. Each command loads its own code when it runs, which keeps `world run` quick.
 addServerCommands(program);
+addRunCommand(program);
+addAdminCommands(program);
+addTerminal(program);
 
 async function main(): Promise<void> {
   loadEnvFile();
@@ -12,6 +25,6 @@ async function main(): Promise<void> {
 }
 
 main().catch((error: unknown) => {
-  console.error(error instanceof Error ? error.message : error);
+  printError(error);
   process.exit(1);
 });

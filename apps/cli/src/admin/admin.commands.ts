@@ -1,0 +1,93 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { AuditOptions } from './audit';
+import type { KeyOptions } from './keys';
+import { parseSince } from './since';
+
+interface Format {
+  json?: boolean;
+}
+
+const keys = () => import('./keys.js');
+const approvals = () => import('./approvals.js');
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function addAdminCommands(program: Command): void {
+  addKeys(program.command('keys').description('create, list, change, rotate and revoke keys'));
+  program
+    .command('pause')
+    .description('stop everything but reads')
+    .argument('[key]', 'only for this key')
+    .action(async (key?: string) => (await keys()).pause(key));
+  program
+    .command('resume')
+    .description('undo a pause')
+    .argument('[key]', 'only for this key')
+    .action(async (key?: string) => (await keys()).resume(key));
+  addApprovals(program.command('approvals').description('list, approve and reject held commands'));
+  addAudit(program.command('audit').description('show what ran and what was denied'));
+}
+
+function addKeys(parent: Command): void {
+  const withLimits = (command: Command) =>
+    command
+      .option('--allow <pattern>', 'run only these, such as "exo *"; repeatable', collect)
+      .option('--approve <pattern>', 'hold these for an operator; repeatable', collect)
+      .option('--budget <pattern=rate>', 'such as "twitter post=5/h"; repeatable', collect);
+  parent
+    .command('list', { isDefault: true })
+    .description('every key and its limits')
+    .option('--json', 'as JSON')
+    .action(async ({ json }: Format) => (await keys()).list(json));
+  withLimits(parent.command('create <name>'))
+    .description('make a key and print it, once')
+    .option('--json', 'as JSON')
+    .action(async (name: string, options: KeyOptions) => (await keys()).create(name, options));
+  withLimits(parent.command('change <name>'))
+    .description('replace the kinds of limit that are given, and keep the others')
+    .addOption(new Option('--clear <kind...>', 'remove limits').choices(['allow', 'approve', 'budgets']))
+    .action(async (name: string, options: KeyOptions) => (await keys()).change(name, options));
+  parent
+    .command('rotate <name>')
+    .description('replace the secret, keeping the data')
+    .option('--json', 'as JSON')
+    .action(async (name: string, { json }: Format) => (await keys()).rotate(name, json));
+  parent
+    .command('revoke <name>')
+    .description('end a key')
+    .action(async (name: string) => (await keys()).revoke(name));
+}
+
+function addApprovals(parent: Command): void {
+  parent
+    .command('list', { isDefault: true })
+    .description('what is waiting, with its exact text')
+    .option('--json', 'as JSON')
+    .action(async ({ json }: Format) => (await approvals()).list(json));
+  parent
+    .command('approve <id>')
+    .description('let it run, once')
+    .action(async (id: string) => (await approvals()).approve(id));
+  parent
+    .command('reject <id> [reason...]')
+    .description('refuse it; the agent is told the reason')
+    .action(async (id: string, reason: string[]) => (await approvals()).reject(id, reason.join(' ')));
+}
+
+function addAudit(command: Command): void {
+  command
+    .option('--key <name>', 'only this key')
+    .option('--agent <name>', 'only this agent')
+    .option('--environment <name>', 'only this environment')
+    .option('--action <name>', 'only this action')
+    .option('--status <status>', 'only this outcome, such as denied')
+    .option('--since <time>', 'an age such as 15m, 2h or 7d, or a date and time', parseSince)
+    .option('-n, --limit <rows>', 'how many of the latest rows', parseCount, 50)
+    .option('-f, --follow', 'keep printing new rows')
+    .option('--json', 'one JSON object a line')
+    .action(async (options: AuditOptions) => (await import('./audit.js')).audit(options));
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}

@@ -1,0 +1,44 @@
+import { Gateway } from '../client/gateway';
+import { escapeInvisible } from '../output/escape';
+import { printJson } from '../output/print';
+
+interface Approval {
+  id: string;
+  key: string;
+  agent: string | null;
+  command: string;
+  preview: string | null;
+  expires_at: string;
+}
+
+const pathOf = (id: string) => `/admin/approvals/${encodeURIComponent(id)}`;
+
+export async function list(json?: boolean): Promise<void> {
+  const reply = await new Gateway('admin').json<{ data: Approval[] }>('GET', '/admin/approvals');
+  if (json) return printJson(reply);
+  if (reply.data.length === 0) return console.log('Nothing is waiting for approval.');
+  console.log(reply.data.map(formatApproval).join('\n\n'));
+  console.log('\nNext: world approvals approve <id>, or world approvals reject <id> [reason]');
+}
+
+export async function approve(id: string): Promise<void> {
+  await new Gateway('admin').fetch('POST', `${pathOf(id)}/approve`, { body: {} });
+  console.log(`Approved ${id}.`);
+}
+
+export async function reject(id: string, reason: string): Promise<void> {
+  await new Gateway('admin').fetch('POST', `${pathOf(id)}/reject`, { body: { reason: reason || undefined } });
+  console.log(`Rejected ${id}.`);
+}
+
+/** Each line of the agent's text stands behind a bar, so that it cannot pose as another entry. */
+export function formatApproval({ id, key, agent, command, preview, expires_at }: Approval): string {
+  const quote = (text: string) => text.split('\n').map((line) => `  | ${line}`);
+  return [
+    `${id}  key ${key}${agent ? `, agent ${agent}` : ''}, expires ${expires_at}`,
+    ...quote(command),
+    ...(preview ? ['  which stands for:', ...quote(preview)] : []),
+  ]
+    .map(escapeInvisible)
+    .join('\n');
+}

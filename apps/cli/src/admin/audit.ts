@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Gateway, GatewayError } from '../client/gateway';
+import { printError, printJson, printRow } from '../output/print';
+import { AuditTail } from './audit-tail';
+
+export interface AuditOptions {
+  key?: string;
+  agent?: string;
+  environment?: string;
+  action?: string;
+  status?: string;
+  since?: string;
+  limit: number;
+  follow?: boolean;
+  json?: boolean;
+}
+
+interface Row {
+  id: number;
+  at: string;
+  key: string;
+  agent: string | null;
+  typed: string;
+  ran: string | null;
+  status: string;
+  duration_ms: number;
+  tokens: number;
+}
+
+const POLL_MS = 1000;
+const PAGE_SIZE = 500;
+const COMMAND_WIDTH = 120;
+const COLUMNS = { 'TIME (UTC)': 19, KEY: 10, AGENT: 10, STATUS: 7, MS: 5, TOKENS: 6, COMMAND: 0 };
+
+export async function audit({ follow, json, limit, ...filters }: AuditOptions): Promise<void> {
+  const gateway = new Gateway('admin');
+  const fetchRows = async (range: Record<string, string>) => {
+    const query = new URLSearchParams({ ...filters, ...range });
+    return (await gateway.json<{ data: Row[] }>('GET', `/admin/audit?${query}`)).data;
+  };
+  const print = json ? printJson : (row: Row) => printLine(cellsOf(row));
+
+  const latest = (await fetchRows({ limit: `${limit}` })).reverse();
+  if (!json) printLine(Object.keys(COLUMNS));
+  for (const row of latest) print(row);
+  if (!follow) return;
+  await keepPrinting(
+    new AuditTail(latest, (id) => fetchRows({ after: `${id}`, limit: `${PAGE_SIZE}` })),
+    print,
+  );
+}
+
+/** Outlasts a gateway's restart, and says so once. */
+async function keepPrinting(tail: AuditTail<Row>, print: (row: Row) => void): Promise<never> {
+  let isDown = false;
+  for (;;) {
+    await sleep(POLL_MS);
+    try {
+      for await (const row of tail.poll()) print(row);
+      isDown = false;
+    } catch (error) {
+      if (!(error instanceof GatewayError) || (error.status ?? 500) < 500) throw error;
+      if (!isDown) printError(`${error.message} Still trying.`);
+      isDown = true;
+    }
+  }
+}
+
+function printLine(cells: string[]): void {
+  printRow(cells, Object.values(COLUMNS));
+}
+
+function cellsOf({ at, key, agent, status, duration_ms, tokens, ran, typed }: Row): string[] {
+  const command = ran || typed;
+  const brief = command.length > COMMAND_WIDTH ? `${command.slice(0, COMMAND_WIDTH)}…` : command;
+  return [at.slice(0, 19).replace('T', ' '), key, agent || '-', status, `${duration_ms}`, `${tokens}`, brief];
+}

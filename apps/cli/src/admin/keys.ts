@@ -1,0 +1,103 @@
+import { Gateway } from '../client/gateway';
+import { printJson, printTable } from '../output/print';
+
+export interface KeyOptions {
+  allow?: string[];
+  approve?: string[];
+  budget?: string[];
+  clear?: string[];
+  json?: boolean;
+}
+
+interface Key {
+  name: string;
+  /** `null` allows everything. */
+  allow: string[] | null;
+  approve: string[] | null;
+  budgets: Record<string, string> | null;
+  paused: boolean;
+}
+
+interface Secret {
+  name: string;
+  key: string;
+}
+
+const admin = () => new Gateway('admin');
+const pathOf = (name: string) => `/admin/keys/${encodeURIComponent(name)}`;
+const listKeys = () => admin().json<{ data: Key[]; paused: boolean }>('GET', '/admin/keys');
+
+export async function list(json?: boolean): Promise<void> {
+  const reply = await listKeys();
+  if (json) return printJson(reply);
+  const rows = reply.data.map(({ name, allow, approve, budgets, paused }) => [
+    name,
+    paused || reply.paused ? 'paused' : 'active',
+    allow ? allow.join(', ') || 'nothing' : '*',
+    approve?.join(', ') || '-',
+    Object.entries(budgets ?? {})
+      .map((budget) => budget.join('='))
+      .join(', ') || '-',
+  ]);
+  printTable(['NAME', 'STATE', 'ALLOW', 'APPROVE', 'BUDGETS'], rows);
+}
+
+export async function create(name: string, options: KeyOptions): Promise<void> {
+  printSecret(await admin().json('POST', '/admin/keys', { name, ...limitsOf(options) }), options.json);
+}
+
+export async function change(name: string, options: KeyOptions): Promise<void> {
+  const changes = {
+    ...Object.fromEntries((options.clear ?? []).map((kind) => [kind, null])),
+    ...limitsOf(options),
+  };
+  if (Object.keys(changes).length === 0) throw new Error('Give --allow, --approve, --budget or --clear.');
+  await admin().fetch('PATCH', pathOf(name), { body: changes });
+  console.log(`Changed the key ${name}.`);
+}
+
+export async function rotate(name: string, json?: boolean): Promise<void> {
+  printSecret(await admin().json('POST', `${pathOf(name)}/rotate`, {}), json);
+}
+
+export async function revoke(name: string): Promise<void> {
+  await admin().fetch('DELETE', pathOf(name));
+  console.log(`Revoked the key ${name}.`);
+}
+
+export async function pause(key?: string): Promise<void> {
+  await admin().fetch('POST', '/admin/pause', { body: { key } });
+  console.log(`Paused ${key === undefined ? 'all keys' : `the key ${key}`}. Only reads will run.`);
+}
+
+export async function resume(key?: string): Promise<void> {
+  await admin().fetch('POST', '/admin/resume', { body: { key } });
+  const { data, paused } = await listKeys();
+  const still = data.filter((each) => each.paused).map(({ name }) => name);
+  if (paused) console.log('All keys are still paused. "world resume" lifts that.');
+  else if (key !== undefined) console.log(`Resumed the key ${key}.`);
+  else
+    console.log(still.length > 0 ? `Resumed, but for keys paused by name: ${still.join(', ')}.` : 'Resumed.');
+}
+
+/** Alone on standard output, for `KEY=$(world keys create …)`. */
+function printSecret(secret: Secret, json?: boolean): void {
+  if (json) return printJson(secret);
+  console.error(`The key ${secret.name}. It cannot be shown again:`);
+  console.log(secret.key);
+}
+
+function limitsOf({ allow, approve, budget }: KeyOptions): object {
+  const split = (values: string[]) => values.flatMap((value) => value.split(',')).map((item) => item.trim());
+  return {
+    ...(allow && { allow: split(allow) }),
+    ...(approve && { approve: split(approve) }),
+    ...(budget && { budgets: Object.fromEntries(split(budget).map(parseBudget)) }),
+  };
+}
+
+function parseBudget(text: string): [pattern: string, rate: string] {
+  const [, pattern, rate] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (!pattern || !rate) throw new Error(`Write a budget as "twitter post=5/h", not "${text}".`);
+  return [pattern.trim(), rate.trim()];
+}

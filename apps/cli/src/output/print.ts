@@ -1,0 +1,47 @@
+import { escapeControls, escapeInvisible } from './escape';
+
+/** A reader that has seen enough, as in `world audit --follow | head`, ends the program quietly. */
+function print(text: string): void {
+  process.stdout.write(text, (error) => {
+    if (error) process.exit((error as NodeJS.ErrnoException).code === 'EPIPE' ? 0 : 1);
+  });
+}
+
+export function printJson(value: unknown): void {
+  print(`${escapeInvisible(JSON.stringify(value))}\n`);
+}
+
+/** One line of a table. A cell that is too long pushes the rest aside, and is never cut. */
+export function printRow(cells: readonly string[], widths: readonly number[]): void {
+  const line = cells
+    .map((cell, column) => escapeInvisible(cell).padEnd(widths[column] ?? 0))
+    .join('  ')
+    .trimEnd();
+  print(`${line}\n`);
+}
+
+export function printTable(headings: readonly string[], rows: readonly (readonly string[])[]): void {
+  const lines = [headings, ...rows];
+  const widths = headings.map((_, column) =>
+    lines.reduce((widest, cells) => Math.max(widest, cells[column]!.length), 0),
+  );
+  for (const cells of lines) printRow(cells, widths);
+}
+
+/** Prints a screen as it arrives: escaped for a terminal, exact for a pipe or a file. */
+export class ScreenPrinter {
+  private midLine = false;
+
+  readonly write = (text: string): void => {
+    print(process.stdout.isTTY ? escapeControls(text) : text);
+    this.midLine = !text.endsWith('\n');
+  };
+
+  endLine(): void {
+    if (this.midLine) this.write('\n');
+  }
+}
+
+export function printError(error: unknown): void {
+  console.error(escapeControls(error instanceof Error ? error.message : String(error)));
+}
