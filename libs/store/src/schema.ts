@@ -3,14 +3,15 @@ import type { BudgetTables } from './accounts/budget.repository';
 import type { AuditTables } from './audit/audit.repository';
 import type { EnvironmentTables } from './environments/environment.repository';
 import type { JobTables } from './jobs/job-row';
-
 import type { TwitterTables } from './twitter/twitter.tables';
 
 /**
  * Every table. Columns use what SQLite and PostgreSQL share: times are milliseconds in a `bigint`, booleans are
  * 0 or 1, and text that may hold any character is JSON, because PostgreSQL refuses NUL.
  */
-export interface Schema extends AccountTables, AuditTables, BudgetTables, EnvironmentTables, JobTables {
+export interface Schema
+  extends AccountTables, AuditTables, BudgetTables, EnvironmentTables, JobTables, TwitterTables {
+  images: { name: string; url: string; type: string; expires_at: number; bytes: Buffer };
   installation: { name: string; value: string };
   variables: { agent_id: string; name: string; value: string };
 }

@@ -8,11 +8,15 @@ import type { Database, Dialect } from './database';
 import { openPostgres } from './dialects/postgres';
 import { openSqlite } from './dialects/sqlite';
 import { EnvironmentRepository } from './environments/environment.repository';
+import { ImageRepository } from './images/image.repository';
 import { AttemptRepository } from './jobs/attempt.repository';
 import { JobRepository } from './jobs/job.repository';
 import { NoticeRepository } from './jobs/notice.repository';
 import { migrate } from './migrate';
 import type { Schema } from './schema';
+import { DraftRepository } from './twitter/draft.repository';
+import { MemberRepository } from './twitter/member.repository';
+import { PostRepository } from './twitter/post.repository';
 import { VariableRepository } from './variables/variable.repository';
 
 type Location = Pick<StorageSettings, 'dataDir' | 'databaseUrl'>;
@@ -27,6 +31,9 @@ export class Store {
   readonly attempts: AttemptRepository;
   readonly environments: EnvironmentRepository;
   readonly variables: VariableRepository;
+  readonly images: ImageRepository;
+  readonly drafts: DraftRepository;
+  readonly timeline: { members: MemberRepository; posts: PostRepository };
 
   private constructor(
     private readonly db: Database,
@@ -42,6 +49,9 @@ export class Store {
     this.attempts = new AttemptRepository(db);
     this.environments = new EnvironmentRepository(db);
     this.variables = new VariableRepository(db);
+    this.images = new ImageRepository(db);
+    this.drafts = new DraftRepository(db);
+    this.timeline = { members: new MemberRepository(db), posts: new PostRepository(db) };
   }
 
   static async open({ dataDir, databaseUrl }: Location): Promise<Store> {

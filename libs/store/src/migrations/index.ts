@@ -1,6 +1,10 @@
 import { createOsTables } from './0001-os';
+import { createTwitterTables } from './0003-twitter';
+import { createImageTable } from './0004-images';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-os': createOsTables,
+  '0003-twitter': createTwitterTables,
+  '0004-images': createImageTable,
 };
