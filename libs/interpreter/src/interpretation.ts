@@ -1,4 +1,4 @@
-import type { CommandInput } from '@world/sdk';
+import type { CommandInput, CommandSpec } from '@world/sdk';
 
 /** A command by its canonical names. */
 export interface CommandCall extends CommandInput {
@@ -13,6 +13,21 @@ export interface ParsedCommand extends CommandCall {
   typed: string;
   /** The command inside one whose text is a command, such as `jobs start`. */
   inner?: ParsedCommand;
+  /** The names of flags that were invented, and dropped. */
+  ignored?: string[];
+  /** Where its variables stand, if it has any. Only `expandVariables` needs to look inside. */
+  templates?: Templates;
+}
+
+/** Text in pieces: what stays as it is, and references to variables. */
+export type Template = readonly (string | { name: string; typed: string })[];
+
+export interface Templates {
+  text: Template;
+  flags: Readonly<Record<string, Template>>;
+  unparsed?: Template;
+  /** What it takes to print the inner command again. */
+  innerGrammar?: Pick<CommandSpec, 'text' | 'flags'>;
 }
 
 /** Why a command was understood but must not run. */

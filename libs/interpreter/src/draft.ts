@@ -1,0 +1,86 @@
+import type { CommandSpec } from '@world/sdk';
+import { glimpse, skipSpaces, trim } from './characters';
+import { formatCommand, formatWithVariables } from './format';
+import type { ParsedCommand, Template, Templates } from './interpretation';
+import { type Action, type Catalogue, HELP } from './names/catalogue';
+import { type Naming, startsCommand } from './names/find-name';
+import { ArgumentReader, type Arguments } from './syntax/arguments';
+import { withoutOuterQuotes } from './syntax/quotes';
+import { joinValues, literalValue, unparsedValue, type Value } from './syntax/value';
+
+/** A command as it was typed, before anything is decided about it. */
+export interface Draft {
+  command: ParsedCommand;
+  spec: CommandSpec;
+  naming: Naming;
+  args: Arguments;
+}
+
+/** Reads what follows the name as the arguments of one action. The name began at `start`. */
+export function draftCommand(
+  catalogue: Catalogue,
+  action: Action,
+  naming: Naming,
+  source: string,
+  start: number,
+): Draft {
+  const { environment, spec } = action;
+  const args = readArguments(catalogue, action, source, naming.end);
+  const typed = trim(source.slice(start, args.end));
+  const corrected = naming.certainty === 'guess';
+
+  const help = args.wantsHelp && catalogue.helpOf(action);
+  if (help) {
+    const text = spec.name === HELP || naming.missing === 'action' ? '' : spec.name;
+    const command = { environment, action: HELP, text, flags: {}, corrected, typed };
+    if (help.spec.text?.kind === 'unparsed') Object.assign(command, { unparsed: `${HELP} ${text}`.trim() });
+    return { command, spec: help.spec, naming, args: argumentsOf([], args.end) };
+  }
+
+  const [first = literalValue(''), second] = args.values;
+  const text = second ? joinValues(first, second) : first;
+  const rest = trim(source.slice(naming.end, args.end));
+  const unparsed = spec.text?.kind === 'unparsed' ? unparsedValue(`${spec.name} ${rest}`.trim()) : undefined;
+  const templates = templatesOf(text, args.flags, unparsed);
+  const command: ParsedCommand = {
+    environment,
+    action: spec.name,
+    text: text.text,
+    flags: Object.fromEntries([...args.flags].map(([name, value]) => [name, value.text])),
+    corrected: corrected || Boolean(args.guessed) || args.ignored.length > 0 || args.stray !== '',
+    typed,
+    ...(unparsed && { unparsed: unparsed.text }),
+    ...(args.ignored.length > 0 && { ignored: args.ignored }),
+    ...(templates && { templates }),
+  };
+  return { command, spec, naming, args };
+}
+
+/** The line to send for this command, with its variables still in force. */
+export function lineOf({ command, spec }: Pick<Draft, 'command' | 'spec'>): string {
+  return (command.templates ? formatWithVariables : formatCommand)(command, spec);
+}
+
+function readArguments(catalogue: Catalogue, action: Action, source: string, at: number): Arguments {
+  if (action.spec.text?.kind !== 'verbatim') {
+    return new ArgumentReader(action, source, at, (next) => startsCommand(catalogue, source, next)).read();
+  }
+  const rest = trim(source.slice(skipSpaces(source, at)));
+  const text = withoutOuterQuotes(rest);
+  const values = [literalValue(text, text === rest ? undefined : 'single')];
+  return { ...argumentsOf(values, source.length), wantsHelp: /^(--help|-h)$/.test(glimpse(rest, 0)) };
+}
+
+function argumentsOf(values: Value[], end: number): Arguments {
+  return { values, flags: new Map(), ignored: [], stray: '', remark: '', end };
+}
+
+function templatesOf(text: Value, flags: Map<string, Value>, unparsed?: Value): Templates | undefined {
+  const hasVariable = (template: Template = []) => template.some((part) => typeof part !== 'string');
+  if (![text, unparsed, ...flags.values()].some((value) => hasVariable(value?.template))) return undefined;
+  return {
+    text: text.template,
+    flags: Object.fromEntries([...flags].map(([name, value]) => [name, value.template])),
+    unparsed: unparsed?.template,
+  };
+}

@@ -1,0 +1,83 @@
+import type { CommandSpec, FlagSpec } from '@world/sdk';
+import { trim } from './characters';
+import type { CommandCall } from './interpretation';
+import { isPredicate } from './mentions/sentences';
+import { HELP, OS } from './names/catalogue';
+import { SHOWING_VERBS } from './names/words';
+import { holdsPlaceholder } from './syntax/placeholders';
+import { withoutOuterQuotes } from './syntax/quotes';
+
+type Grammar = Pick<CommandSpec, 'text' | 'flags'>;
+
+const PLAIN_WORD = /^[\p{L}\p{N}@_/~](?:[\p{L}\p{N}@_/~.:?=%+#,-]|&(?!&))*(?<![.:?,&])$/u;
+const VARIABLE_SIGN = /\$(?=[A-Za-z_{])/g;
+
+/** The canonical line of a command, which parses back to the same command. */
+export function formatCommand(call: CommandCall, spec: Grammar): string {
+  return format(call, spec, quote);
+}
+
+/** The same, for a command whose `$NAME`s are still to be expanded. */
+export function formatWithVariables(call: CommandCall, spec: Grammar): string {
+  return format(call, spec, (text) => (text.includes('$') ? `"${escape(text)}"` : quote(text)));
+}
+
+/** Such as `twitter post <text> [--reply_to <value>]`. */
+export function usageOf(environment: string, spec: CommandSpec): string {
+  const { text, flags = {} } = spec;
+  const names = text?.kind === 'keyed' ? text.name.split(' ') : text ? [text.name] : [];
+  const slots = names.map((name) => (text?.optional ? `[${name}]` : `<${name}>`));
+  const options = Object.entries(flags)
+    .filter(([name]) => name !== text?.flag)
+    .map(([name, flag]) => (flag.required ? flagUsage(name, flag) : `[${flagUsage(name, flag)}]`));
+  return [nameOf(environment, spec.name), ...slots, ...options].join(' ');
+}
+
+function flagUsage(name: string, { type = 'string', choices }: FlagSpec): string {
+  if (type === 'boolean') return `--${name}`;
+  return `--${name} <${choices?.join('|') ?? (type === 'string' ? 'value' : type)}>`;
+}
+
+function format(call: CommandCall, spec: Grammar, write: (text: string) => string): string {
+  if (call.unparsed) return `${call.environment} ${call.unparsed}`;
+  const flags = Object.entries(call.flags).map(([name, value]) => {
+    if (spec.flags?.[name]?.type !== 'boolean') return `--${name} ${write(value)}`;
+    return value === 'true' ? `--${name}` : `--${name}=${write(value)}`;
+  });
+  const text = call.text ? [formatText(call, spec, write)] : [];
+  return [nameOf(call.environment, call.action), ...text, ...flags].join(' ');
+}
+
+function formatText({ action, text }: CommandCall, spec: Grammar, write: (text: string) => string): string {
+  const kind = spec.text?.kind;
+  if (kind === 'command') return text;
+  if (kind === 'verbatim') return formatVerbatim(text);
+  if (action === HELP && /^search( \w+)+$/.test(text)) return text;
+  // Unquoted, `twitter get mentions` would be read as another action.
+  if (SHOWING_VERBS.has(action) && /^\p{L}[\p{L}_-]*$/u.test(text)) return `"${text}"`;
+  const [, key, rest = ''] = (kind === 'keyed' && /^(\w+) (.*)$/s.exec(text)) || [];
+  return key && quote(key) === key ? `${key} ${write(rest)}` : write(text);
+}
+
+/** Verbatim text needs quotes only where reading it back would take something off. */
+function formatVerbatim(text: string): string {
+  const isBare = withoutOuterQuotes(trim(text)) === text && !/^(--help|-h)$/.test(text);
+  if (isBare && !isPredicate(text.split(/\s/, 1)[0]!)) return text;
+  const wrapped = ["''", '""', '«»', '「」'].map(([open, close]) => `${open}${text}${close}`);
+  return wrapped.find((line) => withoutOuterQuotes(line) === text) ?? text;
+}
+
+function quote(text: string): string {
+  if (holdsPlaceholder({ text })) return `"""${escape(text).replace(VARIABLE_SIGN, '\\$')}"""`;
+  if (PLAIN_WORD.test(text) && !isPredicate(text) && text.toLowerCase() !== HELP) return text;
+  if (/["\\]|\$[A-Za-z_{]/.test(text) && !/['’\n]/.test(text)) return `'${text}'`;
+  return `"${escape(text).replace(VARIABLE_SIGN, '\\$')}"`;
+}
+
+function escape(text: string): string {
+  return text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n');
+}
+
+function nameOf(environment: string, action: string): string {
+  return environment === OS ? action : `${environment} ${action}`;
+}

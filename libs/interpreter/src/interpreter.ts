@@ -1,0 +1,68 @@
+import type { EnvironmentSpec } from '@world/sdk';
+import { matchAt, trim } from './characters';
+import type { Interpretation } from './interpretation';
+import { looksLikeAttempt } from './mentions/attempts';
+import { isBackgroundRequest } from './mentions/background';
+import { commandsMeant } from './mentions/context';
+import { Catalogue } from './names/catalogue';
+import { plan } from './plan';
+import { type Reading, readCommand } from './reading';
+import { Scanner } from './unwrap/scanner';
+import { ownTurn } from './unwrap/turn';
+
+const BETWEEN_COMMANDS = /\s*(?:&&\s*)?/y;
+const MOST_EXACT = 11;
+
+/**
+ * Turns what a model typed into commands, in four stages:
+ *
+ * 1. `ownTurn` keeps what the model said aloud.
+ * 2. `Scanner` takes off the wrapping, and has `readCommand` name, parse and judge each command where it stands.
+ * 3. `commandsMeant` drops those that the prose around them only mentions.
+ * 4. `plan` takes the rest in order, up to the first that may not run.
+ */
+export class Interpreter {
+  private readonly catalogue: Catalogue;
+
+  constructor(environments: readonly EnvironmentSpec[]) {
+    this.catalogue = new Catalogue(environments);
+  }
+
+  /** With `exact`, nothing is unwrapped or guessed: the message must be commands as `help` shows them. */
+  interpret(message: string, { exact = false }: { exact?: boolean } = {}): Interpretation {
+    const text = trim(message);
+    if (exact) return this.interpretExactly(text);
+
+    const whole = readCommand(this.catalogue, text, 0);
+    if (whole && needsNoUnwrapping(whole, text)) return plan([whole]);
+
+    const pieces = new Scanner(this.catalogue).scan(ownTurn(text));
+    if (pieces.some((piece) => piece.kind === 'prose' && isBackgroundRequest(piece.text))) {
+      return { kind: 'mention' };
+    }
+    return looksLikeAttempt(pieces) ? { kind: 'attempt' } : plan(commandsMeant(pieces));
+  }
+
+  private interpretExactly(text: string): Interpretation {
+    const readings: Reading[] = [];
+    for (let at = 0; at < text.length && readings.length < MOST_EXACT;) {
+      const reading = readCommand(this.catalogue, text, at);
+      if (reading?.kind !== 'understood' || !reading.exact) return { kind: 'attempt' };
+      readings.push(reading);
+      at = reading.end + matchAt(BETWEEN_COMMANDS, text, reading.end)![0].length;
+    }
+    return plan(readings);
+  }
+}
+
+/** The message is one command, and anything in it that looks like markup is its text. */
+function needsNoUnwrapping(reading: Reading, message: string): boolean {
+  if (reading.kind !== 'understood' || reading.end < message.length) return false;
+  const { args, command } = reading;
+  if (reading.verbatim) return !command.corrected;
+  const isSafe = ({ quotes, text }: (typeof args.values)[number]) =>
+    quotes !== undefined || !/[<[]/.test(text);
+  return (
+    !args.stray && !args.remark && !args.cutOff && [...args.values, ...args.flags.values()].every(isSafe)
+  );
+}

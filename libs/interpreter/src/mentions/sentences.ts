@@ -1,0 +1,53 @@
+import { wordSet } from '../characters';
+
+/** Verbs that also open questions. */
+const AUXILIARIES = wordSet(
+  'is are was were has have had does did will would can could should may might must',
+);
+/** Verbs that say something about a command, when they follow its name. */
+const VERBS = wordSet(`
+  isn't aren't wasn't weren't hasn't doesn't didn't won't wouldn't can't cannot couldn't shouldn't seems seemed
+  seem looks looked sounds appears works worked fails failed returns returned shows showed gives gave lets allows
+  takes needs requires means says said keeps publishes sends deletes removes creates lists runs executes exists
+`);
+const QUESTION_WORDS = wordSet("what what's why how who whom whose when where which");
+const LITTLE_WORDS = wordSet(
+  "i i'm i'll me my we you your it it's this that the a an of for to up out and but or",
+);
+
+const wordsOf = (text: string): string[] =>
+  text
+    .slice(0, 400)
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .match(/[\p{L}\p{N}'_]+/gu) ?? [];
+
+export function isPredicate(word: string): boolean {
+  const lower = word.toLowerCase().replace('’', "'");
+  return AUXILIARIES.has(lower) || VERBS.has(lower);
+}
+
+export function isQuestion(text: string): boolean {
+  return text.endsWith('?') || QUESTION_WORDS.has(wordsOf(text)[0] ?? '');
+}
+
+export function endsAsStatement(text: string): boolean {
+  return /[\p{L}\p{N})"”][.!:]$/u.test(text.slice(-3));
+}
+
+/** "… is how I would do it": the words go on to speak of whatever came before them. */
+export function startsWithPredicate(text: string): boolean {
+  const [first = ''] =
+    /^(?:(?:command|action|tool|just|only|also|always|never|still) )?(\S+)/.exec(text)?.slice(1) ?? [];
+  return /^\p{Ll}/u.test(first) && isPredicate(first.replace(/[.,!]$/, '')) && !text.endsWith('?');
+}
+
+/** "… results were thin": with the words before them, these make a statement. */
+export function hasPredicate(text: string): boolean {
+  return !isQuestion(text) && wordsOf(text).slice(0, 6).some(isPredicate);
+}
+
+/** "… me understand", "… the door": after a word such as `help` or `open`, this is ordinary speech. */
+export function startsWithLittleWord(text: string): boolean {
+  return LITTLE_WORDS.has(wordsOf(text)[0] ?? '');
+}

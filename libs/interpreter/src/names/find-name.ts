@@ -1,0 +1,146 @@
+import { glimpse, matchAt, skipSpaces, wordSet } from '../characters';
+import { type Action, type Catalogue, HELP, OS, type Place } from './catalogue';
+import { findAction } from './find-action';
+import type { Certainty, Match } from './name-index';
+import { SHELL_PROGRAMS } from './shell-programs';
+import { type Word, wordAt } from './words';
+
+/** What the first words of a line name. */
+export interface Naming {
+  /** None if only the environment was recognised; more than one is a tie. */
+  actions: readonly Action[];
+  certainty: Certainty;
+  /** Where the arguments begin. */
+  end: number;
+  environment?: string;
+  /** The part that was not typed. Ordinary words match such names by chance. */
+  missing?: 'environment' | 'action';
+  /** The action belongs to another environment than the one typed. */
+  misplaced?: boolean;
+}
+
+const HELP_SIGN = /(?:--help|-h|\?)(?=\s|$)/y;
+/** Words that add nothing before a whole command. */
+const PREAMBLES = wordSet('run execute exec please sudo world os exos');
+
+export function findName(catalogue: Catalogue, source: string, at: number): Naming | undefined {
+  const sign = matchAt(HELP_SIGN, source, at);
+  if (sign) return topLevelHelp(catalogue, at + sign[0].length, 'recased');
+  const first = wordAt(source, at);
+  if (!first) return findProgram(catalogue, source, at);
+  return (
+    findHelp(catalogue, source, first) ??
+    findExact(catalogue, source, first) ??
+    findAfterPreamble(catalogue, source, first) ??
+    findInEnvironment(catalogue.environments.exact(first.text), catalogue, source, first) ??
+    findProgram(catalogue, source, at) ??
+    findLoosely(catalogue, source, first)
+  );
+}
+
+/** Whether a command begins here beyond doubt: an environment and one of its actions, or a lone `help`. */
+export function startsCommand(catalogue: Catalogue, source: string, at: number): boolean {
+  const first = wordAt(source, at);
+  if (!first) return false;
+  if (first.text !== HELP) return findExact(catalogue, source, first) !== undefined;
+  const topic = wordAt(source, first.end);
+  return !topic || catalogue.environments.exact(topic.text) !== undefined;
+}
+
+function findExact(catalogue: Catalogue, source: string, first: Word): Naming | undefined {
+  const place = catalogue.environments.exact(first.text);
+  const second = place && wordAt(source, first.end);
+  if (!second || !place.items[0]?.actions.exact(second.text)) return undefined;
+  return findInEnvironment(place, catalogue, source, first);
+}
+
+/** `help`, `help twitter` and `man twitter`. */
+function findHelp(catalogue: Catalogue, source: string, first: Word): Naming | undefined {
+  if (![HELP, 'man'].includes(first.text.toLowerCase())) return undefined;
+  const certainty = first.text === HELP ? 'declared' : 'recased';
+  const topic = wordAt(source, first.end);
+  const isSearch = topic?.text === 'search' && /^[^&;#]/.test(glimpse(source, topic.end));
+  const { environments } = catalogue;
+  const place = topic && !isSearch && (environments.known(topic.text) ?? environments.near(topic.text));
+  if (place) {
+    const actions = place.items.flatMap(({ help }) => help ?? []);
+    return { actions, certainty: weaker(certainty, place.certainty), end: topic.end };
+  }
+  const isManual = first.text.toLowerCase() === 'man' && topic && !catalogue.actions.exact(topic.text);
+  return isManual ? undefined : topLevelHelp(catalogue, first.end, certainty);
+}
+
+function topLevelHelp({ help }: Catalogue, end: number, certainty: Certainty): Naming | undefined {
+  return help && { actions: [help], certainty, end };
+}
+
+/** `run twitter home`, or `exo twitter home` from a model that takes `exo` for the system's name. */
+function findAfterPreamble(catalogue: Catalogue, source: string, first: Word): Naming | undefined {
+  if (!PREAMBLES.has(first.text.toLowerCase()) && !catalogue.environments.exact(first.text)) return undefined;
+  let next = wordAt(source, first.end);
+  if (next?.text === 'run') next = wordAt(source, next.end);
+  const naming = next && (next.text === HELP ? findHelp : findExact)(catalogue, source, next);
+  return naming && { ...naming, certainty: 'guess' };
+}
+
+function findInEnvironment(
+  match: Match<Place> | undefined,
+  catalogue: Catalogue,
+  source: string,
+  name: Word,
+): Naming | undefined {
+  if (!match) return undefined;
+  const namings = match.items.map((place) => findAction(catalogue, place, source, name.end));
+  const naming = namings.find(({ actions }) => actions.length > 0) ?? namings[0]!;
+  const rivals = namings.filter(({ end }) => end === naming.end);
+  const actions = rivals.flatMap((rival) => rival.actions);
+  return { ...naming, actions, certainty: weaker(match.certainty, naming.certainty) };
+}
+
+function findProgram({ shell }: Catalogue, source: string, at: number): Naming | undefined {
+  const [program = ''] = glimpse(source, at).split(/\s/, 1);
+  if (!shell || !(SHELL_PROGRAMS.has(program) || program.startsWith('./'))) return undefined;
+  return { actions: [shell], certainty: 'guess', end: skipSpaces(source, at), missing: 'environment' };
+}
+
+/** The first word is no environment's name: it may be a synonym, a typo, an action, or both names in one. */
+function findLoosely(catalogue: Catalogue, source: string, first: Word): Naming | undefined {
+  const { environments, actions } = catalogue;
+  const bySynonym = findInEnvironment(environments.known(first.text), catalogue, source, first);
+  const inPlace = bySynonym ?? findInEnvironment(environments.near(first.text), catalogue, source, first);
+  if (inPlace?.actions.length && !inPlace.missing && !inPlace.misplaced) return inPlace;
+
+  const joined = findJoined(catalogue, first.text);
+  if (joined) return { actions: joined.items, certainty: 'guess', end: first.end };
+
+  const second = wordAt(source, first.end);
+  const twoWords = second && actions.respelled(first.text + second.text);
+  const action = twoWords ?? actions.known(first.text);
+  const end = twoWords ? second.end : first.end;
+  if (action) return { actions: action.items, certainty: 'guess', end, missing: 'environment' };
+  if (bySynonym) return { ...bySynonym, missing: 'environment' };
+
+  // A short word is one slip away from too many others: `next`, `nope`, `some`.
+  const isHelp =
+    environments.exact(OS)?.items[0]?.actions.known(first.text) ?? /^(hlep|hepl|halp)$/.test(first.text);
+  if (isHelp) return topLevelHelp(catalogue, first.end, 'guess');
+  if (first.text.length < 6) return undefined;
+  const typo = actions.near(first.text);
+  if (typo) return { actions: typo.items, certainty: 'guess', end: first.end, missing: 'environment' };
+  return inPlace?.actions.length ? { ...inPlace, missing: 'environment' } : undefined;
+}
+
+/** `twitter.home`, `exo_create_note`, `mcp__twitter__home`: an environment and its action as one word. */
+export function findJoined({ environments }: Catalogue, word: string): Match<Action> | undefined {
+  const name = word.replace(/^(functions\.|tools\.|mcp__)/, '');
+  for (const { 0: separator, index } of name.matchAll(/[-_./: ]+/g)) {
+    const place = environments.exact(name.slice(0, index))?.items[0];
+    const action = place?.actions.known(name.slice(index + separator.length));
+    if (action) return action;
+  }
+  return undefined;
+}
+
+function weaker(a: Certainty, b: Certainty): Certainty {
+  return a === 'declared' || b === 'guess' ? b : a;
+}

@@ -1,0 +1,42 @@
+import { matchAt } from '../characters';
+import type { Action } from '../names/catalogue';
+import { fold } from '../names/name-index';
+
+export interface Flag {
+  typed: string;
+  /** Its declared name; none if it was invented. */
+  name?: string;
+  certainty: 'declared' | 'respelled' | 'guess';
+  isHelp: boolean;
+  /** Its value is joined to it by `=` or `:`. */
+  joined: boolean;
+  end: number;
+}
+
+const FLAG = /(--|[–—]-?|-)([\p{L}_$][\p{L}\p{N}_.-]{0,63})(=|:|(?=[\s"';&]|$))/uy;
+
+/** Reads a flag's name. A word after one dash is a flag if it is declared or a letter; after a long dash, if declared. */
+export function flagAt({ flags, spec }: Action, source: string, at: number): Flag | undefined {
+  const match = matchAt(FLAG, source, at);
+  if (!match) return undefined;
+  const [whole, dashes, typed = '', joiner] = match;
+  const spelled = flags.exact(typed) ?? flags.respelled(typed);
+  const isHelp = !spelled && (typed.toLowerCase() === 'help' || (dashes === '-' && typed === 'h'));
+  if (!spelled && !isHelp && dashes !== '--' && !(dashes === '-' && typed.length === 1)) return undefined;
+
+  const flag = { typed, isHelp, joined: Boolean(joiner), end: at + whole.length };
+  if (spelled?.items.length === 1) {
+    const certainty = spelled.certainty === 'declared' && dashes === '--' ? 'declared' : 'respelled';
+    return { ...flag, name: spelled.items[0], certainty };
+  }
+  const declared = Object.keys(spec.flags ?? {});
+  const similar = flags.near(typed)?.items ?? declared.filter((name) => overlaps(fold(name), fold(typed)));
+  return { ...flag, name: similar.length === 1 && !isHelp ? similar[0] : undefined, certainty: 'guess' };
+}
+
+/** `--reply` and `--in_reply_to` for `--reply_to`. */
+function overlaps(declared: string, typed: string): boolean {
+  return (
+    typed.length >= 4 && (declared.startsWith(typed) || (declared.length >= 6 && typed.includes(declared)))
+  );
+}

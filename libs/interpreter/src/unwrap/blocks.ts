@@ -1,0 +1,97 @@
+import { endOfLine, matchAt, wordSet } from '../characters';
+import { endOfBrackets } from '../syntax/brackets';
+
+/**
+ * A stretch of a message with a beginning and an end of its own.
+ * `code` may hold commands, a `call` is a tool call, and nothing in an `aside` or `output` is ever read.
+ */
+export interface Block {
+  kind: 'code' | 'call' | 'aside' | 'output';
+  body: string;
+  end: number;
+}
+
+const CODE_TAGS = wordSet(`
+  cmd command commands run execute execute_command execute_bash action bash shell terminal console cli code pre kbd
+  input answer final final_answer
+`);
+const CALL_TAGS = wordSet(
+  'tool_call tool_calls tool_use tool function function_call function_calls invoke use_mcp_tool',
+);
+const ASIDE_TAGS = wordSet(`
+  think thinking thought thoughts reasoning reflection analysis scratchpad inner_monologue ooc outside example
+  quote blockquote chat_history history conversation
+`);
+const OUTPUT_TAG = /output|result|tool_response|observation|stdout/;
+
+const FENCE = /(`{3,}|~{3,})[^\S\n]*[\w+-]{0,30}[^\S\n]*\n/y;
+const TAG = /<(?:\w{1,20}:)?([a-z][\w-]{0,40})(?:[ =][^<>\n]{0,300})?>/iy;
+const JSON_START = /\{\s*["']|\[\s*\{/y;
+const FUNCTION_CALL = /\[?(?:print\()?[a-z][\w.]{0,80}\((?:\w{1,40} ?= ?)?["'{]/y;
+const SCREEN = /World Interface \| \d/y;
+const ASIDES: [open: RegExp, close: RegExp][] = [
+  [/<!--/y, /-->/g],
+  [/\/\*/y, /\*\//g],
+  [/\[(?:THINK|OOC)\]/iy, /\[\/(?:THINK|OOC)\]/gi],
+  [/\(\(/y, /\)\)/g],
+  [/\(OOC\b/iy, /\)(?=\s*$)/gm],
+  [/\[OOC\b/iy, /\]/g],
+  [/◁think▷/y, /◁\/think▷/g],
+];
+
+/** The block that opens at `at`. One that is never closed runs to the end. */
+export function blockAt(source: string, at: number): Block | undefined {
+  const fence = matchAt(FENCE, source, at);
+  if (fence) return fenced(source, at + fence[0].length, fence[1]!);
+  const tag = matchAt(TAG, source, at);
+  if (tag) return tagged(source, at, tag[0], tag[1]!.toLowerCase());
+  if (matchAt(SCREEN, source, at)) return until(/^Next:.*(?:\n.+)*/gm, 'output', source, at);
+
+  if (matchAt(JSON_START, source, at) ?? matchAt(FUNCTION_CALL, source, at)) {
+    const end = matchAt(JSON_START, source, at)
+      ? (endOfBrackets(source, at) ?? source.length)
+      : endOfLine(source, at);
+    return { kind: 'call', body: source.slice(at, end), end };
+  }
+  const aside = ASIDES.find(([open]) => matchAt(open, source, at));
+  return aside && until(aside[1], 'aside', source, at + 2);
+}
+
+/** Where a block opens in the middle of a line of prose: a thought anywhere, anything else after a sentence. */
+export function findBlockIn(line: string): number | undefined {
+  for (const { 0: mark, 1: name = '', index } of line.matchAll(/<([\w-]{1,40})[ =>]|<!--|```|\{"/g)) {
+    if (index === 0 || line[index - 1] === '`') continue;
+    const tag = name.toLowerCase();
+    const isAside =
+      mark === '<!--' ||
+      (ASIDE_TAGS.has(tag) && !/^ \p{Ll}/u.test(line.slice(index + mark.length, index + mark.length + 2)));
+    const isKnown = !name || CODE_TAGS.has(tag) || CALL_TAGS.has(tag);
+    if (isAside || (isKnown && /[.:!?] ?$/.test(line.slice(Math.max(0, index - 2), index)))) return index;
+  }
+  return undefined;
+}
+
+function fenced(source: string, start: number, marks: string): Block {
+  const fence = `${marks[0]}{${marks.length},}`;
+  const onOwnLine = until(new RegExp(String.raw`^[^\S\n]*${fence}[^\S\n]*$`, 'gm'), 'code', source, start);
+  const body = onOwnLine.body.trimEnd();
+  // A closing fence may share the last line.
+  return body.endsWith(marks) && start + onOwnLine.body.length === source.length
+    ? { ...onOwnLine, body: body.slice(0, -marks.length) }
+    : onOwnLine;
+}
+
+function tagged(source: string, at: number, opener: string, name: string): Block {
+  const start = at + opener.length;
+  if (opener.endsWith('/>') || name === 'br') return { kind: 'call', body: opener, end: start };
+  const block = until(new RegExp(String.raw`</(?:\w{1,20}:)?${name}\s?>`, 'gi'), 'aside', source, start);
+  if (CALL_TAGS.has(name)) return { kind: 'call', body: source.slice(at, block.end), end: block.end };
+  if (CODE_TAGS.has(name)) return { ...block, kind: 'code' };
+  return OUTPUT_TAG.test(name) ? { ...block, kind: 'output' } : block;
+}
+
+function until(closer: RegExp, kind: Block['kind'], source: string, start: number): Block {
+  const match = matchAt(closer, source, start);
+  if (!match) return { kind, body: source.slice(start), end: source.length };
+  return { kind, body: source.slice(start, match.index), end: match.index + match[0].length };
+}

@@ -1,0 +1,139 @@
+import { endOfBrackets } from '../syntax/brackets';
+
+/** A tool call in any vendor's notation. */
+export interface ToolCall {
+  name: string;
+  args: Record<string, unknown>;
+}
+
+const NAME_KEYS = ['environment', 'env', 'server_name', 'name', 'tool', 'tool_name', 'function', 'action'];
+const ARGUMENT_KEYS = [
+  'arguments',
+  'parameters',
+  'params',
+  'args',
+  'input',
+  'action_input',
+  'tool_input',
+  'flags',
+];
+const ENVELOPE_KEYS = ['tool_calls', 'tool_call', 'function_call', 'functionCall', 'function', 'commands'];
+/** What stands beside a call without being part of it. */
+const NOTE_KEYS = [
+  'type',
+  'call_id',
+  'thought',
+  'thoughts',
+  'reasoning',
+  'reason',
+  'explanation',
+  'description',
+];
+const MOST_DEPTH = 5;
+
+const XML_NAME =
+  /<(?:\w+:)?(?:invoke|function|tool|tool_call|tool_use)(?: name=|=)["']?([\w. -]{1,100})|<(?:tool_)?name>([\w. -]{1,100})<|<tool_call>([\w.-]{1,100})\s*<arg_key>/;
+const XML_ARGUMENT =
+  /<(?:\w{1,20}:)?param(?:eter)?(?: name=|=)["']?([\w-]{1,64})[^<>]{0,100}>|<arg_key>([\w-]{1,64})<\/arg_key>\s*<arg_value>|<(command|cmd|text|query|url)>/g;
+const XML_ARGUMENT_END = /<\/(?:\w{1,20}:)?(?:param|parameter|arg_value|command|cmd|text|query|url)>/g;
+const KEYWORD_ARGUMENT = /(?:\b(\w{1,64}) ?= ?)?(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(\d+))/y;
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+/** Reads JSON, XML and `name(key="value")` calls. One that is broken or cut off gives nothing. */
+export function parseToolCalls(text: string): ToolCall[] {
+  if (text.startsWith('<')) return text.split(/(?=<(?:\w{1,20}:)?invoke )/).flatMap(fromXml);
+  return /^\[?\s*\{/.test(text) ? fromJson(parseJson(text), 0) : fromFunction(text);
+}
+
+function fromJson(value: unknown, depth: number): ToolCall[] {
+  if (depth > MOST_DEPTH) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => fromJson(item, depth + 1));
+  if (typeof value === 'string') return [{ name: '', args: { command: value } }];
+  if (!isRecord(value)) return [];
+  const envelope = ENVELOPE_KEYS.find((key) => typeof value[key] === 'object' && value[key]);
+  if (envelope) return fromJson(value[envelope], depth + 1);
+
+  const names = NAME_KEYS.filter((key) => typeof value[key] === 'string');
+  const holders = ARGUMENT_KEYS.filter((key) => key in value);
+  const taken = [...names, ...holders, ...NOTE_KEYS, ...(holders.length > 0 ? ['id'] : [])];
+  const args = Object.fromEntries([
+    ...Object.entries(value).filter(([key]) => !taken.includes(key)),
+    ...holders.flatMap((key) => Object.entries(argumentsOf(value[key]))),
+  ]);
+  return [{ name: names.map((key) => value[key]).join(' '), args }];
+}
+
+function argumentsOf(value: unknown): Record<string, unknown> {
+  const parsed = typeof value === 'string' && value.startsWith('{') ? parseJson(value) : value;
+  if (isRecord(parsed)) return parsed;
+  return parsed === null ? {} : { input: Array.isArray(value) ? value.join(' ') : value };
+}
+
+function fromXml(text: string): ToolCall[] {
+  const name = XML_NAME.exec(text)?.slice(1).find(Boolean)?.trim() ?? '';
+  const args: [string, string][] = [];
+  let at = 0;
+  for (const match of text.matchAll(XML_ARGUMENT)) {
+    if (match.index < at) continue;
+    const start = (XML_ARGUMENT_END.lastIndex = match.index + match[0].length);
+    const end = XML_ARGUMENT_END.exec(text);
+    if (!end) return [];
+    args.push([match.slice(1).find(Boolean)!, decode(text.slice(start, end.index).trim())]);
+    at = end.index;
+  }
+  if (args.length > 0) return [{ name, args: Object.fromEntries(args) }];
+
+  const body = text.replace(/^(?:<[^<>]{1,300}>\s*)+/, '');
+  const json = name ? text.indexOf('{') : /^[[{]/.test(body) ? text.length - body.length : -1;
+  if (json >= 0) {
+    const value = parseJson(text.slice(json, endOfBrackets(text, json)));
+    return name && isRecord(value) ? [{ name, args: value }] : fromJson(value, 0);
+  }
+  const line = name ? '' : body.slice(0, body.includes('</') ? body.lastIndexOf('</') : undefined).trim();
+  return name || line ? [{ name, args: line ? { command: line } : {} }] : [];
+}
+
+function fromFunction(text: string): ToolCall[] {
+  const [head = '', name = ''] = /^\[?(?:print\()?(?:default_api\.)?([\w.]+)\(/.exec(text) ?? [];
+  if (text[head.length] === '{') {
+    const value = parseJson(text.slice(head.length, endOfBrackets(text, head.length)));
+    return isRecord(value) ? [{ name, args: value }] : [];
+  }
+  const args: [string, string][] = [];
+  let at = (KEYWORD_ARGUMENT.lastIndex = head.length);
+  for (let match; (match = KEYWORD_ARGUMENT.exec(text)); KEYWORD_ARGUMENT.lastIndex = at) {
+    const value = (match[2] ?? match[3] ?? match[4]!).replace(/\\(["'\\n])/g, (_, c: string) =>
+      c === 'n' ? '\n' : c,
+    );
+    args.push([match[1] ?? `input${args.length || ''}`, value]);
+    at += match[0].length;
+    at += /^, ?/.exec(text.slice(at, at + 2))?.[0].length ?? 0;
+  }
+  return /^\){1,2}\]?;?\s*$/.test(text.slice(at)) ? [{ name, args: Object.fromEntries(args) }] : [];
+}
+
+/** JSON, allowing for a trailing comma, raw line breaks, or Python's single quotes. */
+function parseJson(text: string): unknown {
+  const mended = () =>
+    text.replace(/"(?:[^"\\]|\\.)*"?|'((?:[^'\\]|\\.)*)'?|,\s*(?=[}\]])/gs, (match, single?: string) => {
+      if (single !== undefined) return JSON.stringify(single.replaceAll("\\'", "'").replaceAll('\\n', '\n'));
+      return match.startsWith(',') ? '' : match.replaceAll('\n', '\\n');
+    });
+  for (const attempt of [() => text, mended]) {
+    try {
+      return JSON.parse(attempt());
+    } catch {
+      continue;
+    }
+  }
+  return undefined;
+}
+
+function decode(text: string): string {
+  if (text.startsWith('<![CDATA[') && text.endsWith(']]>')) return text.slice(9, -3);
+  return text.replace(/&(amp|lt|gt|quot|apos);/g, (_, name: string) => ENTITIES[name]!);
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
