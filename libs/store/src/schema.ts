@@ -3,6 +3,7 @@ import type { BudgetTables } from './accounts/budget.repository';
 import type { AuditTables } from './audit/audit.repository';
 import type { EnvironmentTables } from './environments/environment.repository';
 import type { JobTables } from './jobs/job-row';
+import type { NoteTables } from './notes/note.tables';
 import type { TwitterTables } from './twitter/twitter.tables';
 
 /**
@@ -10,7 +11,7 @@ import type { TwitterTables } from './twitter/twitter.tables';
  * 0 or 1, and text that may hold any character is JSON, because PostgreSQL refuses NUL.
  */
 export interface Schema
-  extends AccountTables, AuditTables, BudgetTables, EnvironmentTables, JobTables, TwitterTables {
+  extends AccountTables, AuditTables, BudgetTables, EnvironmentTables, JobTables, NoteTables, TwitterTables {
   images: { name: string; url: string; type: string; expires_at: number; bytes: Buffer };
   installation: { name: string; value: string };
   variables: { agent_id: string; name: string; value: string };

@@ -13,6 +13,7 @@ import { AttemptRepository } from './jobs/attempt.repository';
 import { JobRepository } from './jobs/job.repository';
 import { NoticeRepository } from './jobs/notice.repository';
 import { migrate } from './migrate';
+import { NoteRepository } from './notes/note.repository';
 import type { Schema } from './schema';
 import { DraftRepository } from './twitter/draft.repository';
 import { MemberRepository } from './twitter/member.repository';
@@ -31,6 +32,7 @@ export class Store {
   readonly attempts: AttemptRepository;
   readonly environments: EnvironmentRepository;
   readonly variables: VariableRepository;
+  readonly notes: NoteRepository;
   readonly images: ImageRepository;
   readonly drafts: DraftRepository;
   readonly timeline: { members: MemberRepository; posts: PostRepository };
@@ -49,6 +51,7 @@ export class Store {
     this.attempts = new AttemptRepository(db);
     this.environments = new EnvironmentRepository(db);
     this.variables = new VariableRepository(db);
+    this.notes = new NoteRepository(db, dialect);
     this.images = new ImageRepository(db);
     this.drafts = new DraftRepository(db);
     this.timeline = { members: new MemberRepository(db), posts: new PostRepository(db) };

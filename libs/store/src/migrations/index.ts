@@ -1,10 +1,12 @@
 import { createOsTables } from './0001-os';
+import { createNotes } from './0002-notes';
 import { createTwitterTables } from './0003-twitter';
 import { createImageTable } from './0004-images';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-os': createOsTables,
+  '0002-notes': createNotes,
   '0003-twitter': createTwitterTables,
   '0004-images': createImageTable,
 };
