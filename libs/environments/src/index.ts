@@ -1,20 +1,22 @@
 import type { Settings } from '@world/config';
 import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
+import { createExo } from './exo/exo.environment';
 import { createMcpEnvironments } from './mcp';
 import { createSearch } from './search/search.environment';
 import { createWeb } from './web/web.environment';
+import { createSydney } from './sydney/sydney.environment';
 
 /** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
 export function builtInEnvironments(settings: Settings, store: Store): Environment[] {
   return [
-    // exo
+    createExo(settings, store),
 
     createSearch(settings),
 
     createWeb(settings),
 
-    // sydney
+    createSydney(settings),
 
     // meme
 

@@ -1,8 +1,13 @@
-import { Address, Choice, Decimal, Secret, Text } from '../setting.decorators';
+import { Address, Choice, Decimal, Integer, Secret, Text } from '../setting.decorators';
 import type { SettingsReader } from '../settings-reader';
 
 const PROVIDERS = ['openai', 'anthropic', 'perplexity'] as const;
 const ROLES = ['preprocessor', 'summary', 'exo', 'sydney', 'agent'] as const;
+const VENDOR_HOSTS = {
+  openai: 'api.openai.com',
+  anthropic: 'api.anthropic.com',
+  perplexity: 'api.perplexity.ai',
+};
 
 type Provider = (typeof PROVIDERS)[number];
 export type ModelRole = (typeof ROLES)[number];
@@ -13,7 +18,14 @@ export interface ModelChoice {
   baseUrl?: string;
   model?: string;
   temperature?: number;
+  timeoutSeconds?: number;
+  workspaceId?: string;
   names: { apiKey: string; baseUrl: string; model: string };
+}
+
+class CommonSettings {
+  @Integer('MODEL_TIMEOUT_SECONDS', 1, 3600) timeoutSeconds?: number;
+  @Text('ANTHROPIC_WORKSPACE_ID') workspaceId?: string;
 }
 
 class VendorSettings {
@@ -34,6 +46,7 @@ const prefixOf = (name: string) => `${name.toUpperCase()}_`;
 
 /** Which model serves each role: the role's own settings, completed by its vendor's. */
 export class ModelSettings {
+  private readonly common: CommonSettings;
   private readonly vendors: Record<Provider, VendorSettings>;
   private readonly roles: Record<ModelRole, RoleSettings>;
 
@@ -46,6 +59,7 @@ export class ModelSettings {
         Name,
         Group
       >;
+    this.common = reader.read(new CommonSettings());
     this.vendors = readEach(PROVIDERS, VendorSettings);
     this.roles = readEach(ROLES, RoleSettings);
   }
@@ -65,8 +79,8 @@ export class ModelSettings {
   private choose(provider: Provider, own: RoleSettings, owner: string): ModelChoice | undefined {
     const vendor = this.vendors[provider];
     // A vendor's key is never sent to a host that only the role names.
-    const sameHost =
-      !own.baseUrl || (vendor.baseUrl && new URL(own.baseUrl).host === new URL(vendor.baseUrl).host);
+    const vendorHost = vendor.baseUrl ? new URL(vendor.baseUrl).host : VENDOR_HOSTS[provider];
+    const sameHost = !own.baseUrl || new URL(own.baseUrl).host === vendorHost;
     const apiKey = own.apiKey ?? (sameHost ? vendor.apiKey : undefined);
     const baseUrl = own.baseUrl ?? vendor.baseUrl;
     const isLocalServer = baseUrl && (provider === 'openai' || own.baseUrl);
@@ -80,6 +94,8 @@ export class ModelSettings {
       baseUrl,
       model: own.model ?? vendor.model,
       temperature: own.temperature,
+      timeoutSeconds: this.common.timeoutSeconds,
+      workspaceId: provider === 'anthropic' && sameHost ? this.common.workspaceId : undefined,
       names: {
         apiKey: nameOf('API_KEY', own.apiKey),
         baseUrl: nameOf('BASE_URL', own.baseUrl),

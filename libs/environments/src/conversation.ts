@@ -1,0 +1,79 @@
+import {
+  type ChatMessage,
+  type ChatModel,
+  createChatModel,
+  type ModelConfig,
+  modelNameOf,
+  VendorError,
+} from '@world/llm';
+import { type Check, type Command, CommandError, type CommandContext, outside } from '@world/sdk';
+
+interface Partner {
+  /** The command, such as `sydney dm`. Its first word marks the answers on the screen. */
+  command: string;
+  config?: ModelConfig;
+  /** The settings to name while there is no `config`. */
+  needs: string;
+  /** May throw a `CommandError`. */
+  systemPrompt: () => string;
+  maxTokens: number;
+}
+
+/** What the commands that talk with a model share: the answer streams, and earlier exchanges are remembered. */
+export class Conversation {
+  private readonly model?: ChatModel;
+  private readonly source: string;
+
+  constructor(private readonly partner: Partner) {
+    this.model = partner.config && createChatModel(partner.config);
+    this.source = partner.command.split(' ')[0]!;
+  }
+
+  /** Completes a declaration into the command that holds this conversation. */
+  command(declaration: Omit<Command, 'effect' | 'run'>): Command {
+    return {
+      ...declaration,
+      effect: 'read',
+      history: 'exchanges',
+      timeoutSeconds: 300,
+      needs: this.model ? undefined : this.partner.needs,
+      run: ({ text }, context) => this.answer(text, context),
+    };
+  }
+
+  async check(signal: AbortSignal): Promise<Check[]> {
+    const { command: subject, config, needs, systemPrompt } = this.partner;
+    if (!config || !this.model) return [{ subject, state: 'off', detail: `Set ${needs}.` }];
+    try {
+      systemPrompt();
+      await this.model.probe(signal);
+      return [{ subject, state: 'ok', detail: `The host answers. The model is ${modelNameOf(config)}.` }];
+    } catch (error) {
+      if (!(error instanceof VendorError || error instanceof CommandError)) throw error;
+      return [{ subject, state: 'failing', detail: error.message }];
+    }
+  }
+
+  private async answer(
+    text: string,
+    { history, signal, write, countTokens }: CommandContext,
+  ): Promise<string> {
+    if (!this.model) throw new CommandError(`This needs ${this.partner.needs}.`);
+    const earlier = history.map(({ role, content }): ChatMessage => ({
+      role: role === 'assistant' ? role : 'user',
+      content,
+    }));
+    const reply = await this.model.complete({
+      messages: [
+        { role: 'system', content: this.partner.systemPrompt() },
+        ...earlier,
+        { role: 'user', content: text },
+      ],
+      maxTokens: this.partner.maxTokens,
+      signal,
+      onText: (piece) => write(outside(this.source, piece)),
+    });
+    countTokens(reply.tokens);
+    return reply.truncated ? 'The answer was cut off at its token limit.' : '';
+  }
+}

@@ -1,0 +1,43 @@
+import { PAGE_CHARACTERS } from '@world/sdk';
+import type { Note } from '@world/store';
+
+/** What a page of the list leaves for the notes' own text, beside ids, dates and remarks. */
+const LIST_CHARACTERS = PAGE_CHARACTERS - 500;
+
+/** Moves a cut that would fall inside an emoji's two code units to just before it. */
+const safeCut = (text: string, at: number) => ((text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at);
+
+export const pageCount = (text: string) => Math.ceil(text.length / PAGE_CHARACTERS);
+
+/** Pages count from 1, and joined they are the text. */
+export function pageOf(text: string, page: number): string {
+  return text.slice(safeCut(text, (page - 1) * PAGE_CHARACTERS), safeCut(text, page * PAGE_CHARACTERS));
+}
+
+export function shorten(text: string, characters: number): string {
+  return text.length > characters ? `${text.slice(0, safeCut(text, characters))}…` : text;
+}
+
+/** Lists notes under their dates. Each is whole if the page has room; otherwise the longest give way. */
+export function listNotes(notes: readonly Note[]): { text: string; shortened: Note[] } {
+  const share = largestShare(
+    notes.map(({ text }) => text.length),
+    LIST_CHARACTERS,
+  );
+  const dates = notes.map(({ createdAt }) => new Date(createdAt).toISOString().slice(0, 10));
+  const lines = notes.flatMap(({ id, text }, index) => [
+    ...(dates[index] === dates[index - 1] ? [] : [dates[index]]),
+    `#${id} ${shorten(text, share)}${text.length > share ? ' [shortened]' : ''}`,
+  ]);
+  return { text: lines.join('\n'), shortened: notes.filter(({ text }) => text.length > share) };
+}
+
+/** The greatest length to which all can be capped and still fit the room. */
+function largestShare(lengths: number[], room: number): number {
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(room / (lengths.length - index));
+    if (length > share) return share;
+    room -= length;
+  }
+  return Infinity;
+}

@@ -1,0 +1,109 @@
+import { type Command, CommandError, type CommandInput, type FlagSpec } from '@world/sdk';
+import type { NoteRepository } from '@world/store';
+import { idOf, noSuchNote, validateId } from './note-id';
+import { listNotes, pageCount, pageOf } from './note-text';
+
+const NOTES_PER_PAGE = 20;
+const MAX_PAGE = 1_000_000;
+const MAX_WORDS = 50;
+/** Words that can go into a hint, in quotes, and come back the same. */
+const PLAIN_WORDS = /^(?!.*--)[\p{L}\p{M}\p{N} %_.,:/#@+-]{1,200}$/u;
+const PAGE_FLAG: Record<string, FlagSpec> = { page: { summary: 'Which page, from 1', type: 'integer' } };
+
+const pageIn = ({ flags }: CommandInput) => Number(flags.page ?? 1);
+
+function validatePage(input: CommandInput): string | undefined {
+  return pageIn(input) >= 1 && pageIn(input) <= MAX_PAGE
+    ? undefined
+    : `--page must be from 1 to ${MAX_PAGE}.`;
+}
+
+export function readNoteCommands(notes: NoteRepository): Command[] {
+  return [listCommand(notes), readCommand(notes)];
+}
+
+function listCommand(notes: NoteRepository): Command {
+  return {
+    name: 'notes',
+    synonyms: [
+      'list',
+      'ls',
+      'list_notes',
+      'get_notes',
+      'show_notes',
+      'read_notes',
+      'search_notes',
+      'find_notes',
+      'recall',
+    ],
+    summary: 'List your notes, newest first, or those with all these words',
+    details: 'Case and accents do not matter, and part of a word is enough.',
+    text: { name: 'words', optional: true },
+    flags: PAGE_FLAG,
+    example: 'exo notes ferry',
+    effect: 'read',
+    quick: true,
+    validate: (input) =>
+      input.text.split(/[\s\0]+/).length > MAX_WORDS
+        ? `Filter by at most ${MAX_WORDS} words.`
+        : validatePage(input),
+
+    async run(input, { agent }) {
+      const filter = input.text.trim();
+      const page = pageIn(input);
+      const offset = (page - 1) * NOTES_PER_PAGE;
+      const found = await notes.list(agent.id, { filter, offset, limit: NOTES_PER_PAGE + 1 });
+      if (found.length === 0) {
+        if (page > 1) throw new CommandError(`Page ${page} is past the end.`, { hints: pageHint(filter, 1) });
+        return filter
+          ? { output: 'No notes match.', hints: ['exo notes'] }
+          : { output: 'No notes yet.', hints: ['exo help create_note'] };
+      }
+
+      const { text, shortened } = listNotes(found.slice(0, NOTES_PER_PAGE));
+      const hasMore = found.length > NOTES_PER_PAGE;
+      return {
+        output: hasMore ? `${text}\nOlder notes are at --page ${page + 1}.` : text,
+        hints: [
+          ...(hasMore ? pageHint(filter, page + 1) : []),
+          ...shortened.slice(0, 1).map(({ id }) => `exo read_note ${id}`),
+        ],
+      };
+    },
+  };
+}
+
+function pageHint(filter: string, page: number): string[] {
+  if (!filter) return [`exo notes --page ${page}`];
+  return PLAIN_WORDS.test(filter) ? [`exo notes "${filter}" --page ${page}`] : [];
+}
+
+function readCommand(notes: NoteRepository): Command {
+  return {
+    name: 'read_note',
+    synonyms: ['get_note', 'show_note', 'view_note', 'open_note'],
+    summary: 'Read one note whole',
+    text: { name: 'id', kind: 'word' },
+    flags: PAGE_FLAG,
+    example: 'exo read_note 7',
+    effect: 'read',
+    quick: true,
+    validate: (input) => validateId(input.text) ?? validatePage(input),
+
+    async run(input, { agent }) {
+      const id = idOf(input.text);
+      const note = await notes.get(agent.id, id);
+      if (!note) throw noSuchNote(id);
+      const [page, pages] = [pageIn(input), pageCount(note.text)];
+      if (page > pages) {
+        throw new CommandError(`Note ${id} ends on page ${pages}.`, {
+          hints: [`exo read_note ${id} --page ${pages}`],
+        });
+      }
+      return {
+        output: pages > 1 ? `Note ${id}, page ${page} of ${pages}:\n${pageOf(note.text, page)}` : note.text,
+        hints: page < pages ? [`exo read_note ${id} --page ${page + 1}`] : [],
+      };
+    },
+  };
+}
