@@ -4,6 +4,7 @@ import type { Store } from '@world/store';
 import { createExo } from './exo/exo.environment';
 import { createMcpEnvironments } from './mcp';
 import { createSearch } from './search/search.environment';
+import { createShell } from './shell/shell.environment';
 import { createWeb } from './web/web.environment';
 import { createSydney } from './sydney/sydney.environment';
 
@@ -22,7 +23,7 @@ export function builtInEnvironments(settings: Settings, store: Store): Environme
 
     // twitter
 
-    // shell
+    ...(settings.shell.sandbox === 'off' ? [] : [createShell(settings, store)]),
 
     ...createMcpEnvironments(settings),
   ];

@@ -1,4 +1,4 @@
-import { Choice, Decimal } from '../setting.decorators';
+import { Choice, Decimal, Integer } from '../setting.decorators';
 
 const SANDBOXES = ['auto', 'bubblewrap', 'virtual', 'off'] as const;
 
@@ -6,6 +6,14 @@ export class ShellSettings {
   @Choice('SHELL_SANDBOX', SANDBOXES) sandbox: (typeof SANDBOXES)[number] = 'auto';
   @Decimal('SHELL_TIMEOUT_SECONDS', 0.1, 86_400) timeoutSeconds = 60;
   @Choice('SHELL_NETWORK', ['off', 'on']) network: 'off' | 'on' = 'off';
+  /** Of each process. Node needs 1,024 or more. */
+  @Integer('SHELL_MEMORY_MB', 64, 1_048_576) memoryMb = 2048;
+  /** Processes and threads of one command. */
+  @Integer('SHELL_MAX_PROCESSES', 8, 65_536) maxProcesses = 128;
+  @Integer('SHELL_FILE_MB', 1, 1_048_576) fileMb = 256;
+  @Integer('SHELL_WORKSPACE_MB', 1, 16_777_216) workspaceMb = 1024;
+  /** Commands that one worker runs at once. */
+  @Integer('SHELL_CONCURRENCY', 1, 10_000) concurrency = 32;
   /** One folder as every agent's workspace. Set by `world agent --workspace`, never by a variable. */
   workspace?: string;
 }

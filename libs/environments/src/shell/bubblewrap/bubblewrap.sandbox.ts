@@ -1,0 +1,108 @@
+import type { Settings } from '@world/config';
+import { CommandError } from '@world/sdk';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { HOME, MB, type Execution, type Exit, type OutputListener, type Sandbox } from '../sandbox';
+import { protectedPaths } from '../workspace/protected-paths';
+import { prepareWorkspace } from '../workspace/workspaces';
+import { Doorway } from './doorway';
+import { FIRST_INPUT_FD, launch } from './launch';
+import { baseArguments, IDENTITY_FILES, SEAL } from './layout';
+import { Masks } from './masks';
+import { Pipes } from './pipes';
+import { findProgram, SYSTEM_PATH } from './programs';
+import { MAIN, SETUP_FILE, setupScript } from './script';
+
+const NOTABLE_TOOLS = 'git python3 node npm perl gcc make jq curl sqlite3';
+const PROBE_TIMEOUT_MS = 20_000;
+
+/** Real programs, in Linux namespaces and under resource limits. */
+export class BubblewrapSandbox implements Sandbox {
+  private readonly bwrap = findProgram('bwrap');
+  private readonly prlimit = findProgram('prlimit', SYSTEM_PATH);
+  private readonly bash = findProgram('bash', SYSTEM_PATH);
+  private readonly pipes = new Pipes();
+  private readonly doorway = new Doorway();
+  private readonly base: string[];
+  private tools: string[] = [];
+
+  private constructor(private readonly settings: Settings) {
+    this.base = baseArguments(settings);
+  }
+
+  /** Runs a real command first, and throws the reason if that does not work. */
+  static async open(settings: Settings): Promise<BubblewrapSandbox> {
+    const sandbox = new BubblewrapSandbox(settings);
+    const folder = await mkdtemp(join(tmpdir(), 'world-probe-'));
+    try {
+      sandbox.tools = await sandbox.findTools(join(folder, 'workspace'));
+      return sandbox;
+    } finally {
+      await sandbox.close();
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  get description(): string {
+    const { memoryMb, maxProcesses } = this.settings.shell;
+    const tools = ['bash', ...this.tools].join(', ');
+    return `bubblewrap. Real Linux programs (${tools}), up to ${maxProcesses} processes of ${memoryMb} MB.`;
+  }
+
+  async run(execution: Execution, onOutput: OutputListener, signal: AbortSignal): Promise<Exit | undefined> {
+    const { workspace } = execution;
+    const files = { ...IDENTITY_FILES, [SETUP_FILE]: setupScript(execution) };
+    const masks = workspace.isBorrowed ? new Masks(workspace.path) : undefined;
+    try {
+      const { launcher, source } = await this.doorway.enter(workspace);
+      await masks?.raise(() => protectedPaths(workspace.path, this.settings), signal);
+      const argv = [
+        [...launcher, this.bwrap, ...this.base],
+        ['--bind', source, HOME, ...(masks?.arguments(source) ?? [])],
+        Object.keys(files).flatMap((path, index) => ['--file', String(FIRST_INPUT_FD + index), path]),
+        [...SEAL, ...this.limiter(execution), this.bash, '--norc', '-c', MAIN, 'bash'],
+      ].flat();
+      return await launch(
+        { argv, inputs: Object.values(files), pipes: await this.pipes.take(2) },
+        onOutput,
+        signal,
+      );
+    } catch (cause) {
+      if (signal.aborted) return undefined;
+      throw new CommandError(`The sandbox did not start: ${(cause as Error).message}`, { cause });
+    } finally {
+      await masks?.lower();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.pipes.close();
+    await this.doorway.close();
+  }
+
+  /** Set inside the user namespace, where the kernel counts this sandbox's processes apart from its user's others. */
+  private limiter({ maxFileBytes }: Execution): string[] {
+    const { memoryMb, maxProcesses } = this.settings.shell;
+    return [
+      this.prlimit,
+      `--as=${memoryMb * MB}`,
+      `--nproc=${maxProcesses}`,
+      `--fsize=${maxFileBytes}`,
+      '--core=0',
+    ];
+  }
+
+  private async findTools(folder: string): Promise<string[]> {
+    const command = `for tool in ${NOTABLE_TOOLS}; do if hash $tool 2>&-; then echo $tool; fi; done`;
+    const workspace = await prepareWorkspace(folder);
+    let output = '';
+    const exit = await this.run(
+      { command, workspace, cwd: HOME, variables: new Map(), maxFileBytes: 0 },
+      (_, bytes) => (output += bytes.toString()),
+      AbortSignal.timeout(PROBE_TIMEOUT_MS),
+    );
+    if (exit?.code !== 0) throw new Error(output.trim() || 'a trial command did not finish');
+    return output.split('\n').filter(Boolean);
+  }
+}

@@ -1,0 +1,62 @@
+import { closeSync, openSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Workspace } from '../workspace/workspace';
+import { findProgram, HostShell, quote, SYSTEM_PATH } from './programs';
+
+const DOOR = '/mnt';
+
+export interface Entrance {
+  /** What to start bubblewrap through, if anything. */
+  launcher: string[];
+  /** Where bubblewrap then finds the workspace. */
+  source: string;
+}
+
+/**
+ * Lets root start bubblewrap as a workspace's owner, who may not pass through the private folders above it.
+ * A mount namespace of our own, made once and held by a descriptor, shows the workspaces at a place that anyone may pass.
+ */
+export class Doorway {
+  private readonly namespaces = new Map<string, Promise<number>>();
+
+  async enter({ path, owner, isBorrowed }: Workspace): Promise<Entrance> {
+    if (!owner?.uid) return { launcher: [], source: path };
+    const namespace = await this.namespaceShowing(isBorrowed ? path : dirname(path));
+    return {
+      launcher: [
+        findProgram('nsenter', SYSTEM_PATH),
+        `--mount=/proc/${process.pid}/fd/${namespace}`,
+        `--setuid=${owner.uid}`,
+        `--setgid=${owner.gid}`,
+      ],
+      source: isBorrowed ? DOOR : join(DOOR, basename(path)),
+    };
+  }
+
+  async close(): Promise<void> {
+    const namespaces = [...this.namespaces.values()];
+    this.namespaces.clear();
+    await Promise.allSettled(namespaces.map((namespace) => namespace.then(closeSync)));
+  }
+
+  private namespaceShowing(folder: string): Promise<number> {
+    // A folder that was deleted and made again is another folder.
+    const key = `${statSync(folder).ino} ${folder}`;
+    if (!this.namespaces.has(key)) {
+      const namespace = openNamespace(folder);
+      namespace.catch(() => this.namespaces.delete(key));
+      this.namespaces.set(key, namespace);
+    }
+    return this.namespaces.get(key)!;
+  }
+}
+
+async function openNamespace(folder: string): Promise<number> {
+  const shell = new HostShell('unshare', ['--mount', '--propagation=slave']);
+  try {
+    await shell.run(`mount --no-mtab --rbind ${quote(folder)} ${DOOR}`);
+    return openSync(`/proc/${shell.pid}/ns/mnt`, 'r');
+  } finally {
+    await shell.close();
+  }
+}

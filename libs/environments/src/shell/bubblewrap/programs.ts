@@ -1,0 +1,67 @@
+import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+export const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+
+export function findProgram(name: string, searchPath = process.env.PATH ?? ''): string {
+  const folders = searchPath.split(delimiter).filter((folder) => isAbsolute(folder));
+  const found = folders.map((folder) => join(folder, name)).find(existsSync);
+  if (!found) throw new Error(`${name} is not on the PATH`);
+  return found;
+}
+
+/** Makes any text one word for a shell. */
+export function quote(text: string): string {
+  return `'${text.replaceAll('\0', '').replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** Ends a detached child with all that stayed in its process group. */
+export function killGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has just ended by itself.
+  }
+}
+
+/** A shell on the host for our own scripts, never an agent's. It ends with its input, and so with this process. */
+export class HostShell {
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly lines: AsyncIterator<string>;
+  private readonly ended: Promise<unknown>;
+  private errors = '';
+
+  /** `wrapper` is a program that runs the shell, with its arguments. */
+  constructor(wrapper: string, args: string[]) {
+    // Detached, so that Ctrl-C does not end it before it has cleared up.
+    this.child = spawn(wrapper, [...args, 'sh'], { env: { PATH: SYSTEM_PATH }, cwd: '/', detached: true });
+    this.ended = new Promise((resolve) => this.child.on('close', resolve));
+    this.child.on('error', (error) => (this.errors += error.message));
+    this.child.stderr.on('data', (chunk) => (this.errors += String(chunk)));
+    this.child.stdin.on('error', () => undefined);
+    this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
+  /** Resolves when the script has run. If it fails, the shell ends. */
+  async run(script: string): Promise<void> {
+    this.child.stdin.write(`{ ${script}\n} && echo || exit\n`);
+    if (!(await this.lines.next()).done) return;
+    await this.ended;
+    throw new Error(this.errors.trim() || `${this.child.spawnfile} failed`);
+  }
+
+  kill(): void {
+    killGroup(this.child);
+  }
+
+  async close(): Promise<void> {
+    this.child.stdin.end();
+    await this.ended;
+  }
+}

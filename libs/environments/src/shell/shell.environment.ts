@@ -1,0 +1,56 @@
+import type { Settings } from '@world/config';
+import type { Check, Environment } from '@world/sdk';
+import type { Store } from '@world/store';
+import type { Shell } from './shell';
+
+/** The shell ends a command itself, to keep its output; the OS's own limit is only the backstop. */
+const GRACE_SECONDS = 10;
+
+export function createShell(settings: Settings, store: Store): Environment {
+  let opening: Promise<Shell> | undefined;
+  let details: string | undefined;
+  const open = () => (opening ??= import('./shell.js').then(({ Shell }) => Shell.open(settings)));
+
+  return {
+    name: 'shell',
+    synonyms: ['bash', 'sh', 'terminal', 'console'],
+    summary: 'run commands in your sandbox',
+    defaultAction: 'run',
+    concurrency: settings.shell.concurrency,
+    get details() {
+      return details;
+    },
+    commands: [
+      {
+        name: 'run',
+        synonyms: ['exec', 'execute', 'command', 'cmd'],
+        summary: 'Run a bash command in your workspace',
+        details: 'Everything after "run" goes to bash as it is, with its pipes, quotes and further lines.',
+        text: { name: 'command', kind: 'verbatim' },
+        example: 'shell run ls -la',
+        effect: 'write',
+        serial: true,
+        timeoutSeconds: settings.shell.timeoutSeconds + GRACE_SECONDS,
+        validate: ({ text }) =>
+          text.includes('\0')
+            ? "A command cannot hold a NUL character. Print one with printf '\\0'."
+            : undefined,
+        async run({ text }, context) {
+          const [shell, variables] = await Promise.all([open(), store.variables.all(context.agent.id)]);
+          return shell.run(text, variables, context);
+        },
+      },
+    ],
+    async start() {
+      details = (await open()).description;
+    },
+    async stop() {
+      const shell = await opening?.catch(() => undefined);
+      await shell?.close();
+    },
+    async check(): Promise<Check[]> {
+      const { checkSandbox } = await import('./choose-sandbox.js');
+      return [await checkSandbox(settings)];
+    },
+  };
+}
