@@ -15,7 +15,7 @@ export interface ModelConfig {
   /** For an Anthropic key that is not tied to one workspace. */
   workspaceId?: string;
   /** The settings that gave these values, for error messages to name. */
-  names?: { apiKey: string; baseUrl: string; model: string };
+  names?: { apiKey: string; baseUrl: string; model: string; temperature?: string };
 }
 
 export interface Tool {

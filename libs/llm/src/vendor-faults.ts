@@ -6,7 +6,7 @@ export interface Vendor {
   /** Begins a sentence, as in `Serper`. */
   name: string;
   /** The settings to mend. */
-  settings?: { apiKey?: string; baseUrl?: string; model?: string };
+  settings?: { apiKey?: string; baseUrl?: string; model?: string; temperature?: string };
   /** The model that is asked for, if any. */
   model?: string;
   /** Struck from whatever the service says. */
@@ -26,12 +26,13 @@ const NO_CREDIT =
   /insufficient.(quota|credit|balance|funds)|billing_|credit balance|(out of|no|enough) credits/i;
 const NO_MODEL =
   /model_not_found|not_found_error model|(unknown|invalid|unsupported|no such|not a valid).model|no endpoints found|\bmodel\b.{0,100}(not found|not exist|retired|deprecated|decommissioned|shut down|no longer)/i;
+const BAD_KEY = /api.key (is )?(not valid|invalid)|(invalid|incorrect).api.key/i;
 const FILTERED = /content.(filter|policy)|moderation/i;
 const NOT_CONNECTED =
   /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL|E[MN]FILE|EPROTO$|ERR_(TLS|SSL)_)|CERT|UNABLE_TO_VERIFY/;
 const TIMED_OUT = /^(ETIMEDOUT|ECONNABORTED)$/;
 
-/** Names the cause of an HTTP status that is not a success. An axios `response` can be passed as `{...response, body: response.data}`. */
+/** Names the cause of an HTTP status that is not a success. */
 export function httpError(vendor: Vendor, { status, body, headers }: HttpFailure): VendorError {
   const { message, codes } = readComplaint(body);
   const fault = faultOf(status, `${codes} ${message}`, vendor);
@@ -41,8 +42,9 @@ export function httpError(vendor: Vendor, { status, body, headers }: HttpFailure
 /** Names the cause of a call that got no whole reply, from Node's or axios's error. Check the call's signal first. */
 export function networkError(vendor: Vendor, error: unknown): VendorError {
   if (error instanceof VendorError) return error;
-  const { code = '', cause } = error as NodeJS.ErrnoException;
-  const { syscall } = (cause ?? error) as NodeJS.ErrnoException;
+  const failure = error as NodeJS.ErrnoException;
+  const code = String(failure.code);
+  const { syscall } = (failure.cause ?? failure) as NodeJS.ErrnoException;
   if (syscall === 'connect' || NOT_CONNECTED.test(code)) return vendorError(vendor, 'unreachable', { code });
   if (TIMED_OUT.test(code)) return vendorError(vendor, 'timeout');
   return vendorError(vendor, code.startsWith('HPE_') ? 'malformed' : 'cut');
@@ -61,7 +63,7 @@ export function vendorError(vendor: Vendor, fault: VendorFault, evidence: Eviden
   const [what, advice] = explain(fault, vendor, evidence);
   const label = evidence.status ? `HTTP ${evidence.status}` : evidence.code;
   const said = quote(evidence.said ?? '', vendor.secrets);
-  const sentence = `${vendor.name} ${what}${label ? ` (${label})` : ''}${said ? `: "${said}"` : ''}.`;
+  const sentence = `${vendor.name} ${what}${label ? ` (${label})` : ''}${said ? `: "${said}"` : '.'}`;
   return new VendorError(fault, advice ? `${sentence} ${advice}` : sentence, evidence.retryAfterMs);
 }
 
@@ -76,11 +78,12 @@ export function retryAfterMs(headers: HttpFailure['headers'] = {}): number | und
 
 function faultOf(status: number, said: string, { model }: Vendor): VendorFault {
   if (status === 402 || NO_CREDIT.test(said)) return 'credit';
-  if (status === 401) return 'auth';
+  if (status === 401 || BAD_KEY.test(said)) return 'auth';
   if (status === 429) return 'rate-limit';
   if (status === 408) return 'timeout';
   if (status >= 500) return 'server';
   if (FILTERED.test(said)) return 'refusal';
+  if (said.includes('temperature')) return 'request';
   if (model && (NO_MODEL.test(said) || (status === 404 && /\bmodel\b/i.test(said)))) return 'model';
   return status === 403 ? 'auth' : 'request';
 }
@@ -88,7 +91,7 @@ function faultOf(status: number, said: string, { model }: Vendor): VendorFault {
 function explain(
   fault: VendorFault,
   { settings = {}, model }: Vendor,
-  { status = 0, retryAfterMs }: Evidence,
+  { status = 0, said, retryAfterMs }: Evidence,
 ): [what: string, advice?: string] {
   const check = (setting?: string) => setting && `Check ${setting}.`;
   const later = retryAfterMs ? `Try again in ${Math.ceil(retryAfterMs / 1000)} s.` : 'Try again later.';
@@ -111,6 +114,9 @@ function explain(
     case 'refusal':
       return ['refused to answer', 'Try other words.'];
     case 'request':
+      if (settings.temperature && said?.includes('temperature')) {
+        return ['rejected the temperature', `Unset ${settings.temperature}.`];
+      }
       return isWrongAddress
         ? ['has no such API at that address', check(settings.baseUrl)]
         : ['rejected the request', settings.model && `The model is ${model} (${settings.model}).`];

@@ -20,7 +20,7 @@ export interface ModelChoice {
   temperature?: number;
   timeoutSeconds?: number;
   workspaceId?: string;
-  names: { apiKey: string; baseUrl: string; model: string };
+  names: { apiKey: string; baseUrl: string; model: string; temperature: string };
 }
 
 class CommonSettings {
@@ -100,6 +100,7 @@ export class ModelSettings {
         apiKey: nameOf('API_KEY', own.apiKey),
         baseUrl: nameOf('BASE_URL', own.baseUrl),
         model: nameOf('MODEL', own.model),
+        temperature: nameOf('TEMPERATURE', true),
       },
     };
   }

@@ -1,0 +1,210 @@
+import { startFakeAnthropic } from '@test/fakes/anthropic';
+import { startFakeOpenAi } from '@test/fakes/openai';
+import { startFakePerplexity } from '@test/fakes/perplexity';
+import { startHttpServer } from '@test/support/http-server';
+import { once } from 'node:events';
+import { createChatModel } from '../create-chat-model';
+
+const messages = [{ role: 'user', content: 'Why tides?' }];
+const SSE = { 'content-type': 'text/event-stream; charset=utf-8' };
+const streamOf = (...events) => ({
+  status: 200,
+  headers: SSE,
+  body: events.map((event) => `data: ${JSON.stringify(event)}`).join('\r\n\r\n'),
+});
+const refusal = (message) => ({ status: 400, body: { error: { message } } });
+
+let fake;
+afterEach(() => fake.close());
+
+function askerWith(config) {
+  const model = createChatModel({ ...fake.config, ...config });
+  return (request) => model.complete({ messages, maxTokens: 100, onText() {}, ...request });
+}
+
+describe('an OpenAI-compatible host', () => {
+  it.each([
+    ['my-reasoner', 'max_tokens', 'max_completion_tokens'],
+    ['gpt-6-luna', 'max_completion_tokens', 'max_tokens'],
+    ['mistral', 'stream_options', 'max_tokens'],
+  ])('is sent for %s no more %s once it has refused it', async (model, refused, kept) => {
+    fake = await startFakeOpenAi({ refuses: [refused] });
+    const ask = askerWith({ model });
+    await Promise.all([ask(), ask()]);
+    await ask();
+    expect([fake.requests.length, fake.calls.length]).toEqual([5, 3]);
+    expect(fake.calls[2][kept]).toBe(8100);
+  });
+
+  it('gets no cap if its context has no room for one', async () => {
+    fake = await startFakeOpenAi();
+    fake.reply(refusal("This model's maximum context length is 4096 tokens. However, you requested 8110."));
+    await askerWith({ model: 'small' })();
+    expect(fake.calls.map((call) => call.max_tokens)).toEqual([8100, undefined]);
+  });
+
+  it('keeps its cap when going without did not help', async () => {
+    fake = await startFakeOpenAi();
+    const tooLong = refusal("This model's maximum context length is 4096 tokens.");
+    const ask = askerWith({ model: 'small' });
+    fake.reply(tooLong, tooLong);
+    await expect(ask()).rejects.toThrow(/rejected the request.*maximum context length/);
+    await ask();
+    expect(fake.calls[2].max_tokens).toBe(8100);
+  });
+
+  it('is told not to reason if it takes tools only so', async () => {
+    fake = await startFakeOpenAi();
+    fake.reply(refusal("Function tools need reasoning_effort to be 'none'."));
+    await askerWith()({ tools: [{ name: 'tide', description: '', parameters: {} }] });
+    expect(fake.calls.map((call) => call.reasoning_effort)).toEqual([undefined, 'none']);
+  });
+
+  it.each([
+    ['', '', 3],
+    ['/api', '/api/v1', 3],
+    ['/v1beta/openai', '/v1beta/openai', 2],
+    ['/v1/chat/completions', '/v1', 2],
+  ])('is found from "%s" at "%s"', async (given, root, requests) => {
+    fake = await startFakeOpenAi({ root });
+    const ask = askerWith({ baseUrl: fake.url + given });
+    await ask();
+    await ask();
+    expect(fake.requests).toHaveLength(requests);
+  });
+
+  it('gets no key when there is none, and a temperature of 0 when that is set', async () => {
+    fake = await startFakeOpenAi({ apiKey: null });
+    await askerWith({ model: 'llama', temperature: 0 })();
+    expect(fake.requests[0].headers).not.toHaveProperty('authorization');
+    expect(fake.calls[0].temperature).toBe(0);
+  });
+
+  it('may end its stream with no [DONE] and no blank line', async () => {
+    fake = await startFakeOpenAi();
+    fake.reply(
+      streamOf(
+        { choices: [] },
+        { choices: [{ delta: { content: 'Moon', tool_calls: null }, finish_reason: 'stop' }] },
+      ),
+    );
+    expect(await askerWith()()).toMatchObject({ text: 'Moon', tokens: 0 });
+  });
+
+  it('has its refusal quoted', async () => {
+    fake = await startFakeOpenAi();
+    fake.reply(streamOf({ choices: [{ delta: { refusal: 'I cannot.' }, finish_reason: 'stop' }] }));
+    await expect(askerWith()()).rejects.toThrow('refused to answer: "I cannot."');
+  });
+
+  it('is hung up on if it keeps a finished stream open', async () => {
+    let closed;
+    fake = await startHttpServer((_, response) => {
+      closed = once(response, 'close');
+      response
+        .writeHead(200, SSE)
+        .write('data: {"choices":[{"delta":{"content":"Moon"}}]}\n\ndata: [DONE]\n\n');
+    });
+    expect((await askerWith({ provider: 'openai', baseUrl: fake.url })()).text).toBe('Moon');
+    await closed;
+  });
+
+  it('gets later calls on the connection of an earlier one', async () => {
+    const ports = new Set();
+    fake = await startHttpServer((_, response) => {
+      ports.add(response.socket.remotePort);
+      response
+        .writeHead(200, SSE)
+        .end('data: {"choices":[{"delta":{"content":"Moon"}}]}\n\ndata: [DONE]\n\n');
+    });
+    const ask = askerWith({ provider: 'openai', baseUrl: fake.url });
+    for (let call = 0; call < 10; call++) await ask();
+    expect(ports.size).toBeLessThanOrEqual(2);
+  });
+});
+
+describe('Anthropic', () => {
+  beforeEach(async () => (fake = await startFakeAnthropic()));
+
+  it('gets turns that it accepts from any history', async () => {
+    const toolCalls = [{ id: 'a', name: 'tide', arguments: '{"port": ' }];
+    await askerWith()({
+      messages: [
+        { role: 'system', content: 'One.' },
+        ...messages,
+        { role: 'assistant', content: ' ' },
+        { role: 'system', content: 'Two.' },
+        { role: 'assistant', content: '', toolCalls },
+        { role: 'tool', content: 'Bad JSON', toolCallId: 'a' },
+        { role: 'assistant', content: 'Sorry.' },
+      ],
+    });
+    expect(fake.calls[0].system).toBe('One.\n\nTwo.');
+    expect(fake.calls[0].messages.map(({ role }) => role).join()).toBe('user,assistant,user,assistant,user');
+  });
+
+  it('gets a temperature under the version that has one, and the workspace', async () => {
+    await askerWith({ model: 'claude-haiku-4-5', temperature: 0.5, workspaceId: 'w1' })();
+    expect(fake.calls[0].temperature).toBe(0.5);
+    expect(fake.requests[0].headers['anthropic-workspace-id']).toBe('w1');
+  });
+
+  it('has the setting named when it refuses a temperature', async () => {
+    const ask = askerWith({ temperature: 0.5, names: { temperature: 'EXO_TEMPERATURE' } });
+    await expect(ask()).rejects.toThrow('Unset EXO_TEMPERATURE.');
+  });
+});
+
+describe('Perplexity', () => {
+  beforeEach(async () => (fake = await startFakePerplexity()));
+  const [a, b] = ['a', 'b'].map((name) => ({ title: name, url: `https://${name}.example` }));
+
+  it.each([
+    [undefined, { preset: 'fast' }],
+    ['medium', { preset: 'medium' }],
+    ['perplexity/sonar', { model: 'perplexity/sonar', tools: [{ type: 'web_search' }] }],
+  ])('searches with the model %s, and each source is given once', async (model, sent) => {
+    fake.always({ text: 'Moon [1]', sources: [a, b, a] });
+    for (const onText of [undefined, () => {}]) {
+      expect((await askerWith({ model })({ webSearch: true, onText })).sources).toEqual([a, b]);
+    }
+    expect(fake.calls).toMatchObject([sent, sent]);
+  });
+
+  it('does not search unless asked', async () => {
+    fake.reply({ text: 'Moon', sources: [a] });
+    expect((await askerWith()()).sources).toEqual([]);
+  });
+
+  it('may leave text and sources to its last event, and send nulls', async () => {
+    const output = [
+      { type: 'novelty' },
+      { type: 'search_results', results: null },
+      { type: 'fetch_url_results', contents: [b] },
+      { type: 'message', content: [{ type: 'output_text', text: 'The moon.', annotations: null }] },
+    ];
+    fake.reply(
+      streamOf(
+        { type: 'response.output_item.added', item: null },
+        { type: 'response.output_text.delta', delta: 'The ' },
+        { type: 'response.output_text.delta', delta: null },
+        { type: 'response.completed', response: { output, usage: null } },
+      ),
+    );
+    expect(await askerWith()()).toMatchObject({ text: 'The moon.', sources: [b] });
+  });
+
+  it.each([
+    [{ status: 'failed', error: { message: 'Search is down' } }, 'Search is down'],
+    [{ status: 'cancelled', output: [] }, 'cancelled'],
+  ])('fails with %j inside a 200', async (body, words) => {
+    fake.reply({ status: 200, body });
+    await expect(askerWith()()).rejects.toThrow(words);
+  });
+
+  it('has a dead model named although its complaint is vague', async () => {
+    fake.reply(refusal('Invalid request'));
+    const ask = askerWith({ model: 'old/one', names: { model: 'PERPLEXITY_MODEL' } });
+    await expect(ask()).rejects.toThrow(/old\/one.*PERPLEXITY_MODEL/);
+  });
+});
