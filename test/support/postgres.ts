@@ -6,7 +6,7 @@ import { makeTempDir, removeDir } from './temp';
 import { findTool } from './tools';
 
 /** PostgreSQL refuses to run as root. */
-function serverUser() {
+export function serverUser() {
   if (process.getuid() !== 0) return {};
   const id = (flag) => Number(execFileSync('id', [flag, 'nobody']));
   return { uid: id('-u'), gid: id('-g') };

@@ -1,0 +1,135 @@
+import { copyProject } from '@test/support/stack/project';
+import { removeDir } from '@test/support/temp';
+import { describeWith } from '@test/support/tools';
+import { Settings } from '@world/config';
+import { parse } from 'dotenv';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const SECRETS = [
+  'WORLD_INTERFACE_KEY',
+  'WORLD_ADMIN_KEY',
+  'POSTGRES_PASSWORD',
+  'REDIS_PASSWORD',
+  'SEARXNG_SECRET',
+  'BROWSERLESS_SECRET',
+];
+
+const project = copyProject();
+const envFile = join(project.dir, '.env');
+const readEnv = () => readFileSync(envFile, 'utf8');
+afterAll(() => removeDir(project.dir));
+
+describe('deploy/init-env.sh', () => {
+  it('writes fresh secrets that only their owner can read, and only once', async () => {
+    await project.initEnv();
+    const written = readEnv();
+    expect(parse(written)).toEqual(
+      Object.fromEntries(SECRETS.map((name) => [name, expect.stringMatching(/^[\da-f]{48}$/)])),
+    );
+    expect(new Set(Object.values(parse(written))).size).toBe(SECRETS.length);
+    expect(statSync(envFile).mode & 0o077).toBe(0);
+
+    await project.initEnv();
+    expect(readEnv()).toBe(written);
+  });
+
+  it('keeps what is there, however it was saved, and fills in what is blank', async () => {
+    const before =
+      '\ufeffWORLD_ADMIN_KEY=mine\r\nexport REDIS_PASSWORD = "also"\r\nPOSTGRES_PASSWORD=""\r\n' +
+      '# SEARXNG_SECRET=example\r\nWORLD_INTERFACE_KEY= # to do\r\nPORT=4000';
+    writeFileSync(envFile, before);
+    await project.initEnv();
+    expect(readEnv().slice(0, before.length + 1)).toBe(`${before}\n`);
+    const added = Object.keys(parse(readEnv().slice(before.length)));
+    expect(added).toEqual([
+      'WORLD_INTERFACE_KEY',
+      'POSTGRES_PASSWORD',
+      'SEARXNG_SECRET',
+      'BROWSERLESS_SECRET',
+    ]);
+  });
+
+  it('leaves a UTF-16 file alone and says why', async () => {
+    writeFileSync(envFile, 'PORT=4000', 'utf16le');
+    expect(await project.initEnv()).toMatchObject({ code: 1, stderr: expect.stringContaining('UTF-16') });
+    expect(readFileSync(envFile, 'utf16le')).toBe('PORT=4000');
+  });
+});
+
+describeWith('compose')('docker-compose.yml', () => {
+  const writeEnv = (names) =>
+    writeFileSync(envFile, names.map((name) => `${name}=value-of-${name}\n`).join(''));
+  const namesWhere = (test) => Object.keys(services).filter((name) => test(services[name]));
+  const holdersOf = (name) => namesWhere((service) => JSON.stringify(service).includes(`value-of-${name}"`));
+  const settings = new Settings({}).names.filter(
+    (name) => !['HOST', 'PORT', 'WORLD_MCP_CONFIG'].includes(name),
+  );
+  let services;
+
+  beforeAll(async () => {
+    writeEnv([...SECRETS, ...settings, 'WEATHER_API_KEY']);
+    ({ services } = await project.config('--profile', 'searxng', '--profile', 'browserless'));
+  });
+
+  it('publishes only the proxy, and only on loopback unless asked', () => {
+    expect(namesWhere(({ ports }) => ports)).toEqual(['proxy']);
+    expect(services.proxy.ports).toMatchObject([{ host_ip: '127.0.0.1', published: '3000' }]);
+  });
+
+  it('gives every service a health check and limits, and lets it scale', () => {
+    expect(
+      namesWhere((each) => !each.healthcheck || !each.mem_limit || !each.pids_limit || each.container_name),
+    ).toEqual([]);
+  });
+
+  it('gives each key only to the service that uses it', () => {
+    for (const name of ['WORLD_INTERFACE_KEY', 'WORLD_ADMIN_KEY'])
+      expect(holdersOf(name)).toEqual(['gateway']);
+    const vendorKeys = [
+      ...settings.filter((name) => /_(API_KEY|SECRET|TOKEN)$/.test(name)),
+      'WEATHER_API_KEY',
+    ];
+    expect(new Set(vendorKeys.flatMap(holdersOf))).toEqual(new Set(['worker']));
+  });
+
+  it("passes on every one of the product's own settings", () => {
+    const own = settings.filter(
+      (name) => /^(WORLD_|SHELL_|LOG_|PREPROCESSOR$)/.test(name) && name !== 'WORLD_URL',
+    );
+    const given = { ...services.gateway.environment, ...services['shell-worker'].environment };
+    expect(own.filter((name) => !given[name])).toEqual([]);
+  });
+
+  it('keeps the browser away from all but the workers', () => {
+    const { networks } = services.browserless;
+    const neighbours = namesWhere((each) =>
+      Object.keys(each.networks).some((network) => network in networks),
+    );
+    expect(neighbours).toEqual(['browserless', 'worker']);
+  });
+
+  it.each(SECRETS)('has no default for %s, and names it', async (missing) => {
+    writeEnv(SECRETS.filter((name) => name !== missing));
+    expect(await project.compose('config', '-q')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(missing),
+    });
+  });
+
+  it('uses the virtual sandbox, and loosens only the shell worker for bubblewrap', async () => {
+    writeEnv(SECRETS);
+    const plain = (await project.config()).services;
+    const loosened = (await project.config('-f', 'docker-compose.yml', '-f', 'deploy/bubblewrap.yml'))
+      .services;
+    expect(JSON.stringify(plain)).not.toContain('unconfined');
+    expect(plain['shell-worker'].environment.SHELL_SANDBOX).toBe('virtual');
+    expect(loosened).toMatchObject({
+      ...plain,
+      'shell-worker': {
+        environment: { SHELL_SANDBOX: 'bubblewrap' },
+        security_opt: expect.arrayContaining(['seccomp=unconfined']),
+      },
+    });
+  });
+});

@@ -1,0 +1,27 @@
+import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ROOT } from './world';
+
+/** Writes `{path: text}` under a folder. An object is written as JSON. */
+export function writeFiles(dir, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), typeof content === 'string' ? content : JSON.stringify(content));
+  }
+}
+
+export const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
+
+/** Stands in for an install, which would compile SQLite: links just these packages from the checkout. */
+export function linkPackages(dir, names) {
+  for (const name of names) {
+    const link = join(dir, 'node_modules', name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(realpathSync(join(ROOT, 'node_modules', name)), link);
+  }
+}
+
+/** The environment for an npm of a test's own, without the flags of the npm that runs the tests. */
+export function npmEnv(env = {}) {
+  return { PATH: process.env.PATH, HOME: process.env.HOME, npm_config_update_notifier: 'false', ...env };
+}
