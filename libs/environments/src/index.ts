@@ -3,8 +3,10 @@ import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
 import { createExo } from './exo/exo.environment';
 import { createMcpEnvironments } from './mcp';
+import { createMeme } from './meme/meme.environment';
 import { createSearch } from './search/search.environment';
 import { createShell } from './shell/shell.environment';
+import { createTwitter } from './twitter/twitter.environment';
 import { createWeb } from './web/web.environment';
 import { createSydney } from './sydney/sydney.environment';
 
@@ -19,9 +21,9 @@ export function builtInEnvironments(settings: Settings, store: Store): Environme
 
     createSydney(settings),
 
-    // meme
+    createMeme(settings, store),
 
-    // twitter
+    createTwitter(settings, store),
 
     ...(settings.shell.sandbox === 'off' ? [] : [createShell(settings, store)]),
 

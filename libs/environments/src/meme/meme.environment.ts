@@ -1,0 +1,117 @@
+import type { Settings } from '@world/config';
+import { VendorError } from '@world/llm';
+import {
+  type Check,
+  type CommandContext,
+  CommandError,
+  type Environment,
+  outside,
+  type Result,
+} from '@world/sdk';
+import type { Store } from '@world/store';
+import { quote } from '../quote';
+import type { Idea, Meme, MemeMaker } from './meme-maker';
+
+const NEEDS = 'GLIF_API_KEY or OPENAI_API_KEY';
+const MOST_CHARACTERS = 4000;
+
+export function createMeme(settings: Settings, store: Store): Environment {
+  const { timeoutSeconds } = settings.meme;
+  const loadMaker = chooseMaker(settings, store);
+
+  return {
+    name: 'meme',
+    aliases: ['meme_magic'],
+    synonyms: ['memes', 'image'],
+    summary: 'make a picture to post',
+    defaultAction: 'generate',
+    commands: [
+      {
+        name: 'generate',
+        synonyms: ['create', 'make', 'gen', 'new'],
+        summary: 'Make a picture and give its URL',
+        details: 'It may take minutes, and it posts nothing. Without --tweet, your text is the caption too.',
+        text: { name: 'text', optional: true, flag: 'image_desc' },
+        flags: {
+          image_desc: { summary: 'What the picture shows' },
+          tweet: { summary: 'The caption to post it with' },
+        },
+        example: 'meme generate --image_desc "an owl with a ledger" --tweet "Month end"',
+        effect: 'write',
+        timeoutSeconds: timeoutSeconds + 5,
+        needs: loadMaker ? undefined : NEEDS,
+        validate({ text, flags: { image_desc = '', tweet = '' } }) {
+          const all = text + image_desc + tweet;
+          if (!all.trim()) return 'Say what the picture should show, as text or with --image_desc.';
+          return all.length > MOST_CHARACTERS
+            ? `Describe it in ${MOST_CHARACTERS} characters at most.`
+            : undefined;
+        },
+        async run({ text, flags: { image_desc, tweet } }, context) {
+          if (!loadMaker) throw new CommandError(`meme generate needs ${NEEDS}.`);
+          const picture = [text, image_desc].filter(Boolean).join('\n') || tweet!;
+          const meme = await make(await loadMaker(), { picture, caption: tweet }, context, timeoutSeconds);
+          return screenOf(meme, tweet || meme.caption || text || picture);
+        },
+      },
+    ],
+    check: async (signal) => [{ subject: 'meme generate', ...(await probe(await loadMaker?.(), signal)) }],
+  };
+}
+
+function chooseMaker(settings: Settings, store: Store): (() => Promise<MemeMaker>) | undefined {
+  const { glifApiKey: apiKey, glifBaseUrl: baseUrl, glifWorkflowId } = settings.meme;
+  if (apiKey && glifWorkflowId) {
+    return async () =>
+      new (await import('./glif-workflow.js')).GlifWorkflow({ apiKey, baseUrl }, glifWorkflowId);
+  }
+  if (apiKey) return async () => new (await import('./glif-agent.js')).GlifAgent({ apiKey, baseUrl });
+  const openAi = settings.models.forVendor('openai');
+  return (
+    openAi &&
+    (async () => new (await import('./openai-images.js')).OpenAiImages(openAi, settings, store.images))
+  );
+}
+
+/** A failure is never `unknown`: there is no picture, and nothing that the agent could check. */
+async function make(
+  maker: MemeMaker,
+  idea: Idea,
+  context: CommandContext,
+  timeoutSeconds: number,
+): Promise<Meme> {
+  const deadline = AbortSignal.timeout(timeoutSeconds * 1000);
+  try {
+    return await maker.make(idea, { ...context, signal: AbortSignal.any([context.signal, deadline]) });
+  } catch (cause) {
+    const charged = 'The run may be charged all the same.';
+    if (deadline.aborted) {
+      throw new CommandError(
+        `It timed out: no picture came in ${timeoutSeconds} s (MEME_TIMEOUT_SECONDS). ${charged}`,
+      );
+    }
+    if (!(cause instanceof VendorError)) throw cause;
+    throw new CommandError(cause.uncertain ? `${cause.message} ${charged}` : cause.message, { cause });
+  }
+}
+
+function screenOf({ url, expiresAt, caption: suggested }: Meme, caption: string): Result {
+  const lines = [`Image: ${url}`, `Caption: ${caption}`];
+  if (suggested && suggested !== caption) lines.push(`Suggested instead: ${suggested}`);
+  const until = expiresAt && new Date(expiresAt).toISOString().slice(0, 16).replace('T', ' ');
+  return {
+    output: [
+      outside('meme', lines.join('\n')),
+      `Not posted yet.${until ? ` The image is kept until ${until} UTC.` : ''}`,
+    ],
+    hints: [`twitter post ${quote(caption)} --media_url ${quote(url)}`],
+  };
+}
+
+async function probe(maker: MemeMaker | undefined, signal: AbortSignal): Promise<Omit<Check, 'subject'>> {
+  if (!maker) return { state: 'off', detail: `Set ${NEEDS}.` };
+  return maker.probe(signal).then(
+    (detail) => ({ state: 'ok', detail }),
+    (error: Error) => ({ state: 'failing', detail: error.message }),
+  );
+}

@@ -1,0 +1,117 @@
+import { CommandError, type Passage, type Result } from '@world/sdk';
+import type { Draft, DraftContent, DraftRepository } from '@world/store';
+import { beforeSending, NOT_POSTED } from '../before-sending';
+import { indented, passageOf } from '../layout';
+import { ownIdIn } from '../own-id';
+import type { Pictures } from '../pictures';
+import { checkLength } from '../post-length';
+import type { SharedDrafts } from '../twitter';
+import { COMPOSING, contentOf, posted, publish } from './post.command';
+import type { TwitterCommand } from './twitter-command';
+
+const PAGE_SIZE = 10;
+
+export function draftCommands(drafts: DraftRepository, pictures: Pictures): TwitterCommand[] {
+  async function requireDraft(agentId: string, text: string): Promise<Draft> {
+    const id = ownIdIn(text);
+    const draft = id && (await drafts.find(agentId, id));
+    if (!draft) throw noSuchDraft();
+    return draft;
+  }
+
+  return [
+    {
+      name: 'drafts',
+      synonyms: ['list_drafts', 'get_drafts'],
+      summary: 'Your unsent drafts',
+      flags: { cursor: { summary: 'Where to go on, as the previous page gave it', type: 'integer' } },
+      example: 'twitter drafts',
+      effect: 'read',
+      async run({ sharedDrafts }, { flags }, { agent }) {
+        const found = await drafts.list(agent.id, {
+          limit: PAGE_SIZE + 1,
+          before: ownIdIn(flags.cursor ?? ''),
+        });
+        const own = found.slice(0, PAGE_SIZE);
+        const lines = own.map((draft) => draftLine(draft.id, draft));
+        return {
+          output: [
+            own.length > 0 ? passageOf(lines) : 'You have no drafts.\n',
+            ...(sharedDrafts && !flags.cursor ? await listShared(sharedDrafts) : []),
+          ],
+          hints: [
+            own[0] ? `twitter post_draft ${own[0].id}` : 'twitter help save_draft',
+            ...(found.length > PAGE_SIZE ? [`twitter drafts --cursor ${own.at(-1)!.id}`] : []),
+          ],
+        };
+      },
+    },
+    {
+      name: 'save_draft',
+      synonyms: ['create_draft', 'add_draft'],
+      summary: 'Keep a post for later, unsent',
+      ...COMPOSING,
+      example: 'twitter save_draft "Low tide at six"',
+      effect: 'write',
+      verifyWith: 'twitter drafts',
+      async run(_twitter, input, { agent }) {
+        const id = await drafts.add(agent.id, contentOf(input));
+        return { output: `Saved as draft ${id}.`, hints: [`twitter post_draft ${id}`] };
+      },
+    },
+    {
+      name: 'post_draft',
+      synonyms: ['publish_draft', 'send_draft'],
+      summary: 'Publish a draft',
+      text: { name: 'id', kind: 'word' },
+      example: 'twitter post_draft 3',
+      effect: 'risky',
+      countsAs: 'post',
+      oncePerDay: true,
+      verifyWith: 'twitter profile',
+      async preview({ text }, agent) {
+        if (isShared(text)) return "A draft in x-proxy's Airtable. Read its text there.";
+        const draft = await requireDraft(agent.id, text);
+        return draftLine(draft.id, draft);
+      },
+      async run(twitter, { text }, { agent, signal }) {
+        if (twitter.sharedDrafts && isShared(text)) return postShared(twitter.sharedDrafts, text);
+        const draft = await beforeSending(requireDraft(agent.id, text), NOT_POSTED);
+        const result = await publish(twitter, draft, pictures, signal);
+        // The post is out, and its id matters more than a draft that lingers.
+        await drafts.remove(agent.id, draft.id).catch(() => {});
+        return result;
+      },
+    },
+  ];
+}
+
+/** Airtable's record ids begin like this, and ours are numbers. */
+function isShared(id: string): boolean {
+  return id.startsWith('rec');
+}
+
+/** Many an x-proxy has no Airtable, which must not hide the agent's own drafts. */
+async function listShared(shared: SharedDrafts): Promise<(string | Passage)[]> {
+  const drafts = await shared.list().catch(() => undefined);
+  if (!drafts) return ["x-proxy's own drafts could not be read."];
+  const lines = drafts.map((draft) => draftLine(draft.id, draft));
+  return lines.length > 0 ? ['Kept by x-proxy:', passageOf(lines)] : [];
+}
+
+async function postShared(shared: SharedDrafts, id: string): Promise<Result> {
+  const draft = (await beforeSending(shared.list(), NOT_POSTED)).find((draft) => draft.id === id);
+  if (!draft) throw noSuchDraft();
+  const problem = checkLength(draft.text);
+  if (problem) throw new CommandError(problem);
+  return posted(await shared.post(id));
+}
+
+function draftLine(id: number | string, { text, replyTo, mediaUrl }: DraftContent): string {
+  const head = [`Draft ${id}`, replyTo && `reply to ${replyTo}`, mediaUrl && `with ${mediaUrl}`];
+  return indented(`${head.filter(Boolean).join(', ')}: ${text}`);
+}
+
+function noSuchDraft(): CommandError {
+  return new CommandError('You have no draft with that id.', { hints: ['twitter drafts'] });
+}

@@ -1,0 +1,135 @@
+import type { Passage, Result } from '@world/sdk';
+import { quote } from '../../quote';
+import { passageOf, postLine, userLine } from '../layout';
+import { checkHandle, checkPostId, handleIn, postIdIn } from '../references';
+import type { Page, Post, Thread } from '../twitter';
+import { CURSOR_FLAG, type TwitterCommand } from './twitter-command';
+
+const MOST_QUERY_CHARACTERS = 512;
+
+export const readingCommands: TwitterCommand[] = [
+  {
+    name: 'home',
+    synonyms: ['timeline', 'feed', 'home_timeline'],
+    summary: 'Latest posts of the accounts you follow',
+    flags: CURSOR_FLAG,
+    example: 'twitter home',
+    effect: 'read',
+    run: async (twitter, { flags }) => listing(await twitter.home(flags.cursor), 'home', 'No posts.'),
+  },
+  {
+    name: 'mentions',
+    synonyms: ['notifications', 'replies', 'inbox'],
+    summary: 'Posts that mention you or reply to you',
+    flags: CURSOR_FLAG,
+    example: 'twitter mentions',
+    effect: 'read',
+    run: async (twitter, { flags }) =>
+      listing(await twitter.mentions(flags.cursor), 'mentions', 'No mentions.'),
+  },
+  {
+    name: 'profile',
+    synonyms: ['me', 'whoami', 'posts', 'tweets'],
+    summary: "Your account and its latest posts, or somebody else's",
+    text: { name: 'handle', kind: 'word', optional: true },
+    flags: CURSOR_FLAG,
+    example: 'twitter profile',
+    effect: 'read',
+    validate: ({ text }) => (text ? checkHandle(text) : undefined),
+    async run(twitter, { text, flags }) {
+      const handle = handleIn(text);
+      const user = await twitter.user(handle);
+      const page = await twitter.postsBy(user, flags.cursor);
+      const { output, hints } = listing(page, handle ? `profile @${handle}` : 'profile', 'No posts.');
+      return { output: [passageOf([userLine(user)]), ...output], hints };
+    },
+  },
+  {
+    name: 'get',
+    synonyms: ['thread', 'read', 'show', 'view', 'get_tweet'],
+    summary: 'One post in full, with its thread',
+    text: { name: 'id', kind: 'word' },
+    flags: CURSOR_FLAG,
+    example: 'twitter get 4021',
+    effect: 'read',
+    validate: ({ text }) => checkPostId(text),
+    run: async (twitter, { text, flags }) =>
+      threadScreen(await twitter.thread(postIdIn(text)!, flags.cursor)),
+  },
+  {
+    name: 'search',
+    synonyms: ['find', 'search_tweets'],
+    summary: 'Recent posts that match',
+    details:
+      'Takes words, "exact phrases" and from:handle. X takes its other operators too, and reaches back 7 days.',
+    text: { name: 'query' },
+    flags: CURSOR_FLAG,
+    example: 'twitter search ferry timetable',
+    effect: 'read',
+    validate: ({ text }) =>
+      text.length > MOST_QUERY_CHARACTERS
+        ? `A query may have ${MOST_QUERY_CHARACTERS} characters at most.`
+        : undefined,
+    run: async (twitter, { text, flags }) =>
+      listing(await twitter.search(text, flags.cursor), `search ${quote(text)}`, 'No posts match.'),
+  },
+  {
+    name: 'user_lookup',
+    synonyms: ['user', 'lookup', 'whois'],
+    summary: "An account's name, bio and counts",
+    text: { name: 'handle', kind: 'word' },
+    example: 'twitter user_lookup @example_bot',
+    effect: 'read',
+    validate: ({ text }) => checkHandle(text),
+    async run(twitter, { text }) {
+      const handle = handleIn(text)!;
+      return {
+        output: passageOf([userLine(await twitter.user(handle))]),
+        hints: [`twitter profile @${handle}`],
+      };
+    },
+  },
+];
+
+/** `action` is the command line that gave this page, for the hint that reads on. */
+function listing({ posts, next, note }: Page, action: string, ifEmpty: string) {
+  const [newest] = posts;
+  return {
+    output: [newest ? passageOfPosts(posts) : ifEmpty, ...(note ? [newest ? note : ` ${note}`] : [])],
+    hints: [...(newest ? [`twitter get ${newest.id}`] : []), ...readOn(action, next)],
+  };
+}
+
+function threadScreen({ post, posts, next, note }: Thread): Result {
+  // Ids grow with time on every back end.
+  const others = [...new Map(posts.map((other) => [other.id, other])).values()].sort(byId);
+  const section = (title: string, members: Post[]) =>
+    members.length > 0 ? [title, passageOfPosts(members)] : [];
+  return {
+    output: [
+      passageOf([postLine(post, { whole: true })]),
+      ...section(
+        'Earlier in the thread:',
+        others.filter((other) => byId(other, post) < 0),
+      ),
+      ...section(
+        'Later in the thread:',
+        others.filter((other) => byId(other, post) > 0),
+      ),
+      ...(note ? [note] : []),
+    ],
+    hints: readOn(`get ${post.id}`, next),
+  };
+}
+
+function passageOfPosts(posts: Post[]): Passage {
+  return passageOf(posts.map((post) => postLine(post)));
+}
+
+function readOn(action: string, cursor?: string): string[] {
+  return cursor ? [`twitter ${action} --cursor ${/^\w[\w-]*$/.test(cursor) ? cursor : quote(cursor)}`] : [];
+}
+
+function byId(one: Post, other: Post): number {
+  return Number(BigInt(one.id) - BigInt(other.id));
+}

@@ -1,0 +1,72 @@
+import { outside, type Passage } from '@world/sdk';
+import type { Post, User } from './twitter';
+
+/** Ten posts of this length fit a screen. */
+const LISTED_CHARACTERS = 600;
+const LINE_BREAK = /\r\n|[\n\v\f\r\x85\u2028\u2029]/g;
+const UNITS = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['min', 60_000],
+] as const;
+
+export function passageOf(lines: readonly string[]): Passage {
+  return outside('twitter', lines.join('\n'));
+}
+
+/** Only an entry's first line begins at the margin, so no text can pass for another entry. */
+export function indented(text: string): string {
+  return text.replace(LINE_BREAK, '\n  | ');
+}
+
+/** What the text could forge stands before it, where the text cannot reach. */
+export function postLine(post: Post, { whole = false } = {}): string {
+  const head = present(
+    `${post.id} ${post.author ? `@${post.author}` : '(unknown author)'}`,
+    post.createdAt && ageOf(post.createdAt),
+    post.replyTo && `reply to ${post.replyTo}`,
+    post.quoteOf && `quoting ${post.quoteOf}`,
+    post.repostedBy && `reposted by @${post.repostedBy}`,
+  );
+  const counts = present(
+    post.likes && counted(post.likes, 'like'),
+    post.reposts && counted(post.reposts, 'repost'),
+    post.replies && counted(post.replies, 'reply', 'replies'),
+  );
+  const body = present(
+    whole ? post.text : clipped(post),
+    ...(post.mediaUrls ?? []).map((url) => `[image: ${url}]`),
+    counts.length > 0 && `(${counts.join(', ')})`,
+  );
+  return indented(`${head.join(', ')}: ${body.join(' ')}`);
+}
+
+export function userLine({ handle, name, bio, followers, following, posts }: User): string {
+  const counts = present(
+    followers !== undefined && counted(followers, 'follower'),
+    following !== undefined && `${following} following`,
+    posts !== undefined && counted(posts, 'post'),
+  );
+  const head = [`@${handle}`, ...counts].join(', ');
+  return indented(present(head, name && `Name: ${name}`, bio && `Bio: ${bio}`).join('\n'));
+}
+
+function clipped({ id, text }: Post): string {
+  const characters = [...text];
+  if (characters.length <= LISTED_CHARACTERS) return text;
+  return `${characters.slice(0, LISTED_CHARACTERS).join('')}… [the rest: twitter get ${id}]`;
+}
+
+function ageOf(time: number): string {
+  const age = Date.now() - time;
+  const unit = UNITS.find(([, length]) => age >= length);
+  return unit ? `${Math.floor(age / unit[1])} ${unit[0]} ago` : 'just now';
+}
+
+function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+function present(...parts: (string | 0 | false | undefined)[]): string[] {
+  return parts.filter((part): part is string => Boolean(part));
+}

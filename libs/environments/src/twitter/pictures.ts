@@ -1,0 +1,52 @@
+import type { Settings } from '@world/config';
+import { CommandError } from '@world/sdk';
+import { type ImageRepository, IMAGES_ROUTE } from '@world/store';
+import { download, parseWebUrl } from '@world/web';
+import { imageTypeOf } from '../image-type';
+import type { Picture } from './twitter';
+
+const MB = 1024 * 1024;
+export const MOST_STILL_BYTES = 5 * MB;
+const MOST_GIF_BYTES = 15 * MB;
+
+/** Gets the picture of a `--media_url`: from the store if it is ours, else through the address guard. */
+export class Pictures {
+  constructor(
+    private readonly settings: Settings,
+    private readonly images: ImageRepository,
+  ) {}
+
+  async fetch(address: string, signal: AbortSignal): Promise<Picture> {
+    const url = parseWebUrl(address);
+    const picture = (await this.stored(url)) ?? (await this.downloaded(url, signal));
+    if (picture.type !== 'image/gif' && picture.bytes.length > MOST_STILL_BYTES) {
+      throw new CommandError('The image is too large: the limit is 5 MB, or 15 MB for a GIF.');
+    }
+    return picture;
+  }
+
+  /** It comes with the URL that it was stored under, so that its name cannot vouch for another host. */
+  private async stored(url: URL): Promise<Picture | undefined> {
+    const [folder, name = ''] = url.pathname.split('/').slice(-2);
+    if (folder !== IMAGES_ROUTE) return undefined;
+    const image = await this.images.find(name);
+    if (image) return { ...image, isOwn: true };
+
+    const gatewayUrl = this.settings.server.publicUrl ?? (await this.images.gatewayUrl());
+    if (!gatewayUrl || !url.href.startsWith(`${gatewayUrl}/${IMAGES_ROUTE}/`)) return undefined;
+    throw new CommandError('That image has expired, or never existed. Make a new one with meme generate.');
+  }
+
+  private async downloaded(address: URL, signal: AbortSignal): Promise<Picture> {
+    const { url, bytes } = await download(address.href, {
+      maxBytes: MOST_GIF_BYTES,
+      allowHosts: this.settings.web.allowHosts,
+      accept: 'image/png, image/jpeg, image/gif, image/webp, */*;q=0.1',
+      timeoutMs: this.settings.twitter.timeoutSeconds * 1000,
+      signal,
+    });
+    const type = imageTypeOf(bytes);
+    if (!type) throw new CommandError('--media_url does not lead to a PNG, JPEG, GIF or WebP image.');
+    return { url, type, bytes, isOwn: false };
+  }
+}

@@ -1,0 +1,70 @@
+import type { Settings } from '@world/config';
+import { type Command, CommandError, type Environment } from '@world/sdk';
+import type { Store } from '@world/store';
+import { draftCommands } from './commands/draft.commands';
+import { postCommand } from './commands/post.command';
+import { reactionCommands } from './commands/reaction.commands';
+import { readingCommands } from './commands/reading.commands';
+import type { TwitterCommand } from './commands/twitter-command';
+import { Pictures } from './pictures';
+import type { BackEnd } from './twitter';
+
+const LOCAL_NOTICE = "Local timeline, not X: only this installation's agents see it.";
+/** A post with an image is a download, an upload and the post itself, with room for a look-up. */
+const REQUESTS_PER_COMMAND = 4;
+
+/** The commands are the same on every back end, since a gateway cannot know which one its workers have. */
+export function createTwitter(settings: Settings, store: Store): Environment {
+  const { credentials, proxy, timeoutSeconds } = settings.twitter;
+  const isLocal = !credentials && !proxy;
+  const pictures = new Pictures(settings, store.images);
+  let loading: Promise<BackEnd> | undefined;
+  const backEnd = () => (loading ??= loadBackEnd(settings, store));
+
+  const bind = (command: TwitterCommand): Command => ({
+    ...command,
+    timeoutSeconds: REQUESTS_PER_COMMAND * timeoutSeconds + 5,
+    run: async (input, context) => command.run(await (await backEnd()).open(context), input, context),
+  });
+  const commands = [
+    ...readingCommands,
+    postCommand(pictures),
+    ...reactionCommands,
+    ...draftCommands(store.drafts, pictures),
+  ].map(bind);
+
+  return {
+    name: 'twitter',
+    synonyms: ['x', 'tweets'],
+    summary: isLocal ? 'a local timeline, not X' : 'read and post on X',
+    details: isLocal ? LOCAL_NOTICE : 'Acts as one real account on X. What you post is public.',
+    defaultAction: 'post',
+    commands: isLocal ? commands.map(withLocalNotice) : commands,
+    check: async (signal) => [{ subject: 'twitter', ...(await (await backEnd()).check(signal)) }],
+  };
+}
+
+async function loadBackEnd({ twitter }: Settings, store: Store): Promise<BackEnd> {
+  const { credentials, proxy, baseUrl } = twitter;
+  const timeoutMs = twitter.timeoutSeconds * 1000;
+  if (proxy) return (await import('./proxy/proxy-twitter.js')).proxyBackEnd(proxy, timeoutMs);
+  if (credentials) return (await import('./x/x-twitter.js')).xBackEnd({ credentials, baseUrl, timeoutMs });
+  return (await import('./local/local-twitter.js')).localBackEnd(store.timeline);
+}
+
+/** No agent should believe that a rehearsal was public, or that X refused it. */
+function withLocalNotice(command: Command): Command {
+  return {
+    ...command,
+    async run(input, context) {
+      try {
+        const result = await command.run(input, context);
+        const { output = [], hints } = typeof result === 'string' ? { output: result, hints: [] } : result;
+        return { output: [`${LOCAL_NOTICE}\n`, output].flat(), hints };
+      } catch (error) {
+        if (!(error instanceof CommandError)) throw error;
+        throw new CommandError(`${error.message}\n${LOCAL_NOTICE}`, error.options);
+      }
+    },
+  };
+}
