@@ -31,7 +31,7 @@ export function createMeme(settings: Settings, store: Store): Environment {
         synonyms: ['create', 'make', 'gen', 'new'],
         summary: 'Make a picture and give its URL',
         details: 'It may take minutes, and it posts nothing. Without --tweet, your text is the caption too.',
-        text: { name: 'text', optional: true, flag: 'image_desc' },
+        text: { name: 'text', optional: true },
         flags: {
           image_desc: { summary: 'What the picture shows' },
           tweet: { summary: 'The caption to post it with' },
