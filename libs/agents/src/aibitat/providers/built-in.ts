@@ -1,0 +1,106 @@
+import {
+  type ChatMessage,
+  type ChatModel,
+  type ChatReply,
+  createChatModel,
+  type ModelConfig,
+  type ModelProvider,
+  VendorError,
+} from '@world/llm';
+import { vendorModel } from '../../shared/defaults';
+import { APIError, RetryError } from '../errors';
+import {
+  type Completion,
+  type CompletionContext,
+  type FunctionCall,
+  type FunctionDefinition,
+  Provider,
+  type ProviderMessage,
+} from './provider';
+
+export interface VendorConfig {
+  /** Default: the vendor's variables, such as `OPENAI_API_KEY` and `OPENAI_BASE_URL`. */
+  options?: { apiKey?: string; baseURL?: string };
+  model?: string;
+}
+
+/** A provider over any vendor's model, with functions sent as tools. */
+export class ChatModelProvider extends Provider<ChatModel> {
+  declare readonly client: ChatModel;
+
+  constructor(config: ModelConfig) {
+    super(createChatModel(config));
+  }
+
+  async complete(
+    messages: ProviderMessage[],
+    functions: FunctionDefinition[] = [],
+    { signal, calls = [] }: CompletionContext = {},
+  ): Promise<Completion> {
+    const tools = functions.length > 0 ? functions : undefined;
+    try {
+      return toCompletion(await this.client.complete({ messages: toChat(messages, calls), tools, signal }));
+    } catch (error) {
+      throw error instanceof VendorError ? toApiError(error) : error;
+    }
+  }
+}
+
+export class OpenAIProvider extends ChatModelProvider {
+  constructor(config?: VendorConfig) {
+    super(configFor('openai', config));
+  }
+}
+
+export class AnthropicProvider extends ChatModelProvider {
+  constructor(config?: VendorConfig) {
+    super(configFor('anthropic', config));
+  }
+}
+
+export class PerplexityProvider extends ChatModelProvider {
+  constructor(config?: VendorConfig) {
+    super(configFor('perplexity', config));
+  }
+}
+
+function configFor(provider: ModelProvider, { options, model }: VendorConfig = {}): ModelConfig {
+  return vendorModel(provider, { apiKey: options?.apiKey, baseUrl: options?.baseURL, model });
+}
+
+/** On the wire, a result must follow the assistant message that asked for it. */
+function toChat(messages: ProviderMessage[], calls: readonly FunctionCall[]): ChatMessage[] {
+  const unanswered = [...calls];
+  return messages.flatMap(({ role, content, name = '' }, index): ChatMessage[] => {
+    if (role !== 'function') return [{ role, content }];
+    const call = unanswered.shift();
+    const id = call?.id ?? `call_${index}`;
+    const input = JSON.stringify(typeof call?.arguments === 'object' ? call.arguments : {});
+    return [
+      { role: 'assistant', content: '', toolCalls: [{ id, name, arguments: input }] },
+      { role: 'tool', content, toolCallId: id },
+    ];
+  });
+}
+
+function toCompletion({ text, tokens, toolCalls, truncated }: ChatReply): Completion {
+  // A call that was cut off may still parse. Left as text, it is refused instead of run.
+  const functionCalls = toolCalls.map((call) =>
+    truncated && call === toolCalls.at(-1) ? call : { ...call, arguments: parseArguments(call.arguments) },
+  );
+  const [functionCall] = functionCalls;
+  return { result: text, tokens, ...(functionCall && { functionCall, functionCalls }) };
+}
+
+function parseArguments(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return json;
+  }
+}
+
+function toApiError(cause: VendorError): APIError {
+  if (!cause.transient && cause.fault !== 'timeout') return new APIError(cause.message, { cause });
+  return Object.assign(new RetryError(cause.message, { cause }), { retryAfterMs: cause.retryAfterMs });
+}

@@ -1,0 +1,30 @@
+import type { Chat } from './chat-log';
+
+const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
+
+/**
+ * Reads a model's choice among at least one candidate: the one that it names first, or else, when it names
+ * nobody who may speak, the one who has been silent longest.
+ */
+export function readChoice(answer: string, candidates: readonly string[], history: readonly Chat[]): string {
+  const text = (answer.split('</think>').at(-1) ?? '').trim();
+  if (candidates.includes(text)) return text;
+
+  const [named] = candidates
+    .map((name) => ({ name, at: findWord(name.toLowerCase(), text.toLowerCase()) }))
+    .filter(({ at }) => at >= 0)
+    .sort((a, b) => a.at - b.at || b.name.length - a.name.length);
+  if (named) return named.name;
+
+  const lastSpoke = (name: string) => history.findLastIndex(({ from }) => from === name);
+  return candidates.reduce((quietest, name) => (lastSpoke(name) < lastSpoke(quietest) ? name : quietest));
+}
+
+/** Like `indexOf`, but "editor" is not found in "creditor". */
+function findWord(word: string, text: string): number {
+  let at = text.indexOf(word);
+  while (at >= 0 && WORD_CHARACTER.test(text.charAt(at - 1) + text.charAt(at + word.length))) {
+    at = at < text.length ? text.indexOf(word, at + 1) : -1;
+  }
+  return at;
+}

@@ -1,0 +1,10 @@
+export * from './converse/conversation';
+export * from './converse/converse';
+export * from './shared/json-file';
+export { aborted, Stopped } from './shared/limits';
+export type { Outcome } from './shared/outcome';
+export type { RunOptions } from './shared/run-options';
+export * from './shared/terminal';
+export type { WorldAddress } from './shared/world-client';
+export { type AgentOptions, runAgent } from './step-agent/run-agent';
+export type { Action, Step } from './step-agent/step';

@@ -1,0 +1,79 @@
+/** The limits that all three agents take. */
+export interface Limits {
+  /** Model tokens, in and out, after which no further call is made. Default: no limit. */
+  maxTokens?: number;
+  /** Time spent waiting for models and tools; waiting for a person is free. Default: no limit. */
+  timeoutSeconds?: number;
+  /** Stops the run at once, also in the middle of a call. */
+  signal?: AbortSignal;
+}
+
+export type StopReason =
+  'aborted' | 'timeout' | 'max-tokens' | 'max-steps' | 'repeating' | 'unreadable' | 'unanswered' | 'error';
+
+/** Ends a run before its natural end. The message is a sentence for the person who started it. */
+export class Stopped extends Error {
+  override readonly name = 'Stopped';
+
+  constructor(
+    readonly reason: StopReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const CHARACTERS_PER_TOKEN = 4;
+
+/** For models that do not report their usage. */
+export function estimateTokens(...parts: unknown[]): number {
+  return Math.ceil(JSON.stringify(parts).length / CHARACTERS_PER_TOKEN);
+}
+
+/** What one run has spent of its limits. */
+export class Budget {
+  tokens = 0;
+  private spentMs = 0;
+
+  constructor(private readonly limits: Limits) {}
+
+  /** As `spendTime`, for a call to a model. The caller adds what it cost to `tokens`. */
+  async spendTokens<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const { maxTokens = Infinity } = this.limits;
+    if (this.tokens >= maxTokens)
+      throw new Stopped('max-tokens', `Reached the limit of ${maxTokens} tokens.`);
+    return this.spendTime(work);
+  }
+
+  /** Throws `Stopped` when time runs out or the run is aborted, even if `work` ignores its signal. */
+  async spendTime<T>(work: (signal: AbortSignal) => T | Promise<T>): Promise<T> {
+    const { timeoutSeconds = Infinity, signal } = this.limits;
+    const call = new AbortController();
+    const abort = () => call.abort(aborted());
+    const expire = () => call.abort(new Stopped('timeout', `Reached the time limit of ${timeoutSeconds} s.`));
+
+    const leftMs = timeoutSeconds * 1000 - this.spentMs;
+    if (signal?.aborted) abort();
+    if (leftMs <= 0) expire();
+    call.signal.throwIfAborted();
+
+    const startedAt = performance.now();
+    const timer = leftMs <= LONGEST_TIMER_MS ? setTimeout(expire, leftMs) : undefined;
+    signal?.addEventListener('abort', abort);
+    try {
+      return await new Promise<T>((resolve, reject) => {
+        call.signal.addEventListener('abort', () => reject(call.signal.reason as Stopped));
+        Promise.resolve(work(call.signal)).then(resolve, reject);
+      });
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+      this.spentMs += performance.now() - startedAt;
+    }
+  }
+}
+
+export function aborted(): Stopped {
+  return new Stopped('aborted', 'Interrupted.');
+}

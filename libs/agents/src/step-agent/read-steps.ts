@@ -1,0 +1,73 @@
+import { readLooseObject } from './loose-json';
+import type { ModelStep } from './step';
+
+export interface Reading {
+  steps: ModelStep[];
+  /** Why the reply, or what follows these steps, cannot be used. */
+  problem?: string;
+}
+
+type Fields = Record<string, unknown>;
+
+/** A think tag, or the start of an object that could be a step. Other braces are prose. */
+const LANDMARK = /<\/?think(?:ing)?>|\{\s*(?:"\w+"|'?(?:step|tool|input|content)'?)\s*:/gi;
+const OBSERVE = /^\{\s*"step"\s*:\s*"observe"/i;
+
+/** The steps in a model's reply, up to the first that it made up or that cannot be read. */
+export function readSteps(reply: string): Reading {
+  const { objects, problem } = findObjects(reply);
+  const steps: ModelStep[] = [];
+  for (const fields of objects) {
+    const kind = String(fields.step).toLowerCase();
+    if (kind === 'observe') {
+      return steps.length > 0 ? { steps } : { steps, problem: 'Only the system sends "observe".' };
+    }
+    const step = toStep(kind, fields);
+    if (typeof step === 'string') return { steps, problem: step };
+    steps.push(step);
+  }
+  return { steps, problem: problem ?? (steps.length === 0 ? 'It held no JSON step.' : undefined) };
+}
+
+function findObjects(reply: string): { objects: Fields[]; problem?: string } {
+  const landmarks = new RegExp(LANDMARK);
+  let objects: Fields[] = [];
+  let isThinking = false;
+  for (let match; (match = landmarks.exec(reply));) {
+    if (match[0].startsWith('</')) {
+      // Some hosts leave out the opening tag, which makes everything so far a thought.
+      if (!isThinking) objects = [];
+      isThinking = false;
+    } else if (match[0].startsWith('<')) {
+      isThinking = true;
+    } else if (!isThinking) {
+      const found = readLooseObject(reply, match.index);
+      // Whatever a made-up observation holds, readable or not, it ends the reply.
+      if (!found?.value && OBSERVE.test(reply.slice(match.index))) return { objects };
+      if (!found) return { objects, problem: 'A step was cut off, or has a quote that is not escaped.' };
+      if (!found.value && reply.slice(match.index, found.end).includes('step')) {
+        return { objects, problem: 'A step is not valid JSON. Escape the quotes inside strings.' };
+      }
+      objects.push(...stepsIn(found.value));
+      landmarks.lastIndex = found.end;
+    }
+  }
+  return { objects };
+}
+
+function stepsIn(value: Fields | undefined): Fields[] {
+  const candidates: unknown[] = Array.isArray(value?.steps) ? value.steps : [value];
+  return candidates.filter((fields): fields is Fields => typeof (fields as Fields | null)?.step === 'string');
+}
+
+/** The step, or what is wrong with it. */
+function toStep(step: string, { tool, input, content }: Fields): ModelStep | string {
+  if (step === 'action') {
+    const command = (input as Fields | undefined)?.command ?? input;
+    if (typeof tool === 'string' && typeof command === 'string') return { step, tool, input: command };
+    return 'An action needs "tool" and "input", both strings.';
+  }
+  if (step !== 'think' && step !== 'output') return `There is no step "${step}".`;
+  if (content === undefined || content === null) return `The step "${step}" needs "content".`;
+  return { step, content: typeof content === 'string' ? content : JSON.stringify(content) };
+}
