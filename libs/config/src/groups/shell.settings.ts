@@ -16,4 +16,6 @@ export class ShellSettings {
   @Integer('SHELL_CONCURRENCY', 1, 10_000) concurrency = 32;
   /** One folder as every agent's workspace. Set by `world agent --workspace`, never by a variable. */
   workspace?: string;
+  /** The data folder that this run has set aside for a temporary one. It stays hidden in `workspace`. */
+  usualDataDir?: string;
 }

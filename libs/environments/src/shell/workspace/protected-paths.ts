@@ -19,8 +19,9 @@ export function protectedPaths(folder: string, settings: Settings): string[] {
   return inside.filter((path) => !inside.some((other) => other !== path && isWithin(other, path)));
 }
 
-function loadedNow({ os, storage, sydney }: Settings): string[] {
-  return loadedFrom(process.cwd(), [storage.dataDir, os.mcpConfig, sydney.personaFile], os.plugins);
+function loadedNow({ os, shell, storage, sydney }: Settings): string[] {
+  const files = [storage.dataDir, shell.usualDataDir, os.mcpConfig, sydney.personaFile];
+  return loadedFrom(process.cwd(), files, os.plugins);
 }
 
 function loadedIfStartedIn(folder: string): string[] {
