@@ -5,7 +5,12 @@ import type { WorldAddress } from './world-client';
 
 type ModelOptions = Pick<ModelConfig, 'apiKey' | 'baseUrl' | 'model'>;
 
-const PROVIDERS: readonly ModelProvider[] = ['openai', 'anthropic', 'perplexity'];
+const VENDOR_HOSTS: Record<ModelProvider, string> = {
+  openai: 'api.openai.com',
+  anthropic: 'api.anthropic.com',
+  perplexity: 'api.perplexity.ai',
+};
+const PROVIDERS = Object.keys(VENDOR_HOSTS) as ModelProvider[];
 
 class NoModel extends Error {}
 
@@ -34,8 +39,8 @@ export function vendorModel(provider: ModelProvider, own: ModelOptions): ModelCo
   const prefix = provider.toUpperCase();
   const vendor = modelVariables(prefix);
   // A vendor's key is never sent to a host that only the caller names.
-  const sameHost =
-    !own.baseUrl || (vendor.baseUrl && new URL(own.baseUrl).host === new URL(vendor.baseUrl).host);
+  const vendorHost = vendor.baseUrl ? new URL(vendor.baseUrl).host : VENDOR_HOSTS[provider];
+  const sameHost = !own.baseUrl || new URL(own.baseUrl).host === vendorHost;
   const apiKey = own.apiKey ?? (sameHost ? vendor.apiKey : undefined);
   const baseUrl = own.baseUrl ?? vendor.baseUrl;
   if (!apiKey && !baseUrl) {
@@ -48,7 +53,15 @@ export function vendorModel(provider: ModelProvider, own: ModelOptions): ModelCo
     baseUrl: nameOf('baseUrl', 'BASE_URL'),
     model: nameOf('model', 'MODEL'),
   };
-  return { provider, apiKey, baseUrl, model: own.model ?? vendor.model, names };
+  return {
+    provider,
+    apiKey,
+    baseUrl,
+    model: own.model ?? vendor.model,
+    timeoutSeconds: Number(variable('MODEL_TIMEOUT_SECONDS')) || undefined,
+    workspaceId: provider === 'anthropic' && sameHost ? variable('ANTHROPIC_WORKSPACE_ID') : undefined,
+    names,
+  };
 }
 
 /** The model of a role's own variables, completed by its vendor's. */

@@ -3,6 +3,12 @@ import type { Screen, WorldClient } from '../shared/world-client';
 export type Tool = (world: WorldClient, input: string, signal: AbortSignal) => Promise<Screen>;
 
 export const TOOLS: ReadonlyMap<string, Tool> = new Map<string, Tool>([
-  ['executeCommand', (world, input, signal) => world.run(`shell run ${input}`, signal, { bare: true })],
+  ['executeCommand', (world, input, signal) => world.run(shellRun(input), signal, { bare: true })],
   ['world', (world, input, signal) => world.run(input, signal)],
 ]);
+
+/** `shell run` takes off quotes that stand around the whole command. With a no-op in front, they no longer do. */
+function shellRun(command: string): string {
+  const isQuoted = /^(["'`]).*\1$/s.test(command.trim());
+  return `shell run ${isQuoted ? ':; ' : ''}${command}`;
+}
