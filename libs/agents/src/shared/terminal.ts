@@ -1,6 +1,9 @@
 import { createInterface, type Interface } from 'node:readline';
 import { styleText } from 'node:util';
 
+/** What a shell expects after Ctrl-C. */
+export const INTERRUPTED_EXIT_CODE = 130;
+
 const INVISIBLE = /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu;
 
 /** Spells out control characters, with which a model or a page could redraw the terminal or disguise a command. */

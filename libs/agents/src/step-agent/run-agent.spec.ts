@@ -117,7 +117,8 @@ it("trims further when the model's context turns out smaller", async () => {
     status: 400,
     body: { error: { message: 'The maximum context length is 4096 tokens.' } },
   };
-  model.reply(act('long 1'), act('long 2'), act('long 3'), overflow);
+  model.reply(act('long 1'), act('long 2'), act('long 3'));
+  model.always((request) => (JSON.stringify(request).length > 20_000 ? overflow : output));
   expect((await run()).output).toBe('Done');
   expect(model.calls.at(-1).messages[3].content).toContain('trimmed');
 

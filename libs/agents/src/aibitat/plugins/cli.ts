@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs, MAX_RETRIES } from '../../shared/retry';
-import { ask, printable, printEntry } from '../../shared/terminal';
+import { ask, INTERRUPTED_EXIT_CODE, printable, printEntry } from '../../shared/terminal';
 import type { AIbitat, AIbitatPlugin } from '../aibitat';
 import type { Route } from '../chat-log';
 import { RetryError } from '../errors';
@@ -17,6 +17,8 @@ export function cli({ maxRetries = MAX_RETRIES }: CliOptions = {}): AIbitatPlugi
   return {
     name: 'cli',
     setup(aibitat) {
+      if (!process.listeners('SIGINT').includes(exitBetweenWrites))
+        process.prependListener('SIGINT', exitBetweenWrites);
       let retries = 0;
       aibitat
         .onMessage(({ from, to, content }) => {
@@ -31,6 +33,11 @@ export function cli({ maxRetries = MAX_RETRIES }: CliOptions = {}): AIbitatPlugi
         .onTerminate(() => aibitat.stopped && fail(aibitat.stopped));
     },
   };
+}
+
+/** Unhandled, Ctrl-C could land between a message and its saving. A program's own handler has the last word. */
+function exitBetweenWrites(): void {
+  if (process.listenerCount('SIGINT') === 1) process.exit(INTERRUPTED_EXIT_CODE);
 }
 
 async function prompt(aibitat: AIbitat, { from, to }: Route): Promise<void> {
