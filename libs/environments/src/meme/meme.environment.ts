@@ -9,7 +9,7 @@ import {
   type Result,
 } from '@world/sdk';
 import type { Store } from '@world/store';
-import { quote } from '../quote';
+import { quote, quoteWord } from '../quote';
 import type { Idea, Meme, MemeMaker } from './meme-maker';
 
 const NEEDS = 'GLIF_API_KEY or OPENAI_API_KEY';
@@ -104,7 +104,7 @@ function screenOf({ url, expiresAt, caption: suggested }: Meme, caption: string)
       outside('meme', lines.join('\n')),
       `Not posted yet.${until ? ` The image is kept until ${until} UTC.` : ''}`,
     ],
-    hints: [`twitter post ${quote(caption)} --media_url ${quote(url)}`],
+    hints: [`twitter post ${quote(caption)} --media_url ${quoteWord(url)}`],
   };
 }
 

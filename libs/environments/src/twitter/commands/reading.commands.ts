@@ -1,5 +1,5 @@
 import type { Passage, Result } from '@world/sdk';
-import { quote } from '../../quote';
+import { quote, quoteWord } from '../../quote';
 import { passageOf, postLine, userLine } from '../layout';
 import { checkHandle, checkPostId, handleIn, postIdIn } from '../references';
 import type { Page, Post, Thread } from '../twitter';
@@ -127,7 +127,7 @@ function passageOfPosts(posts: Post[]): Passage {
 }
 
 function readOn(action: string, cursor?: string): string[] {
-  return cursor ? [`twitter ${action} --cursor ${/^\w[\w-]*$/.test(cursor) ? cursor : quote(cursor)}`] : [];
+  return cursor ? [`twitter ${action} --cursor ${quoteWord(cursor)}`] : [];
 }
 
 function byId(one: Post, other: Post): number {
