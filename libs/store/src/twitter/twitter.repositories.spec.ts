@@ -87,6 +87,18 @@ describeOnEachStore('drafts and the timeline', (context) => {
     expect(await posts.find(reply)).toMatchObject({ replyTo: root, rootId: root, replies: 1 });
   });
 
+  it('finds a twin only by the same author, in the same place, and recently', async () => {
+    const [author, other] = [await join('twin'), await join('other')];
+    const id = await post(author, 'same');
+    const findTwin = (more, since = 0) =>
+      posts.findTwin({ authorId: author.id, text: 'same', ...more }, since);
+    expect(await findTwin({})).toBe(id);
+    expect(await findTwin({}, Date.now() + 1000)).toBeUndefined();
+    for (const more of [{ authorId: other.id }, { parent: { id } }, { mediaUrl: 'https://a.example' }]) {
+      expect(await findTwin(more)).toBeUndefined();
+    }
+  });
+
   it('searches for phrases as plain text, in any case', async () => {
     const author = await join('writer');
     await post(author, 'ÄRGER at 100% \0 today!');
