@@ -86,7 +86,12 @@ export class WorkspaceFs extends ReadWriteFs {
 
   override async rm(path: string, options?: RmOptions): Promise<void> {
     this.requireMovable(path);
-    await super.rm(path, options);
+    // The base class cannot remove a folder unless it is told to remove its contents too.
+    const isFolder = !options?.recursive && (await this.stat(path).catch(() => undefined))?.isDirectory;
+    if (isFolder && (await super.readdirWithFileTypes(path)).length > 0) {
+      throw new Error(`ENOTEMPTY: directory not empty, '${path}'`);
+    }
+    await super.rm(path, isFolder ? { recursive: true } : options);
   }
 
   override async mv(from: string, to: string): Promise<void> {
