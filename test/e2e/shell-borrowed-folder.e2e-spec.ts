@@ -1,5 +1,9 @@
+import { Child } from '@test/support/child';
 import { describeInEachSandbox, openShell } from '@test/support/shell';
 import { makeTempDir, removeDir, writeFiles } from '@test/support/temp';
+import { describeWith } from '@test/support/tools';
+import { until } from '@test/support/until';
+import { ROOT } from '@test/support/world';
 import { chownSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -105,5 +109,27 @@ describeInEachSandbox("the user's own folder as the workspace", (SHELL_SANDBOX) 
 
   it('refuses a folder that is itself loaded', async () => {
     await expect(open({ WORLD_PLUGINS: workspace })).rejects.toThrow('is itself a data or plugin folder');
+  });
+});
+
+describeWith('bubblewrap')('a killed process', () => {
+  const program = `
+    const { Settings } = require('./dist/libs/config/src');
+    const { Shell } = require('./dist/libs/environments/src/shell/shell');
+    const settings = new Settings(process.env);
+    settings.shell.workspace = process.argv[1];
+    const context = { agent: { id: 'ada' }, signal: new AbortController().signal, write: console.log };
+    Shell.open(settings).then((shell) => shell.run('echo begun; sleep 600', new Map(), context));`;
+
+  it("leaves the user's folder as it was", async () => {
+    const [workspace, WORLD_DATA_DIR] = [makeTempDir(), makeTempDir()];
+    symlinkSync('/nowhere', join(workspace, '.env'));
+    const before = snapshot(workspace);
+    const env = { PATH: process.env.PATH, SHELL_SANDBOX: 'bubblewrap', WORLD_DATA_DIR };
+    const child = new Child(process.execPath, ['-e', program, workspace], { cwd: ROOT, env });
+    await child.waitFor(/begun/);
+    await child.stop('SIGKILL');
+    await until(() => expect(snapshot(workspace)).toEqual(before));
+    [workspace, WORLD_DATA_DIR].forEach(removeDir);
   });
 });

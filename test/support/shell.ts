@@ -24,7 +24,11 @@ export async function openShell(env, { workspace, variables = {} } = {}) {
         printed += output.text ?? output;
         onText?.(printed);
       };
-      const result = await shell.run(text, new Map(Object.entries(variables)), { agent: { id: agent }, signal, write });
+      const result = await shell.run(text, new Map(Object.entries(variables)), {
+        agent: { id: agent },
+        signal,
+        write,
+      });
       return { ...result, printed, screen: printed + result.output };
     },
   };

@@ -32,7 +32,7 @@ export function baseArguments(settings: Settings): string[] {
   const { network, fileMb } = settings.shell;
   const shared = [...SYSTEM_FOLDERS, ...SYSTEM_FILES, ...(network === 'on' ? NETWORK_FILES : [])];
   // An installation under /usr must not show its own settings and data.
-  const ours = protectedPaths('/usr', settings).filter(existsSync);
+  const ours = protectedPaths('/usr', settings).filter((path) => entryAt(path)?.isSymbolicLink() === false);
   return [
     ['--unshare-all', '--unshare-user', '--disable-userns', '--cap-drop', 'ALL', '--die-with-parent'],
     network === 'on' ? ['--share-net'] : [],

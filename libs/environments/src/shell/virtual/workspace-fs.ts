@@ -71,8 +71,9 @@ export class WorkspaceFs extends ReadWriteFs {
   }
 
   override async chmod(path: string, mode: number): Promise<void> {
-    // No setuid: the file may belong to a user who can do more than the agent.
-    await this.change(path, () => super.chmod(path, mode & 0o777));
+    // No setuid, as the owner can do more than the agent; and no locking us out of finding what to hide.
+    const safeMode = (mode & 0o777) | (this.holdsHidden(path) ? 0o700 : 0);
+    await this.change(path, () => super.chmod(path, safeMode));
   }
 
   override utimes(path: string, atime: Date, mtime: Date): Promise<void> {
@@ -138,12 +139,14 @@ export class WorkspaceFs extends ReadWriteFs {
     if (this.isHidden(path)) throw new Error(`EACCES: permission denied, '${path}'`);
   }
 
-  /** Neither hidden, nor the workspace itself, nor a folder with something hidden in it. */
+  /** The workspace itself, or a folder with something hidden in it. */
+  private holdsHidden(path: string): boolean {
+    return ['/', ...this.hidden].some((kept) => kept.startsWith(keyOf(path)));
+  }
+
   private requireMovable(path: string): void {
     this.requireVisible(path);
-    if (['/', ...this.hidden].some((kept) => kept.startsWith(keyOf(path)))) {
-      throw new Error(`EBUSY: resource busy, '${path}'`);
-    }
+    if (this.holdsHidden(path)) throw new Error(`EBUSY: resource busy, '${path}'`);
   }
 
   private requireRoom(path: string, bytes: number): void {

@@ -1,5 +1,5 @@
 import { StartupError, type Settings } from '@world/config';
-import { realpathSync, statSync } from 'node:fs';
+import { mkdirSync, realpathSync, statSync } from 'node:fs';
 import { chmod, chown, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { HOME } from '../sandbox';
@@ -14,6 +14,14 @@ export class Workspaces {
   constructor(settings: Settings) {
     this.root = resolve(settings.storage.dataDir, 'workspaces');
     if (settings.shell.workspace) this.borrowed = borrow(settings.shell.workspace, settings);
+    try {
+      // Now, since the sandbox can only hide a data folder that exists.
+      mkdirSync(this.root, { recursive: true, mode: 0o700 });
+    } catch (cause) {
+      throw new StartupError(`Cannot keep workspaces in WORLD_DATA_DIR: ${(cause as Error).message}`, {
+        cause,
+      });
+    }
   }
 
   async open(agentId: string): Promise<{ workspace: Workspace; cwd: string }> {
