@@ -1,4 +1,5 @@
 import { createParser } from 'eventsource-parser';
+import { setMaxListeners } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { networkError, type Vendor, vendorError } from './vendor-faults';
@@ -42,6 +43,8 @@ export function send(call: Call): Promise<Reply> {
     };
     const abort = () => fail(signal?.reason as Error);
 
+    // Many calls may share one signal, as the parts of a summary do.
+    if (signal) setMaxListeners(0, signal);
     signal?.addEventListener('abort', abort);
     request
       .setTimeout(call.silenceMs, () => fail(vendorError(vendor, 'timeout')))
