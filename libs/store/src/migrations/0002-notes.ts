@@ -9,6 +9,8 @@ const SEARCH_INDEX = {
   sqlite: [
     `create virtual table notes_search using fts5
        (terms, content = notes, content_rowid = id, tokenize = ascii, detail = none, columnsize = 0)`,
+    // Reading newest first decodes a whole page of the index at each jump, so pages are small.
+    `insert into notes_search (notes_search, rank) values ('pgsz', 256)`,
     `create trigger notes_inserted after insert on notes begin ${INDEX_NEW} end`,
     `create trigger notes_updated after update on notes begin ${FORGET_OLD} ${INDEX_NEW} end`,
     `create trigger notes_deleted after delete on notes begin ${FORGET_OLD} end`,

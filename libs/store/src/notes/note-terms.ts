@@ -6,7 +6,7 @@
  * All of this is a stored format. A change needs a migration that indexes every note again.
  */
 
-const GRAM_SIZES = [5, 3, 2, 1];
+const GRAM_SIZES = [1, 2, 3, 4, 5];
 const MAX_QUERY_TERMS = 48;
 /** Indexing a longer note would hold up the gateway. It gets one term instead, which every search asks for. */
 const MAX_INDEXED_CHARACTERS = 8000;
@@ -53,7 +53,7 @@ export class NoteTerms {
     const grams = words.flatMap((word) =>
       gramsOf(
         word,
-        GRAM_SIZES.find((size) => size <= word.length)!,
+        GRAM_SIZES.findLast((size) => size <= word.length)!,
       ),
     );
     return this.terms(grams).slice(0, MAX_QUERY_TERMS);
