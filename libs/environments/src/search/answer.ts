@@ -1,6 +1,6 @@
 import type { ChatModel, Source } from '@world/llm';
 import { type CommandContext, outside, type Result } from '@world/sdk';
-import { offerToOpen } from '../search-results';
+import { offerFirstLink } from '../open-hint';
 
 const SOURCE = 'search';
 const MAX_ANSWER_TOKENS = 1500;
@@ -23,7 +23,7 @@ export async function answer(model: ChatModel, question: string, context: Comman
         : []),
       ...(truncated ? ['The answer was cut off at its length limit.'] : []),
     ],
-    hints: offerToOpen(sources[0]?.url ?? ''),
+    hints: offerFirstLink(sources[0]?.url ?? ''),
   };
 }
 

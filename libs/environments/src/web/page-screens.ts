@@ -1,5 +1,6 @@
 import { CommandError, type Output, outside, type Result } from '@world/sdk';
 import { type Page, paginate, type Summary } from '@world/web';
+import { openHint } from '../open-hint';
 
 const SOURCE = 'web';
 
@@ -54,6 +55,6 @@ export class PageScreens {
   }
 
   private commandFor(number: number): string {
-    return `web open ${this.url} --page ${number}`;
+    return `${openHint(this.url)} --page ${number}`;
   }
 }

@@ -22,10 +22,13 @@ export interface DomElement {
 }
 
 const SCAFFOLDING = /<\/?(?:!doctype|html|head|body)(?:\s[^<>]*)?>/gi;
+/** XHTML's way, after which linkedom would take the rest of the page for a script. */
+const SELF_CLOSED = /<(script|style|title|iframe|textarea)(\s[^<>]*)?\/>/gi;
 
 /** Puts all of a page into one body, since linkedom does not mend missing or misplaced html and body tags. */
 export function parseBody(html: string): DomElement {
-  const page = `<html><head></head><body>${html.replace(SCAFFOLDING, '')}</body></html>`;
+  const content = html.replace(SCAFFOLDING, '').replace(SELF_CLOSED, '<$1$2></$1>');
+  const page = `<html><head></head><body>${content}</body></html>`;
   return (parseHTML(page) as { document: { body: DomElement } }).document.body;
 }
 
@@ -37,8 +40,8 @@ export function textOf(element: DomElement | null): string {
   return element?.textContent.replace(/\s+/g, ' ').trim() ?? '';
 }
 
-export function lengthOf(...elements: (DomElement | DomElement[])[]): number {
-  return elements.flat().reduce((sum, element) => sum + textOf(element).length, 0);
+export function lengthOf(elements: DomElement | DomElement[]): number {
+  return [elements].flat().reduce((sum, element) => sum + textOf(element).length, 0);
 }
 
 /** Moves an element's content out of it, leaving it empty. */

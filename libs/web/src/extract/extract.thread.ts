@@ -12,7 +12,7 @@ export interface Resource {
 const HTML_DOCUMENT =
   /^\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/is;
 const HTML_FRAGMENT = /^\s*<(?:title|meta|script|h1|p|div|main|article|table|ul|a)[\s>]/i;
-const ANY_TAG = /<\/[a-z]+\d?>|<(?:p|br|meta|script|img|a|li|h1|div|title)[\s/>]|&#?\w+;/i;
+const ANY_MARKUP = /<\/?[a-z][a-z\d-]*[\s/>]|&#?\w+;/i;
 /** Control characters, and the invisible tag characters that can spell out a hidden message. */
 const UNPRINTABLE = /[^\P{Cc}\t\n\r]|[\u{e0000}-\u{e007f}]/gu;
 
@@ -45,7 +45,7 @@ function isBinary(sample: string): boolean {
 
 function isHtml(text: string, contentType: string): boolean {
   if (HTML_DOCUMENT.test(text.slice(0, 4096))) return true;
-  if (/html/i.test(contentType)) return ANY_TAG.test(text) && !isJson(text);
+  if (/html/i.test(contentType)) return ANY_MARKUP.test(text) && !isJson(text);
   // A README may open with a tag, so a fragment counts only when the server does not call it text.
   return !/text|json|xml/i.test(contentType) && HTML_FRAGMENT.test(text);
 }

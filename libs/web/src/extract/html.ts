@@ -18,11 +18,12 @@ export function extractHtml(html: string, url: string): Extraction {
   const base = resolve(body.querySelector('base[href]')?.getAttribute('href'), url) ?? url;
   const movedTo = resolve(refreshTarget(body), base);
   const scripts = select(body, 'script:not([type*=json]), noscript').map(textOf);
+  const claimsToBeArticle = Boolean(body.querySelector('meta[property="og:type"][content=article]'));
 
   tidy(body);
   const heading = textOf(body.querySelector('h1'));
   const hasEmptyMount = select(body, MOUNT_POINTS).some((mount) => lengthOf(mount) === 0);
-  const content = mainContent(body);
+  const content = mainContent(body, claimsToBeArticle);
   const markdown = toMarkdown(content, base);
   const text = withHeadings(markdown, title, heading);
 
@@ -61,6 +62,7 @@ function withHeadings(markdown: string, title: string, heading: string): string 
   const words = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
   let text = markdown;
   if (!words(title + markdown.slice(0, 5000)).includes(words(heading))) text = `# ${heading}\n\n${text}`;
-  if (title && words(/^#+ .*/.exec(text)?.[0] ?? '') !== words(title)) text = `# ${title}\n\n${text}`;
-  return text.trim();
+  if (!title) return text.trim();
+  const opensWithTitle = words(/^#+ .*/.exec(text)?.[0] ?? '') === words(title);
+  return (opensWithTitle ? text.replace(/^#+/, '#') : `# ${title}\n\n${text}`).trim();
 }

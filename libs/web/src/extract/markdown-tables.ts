@@ -10,7 +10,7 @@ export function addTableRules(service: TurndownService): void {
     filter: ['td', 'th', 'caption'],
     replacement(content, cell: DomElement) {
       rendered.set(cell, content.trim());
-      return `${content} `;
+      return content.endsWith('\n') ? content : `${content} `;
     },
   });
   service.addRule('table', {

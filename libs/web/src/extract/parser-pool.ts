@@ -9,13 +9,15 @@ import type { Extraction, Unreadable } from './extraction';
 /** Two at least, so that one slow page does not hold up the rest. */
 const THREADS = Math.min(4, Math.max(2, availableParallelism() - 1));
 
+const outOfMemory = () => new WebError('The page is too large or complex: parsing ran out of memory.');
+
 /** Parses pages in threads, which are killed at a deadline or a memory cap. Idle ones keep no process alive. */
 export class ParserPool {
   private readonly threads: Piscina<Resource, Extraction | Unreadable>;
   /** Pages wait here and not in the pool, so that a deadline counts parsing alone. */
   private readonly inTurn = pLimit(THREADS);
 
-  constructor(private readonly limits = { timeoutMs: 30_000, heapMegabytes: 512 }) {
+  constructor(private readonly limits = { timeoutMs: 30_000, megabytesPerThread: 512 }) {
     this.threads = new Piscina({
       filename: require.resolve('./extract.thread.js'),
       minThreads: 0,
@@ -23,7 +25,7 @@ export class ParserPool {
       idleTimeout: 60_000,
       niceIncrement: 5,
       recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: limits.heapMegabytes },
+      resourceLimits: { maxOldGenerationSizeMb: limits.megabytesPerThread },
     });
   }
 
@@ -32,18 +34,27 @@ export class ParserPool {
     const late = () =>
       new WebError(`The page is too complex: parsing timed out after ${timeoutMs / 1000} s.`);
     const outcome = await this.inTurn(() =>
-      withDeadline({ timeoutMs, late, signal }, (signal) =>
-        this.threads.run(resource, { signal }).catch(explain),
-      ),
+      withDeadline({ timeoutMs, late, signal }, (signal) => this.runWithinMemory(resource, signal)),
     );
     if ('problem' in outcome) throw new WebError(outcome.problem);
     return outcome;
   }
-}
 
-function explain(error: NodeJS.ErrnoException): never {
-  if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY' && error.name !== 'RangeError') throw error;
-  throw new WebError('The page is too large or complex: parsing ran out of memory.');
+  /** A thread's cap covers only its heap. A PDF inflates outside that, so the process's growth is watched too. */
+  private runWithinMemory(resource: Resource, signal: AbortSignal): Promise<Extraction | Unreadable> {
+    const ceiling = process.memoryUsage.rss() + THREADS * this.limits.megabytesPerThread * 2 ** 20;
+    return new Promise((resolve, reject) => {
+      const watch = setInterval(() => process.memoryUsage.rss() > ceiling && reject(outOfMemory()), 100);
+      this.threads
+        .run(resource, { signal })
+        .finally(() => clearInterval(watch))
+        .then(resolve, (error: NodeJS.ErrnoException) => {
+          reject(
+            error.code === 'ERR_WORKER_OUT_OF_MEMORY' || error.name === 'RangeError' ? outOfMemory() : error,
+          );
+        });
+    });
+  }
 }
 
 export const parserPool = new ParserPool();

@@ -1,10 +1,15 @@
 import type { Extraction, Unreadable } from './extraction';
 
+const OPTIONS = { verbosity: 0, isEvalSupported: false };
+
 export async function extractPdf(bytes: Uint8Array): Promise<Extraction | Unreadable> {
-  const { extractText, getDocumentProxy } = await import('unpdf');
+  // Later releases of unpdf need Node 22.
+  const { extractText, getDocumentProxy, getResolvedPDFJS } = await import('unpdf');
+  // Loaded here, so that a failure to load is not taken for a damaged file.
+  await getResolvedPDFJS();
   try {
-    const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
-    const { text: pages } = await extractText(pdf).finally(() => pdf.loadingTask.destroy());
+    const pdf = (await getDocumentProxy(new Uint8Array(bytes), OPTIONS)) as { destroy(): Promise<void> };
+    const { text: pages } = await extractText(pdf).finally(() => pdf.destroy());
     const text = pages.join('\n\n').trim();
     return text ? { text } : { problem: 'The PDF has no text. It may be a scan.' };
   } catch (error) {

@@ -9,7 +9,7 @@ const SHOWN_LATER = '[role=tabpanel], [hidden=until-found], [id^="S:"]';
 
 /** The libraries that follow recurse, and slow down sharply with depth. */
 const MAX_WRAPPER_DEPTH = 40;
-const MAX_DEPTH = 100;
+const MAX_DEPTH = 60;
 const STRUCTURE = /^(?:a|p|h\d|pre|code|[uod]l|li|table|t[rdh]|thead|tbody)$/;
 
 /** HTML's attribute names have no case, but linkedom's do. */
@@ -60,7 +60,7 @@ function flattenCode(pre: DomElement): void {
   );
   for (const extra of select(pre, 'button, .linenos, .lineno')) extra.remove();
   for (const br of select(pre, 'br')) br.replaceWith('\n');
-  for (const line of select(pre, 'div + div')) line.before('\n');
+  for (const line of select(pre, 'div + div, code + code')) line.before('\n');
   const code = pre.textContent;
   pre.textContent = code;
 }

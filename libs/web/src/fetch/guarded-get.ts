@@ -62,9 +62,18 @@ async function receive(url: URL, response: AxiosResponse<Readable>, maxBytes: nu
     if (size > maxBytes) throw tooLarge(maxBytes);
     chunks.push(chunk);
   }
-  return { url: url.href, contentType: headerOf(response, 'content-type'), bytes: Buffer.concat(chunks) };
+  return {
+    url: withoutLogin(url),
+    contentType: headerOf(response, 'content-type'),
+    bytes: Buffer.concat(chunks),
+  };
 }
 
 function headerOf(response: AxiosResponse, name: string): string {
   return String(response.headers[name] ?? '');
+}
+
+/** Every link of the page would otherwise repeat it. */
+function withoutLogin(url: URL): string {
+  return url.origin + url.pathname + url.search + url.hash;
 }

@@ -12,7 +12,9 @@ export function formatFindings({ answers, results }: Findings): string {
   const resultLines = results
     .filter(({ url }) => url)
     .slice(0, MAX_RESULTS)
-    .map((result, index) => `${index + 1}. ${formatHit(result, 300)}`);
+    .map(
+      (result, index) => `${index + 1}. ${formatHit({ ...result, title: result.title || 'Untitled' }, 300)}`,
+    );
   return [...answerLines, ...resultLines].join('\n\n');
 }
 

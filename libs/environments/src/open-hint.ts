@@ -1,0 +1,16 @@
+import { quote } from './quote';
+
+/** Nothing that a command line would read as a quote, a variable, a separator or the end of a sentence. */
+const PLAIN_URL = /^(?:[\w./%:?=~+#,-]|&(?!&))*[\w/]$/;
+const URL_LINE = /^https?:\/\/[!-~]{1,200}$/m;
+
+/** `web open` for a URL, as one command whatever the URL holds. */
+export function openHint(url: string): string {
+  return `web open ${PLAIN_URL.test(url) ? url : quote(url)}`;
+}
+
+/** Offers the first line that is a URL, if there is one. */
+export function offerFirstLink(lines: string): string[] {
+  const url = URL_LINE.exec(lines)?.[0];
+  return url ? [openHint(url)] : [];
+}

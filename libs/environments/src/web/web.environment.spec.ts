@@ -1,0 +1,130 @@
+import { startFakeBrowserless } from '@test/fakes/browserless';
+import { startFakeOpenAi } from '@test/fakes/openai';
+import { startFakeSerper } from '@test/fakes/serper';
+import { paragraphs, startSite } from '@test/support/pages';
+import { Settings } from '@world/config';
+import { createWeb } from './web.environment';
+
+const { signal } = new AbortController();
+const TEXT = { 'content-type': 'text/plain' };
+
+let site, model, serper, browser;
+beforeAll(async () => {
+  [site, model, serper, browser] = await Promise.all([
+    startSite(),
+    startFakeOpenAi(),
+    startFakeSerper(),
+    startFakeBrowserless(),
+  ]);
+});
+afterAll(() => Promise.all([site, model, serper, browser].map((each) => each.close())));
+beforeEach(() => model.reset());
+
+const webWith = (variables = {}) => createWeb(new Settings({ WEB_ALLOW_HOSTS: site.host, ...variables }));
+
+/** Runs a command, and gives its own words apart from the outside text. */
+async function run(command, text, { page, agent = 'ada' } = {}) {
+  const written = [];
+  let tokens = 0;
+  const context = {
+    agent: { id: agent },
+    signal,
+    write: (output) => written.push(output),
+    countTokens: (n) => (tokens += n),
+  };
+  const { output, hints } = await command.run({ text, flags: page ? { page: `${page}` } : {} }, context);
+  const passages = [...written, output].flat();
+  const words = passages.filter((passage) => typeof passage === 'string').join('\n');
+  return { words, outside: passages.map((passage) => passage.text ?? '').join(''), hints, tokens };
+}
+
+describe('web open', () => {
+  const opener = (variables) => webWith(variables).commands[0];
+
+  it('pages the copy that this agent opened, and fetches afresh without --page', async () => {
+    let edition = 0;
+    const url = site.serve((response) => response.end(`edition ${++edition}\n`.repeat(1000)));
+    const open = opener();
+    const first = await run(open, url);
+    expect(first).toMatchObject({ words: 'Page 1 of 2', hints: [`web open ${url} --page 2`] });
+    expect((await run(open, url, { agent: 'bob' })).outside).toMatch(/^edition 2/);
+
+    const second = await run(open, url, { page: 2 });
+    expect(second).toMatchObject({ words: 'Page 2 of 2', hints: [] });
+    expect(first.outside + second.outside).toBe('edition 1\n'.repeat(1000));
+    expect((await run(open, url)).outside).toMatch(/^edition 3/);
+  });
+
+  it('refuses pages that do not exist, and what is not a web address', async () => {
+    await expect(run(opener(), site.serve('Short'), { page: 2 })).rejects.toThrow('ends at page 1');
+    expect(opener().validate({ text: site.url, flags: { page: '0' } })).toMatch(/from 1/);
+    expect(opener().validate({ text: 'file:///notes.txt', flags: {} })).toMatch(/Only http/);
+    expect(opener().validate({ text: 'example.com', flags: {} })).toBeUndefined();
+  });
+
+  it('lets the OS retry a busy site', () =>
+    expect(run(opener(), site.serve('', { 'retry-after': '2' }, 503))).rejects.toMatchObject({
+      name: 'CommandError',
+      options: { transient: true, retryAfterMs: 2000 },
+    }));
+
+  it('labels a summary, and keeps the full text at --page 1', async () => {
+    const [open, url] = [opener(model.env), site.serve(paragraphs(80))];
+    model.reply('The ferry is early.');
+    expect(await run(open, url)).toEqual({
+      words: expect.stringMatching(/^Summary.*\nThe full text has 2 pages/),
+      outside: 'The ferry is early.',
+      hints: [`web open ${url} --page 1`],
+      tokens: 18,
+    });
+    expect((await run(open, url, { page: 1 })).outside).toMatch(/^Paragraph 1\./);
+    expect(model.calls).toHaveLength(1);
+  });
+
+  it('says when a summary covers only the start', async () => {
+    const { words } = await run(opener(model.env), site.serve('word '.repeat(76_800), TEXT));
+    expect(words).toContain('only the first 50%');
+  });
+
+  it.each([
+    [{ error: 'auth' }, /^Could not summarise it: .*OPENAI_API_KEY/],
+    [{ text: '' }, /^Could not summarise it: .*empty/],
+    [{ text: 'Half ', cut: true }, /The summary broke off/],
+  ])('gives page 1 and the cause when the model fails (%#)', async (reply, cause) => {
+    model.reply(reply);
+    const { words, outside } = await run(opener(model.env), site.serve(paragraphs(80)));
+    expect(words).toMatch(cause);
+    expect(outside).toContain('Paragraph 1.');
+  });
+});
+
+describe('web search', () => {
+  it('names its settings until it is set up', () => {
+    expect(webWith().commands[1].needs).toBe('SERPER_API_KEY or SEARXNG_URL');
+    expect(webWith(serper.env).commands[1].needs).toBeUndefined();
+  });
+
+  it('says that nothing was found', async () => {
+    serper.reply({ body: { organic: [] } });
+    expect((await run(webWith(serper.env).commands[1], 'zzz')).words).toMatch(/^No results/);
+  });
+
+  it("keeps a result's link as one argument of its hint", async () => {
+    serper.reply({ body: { organic: [{ link: 'https://a.example/";$KEY&&b' }] } });
+    const { hints } = await run(webWith(serper.env).commands[1], 'a');
+    expect(hints).toEqual([String.raw`web open "https://a.example/\";\$KEY&&b"`]);
+  });
+});
+
+it('tells the doctor what is off, well and failing', async () => {
+  const states = async (variables) => (await webWith(variables).check(signal)).map(({ state }) => state);
+  const all = { ...serper.env, ...browser.env, ...model.env };
+  expect(await states({})).toEqual(['off', 'off', 'off']);
+  expect(await states(all)).toEqual(['ok', 'ok', 'ok']);
+  expect(await states({ ...all, BROWSERLESS_TOKEN: 'old', OPENAI_API_KEY: 'old' })).toEqual([
+    'ok',
+    'failing',
+    'failing',
+  ]);
+  expect(model.calls).toEqual([]);
+});

@@ -1,0 +1,99 @@
+import { paragraphs } from '@test/support/pages';
+import { parserPool } from './parser-pool';
+
+const extract = (html) =>
+  parserPool.extract({
+    url: 'https://a.example/docs/page',
+    contentType: 'text/html',
+    bytes: Buffer.from(html),
+  });
+const textOf = async (html) => (await extract(html)).text;
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index + 1)).join('');
+const framed = (content) => `<!doctype html><html><head><title>Ferries</title></head><body>
+  <header><a href="/">FURNITURE</a></header><nav>${times(8, (n) => `<a href="/s${n}">FURNITURE ${n}</a>`)}</nav>
+  <div class="cookie-banner">FURNITURE</div>${content}<footer>FURNITURE</footer></body></html>`;
+
+describe('the main content', () => {
+  it('of an article is its text, under one title', async () => {
+    const text = await textOf(
+      framed(`<article><h1>Ferries</h1>${paragraphs(12)}</article><aside>FURNITURE</aside>`),
+    );
+    expect(text).toMatch(/^# Ferries\n\nParagraph 1\..*Paragraph 12\./s);
+    expect(text).not.toContain('FURNITURE');
+  });
+
+  it.each([
+    ['a list', (links) => `<ul>${links((link) => `<li>${link}</li>`)}</ul>`],
+    ['a table', (links) => `<table>${links((link) => `<tr><td>${link}<td>2 kB`)}</table>`],
+    [
+      'teasers',
+      (links) => links((link) => `<article><header><h2>${link}</h2></header>${paragraphs(2)}</article>`),
+    ],
+    [
+      'a list after a preface',
+      (links) => `<div>${paragraphs(5)}</div><ul>${links((link) => `<li>${link}`)}</ul>`,
+    ],
+    ['a table of contents', (links) => `<main><h1>Guide</h1><nav>${links((link) => link)}</nav></main>`],
+  ])('of an index keeps the links in %s', async (_kind, make) => {
+    const text = await textOf(
+      framed(make((wrap) => times(20, (n) => wrap(`<a href="p${n}">Route ${n}</a>`)))),
+    );
+    expect(text.match(/\[Route \d+\]\(https:\/\/a\.example\/docs\/p\d+\)/g)).toHaveLength(20);
+    expect(text).not.toContain('FURNITURE');
+  });
+
+  it.each(['main', 'div'])('of a manual in a %s keeps code and tables', async (tag) => {
+    const code =
+      '<pre><code class="language-py"><span class="comment"># sum</span>\nif a &lt; b:\n    run_it()</code></pre>';
+    const table =
+      '<table><tr><th>Flag<th>Means<tr><td rowspan=2><code>-a|-b</code><td>All<tr><td>Any</table>';
+    const text = await textOf(framed(`<${tag}>${paragraphs(5)}${code}${table}</${tag}>`));
+    expect(text).toContain('```py\n# sum\nif a < b:\n    run_it()\n```');
+    expect(text).toContain('| Flag | Means |\n| --- | --- |\n| `-a\\|-b` | All |\n| `-a\\|-b` | Any |');
+    expect(text).not.toContain('FURNITURE');
+  });
+
+  it("of a restaurant's page is its menu", async () => {
+    expect(await textOf(framed('<div id="menu"><p>Soup, 4.50</p></div>'))).toBe('# Ferries\n\nSoup, 4.50');
+  });
+});
+
+it.each([
+  ['no html or body', '<title>T</title>Loose <b>text</b>', '# T\n\nLoose **text**'],
+  ['text after the end', '<html><body><p>One</p></body></html><p>Two', 'One\n\nTwo'],
+  ['capitals', '<P><A HREF="/x?a=1&amp;b=2">Go</A>', '[Go](https://a.example/x?a=1&b=2)'],
+  ['a self-closed script', '<script src="a.js"/><script>a()</script><p>After</p>', 'After'],
+  ['a base', '<base href="/v2/"><a href="x">Go</a>', '[Go](https://a.example/v2/x)'],
+  ['links that lead nowhere', '<a href="javascript:go()">Go</a> <a href="#top">up</a>', 'Go up'],
+  ['data URIs', '<img alt="Map" src="data:image/png;base64,AAAA"> <a href="data:,x">file</a>', 'Map file'],
+  ['an image', '<img alt="Map" src="m.png">', '![Map](https://a.example/docs/m.png)'],
+  ['nested lists', '<ol start="9"><li>a<ul><li>b</ul><li>c</ol>', '9. a\n   - b\n10. c'],
+  ['a fence in code', '<pre>```\na</pre>', '````\n```\na\n````'],
+  ['a table for layout', '<table><tr><td><p>Left</p><td><p>Right</p></table>', 'Left\n\nRight'],
+  [
+    'deep nesting',
+    `${'<div>'.repeat(5000)}<p>Deep <a href="/x">down</a></p>`,
+    'Deep [down](https://a.example/x)',
+  ],
+  ['a closed tab', '<div role="tabpanel" hidden><p>Windows</p></div>', 'Windows'],
+])('reads a page with %s', async (_kind, html, markdown) => expect(await textOf(html)).toBe(markdown));
+
+it('leaves out what a reader would not see', async () => {
+  const html = `<p>Seen\u{e0041}</p><!-- x --><p hidden>x</p><div style="DISPLAY: none"><p>x</p></div>
+    <p aria-hidden="true">x</p><p style="visibility:hidden">x</p><p style="font-size:0px">x</p>
+    <template>x</template><style>x{}</style><script>x</script><p style="font-size:0.9em">Small</p>`;
+  expect(await textOf(html)).toBe('Seen\n\nSmall');
+});
+
+it.each([
+  ['required', '<title>App</title><div id="root"></div><script src="app.js"></script>'],
+  ['required', '<div id="app">Loading…</div><script src="app.js"></script>'],
+  ['required', '<noscript>You need to enable JavaScript.</noscript>'],
+  ['likely', framed('<h1>Shop</h1><div id="app"></div><script src="app.js"></script>')],
+  ['likely', '<p>Please enable JavaScript to continue.</p><script src="app.js"></script>'],
+  [undefined, '<p>Back at five.</p><script src="analytics.js"></script>'],
+  [undefined, `${paragraphs(3)}<noscript>Enable JavaScript for comments.</noscript><div id="app"></div>`],
+  [undefined, `<div id="app"></div><noscript>${paragraphs(5)}</noscript><script src="app.js"></script>`],
+])('judges the need of JavaScript as %s (%#)', async (need, html) => {
+  expect((await extract(html)).javascript).toBe(need);
+});

@@ -1,0 +1,80 @@
+import { paragraphs, pdfOf, pdfText } from '@test/support/pages';
+import { ParserPool, parserPool } from './parser-pool';
+
+const resource = (body, contentType = '') => ({
+  url: 'https://a.example/a.html',
+  contentType,
+  bytes: Buffer.from(body),
+});
+const textOf = async (body, contentType) => (await parserPool.extract(resource(body, contentType))).text;
+const latin = (text) => Buffer.from(text, 'latin1');
+const JAPAN = '\x93\xfa\x96\x7b';
+
+describe('the charset', () => {
+  it.each([
+    ['a byte-order mark before the header', '\ufeff<p>日本', 'text/html; charset=windows-1252', '日本'],
+    ['a UTF-16 mark', Buffer.from('\ufeff<p>日本', 'utf16le'), 'text/html', '日本'],
+    [
+      'the header before meta',
+      latin(`<meta charset="utf-8">${JAPAN}`),
+      'text/html; charset="Shift_JIS"',
+      '日本',
+    ],
+    ['meta', latin(`<!-- <meta charset=koi8-r> --><meta charset=shift_jis>${JAPAN}`), 'text/html', '日本'],
+    [
+      'http-equiv',
+      latin('<meta http-equiv=Content-Type content="text/html; charset=iso-8859-1">\x93\x805\x94'),
+      'text/html',
+      '“€5”',
+    ],
+    ['the bytes, when its name is unknown', 'café', 'text/plain; charset=none', 'café'],
+    ['a guess, when it is not UTF-8', latin('caf\xe9 \x80'), 'text/plain', 'café €'],
+  ])('comes from %s', async (_source, body, type, text) => expect(await textOf(body, type)).toBe(text));
+});
+
+describe('the kind of file', () => {
+  it.each([
+    ['a PDF called HTML', pdfOf(pdfText('One'), pdfText('Two')), 'text/html', 'One\n\nTwo'],
+    ['HTML called a PDF', '<!DOCTYPE html><p>Log in</p>', 'application/pdf', 'Log in'],
+    [
+      'JSON called HTML',
+      '{"id":12345678901234567890,"a":"<b>"}',
+      'text/html',
+      '{"id":12345678901234567890,"a":"<b>"}',
+    ],
+    ['text called HTML', 'one\r\n  two', 'text/html', 'one\n  two'],
+    [
+      'text that opens with a tag',
+      '<p align="center">a</p>\n# B',
+      'text/plain',
+      '<p align="center">a</p>\n# B',
+    ],
+    ['a fragment with no type', '<h1>Hi</h1>', '', '# Hi'],
+  ])('is seen in %s', async (_kind, body, type, text) => expect(await textOf(body, type)).toBe(text));
+
+  it.each([
+    [latin('\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0'), 'binary file (image/png, 18 bytes)'],
+    ['%PDF-1.4 and no more', 'PDF is damaged'],
+    [pdfOf(''), 'PDF has no text'],
+  ])('is named when it cannot be read (%#)', (body, problem) =>
+    expect(textOf(body, 'image/png')).rejects.toThrow(problem),
+  );
+});
+
+describe('a page that costs too much', () => {
+  it('is stopped at the deadline', async () => {
+    const pool = new ParserPool({ timeoutMs: 300, megabytesPerThread: 512 });
+    await expect(pool.extract(resource('<div>'.repeat(500_000)))).rejects.toThrow(/timed out/);
+  });
+
+  it('is stopped at the memory cap, and the next page is read', async () => {
+    const pool = new ParserPool({ timeoutMs: 50_000, megabytesPerThread: 64 });
+    await expect(pool.extract(resource(paragraphs(200_000)))).rejects.toThrow(/out of memory/);
+    expect(await pool.extract(resource('next'))).toEqual({ text: 'next' });
+  });
+
+  it('is stopped when it inflates outside the heap', async () => {
+    const pool = new ParserPool({ timeoutMs: 50_000, megabytesPerThread: 48 });
+    await expect(pool.extract(resource(pdfOf(Buffer.alloc(2 ** 28, ' '))))).rejects.toThrow(/out of memory/);
+  });
+});
