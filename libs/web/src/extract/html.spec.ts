@@ -75,6 +75,8 @@ it.each([
     `${'<div>'.repeat(5000)}<p>Deep <a href="/x">down</a></p>`,
     'Deep [down](https://a.example/x)',
   ],
+  ['a formula', '<math><mi>x</mi><annotation>x^2</annotation></math><b aria-hidden="true">x2</b>', '$x^2$'],
+  ['an open dialog', '<div aria-hidden="true"><h1>Fares</h1></div><p role="dialog">Cookies?</p>', '# Fares'],
   ['a closed tab', '<div role="tabpanel" hidden><p>Windows</p></div>', 'Windows'],
 ])('reads a page with %s', async (_kind, html, markdown) => expect(await textOf(html)).toBe(markdown));
 

@@ -1,4 +1,4 @@
-import { type DomElement, hoistContent, lengthOf, select } from './dom';
+import { type DomElement, hoistContent, lengthOf, select, textOf } from './dom';
 
 const NOT_CONTENT =
   'title, meta, link, base, script, style, template, svg, canvas, iframe, object, video, audio, select, textarea';
@@ -34,6 +34,9 @@ export function tidy(body: DomElement): void {
     if (lengthOf(noscript) > 500) hoistContent(noscript);
     noscript.remove();
   }
+  for (const math of select(body, 'math:has(annotation)')) {
+    math.replaceWith(`$${textOf(math.querySelector('annotation'))}$`);
+  }
   for (const pre of select(body, 'pre')) flattenCode(pre);
   limitDepth(body);
 }
@@ -41,7 +44,9 @@ export function tidy(body: DomElement): void {
 function isHidden(element: DomElement): boolean {
   const style = element.getAttribute('style') ?? '';
   return (
-    element.matches('[hidden], [aria-hidden=true], dialog:not([open])') ||
+    element.matches('[hidden], dialog:not([open])') ||
+    // A whole page is marked so behind an open dialog, and a formula's picture beside its hidden source.
+    (element.matches('[aria-hidden=true]:not(img)') && !element.querySelector('main, article, h1')) ||
     HIDDEN_STYLE.test(style) ||
     // On a wrapper, these styles are tricks of layout and animation.
     (element.children.length === 0 && INVISIBLE_STYLE.test(style))
