@@ -1,0 +1,163 @@
+import { type Job as BullJob, DelayedError, Queue, UnrecoverableError, Worker } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { LRUCache } from 'lru-cache';
+import { once } from 'node:events';
+import type { Consumer, JobHandler, QueueLimits } from '../consumer';
+import type { Outcome, OutputChunk } from '../job';
+import { repeat } from '../timing';
+import { ASK_AGAIN_MS, takeLease } from './lease';
+import { CANCEL_CHANNEL, type JobData, LOCK_MS, type Reply } from './protocol';
+import { connect, type JobsLog, PATIENT, promptly, reportHealth, requireWritable, subscribe } from './redis';
+
+const KEPT = { count: 1000, age: 3600 };
+const WORKER_OPTIONS = {
+  lockDuration: LOCK_MS,
+  lockRenewTime: LOCK_MS / 3,
+  stalledInterval: 2000,
+  maxStalledCount: 2,
+  runRetryDelay: 500,
+  removeOnComplete: KEPT,
+  removeOnFail: KEPT,
+};
+const REASON_CHARACTERS = 500;
+
+/** Files a command that did not succeed under "failed", where an operator looks for it. */
+class CommandFailed extends UnrecoverableError {
+  constructor({ status, output }: Outcome) {
+    super(
+      `${status}: ${output
+        .map(({ text }) => text)
+        .join('')
+        .slice(-REASON_CHARACTERS)}`,
+    );
+    this.stack = this.message;
+  }
+}
+
+/** Takes jobs from BullMQ, and publishes their output and ending to the gateway that waits. */
+export class BullmqConsumer implements Consumer {
+  private readonly redis: Redis;
+  private readonly subscriber: Redis;
+  private readonly workers: Worker[] = [];
+  private readonly cleanUps: (() => unknown)[] = [];
+  private readonly running = new Map<string, AbortController>();
+  /** A cancellation can arrive just ahead of its job. */
+  private readonly cancelled = new LRUCache<string, true>({ max: 1000, ttl: LOCK_MS });
+
+  constructor(
+    url: string,
+    private readonly log: JobsLog,
+  ) {
+    this.redis = connect(url, PATIENT).setMaxListeners(0);
+    reportHealth(this.redis, log);
+    this.subscriber = subscribe(url, CANCEL_CHANNEL, (id) => {
+      this.cancelled.set(id, true);
+      this.running.get(id)?.abort();
+    });
+  }
+
+  /** Gives a new consumer a moment to connect. Redis may well be down, which is no reason not to start. */
+  async settle(): Promise<this> {
+    await promptly(once(this.redis, 'ready')).catch(() => {});
+    return this;
+  }
+
+  consume<Payload>(
+    queue: string,
+    { concurrency, totalConcurrency, rate }: QueueLimits,
+    handler: JobHandler<Payload>,
+  ): void {
+    const worker = new Worker<JobData<Payload>, Outcome>(
+      queue,
+      (job, token) => this.process(job, token!, handler),
+      {
+        ...WORKER_OPTIONS,
+        connection: this.redis,
+        concurrency,
+        limiter: rate && { max: rate.count, duration: rate.periodMs },
+        autorun: false,
+      },
+    );
+    worker.on('error', (error) => this.warn(queue, error));
+    worker.on('failed', (job, error) => {
+      if (job && !(error instanceof CommandFailed))
+        this.reply(job, { id: job.id!, ending: { loss: 'crashed' } });
+    });
+    this.workers.push(worker);
+    this.limitAcrossWorkers(queue, totalConcurrency)
+      .then(() => worker.run())
+      .catch((error: unknown) => this.warn(queue, error));
+  }
+
+  requireReady(): Promise<void> {
+    return requireWritable(this.redis);
+  }
+
+  async drain(): Promise<void> {
+    // A gentle close waits for Redis, which is worth it only while there is something to report.
+    const force = this.redis.status !== 'ready' && this.running.size === 0;
+    await Promise.all(this.workers.map((worker) => worker.close(force)));
+  }
+
+  close(): Promise<void> {
+    for (const cleanUp of this.cleanUps) cleanUp();
+    for (const worker of this.workers) void worker.close(true);
+    this.redis.disconnect();
+    this.subscriber.disconnect();
+    return Promise.resolve();
+  }
+
+  private async process<Payload>(
+    job: BullJob<JobData<Payload>>,
+    token: string,
+    handler: JobHandler<Payload>,
+  ): Promise<Outcome> {
+    const id = job.id!;
+    const { payload, live, serialKey } = job.data;
+    const freeLease = serialKey ? await this.leaseOrDelay(job, serialKey, token) : undefined;
+    const controller = new AbortController();
+    this.running.set(id, controller);
+    if (this.cancelled.has(id)) controller.abort();
+
+    const emit = live ? (chunk: OutputChunk) => this.reply(job, { id, chunk }) : undefined;
+    const outcome = await handler({ id, payload }, { signal: controller.signal, emit }).finally(() => {
+      this.running.delete(id);
+      freeLease?.();
+    });
+    // Ahead of BullMQ's bookkeeping, which the agent need not wait for, and which an emptied Redis would refuse.
+    this.reply(job, { id, ending: { outcome } });
+    if (outcome.status === 'ok') return outcome;
+
+    await job.updateData({ ...job.data, failure: outcome }).catch(() => {});
+    throw new CommandFailed(outcome);
+  }
+
+  /** A job that must wait its turn goes back to the queue, so that it holds no slot. */
+  private async leaseOrDelay(job: BullJob, serialKey: string, token: string): Promise<() => void> {
+    const key = `${job.queueQualifiedName}:lease:${serialKey}`;
+    const free = await takeLease(this.redis, key, { id: job.id!, since: job.timestamp, token });
+    if (free) return free;
+    await job.moveToDelayed(Date.now() + ASK_AGAIN_MS, token);
+    throw new DelayedError();
+  }
+
+  /** The limit lives in Redis, so it is set again and again in case Redis was emptied. */
+  private async limitAcrossWorkers(name: string, limit: number | undefined): Promise<void> {
+    const queue = new Queue(name, { connection: this.redis, skipMetasUpdate: true }).on('error', () => {});
+    const warn = (error: unknown) => this.warn(name, error);
+    const apply = async () =>
+      void (await (limit ? queue.setGlobalConcurrency(limit) : queue.removeGlobalConcurrency()));
+    this.cleanUps.push(() => queue.close());
+    if (limit) this.cleanUps.push(repeat(2000, apply, warn));
+    await apply().catch(warn);
+  }
+
+  private reply(job: BullJob<JobData>, reply: Reply): void {
+    // The gateway's sweep finds an ending that it missed.
+    this.redis.publish(job.data.replyTo, JSON.stringify(reply)).catch(() => {});
+  }
+
+  private warn(queue: string, error: unknown): void {
+    if (this.redis.status === 'ready') this.log.warn(`Queue ${queue}: ${String(error)}`);
+  }
+}

@@ -1,0 +1,21 @@
+import type { Ending, Outcome, OutputChunk } from '../job';
+
+/** A job as BullMQ keeps it. */
+export interface JobData<Payload = unknown> {
+  payload: Payload;
+  /** The channel of the gateway that waits for it. */
+  replyTo: string;
+  live: boolean;
+  serialKey?: string;
+  /** The outcome of a job that failed, since BullMQ keeps no return value for one. */
+  failure?: Outcome;
+}
+
+/** What a worker publishes on a gateway's channel. */
+export type Reply = { id: string; chunk: OutputChunk } | { id: string; ending: Ending };
+
+/** Carries the ids of cancelled jobs to every worker. */
+export const CANCEL_CHANNEL = 'world:cancel';
+
+/** How long a job or a lease stays a dead worker's. */
+export const LOCK_MS = 5000;

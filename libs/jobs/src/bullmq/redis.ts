@@ -1,0 +1,73 @@
+import { Redis, type RedisOptions } from 'ioredis';
+import { QueueUnavailableError } from '../errors';
+import { TIMED_OUT, within } from '../timing';
+
+export interface JobsLog {
+  log(message: string): void;
+  warn(message: string): void;
+}
+
+const ANSWER_MS = 1500;
+
+/** Commands fail at once while Redis is away, and are never sent later. */
+export const IMPATIENT: RedisOptions = {
+  enableOfflineQueue: false,
+  autoResendUnfulfilledCommands: false,
+  maxRetriesPerRequest: 0,
+};
+
+/** Commands wait for Redis to come back. */
+export const PATIENT: RedisOptions = { maxRetriesPerRequest: null };
+
+export function connect(url: string, options: RedisOptions): Redis {
+  const redis = new Redis(url, { retryStrategy: (tries) => Math.min(tries * 100, 500), ...options });
+  // `reportHealth` tells of an outage once, instead of every connection at every try.
+  return redis.on('error', () => {});
+}
+
+/** A connection that hears one channel, across reconnects. */
+export function subscribe(
+  url: string,
+  channel: string,
+  onMessage: (message: string) => void,
+  onSubscribed?: () => void,
+): Redis {
+  const redis = connect(url, { ...IMPATIENT, autoResubscribe: false });
+  redis.on('ready', () => void redis.subscribe(channel).then(onSubscribed, () => redis.disconnect(true)));
+  return redis.on('message', (_channel: string, message: string) => onMessage(message));
+}
+
+/** Gives Redis's answer, or a `QueueUnavailableError` soon. */
+export async function promptly<T>(request: Promise<T>): Promise<T> {
+  const answer = await within(ANSWER_MS, request).catch((error: unknown) => {
+    throw new QueueUnavailableError(error);
+  });
+  if (answer === TIMED_OUT) throw new QueueUnavailableError();
+  return answer;
+}
+
+/** A full or read-only Redis still answers PING, but refuses this write, which never creates its key. */
+export async function requireWritable(redis: Redis): Promise<void> {
+  if (redis.status !== 'ready') throw new QueueUnavailableError();
+  await promptly(redis.set('bull:probe', '', 'XX'));
+}
+
+export function reportHealth(redis: Redis, log: JobsLog): void {
+  let away = false;
+  redis.on('error', (error: NodeJS.ErrnoException) => {
+    if (!away) log.warn(`Redis at REDIS_URL is not answering (${error.code ?? error.message}); trying on.`);
+    away = true;
+  });
+  redis.on('ready', () => {
+    if (away) log.log('Redis answers again.');
+    away = false;
+    warnOfEviction(redis, log).catch(() => {});
+  });
+}
+
+async function warnOfEviction(redis: Redis, log: JobsLog): Promise<void> {
+  const policy = /maxmemory_policy:(\S+)/.exec(await redis.info('memory'))?.[1];
+  if (policy && policy !== 'noeviction') {
+    log.warn(`Redis's maxmemory-policy is ${policy}, so it may evict jobs. Set it to noeviction.`);
+  }
+}

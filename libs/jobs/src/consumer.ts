@@ -1,0 +1,37 @@
+import type { Rate } from '@world/config';
+import type { Job, Outcome, OutputChunk } from './job';
+
+export interface JobControls {
+  /** Aborts when the job is cancelled. */
+  signal: AbortSignal;
+  /** Absent when nobody wants live output. */
+  emit?: (chunk: OutputChunk) => void;
+}
+
+/** May be given the same job again after a worker died, or at an operator's wish. */
+export type JobHandler<Payload> = (
+  job: Pick<Job<Payload>, 'id' | 'payload'>,
+  controls: JobControls,
+) => Promise<Outcome>;
+
+export interface QueueLimits {
+  /** Jobs at once in this process. */
+  concurrency: number;
+  /** Jobs at once in all processes. */
+  totalConcurrency?: number;
+  /** Jobs started per period in all processes. */
+  rate?: Rate;
+}
+
+/** The worker's side of the queues. */
+export abstract class Consumer {
+  abstract consume<Payload>(queue: string, limits: QueueLimits, handler: JobHandler<Payload>): void;
+
+  /** Rejects with `QueueUnavailableError` unless jobs can be taken now. */
+  abstract requireReady(): Promise<void>;
+
+  /** Resolves when the jobs that no other process could take over have ended. */
+  abstract drain(): Promise<void>;
+
+  abstract close(): Promise<void>;
+}

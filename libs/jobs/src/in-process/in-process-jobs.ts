@@ -1,0 +1,59 @@
+import type { Consumer, JobHandler, QueueLimits } from '../consumer';
+import type { Dispatcher } from '../dispatcher';
+import { QueueFullError } from '../errors';
+import type { Ending, Job, JobRef, JobWatcher } from '../job';
+import { InProcessQueue } from './in-process-queue';
+
+/** Both sides of the queues in one process, for when there is no Redis. */
+export class InProcessJobs implements Dispatcher, Consumer {
+  private readonly queues = new Map<string, InProcessQueue>();
+  private readonly endings = new Map<string, Promise<Ending>>();
+
+  constructor(private readonly maxDepth: number) {}
+
+  consume<Payload>(queue: string, limits: QueueLimits, handler: JobHandler<Payload>): void {
+    this.queues.set(queue, new InProcessQueue(limits, handler as JobHandler<unknown>));
+  }
+
+  submit(job: Job, watcher: JobWatcher): Promise<void> {
+    const queue = this.queues.get(job.queue);
+    if (queue && queue.depth >= this.maxDepth) return Promise.reject(new QueueFullError(job.queue));
+
+    const ending = new Promise<Ending>((onEnd) => {
+      if (queue) queue.add(job, { ...watcher, onEnd });
+      else onEnd({ loss: 'no-worker' });
+    });
+    this.endings.set(job.id, ending);
+    void ending.then(() => this.endings.delete(job.id));
+    this.watch(job, watcher);
+    return Promise.resolve();
+  }
+
+  watch({ id }: JobRef, watcher: JobWatcher): void {
+    // A job that this process does not know went down with an earlier one.
+    const ending = this.endings.get(id) ?? Promise.resolve<Ending>({ loss: 'crashed' });
+    void ending.then((end) => watcher.onEnd(end));
+  }
+
+  cancel({ id, queue }: JobRef): Promise<void> {
+    this.queues.get(queue)?.cancel(id);
+    return Promise.resolve();
+  }
+
+  depth(queue: string): Promise<number> {
+    return Promise.resolve(this.queues.get(queue)?.depth ?? 0);
+  }
+
+  requireReady(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  async drain(): Promise<void> {
+    while (this.endings.size > 0) await Promise.all(this.endings.values());
+  }
+
+  close(): Promise<void> {
+    for (const queue of this.queues.values()) queue.close();
+    return this.drain();
+  }
+}

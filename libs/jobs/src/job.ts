@@ -1,0 +1,45 @@
+import type { Passage } from '@world/sdk';
+
+export interface JobRef {
+  id: string;
+  queue: string;
+}
+
+export interface Job<Payload = unknown> extends JobRef {
+  /** How a dashboard lists it. */
+  title: string;
+  payload: Payload;
+  /** Somebody wants its output as it is produced. */
+  live: boolean;
+  /** Lower runs sooner; 0 is the front. */
+  priority: number;
+  /** Jobs of one queue that share this run one at a time, in order. */
+  serialKey?: string;
+}
+
+export interface Outcome {
+  status: 'ok' | 'error' | 'denied' | 'unknown';
+  /** All of it, including what was sent live. */
+  output: Passage[];
+  hints: string[];
+  tokens?: number;
+  /** How long it sat in its queue. */
+  waitedMs?: number;
+}
+
+/** Live output. It may be dropped, and starts again at 0 when another worker takes the job over. */
+export interface OutputChunk extends Passage {
+  /** The characters of output before it. */
+  offset: number;
+}
+
+/** Why a job will give no outcome. Whether it had started is not known here. */
+export type Loss = 'no-worker' | 'removed' | 'crashed' | 'unreachable';
+
+export type Ending = { outcome: Outcome } | { loss: Loss };
+
+export interface JobWatcher {
+  onOutput?(chunk: OutputChunk): void;
+  /** Called once. */
+  onEnd(ending: Ending): void;
+}
