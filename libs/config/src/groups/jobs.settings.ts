@@ -16,6 +16,7 @@ export class JobsSettings {
   @Integer('WORLD_MAX_IN_FLIGHT', 1, 1_000_000) maxInFlight = 2000;
   @Integer('WORLD_MAX_AGENTS', 1, 10_000_000) maxAgents = 10_000;
   @Integer('WORLD_WORKER_CONCURRENCY', 1, 100_000) workerConcurrency = 1000;
+  @Integer('WORLD_WORKER_PORT', 1, 65_535) workerPort?: number;
   /** By queue, across all workers. */
   @Pairs('WORLD_CONCURRENCY', 'search=20,sydney=50', parseCount) concurrency = new Map<string, number>();
   /** By queue, across all workers. */

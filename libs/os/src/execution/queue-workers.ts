@@ -1,0 +1,103 @@
+import { Inject, Injectable, Logger, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Settings, StartupError } from '@world/config';
+import { Consumer, repeat } from '@world/jobs';
+import type { Environment } from '@world/sdk';
+import { Store } from '@world/store';
+import { publicationOf } from '../registry/publication';
+import { Registry } from '../registry/registry';
+import type { Invocation } from './invocation';
+import { JobHandler } from './job-handler';
+
+export const QUEUE_CHOICE = Symbol('queue choice');
+
+export interface QueueChoice {
+  /** Default: all. */
+  only?: readonly string[];
+  except?: readonly string[];
+}
+
+const PUBLISH_EVERY_MS = 1000;
+const STILL_HERE_EVERY_MS = 10_000;
+
+/** Starts the environments that this process serves, takes their queues, and tells gateways about them. */
+@Injectable()
+export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
+  private readonly logger = new Logger('Worker');
+  private readonly served: Environment[];
+  private readonly published = new Map<string, { digest: string; at: number }>();
+  private stopPublishing?: () => void;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: Store,
+    private readonly consumer: Consumer,
+    private readonly handler: JobHandler,
+    registry: Registry,
+    @Inject(QUEUE_CHOICE) choice: QueueChoice,
+  ) {
+    this.served = choose(registry.environments, choice);
+  }
+
+  get queues(): string[] {
+    return this.served.map(({ name }) => name);
+  }
+
+  async onModuleInit(): Promise<void> {
+    await Promise.all(this.served.map(start));
+    const { redisUrl, workerConcurrency, concurrency, rateLimits } = this.settings.jobs;
+    for (const { name, concurrency: ownConcurrency = Infinity } of this.served) {
+      const total = concurrency.get(name);
+      const limits = {
+        concurrency: Math.min(total ?? ownConcurrency, workerConcurrency),
+        totalConcurrency: total,
+        rate: rateLimits.get(name),
+      };
+      this.consumer.consume<Invocation>(name, limits, ({ payload }, controls) =>
+        this.handler.handle(payload, controls),
+      );
+    }
+    if (!redisUrl) return;
+    await this.publish();
+    this.stopPublishing = repeat(
+      PUBLISH_EVERY_MS,
+      () => this.publish(),
+      (error) => this.logger.debug(String(error)),
+    );
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.stopPublishing?.();
+    await this.consumer.close();
+    await Promise.allSettled(this.served.map(async (environment) => environment.stop?.()));
+  }
+
+  private async publish(): Promise<void> {
+    for (const publication of this.served.map(publicationOf)) {
+      const last = this.published.get(publication.name);
+      const at = Date.now();
+      if (last?.digest === publication.digest && at - last.at < STILL_HERE_EVERY_MS) continue;
+      await this.store.environments.publish({ ...publication, seen_at: at });
+      this.published.set(publication.name, { digest: publication.digest, at });
+    }
+  }
+}
+
+async function start(environment: Environment): Promise<void> {
+  try {
+    await environment.start?.();
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new StartupError(`The ${environment.name} environment cannot start: ${reason}`, { cause });
+  }
+}
+
+function choose(environments: readonly Environment[], { only, except = [] }: QueueChoice): Environment[] {
+  const names = environments.map(({ name }) => name);
+  // `--except shell` must go on working where the shell is switched off.
+  const unknown = [...(only ?? []), ...except.filter((name) => name !== 'shell')].filter(
+    (name) => !names.includes(name),
+  );
+  if (unknown.length > 0)
+    throw new StartupError(`There is no queue ${unknown.join(' or ')}. The queues are: ${names.join(', ')}.`);
+  return environments.filter(({ name }) => (only?.includes(name) ?? true) && !except.includes(name));
+}

@@ -1,0 +1,96 @@
+import { formatCommand, type CommandCall, Interpreter, type ParsedCommand } from '@world/interpreter';
+import type { Command, CommandSpec, EnvironmentSpec } from '@world/sdk';
+import type { Pattern } from '../accounts/pattern';
+import { CORRECTOR } from '../commands/corrector.environment';
+
+/** One command, as a gateway knows it. */
+export interface Entry {
+  environment: string;
+  spec: CommandSpec;
+  /** Its code, unless only workers have it. */
+  command?: Command;
+  /** Every `environment action` that a key's rules may know it by, in lower case. */
+  names: readonly string[];
+  /** Help and job control, which a key needs in order to use anything else. */
+  basic: boolean;
+}
+
+export interface Listing {
+  spec: EnvironmentSpec;
+  /** Its commands whose code is in this process. */
+  local: readonly Command[];
+}
+
+/** Every command there is at one moment, with the interpreter for them. It never changes; it is replaced. */
+export class Catalogue {
+  /** Those that agents see. */
+  readonly environments: readonly EnvironmentSpec[];
+  readonly interpreter: Interpreter;
+  private readonly entries = new Map<string, Map<string, Entry>>();
+
+  constructor(listings: readonly Listing[]) {
+    for (const { spec, local } of listings) {
+      this.entries.set(
+        spec.name,
+        new Map(spec.commands.map((command) => [command.name, entryOf(spec, command, local)])),
+      );
+    }
+    this.environments = listings.map(({ spec }) => spec).filter(({ name }) => name !== CORRECTOR.environment);
+    this.interpreter = new Interpreter(this.environments);
+  }
+
+  /** Those with commands that run as jobs. */
+  get queues(): string[] {
+    return [...this.entries.keys()].filter((name) => this.entriesOf(name).some((entry) => !isQuick(entry)));
+  }
+
+  find({ environment, action }: Pick<CommandCall, 'environment' | 'action'>): Entry | undefined {
+    return this.entries.get(environment)?.get(action);
+  }
+
+  entriesOf(environment: string): Entry[] {
+    return [...(this.entries.get(environment)?.values() ?? [])];
+  }
+
+  /** An environment whose commands are not known yet, such as an MCP server that is down, may have any. */
+  hasMatchFor(pattern: Pattern): boolean {
+    return [...this.entries].some(([environment, entries]) => {
+      const isBlank = environment !== 'os' && entries.size === 1 && entries.has('help');
+      return isBlank
+        ? pattern.text.startsWith(`${environment} `) || pattern.matches([`${environment} help`])
+        : [...entries.values()].some(({ names }) => pattern.matches(names));
+    });
+  }
+
+  /** The command that a clean line holds, with any command inside it; none if it is not just one. */
+  entriesIn(line: string): Entry[] {
+    const interpretation = this.interpreter.interpret(line, { exact: true });
+    const isOne =
+      interpretation.kind === 'commands' && interpretation.commands.length === 1 && !interpretation.withheld;
+    return isOne ? chainOf(interpretation.commands[0]!).map((command) => this.find(command)!) : [];
+  }
+
+  /** The canonical line of a command that this catalogue's interpreter gave. */
+  lineOf(call: CommandCall): string {
+    return formatCommand(call, this.find(call)!.spec);
+  }
+}
+
+/** A command, and those inside it. */
+export function chainOf(command: ParsedCommand): ParsedCommand[] {
+  return command.inner ? [command, ...chainOf(command.inner)] : [command];
+}
+
+export function isQuick(entry: Entry): entry is Entry & { command: Command } {
+  return entry.command?.quick === true;
+}
+
+function entryOf(environment: EnvironmentSpec, spec: CommandSpec, local: readonly Command[]): Entry {
+  const actions = [spec.name, ...(spec.aliases ?? []), ...(spec.countsAs ? [spec.countsAs] : [])];
+  const names = [environment.name, ...(environment.aliases ?? [])].flatMap((name) =>
+    actions.map((action) => `${name} ${action}`.toLowerCase()),
+  );
+  const command = local.find(({ name }) => name === spec.name);
+  const basic = environment.name === 'jobs' || (spec.name === 'help' && spec.effect === 'read');
+  return { environment: environment.name, spec, command, names, basic };
+}

@@ -1,0 +1,77 @@
+import type { Passage } from '@world/sdk';
+import { StreamReplacer } from '../support/stream-replacer';
+import { FRAME_LOOKALIKES } from './defuse';
+
+/**
+ * Lays a reply out, block by block, as it is produced. The text does not depend on how the output was cut into
+ * pieces, so a stream and a plain reply are the same. Without a frame, only commands' own output is written.
+ */
+export class Screen {
+  text = '';
+  private source?: string;
+  private defuser?: StreamReplacer;
+  private atLineStart = true;
+  private blockPending = false;
+
+  constructor(
+    readonly framed: boolean,
+    private readonly onText?: (text: string) => void,
+  ) {}
+
+  /** What is written next begins after an empty line. */
+  newBlock(): void {
+    this.leaveOutside();
+    this.blockPending = this.text !== '';
+  }
+
+  /** Ends the frame's line, so that output can begin right below it. */
+  newLine(): void {
+    if (this.framed) this.emit('\n');
+  }
+
+  /** A line of the OS's own, which is part of the frame. */
+  frameLine(line: string): void {
+    if (!this.framed) return;
+    this.leaveOutside();
+    this.emit(this.atLineStart || this.blockPending ? line : `\n${line}`);
+  }
+
+  write({ text, outside }: Passage): void {
+    if (!this.framed) return this.emit(text);
+    if (outside !== this.source) {
+      const wasOutside = this.leaveOutside();
+      if (outside) this.enterOutside(outside);
+      else if (wasOutside) this.emit('\n');
+    }
+    this.emit(this.defuser?.push(text) ?? text);
+  }
+
+  end(): string {
+    this.leaveOutside();
+    return this.text;
+  }
+
+  private enterOutside(source: string): void {
+    this.frameLine(`<outside source="${source.replace(/["<>\p{Cc}]/gu, '')}">`);
+    this.source = source;
+    this.defuser = new StreamReplacer(FRAME_LOOKALIKES);
+    this.emit(this.defuser.push('\n'));
+  }
+
+  private leaveOutside(): boolean {
+    if (!this.defuser) return false;
+    this.emit(this.defuser.flush());
+    this.emit(this.atLineStart ? '</outside>' : '\n</outside>');
+    this.source = this.defuser = undefined;
+    return true;
+  }
+
+  private emit(piece: string): void {
+    if (!piece) return;
+    const text = this.blockPending ? (this.atLineStart ? '\n' : '\n\n') + piece : piece;
+    this.blockPending = false;
+    this.atLineStart = text.endsWith('\n');
+    this.text += text;
+    this.onText?.(text);
+  }
+}

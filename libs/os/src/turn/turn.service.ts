@@ -1,0 +1,176 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '@world/config';
+import {
+  expandVariables,
+  type Interpretation,
+  type Offer,
+  type ParsedCommand,
+  usesVariables,
+} from '@world/interpreter';
+import { Store } from '@world/store';
+import { AgentsService } from '../accounts/agents.service';
+import { Metrics } from '../audit/metrics';
+import { Refusal } from '../refusal';
+import { CatalogueService } from '../registry/catalogue.service';
+import { WidgetsService } from '../widgets/widgets.service';
+import { CommandExecutor, type Position } from './command-executor';
+import { ModelCorrection } from './model-correction';
+import { Turn } from './turn';
+import type { CommandReport, TurnClient, TurnRequest, TurnResult } from './turn-request';
+import type { Step } from './verdict-presenter';
+
+export const MAX_COMMAND_CHARACTERS = 100_000;
+
+/** One turn of the OS: a message in, a screen out. Every wire format is an adapter over this. */
+@Injectable()
+export class TurnService {
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: Store,
+    private readonly agents: AgentsService,
+    private readonly catalogues: CatalogueService,
+    private readonly widgets: WidgetsService,
+    private readonly correction: ModelCorrection,
+    private readonly executor: CommandExecutor,
+    private readonly metrics: Metrics,
+  ) {}
+
+  /** Rejects with what `Refusal.from` knows only before the reply has begun, and then nothing has run. */
+  async run(request: TurnRequest, client: TurnClient): Promise<TurnResult> {
+    const { message, earlier } = splitConversation(request);
+    const scene = {
+      request,
+      client,
+      earlier,
+      agent: await this.agents.identify(request.account, request.agentName),
+      catalogue: await this.catalogues.current(),
+      installationId: this.store.installationId,
+      waitUntil: Date.now() + this.settings.jobs.waitSeconds * 1000,
+    };
+    const turn = new Turn(scene, this.widgets);
+    const interpretation = await this.interpret(turn, message);
+    turn.showsOpening = showsOpening(request, interpretation);
+
+    if (interpretation.kind === 'commands')
+      return this.runAll(turn, interpretation.commands, interpretation.withheld);
+    await turn.accept();
+    this.metrics.countCorrection(interpretation.kind === 'offer' ? 'offered' : 'not_understood');
+    return { screen: await turn.finish(explainInaction(turn, interpretation)), commands: [] };
+  }
+
+  private async interpret(turn: Turn, message: string): Promise<Interpretation> {
+    const { preprocessor } = this.settings.os;
+    const byRule = turn.scene.catalogue.interpreter.interpret(message, { exact: preprocessor === 'off' });
+    if (byRule.kind === 'commands' && byRule.commands.some(({ corrected }) => corrected))
+      this.metrics.countCorrection('rule');
+    if (byRule.kind !== 'attempt' || preprocessor !== 'llm') return byRule;
+
+    const byModel = await this.correction.correct(turn, message);
+    if (byModel?.kind === 'commands') this.metrics.countCorrection('model');
+    return byModel ?? byRule;
+  }
+
+  private async runAll(turn: Turn, parsed: readonly ParsedCommand[], withheld?: Offer): Promise<TurnResult> {
+    const commands: CommandReport[] = [];
+    let last: Step | undefined;
+    for (const [index, command] of parsed.entries()) {
+      const goesOn =
+        !last || ((last.status === 'ok' || last.status === 'planned') && !turn.scene.client.gone);
+      if (!goesOn) {
+        commands.push(reportOf(command, { status: 'skipped', hints: [] }));
+        continue;
+      }
+      const ran = await this.runOne(turn, command, { index, of: parsed.length });
+      commands.push(reportOf(ran.command, (last = ran.step)));
+    }
+
+    const skipped = commands.filter(({ status }) => status === 'skipped').length;
+    turn.screen.newBlock();
+    if (skipped > 0)
+      turn.screen.frameLine(`Skipped the ${skipped === 1 ? 'command' : `${skipped} commands`} after that.`);
+    if (withheld) showOffer(turn, 'The rest did not run.', withheld);
+    return { screen: await turn.finish(last?.hints ?? []), commands };
+  }
+
+  private async runOne(
+    turn: Turn,
+    typed: ParsedCommand,
+    position: Position,
+  ): Promise<{ command: ParsedCommand; step: Step }> {
+    let command = typed;
+    try {
+      if (usesVariables(typed))
+        command = expandVariables(typed, await this.store.variables.all(turn.scene.agent.id));
+      if (command.text.length > MAX_COMMAND_CHARACTERS) throw tooLong(command.text.length);
+      return { command, step: await this.executor.execute(turn, command, position) };
+    } catch (error) {
+      const refusal = Refusal.from(error);
+      if (!refusal || !turn.accepted) throw error;
+      turn.say(`Error in ${command.environment} ${command.action}: ${refusal.message}`);
+      return { command, step: { status: 'error', hints: [] } };
+    }
+  }
+}
+
+function splitConversation({ messages }: TurnRequest) {
+  const index = messages.findLastIndex(({ role }) => role === 'user');
+  const message = messages[index]?.content;
+  if (message === undefined) {
+    throw new Refusal(
+      'invalid',
+      'no_user_message',
+      'There is no user message. The command is the text of the last one.',
+    );
+  }
+  if (message.length > MAX_COMMAND_CHARACTERS) throw tooLong(message.length);
+  return { message, earlier: messages.slice(0, index) };
+}
+
+function tooLong(length: number): Refusal {
+  return new Refusal(
+    'invalid',
+    'command_too_long',
+    `The command has ${length} characters; the limit is 100,000.`,
+  );
+}
+
+function showsOpening({ opening, messages }: TurnRequest, interpretation: Interpretation): boolean {
+  if (opening === 'never' || messages.some(({ role }) => role === 'assistant')) return false;
+  if (opening !== 'help') return true;
+  return (
+    interpretation.kind === 'commands' &&
+    interpretation.commands.some(({ environment, text }) => environment === 'os' && !text)
+  );
+}
+
+/** Says why nothing ran, and gives the hints for it. */
+function explainInaction(
+  turn: Turn,
+  interpretation: Exclude<Interpretation, { kind: 'commands' }>,
+): string[] {
+  if (interpretation.kind === 'offer')
+    return showOffer(turn, 'Nothing ran.', interpretation.offer) ? [] : ['help'];
+  const problem =
+    interpretation.kind === 'mention' ? 'that message holds no command' : 'that is not a known command';
+  turn.say(`Nothing ran: ${problem}. Send one on a line of its own, such as: help`);
+  return interpretation.kind === 'attempt' && interpretation.environment
+    ? [`${interpretation.environment} help`]
+    : ['help'];
+}
+
+/** Says whether it had a line to offer that this key may send. */
+function showOffer(turn: Turn, lead: string, { reason, lines }: Offer): boolean {
+  const allowed = lines.filter((line) =>
+    turn.scene.catalogue.entriesIn(line).every((entry) => turn.account.allows(entry)),
+  );
+  const invitation = allowed.length === 1 ? 'If you mean it, send:' : 'Send the one that you mean:';
+  turn.say([`${lead} ${reason}`, ...(allowed.length > 0 ? [invitation, ...allowed] : [])].join('\n'));
+  return allowed.length > 0;
+}
+
+function reportOf(
+  { environment, action, text, flags, corrected }: ParsedCommand,
+  { status, job }: Step,
+): CommandReport {
+  return { environment, action, text, flags, corrected, status, job };
+}
