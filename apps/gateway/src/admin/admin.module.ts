@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { ApprovalsController } from './approvals.controller';
+import { AuditController } from './audit.controller';
+import { KeysController } from './keys.controller';
+import { KeysService } from './keys.service';
+import { QueueBoard } from './queue-board';
+
+@Module({
+  controllers: [KeysController, ApprovalsController, AuditController],
+  providers: [KeysService, QueueBoard],
+})
+export class AdminModule {}

@@ -1,0 +1,64 @@
+import { Controller, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/common';
+import { ApiBody, ApiOperation } from '@nestjs/swagger';
+import { ForAdmins } from '../auth/key.decorators';
+import { JsonBody } from '../http/json-body';
+import { KeyRules, NewKey, PauseTarget } from './keys.dto';
+import { KeysService } from './keys.service';
+
+/** A misspelt field is refused, because a brake that was not set fails silently. */
+const STRICT = { strict: true };
+
+@Controller('admin')
+@ForAdmins()
+export class KeysController {
+  constructor(private readonly keys: KeysService) {}
+
+  @Get('keys')
+  @ApiOperation({ summary: 'List the keys, without their secrets' })
+  list(): Promise<object> {
+    return this.keys.list();
+  }
+
+  @Post('keys')
+  @ApiOperation({ summary: 'Make a key. Its secret is shown only here' })
+  @ApiBody({ type: NewKey })
+  create(@JsonBody(NewKey, STRICT) key: NewKey): Promise<object> {
+    return this.keys.create(key);
+  }
+
+  @Patch('keys/:name')
+  @ApiOperation({ summary: "Change a key's brakes" })
+  @ApiBody({ type: KeyRules })
+  change(@Param('name') name: string, @JsonBody(KeyRules, STRICT) rules: KeyRules): Promise<object> {
+    return this.keys.change(name, rules);
+  }
+
+  @Post('keys/:name/rotate')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Give a key a new secret, keeping its data' })
+  rotate(@Param('name') name: string): Promise<object> {
+    return this.keys.rotate(name);
+  }
+
+  @Delete('keys/:name')
+  @ApiOperation({ summary: 'Revoke a key' })
+  revoke(@Param('name') name: string): Promise<object> {
+    return this.keys.revoke(name);
+  }
+
+  @Post('pause')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Stop everything but reads, for one key or all' })
+  @ApiBody({ type: PauseTarget })
+  pause(@JsonBody(PauseTarget, STRICT) { key }: PauseTarget): Promise<object> {
+    return this.keys.pause(key, true);
+  }
+
+  @Post('resume')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'End a pause' })
+  @ApiBody({ type: PauseTarget })
+  resume(@JsonBody(PauseTarget, STRICT) { key }: PauseTarget): Promise<object> {
+    return this.keys.pause(key, false);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Account } from '@world/os';
+import type { FastifyRequest } from 'fastify';
+import { ApiError } from '../http/api-error';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Set by `AgentGuard`. */
+    account?: Account;
+  }
+}
+
+export function requireBearer({ headers }: FastifyRequest): string {
+  const key = /^bearer +(\S.*)$/i.exec(headers.authorization ?? '')?.[1];
+  if (!key)
+    throw new ApiError(
+      401,
+      'missing_api_key',
+      'No API key was sent. Send it as "Authorization: Bearer <key>".',
+    );
+  return key;
+}
+
+export function basicPassword({ headers }: FastifyRequest): string | undefined {
+  const encoded = /^basic +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  const pair = encoded && Buffer.from(encoded, 'base64').toString();
+  return pair?.slice(pair.indexOf(':') + 1);
+}

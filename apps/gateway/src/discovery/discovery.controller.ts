@@ -1,0 +1,47 @@
+import { Controller, Get, Req } from '@nestjs/common';
+import { ApiOperation } from '@nestjs/swagger';
+import { usageOf } from '@world/interpreter';
+import { CatalogueService } from '@world/os';
+import type { FastifyRequest } from 'fastify';
+import { ForAgents } from '../auth/key.decorators';
+import { MODEL } from '../turn/messages';
+
+const THE_MODEL = { id: MODEL, object: 'model', created: Math.floor(Date.now() / 1000), owned_by: MODEL };
+
+@Controller(['v1', ''])
+@ForAgents()
+export class DiscoveryController {
+  constructor(private readonly catalogues: CatalogueService) {}
+
+  @Get('models')
+  @ApiOperation({ summary: 'List the one model' })
+  models(): object {
+    return { object: 'list', data: [THE_MODEL] };
+  }
+
+  @Get('models/*')
+  @ApiOperation({ summary: 'Describe the model, under any name' })
+  model(): object {
+    return THE_MODEL;
+  }
+
+  @Get('commands')
+  @ApiOperation({ summary: 'List the commands that this key may run' })
+  async commands(@Req() { account }: FastifyRequest): Promise<object> {
+    const catalogue = await this.catalogues.current();
+    const allowed = catalogue.environments.flatMap(({ name }) => {
+      const entries = catalogue.entriesOf(name).filter((entry) => account!.allows(entry));
+      return name === 'os' || entries.some(({ spec }) => spec.name !== 'help') ? entries : [];
+    });
+    return {
+      data: allowed.map(({ environment, spec }) => ({
+        environment,
+        action: spec.name,
+        usage: usageOf(environment, spec),
+        summary: spec.summary,
+        effect: spec.effect,
+        flags: Object.keys(spec.flags ?? {}),
+      })),
+    };
+  }
+}

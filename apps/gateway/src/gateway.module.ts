@@ -1,0 +1,27 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { APP_FILTER } from '@nestjs/core';
+import type { Settings } from '@world/config';
+import { builtInEnvironments } from '@world/environments';
+import { CoreModule, OsModule, QueuesModule } from '@world/os';
+import { AdminModule } from './admin/admin.module';
+import { AuthModule } from './auth/auth.module';
+import { ChatController } from './chat/chat.controller';
+import { DiscoveryController } from './discovery/discovery.controller';
+import { DrainService } from './http/drain.service';
+import { ErrorFilter } from './http/error.filter';
+import { HealthController } from './operations/health.controller';
+import { MetricsController } from './operations/metrics.controller';
+
+@Module({
+  imports: [OsModule, AuthModule, AdminModule],
+  controllers: [ChatController, DiscoveryController, HealthController, MetricsController],
+  providers: [DrainService, { provide: APP_FILTER, useClass: ErrorFilter }],
+})
+export class GatewayModule {
+  static forRoot(settings: Settings): DynamicModule {
+    return {
+      module: GatewayModule,
+      imports: [CoreModule.forRoot(settings, builtInEnvironments), QueuesModule.forGateway(settings.jobs)],
+    };
+  }
+}

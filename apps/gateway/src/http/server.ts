@@ -1,0 +1,51 @@
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { Log } from '@world/os';
+import type { FastifyReply } from 'fastify';
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { sendError } from './error.filter';
+
+const BODY_LIMIT_BYTES = 16 * 1024 * 1024;
+const PROBES = ['/healthz', '/readyz'];
+
+/** Fastify, set to take requests as clients really send them, and to log each with its id. */
+export function createServer(log: Log): FastifyAdapter {
+  const adapter = new FastifyAdapter({
+    bodyLimit: BODY_LIMIT_BYTES,
+    requestTimeout: 120_000,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 300 },
+    rewriteUrl: ({ url = '/' }: IncomingMessage) =>
+      url.includes('//') ? url.replace(/^[^?]*/, (path) => path.replace(/\/+/g, '/')) : url,
+    genReqId: requestIdOf,
+    frameworkErrors: (error: unknown, _request: unknown, reply: FastifyReply) => sendError(error, reply),
+  });
+
+  const server = adapter.getInstance();
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  server.addHook('onRequest', (request, reply, done) => {
+    reply.raw.setHeader('x-request-id', request.id);
+    done();
+  });
+  server.addHook('onResponse', (request, reply, done) => {
+    // The route and not the URL, which may hold a picture's secret address or a key in the wrong place.
+    const route = request.routeOptions.url;
+    const line = {
+      requestId: request.id,
+      method: request.method,
+      route,
+      status: reply.statusCode,
+      ms: Math.round(reply.elapsedTime),
+      key: request.account?.name,
+    };
+    log.lines[PROBES.includes(route ?? '') ? 'debug' : 'info'](line, 'request');
+    done();
+  });
+  server.decorateRequest('account');
+  return adapter;
+}
+
+function requestIdOf({ headers }: IncomingMessage): string {
+  const given = headers['x-request-id'];
+  return typeof given === 'string' && /^[\w.-]{1,64}$/.test(given) ? given : randomUUID();
+}

@@ -1,0 +1,52 @@
+import type { Message } from '@world/sdk';
+
+export const MODEL = 'world-interface';
+
+const CHARACTERS_PER_TOKEN = 4;
+const ROLES = new Map<unknown, Message['role']>([
+  ['system', 'system'],
+  ['developer', 'system'],
+  ['user', 'user'],
+  ['assistant', 'assistant'],
+]);
+
+/** A message as clients send it: any role, and content that is a string, parts, null or absent. */
+export interface WireMessage {
+  role: string;
+  content?: string | readonly (string | { text?: unknown } | null)[] | null;
+}
+
+/** What is wrong with a message, if anything. */
+export function checkMessage(message: unknown): string | undefined {
+  const { role, content } = (message ?? {}) as Partial<Record<keyof WireMessage, unknown>>;
+  if (typeof role !== 'string') return 'must be an object with a role';
+  const isReadable =
+    content === undefined || content === null || typeof content === 'string' || Array.isArray(content);
+  return isReadable ? undefined : 'must have content that is a string, a list of parts or null';
+}
+
+export function toMessage({ role, content }: WireMessage): Message {
+  return {
+    role: ROLES.get(role) ?? 'tool',
+    content: typeof content === 'string' ? content : textOfParts(content ?? []),
+  };
+}
+
+function textOfParts(parts: Exclude<WireMessage['content'], string | null | undefined>): string {
+  return parts
+    .map((part) => (typeof part === 'string' ? part : part?.text))
+    .filter((text) => typeof text === 'string')
+    .join('\n');
+}
+
+/** An estimate: no model reads the text, so there is no true count. */
+export function estimateTokens(
+  messages: readonly Message[],
+  screen: string,
+): { input: number; output: number } {
+  const characters = messages.reduce((sum, { content }) => sum + content.length, 0);
+  return {
+    input: Math.ceil(characters / CHARACTERS_PER_TOKEN),
+    output: Math.ceil(screen.length / CHARACTERS_PER_TOKEN),
+  };
+}
