@@ -3,6 +3,7 @@ import { loadEnvFile } from '@world/config';
 import { Command } from 'commander';
 import { readFileSync } from 'node:fs';
 import { addAdminCommands } from './admin/admin.commands';
+import { addAgentCommands } from './agents/agents.commands';
 import { printError } from './output/print';
 import { addServerCommands } from './server/server.commands';
 import { addRunCommand, addTerminal } from './terminal/terminal.commands';
@@ -17,6 +18,7 @@ const program = new Command('world')
 addServerCommands(program);
 addRunCommand(program);
 addAdminCommands(program);
+addAgentCommands(program);
 addTerminal(program);
 
 async function main(): Promise<void> {

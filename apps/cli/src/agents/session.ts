@@ -1,0 +1,62 @@
+import {
+  aborted,
+  ask,
+  INTERRUPTED_EXIT_CODE,
+  type Outcome,
+  printable,
+  type RunOptions,
+  Stopped,
+} from '@world/agents';
+import { Settings, StartupError } from '@world/config';
+import type { RunFlags } from './flags';
+import { openOs } from './os';
+
+const PIPED_ANSWER_MS = 10_000;
+
+/** Runs an agent with the model and the OS that the settings name, until it ends or is interrupted. */
+export async function runSession(
+  flags: RunFlags,
+  run: (options: RunOptions) => Promise<Outcome>,
+): Promise<void> {
+  const settings = new Settings(process.env);
+  const model = settings.models.forRole('agent');
+  if (!model) {
+    throw new StartupError(
+      'No model is set up. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server, or AGENT_PROVIDER and its key.',
+    );
+  }
+
+  const interruption = new AbortController();
+  const interrupt = () => interruption.abort();
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  // Whoever reads the output has gone, as after `| head`.
+  process.stdout.on('error', interrupt);
+
+  const os = await openOs(settings, flags.workspace);
+  const { agent, maxTokens, contextTokens, timeout: timeoutSeconds } = flags;
+  try {
+    const { signal } = interruption;
+    report(await run({ model, world: os.address, agent, maxTokens, contextTokens, timeoutSeconds, signal }));
+  } finally {
+    await os.close();
+  }
+}
+
+function report({ stopped }: Outcome): void {
+  if (!stopped) return;
+  console.error(`Stopped (${stopped.reason}): ${printable(stopped.message)}`);
+  process.exitCode = stopped.reason === 'aborted' ? INTERRUPTED_EXIT_CODE : 1;
+}
+
+/** Asks the person, and stops the run with this advice if nobody answers. A pipe may answer, but not dawdle. */
+export async function requireAnswer(question: string, advice: string, signal?: AbortSignal): Promise<string> {
+  const patience = process.stdin.isTTY ? undefined : AbortSignal.timeout(PIPED_ANSWER_MS);
+  const answer = await ask(
+    question,
+    AbortSignal.any([signal, patience].filter((each) => each !== undefined)),
+  );
+  if (signal?.aborted) throw aborted();
+  if (answer === undefined)
+    throw new Stopped('unanswered', `Nobody answered, so the command did not run. ${advice}`);
+  return answer.toLowerCase();
+}
