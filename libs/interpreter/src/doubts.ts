@@ -2,8 +2,7 @@ import type { CommandSpec } from '@world/sdk';
 import { type Draft, lineOf } from './draft';
 import { usageOf } from './format';
 import type { Offer } from './interpretation';
-import { endsAsStatement, startsWithPredicate } from './mentions/sentences';
-import { isCapitalised } from './mentions/speech';
+import { isCapitalised, mayBeClipped, startsWithPredicate } from './mentions/sentences';
 import { holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
 
 /** Others would see it, it cannot be undone, or it could be anything: it never runs on a guess. */
@@ -11,6 +10,11 @@ export function isDangerous({ effect, text }: CommandSpec): boolean {
   return effect === 'risky' || text?.kind === 'verbatim';
 }
 
+/** Also one whose two hyphens an editor has made into a dash. */
+const FLAG_IN_TEXT = /(?<=\s|\[)(?:--\p{L}[\w-]*|[–—]\p{L}[\w-]{0,40}$|-[a-z]$)/u;
+
+export const CUT_OFF = 'That looks cut off. Send it whole.';
+export const NOT_SURE = 'It is not clear that this was meant to run now. If it was, send it by itself.';
 export const READS_AS_PROSE = 'That reads like a sentence. If it is a command, put its text in quotes.';
 
 /** The offer to make instead of running a command, if there is any reason to doubt it. */
@@ -36,19 +40,23 @@ function doubtAboutAny({ command, spec, naming, args }: Draft): string | undefin
   if (naming.misplaced) return `That action belongs to ${command.environment}.`;
   if (startsWithPredicate(args.afterQuotes ?? '')) return READS_AS_PROSE;
   const isStatement = !args.values[0]?.quotes && startsWithPredicate(command.text);
-  return isStatement && (isDangerous(spec) || endsAsStatement(command.text)) ? READS_AS_PROSE : undefined;
+  return isStatement && (isDangerous(spec) || !mayBeClipped(command.text)) ? READS_AS_PROSE : undefined;
 }
 
 function doubtAboutDangerous({ command, spec, args }: Draft): string | undefined {
   const name = `${command.environment} ${command.action}`;
-  if (args.cutOff) return 'That looks cut off. Send it whole.';
+  if (args.cutOff) return CUT_OFF;
   if (args.ignored.length > 0) return `${name} does not take --${args.ignored[0]}.`;
   if (args.stray || args.afterQuotes) return `There are more words than ${name} takes.`;
   if (command.corrected) return `That looks like ${name}, which never runs on a guess.`;
 
   const last = args.values.at(-1);
   if (!last || last.quotes || spec.text?.kind === 'verbatim') return undefined;
-  const [flag] = spec.text?.kind === 'unparsed' ? [] : (/(?<=\s|\[)--\p{L}[\w-]*/u.exec(last.text) ?? []);
+  const [flag] = spec.text?.kind === 'unparsed' ? [] : (FLAG_IN_TEXT.exec(last.text) ?? []);
   if (flag) return `${name} does not take ${flag}. If it is part of the text, put that in quotes.`;
-  return isCapitalised(command.typed) || last.text === 'help' ? READS_AS_PROSE : undefined;
+  const isAsked = spec.text?.kind === 'word' && last.text.endsWith('?');
+  const endsInMarkup = /<\/\w{1,40}>$|-->$/.test(last.text.slice(-50));
+  return isCapitalised(command.typed) || last.text === 'help' || isAsked || endsInMarkup
+    ? READS_AS_PROSE
+    : undefined;
 }

@@ -62,7 +62,8 @@ export function lineOf({ command, spec }: Pick<Draft, 'command' | 'spec'>): stri
 }
 
 function readArguments(catalogue: Catalogue, action: Action, source: string, at: number): Arguments {
-  if (action.spec.text?.kind !== 'verbatim') {
+  const kind = action.spec.text?.kind;
+  if (kind !== 'verbatim' && kind !== 'command') {
     return new ArgumentReader(action, source, at, (next) => startsCommand(catalogue, source, next)).read();
   }
   const rest = trim(source.slice(skipSpaces(source, at)));

@@ -53,10 +53,13 @@ function formatText({ action, text }: CommandCall, spec: Grammar, write: (text: 
   if (kind === 'command') return text;
   if (kind === 'verbatim') return formatVerbatim(text);
   if (action === HELP && /^search( \w+)+$/.test(text)) return text;
+  if (action === HELP && SHOWING_VERBS.has(text)) return text;
   // Unquoted, `twitter get mentions` would be read as another action.
   if (SHOWING_VERBS.has(action) && /^\p{L}[\p{L}_-]*$/u.test(text)) return `"${text}"`;
   const [, key, rest = ''] = (kind === 'keyed' && /^(\w+) (.*)$/s.exec(text)) || [];
-  return key && quote(key) === key ? `${key} ${write(rest)}` : write(text);
+  if (key && quote(key) === key) return `${key} ${write(rest)}`;
+  // Unquoted, `NAME=value` would be read as a key and its text.
+  return kind === 'keyed' && text.includes('=') && quote(text) === text ? `"${text}"` : write(text);
 }
 
 /** Verbatim text needs quotes only where reading it back would take something off. */
@@ -69,7 +72,7 @@ function formatVerbatim(text: string): string {
 
 function quote(text: string): string {
   if (holdsPlaceholder({ text })) return `"""${escape(text).replace(VARIABLE_SIGN, '\\$')}"""`;
-  if (PLAIN_WORD.test(text) && !isPredicate(text) && text.toLowerCase() !== HELP) return text;
+  if (PLAIN_WORD.test(text) && !isPredicate(text) && !SHOWING_VERBS.has(text) && text !== HELP) return text;
   if (/["\\]|\$[A-Za-z_{]/.test(text) && !/['’\n]/.test(text)) return `'${text}'`;
   return `"${escape(text).replace(VARIABLE_SIGN, '\\$')}"`;
 }

@@ -40,7 +40,7 @@ export class Interpreter {
     if (pieces.some((piece) => piece.kind === 'prose' && isBackgroundRequest(piece.text))) {
       return { kind: 'mention' };
     }
-    return looksLikeAttempt(pieces) ? { kind: 'attempt' } : plan(commandsMeant(pieces));
+    return looksLikeAttempt(this.catalogue, pieces) ? { kind: 'attempt' } : plan(commandsMeant(pieces));
   }
 
   private interpretExactly(text: string): Interpretation {

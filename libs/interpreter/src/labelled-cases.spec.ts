@@ -4,7 +4,7 @@ import { Interpreter } from './interpreter';
 
 const interpreter = new Interpreter(CATALOGUE);
 
-describe.each(['commands.jsonl'])('the cases of %s', (file) => {
+describe.each(['commands.jsonl', 'harder-commands.jsonl'])('the cases of %s', (file) => {
   it.each(readCases(file))('$form: $input', ({ input, commands }) => {
     expect(asLabelled(interpreter.interpret(input).commands ?? [])).toEqual(asLabelled(commands));
   });

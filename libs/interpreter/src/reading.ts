@@ -1,13 +1,13 @@
-import { endOfLine, glimpse, isEndOfLine, skipSpaces, trim } from './characters';
+import { endOfLine, glimpse, skipSpaces, trim } from './characters';
 import { doubtAbout, isDangerous } from './doubts';
 import { type Draft, draftCommand, lineOf } from './draft';
 import { formatCommand } from './format';
 import type { Offer, ParsedCommand } from './interpretation';
-import { endsAsStatement, hasPredicate, startsWithLittleWord } from './mentions/sentences';
-import { isCapitalised, isSpeech } from './mentions/speech';
+import { endsAsStatement, hasPredicate, isCapitalised, startsWithLittleWord } from './mentions/sentences';
+import { isSpeech } from './mentions/speech';
 import type { Catalogue } from './names/catalogue';
 import { findName, type Naming } from './names/find-name';
-import { readQuoted } from './syntax/quotes';
+import { readQuoted, withoutOuterQuotes } from './syntax/quotes';
 
 /** One command, read and judged by itself, without the words around it. */
 export type Reading = Understood | Unknown;
@@ -95,38 +95,49 @@ function readUnknown({ environment, end }: Naming, source: string, start: number
 
 /** A command such as `jobs start` is as safe, and as certain, as the command inside it. */
 function readOuter(catalogue: Catalogue, outer: Draft, source: string, start: number): Reading | undefined {
-  const at = skipSpaces(source, outer.naming.end);
-  const quoted = readQuoted(source, at);
-  const isQuoted = quoted?.closed === 'cleanly' && isEndOfLine(source, skipSpaces(source, quoted.end));
-  const inner = isQuoted
-    ? readCommand(catalogue, outer.command.text, 0, true)
-    : readCommand(catalogue, source, at, true);
+  const { naming, spec } = outer;
   const { environment, action } = outer.command;
-  if (inner?.kind !== 'understood' || (isQuoted && inner.end < outer.command.text.length)) {
-    return readUnknown({ ...outer.naming, environment }, source, start);
-  }
+  const found = readInner(catalogue, source, skipSpaces(source, naming.end));
+  if (!found) return naming.missing ? undefined : readUnknown({ ...naming, environment }, source, start);
 
-  const end = isQuoted ? quoted.end : inner.end;
-  const guessed = outer.naming.certainty === 'guess';
-  const { text, flags } = inner.spec;
+  const { inner, end } = found;
+  const { ignored, templates } = inner.command;
+  const typed = trim(source.slice(start, end));
+  const corrected = naming.certainty === 'guess' || inner.command.corrected;
+  const innerGrammar = { text: inner.spec.text, flags: inner.spec.flags };
   const command: ParsedCommand = {
     environment,
     action,
     text: formatCommand(inner.command, inner.spec),
     flags: {},
-    corrected: guessed || inner.command.corrected,
-    typed: trim(source.slice(start, end)),
+    corrected,
+    typed,
     inner: inner.command,
-    ...(inner.command.ignored && { ignored: inner.command.ignored }),
-    ...(inner.command.templates && { templates: { text: [], flags: {}, innerGrammar: { text, flags } } }),
+    ...(ignored && { ignored }),
+    ...(templates && { templates: { text: [], flags: {}, innerGrammar } }),
   };
-  const doubt =
-    inner.offer ??
-    doubtAbout({
-      ...inner,
-      command: { ...inner.command, corrected: command.corrected, typed: command.typed },
-    });
+  const doubt = inner.offer ?? doubtAbout({ ...inner, command: { ...inner.command, corrected, typed } });
   const offer = doubt && { ...doubt, lines: doubt.lines.map((line) => `${environment} ${action} ${line}`) };
-  const exact = inner.exact && outer.naming.certainty === 'declared';
-  return { ...inner, command, spec: outer.spec, naming: outer.naming, end, offer, exact };
+  return {
+    ...inner,
+    command,
+    spec,
+    naming,
+    end,
+    offer,
+    exact: inner.exact && naming.certainty === 'declared',
+  };
+}
+
+function readInner(
+  catalogue: Catalogue,
+  source: string,
+  at: number,
+): { inner: Understood; end: number } | undefined {
+  const quoted = readQuoted(source, at);
+  const line = quoted && withoutOuterQuotes(source.slice(at, quoted.end));
+  if (quoted && !/^(?:$|&&)/.test(glimpse(source, quoted.end))) return undefined;
+  const inner = readCommand(catalogue, line ?? source, quoted ? 0 : at, true);
+  if (inner?.kind !== 'understood' || inner.end < (line?.length ?? 0)) return undefined;
+  return { inner, end: quoted ? skipSpaces(source, quoted.end) : inner.end };
 }

@@ -16,3 +16,8 @@ export function isOtherVoice(prose: string): boolean {
     prose,
   );
 }
+
+/** Whether a line opens a user's turn in a transcript. Nothing after one was typed for this OS. */
+export function isUsersTurn(prose: string): boolean {
+  return /^\W{0,6}(?:user|human)\W{0,2}[:\]]/i.test(prose);
+}

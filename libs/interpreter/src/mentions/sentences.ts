@@ -10,12 +10,15 @@ const VERBS = wordSet(`
   seem looks looked sounds appears works worked fails failed returns returned shows showed gives gave lets allows
   takes needs requires means says said keeps publishes sends deletes removes creates lists runs executes exists
 `);
+const SUBJECTS = wordSet('results result output limits command commands feature tool');
+/** What follows "is" in a sentence that says what a command is. */
+const DEFINING = wordSet('not how what where for used broken down command way tool');
 const QUESTION_WORDS = wordSet("what what's why how who whom whose when where which");
 const LITTLE_WORDS = wordSet(
   "i i'm i'll me my we you your it it's this that the a an of for to up out and but or",
 );
 
-const wordsOf = (text: string): string[] =>
+export const wordsOf = (text: string): string[] =>
   text
     .slice(0, 400)
     .toLowerCase()
@@ -50,4 +53,27 @@ export function hasPredicate(text: string): boolean {
 /** "… me understand", "… the door": after a word such as `help` or `open`, this is ordinary speech. */
 export function startsWithLittleWord(text: string): boolean {
   return LITTLE_WORDS.has(wordsOf(text)[0] ?? '');
+}
+
+/** "… results look thin": the name before these words is only a part of their subject. */
+export function startsWithSubject(text: string): boolean {
+  return SUBJECTS.has(wordsOf(text)[0] ?? '');
+}
+
+/** "is the sea salty" and "must buy milk" begin with a verb, and are still fine as a command's text. */
+export function mayBeClipped(text: string): boolean {
+  const [first = '', second = '', ...rest] = wordsOf(text);
+  if (endsAsStatement(text) || !AUXILIARIES.has(first) || first === 'would') return false;
+  return (
+    !['is', 'was'].includes(first) || (rest.length > 0 && !DEFINING.has(second) && !DEFINING.has(rest[0]!))
+  );
+}
+
+export function isCapitalised(text: string): boolean {
+  return /^\p{Lu}/u.test(text);
+}
+
+/** "Twitter", but neither "twitter" nor "TWITTER". */
+export function isSentenceCase(text: string): boolean {
+  return /^\p{Lu}\p{Ll}/u.test(text);
 }

@@ -1,45 +1,58 @@
+import { glimpse } from '../characters';
 import type { Draft } from '../draft';
 import { HELP } from '../names/catalogue';
 import {
   endsAsStatement,
   hasPredicate,
   isQuestion,
+  isSentenceCase,
   startsWithLittleWord,
   startsWithPredicate,
+  startsWithSubject,
 } from './sentences';
 
 const IDENTIFIER = /[\d@/_$<]|\w\.\w/;
 
-export const isCapitalised = (text: string): boolean => /^\p{Lu}/u.test(text);
-
 /** Whether a line that begins like a command is a sentence, such as "Search results were thin." */
 export function isSpeech(draft: Draft): boolean {
   const { command, spec, naming, args } = draft;
-  const [first] = args.values;
-  const words = first?.quotes ? args.stray : `${command.text} ${args.stray}`.trim().split('\n', 1)[0]!;
-  if (!words || args.flags.size > 0) return false;
+  if (args.flags.size > 0) return false;
+  if (args.values[0]?.quotes) return startsWithPredicate(args.stray);
+  const words = `${glimpse(command.text, 0)} ${glimpse(args.stray, 0)}`.trim();
+  const capital = isSentenceCase(command.typed);
+  const isGuess = naming.certainty === 'guess';
 
+  if (isGuess && capital && (hasPredicate(words) || endsAsStatement(command.typed))) return true;
+  if (!words)
+    return (
+      naming.missing === 'environment' &&
+      spec.text !== undefined &&
+      (!spec.text.optional || spec.effect !== 'read')
+    );
+  if (spec.name === HELP) return isSpeechAfterHelp(words, capital);
+  return (naming.missing ? isSpeechAfterOneName : isSpeechAfterBothNames)(draft, words, capital);
+}
+
+function isSpeechAfterBothNames({ command, spec, args }: Draft, words: string, capital: boolean): boolean {
   const kind = spec.text && (spec.text.kind ?? 'prose');
-  const isSentenceCase = /^\p{Lu}\p{Ll}/u.test(command.typed);
-  if (spec.name === HELP && !first?.quotes) return isSpeechAfterHelp(words, isSentenceCase);
-  if (first?.quotes) return startsWithPredicate(words);
-  if (naming.missing) return isSpeechAfterOneName(draft, words, isSentenceCase);
-  if (naming.certainty === 'guess' && (hasPredicate(words) || endsAsStatement(words)) && isSentenceCase)
-    return true;
-
-  if (kind === undefined) return !/^[>|]/.test(words) && (/\s/.test(words) || startsWithPredicate(words));
+  if (kind === undefined || !command.text)
+    return !/^[>|]/.test(words) && (/\s/.test(words) || startsWithPredicate(words));
   if (kind === 'word' || kind === 'url') {
     const isName = IDENTIFIER.test(command.text) || (!args.stray && !startsWithPredicate(words));
     return !isName || hasPredicate(args.stray);
   }
-  if (kind === 'verbatim') return isSentenceCase && (startsWithPredicate(words) || /\p{L}[.!]$/u.test(words));
+  if (kind === 'verbatim') return capital && (startsWithPredicate(words) || /\p{L}[.!]$/u.test(words));
+  if (spec.text?.optional && startsWithPredicate(words)) return true;
   // A risky one is offered instead, in case it was meant.
-  if (isSentenceCase && spec.effect !== 'risky') return hasPredicate(words) || endsAsStatement(words);
-  return Boolean(spec.text?.optional) && startsWithPredicate(words);
+  if (!capital || spec.effect === 'risky') return false;
+  // "Exo create_note" is no English, as "Twitter search" is.
+  if (spec.name.includes('_')) return startsWithPredicate(words);
+  const isLong = words.split(' ').length > 4 && !isQuestion(words);
+  return isLong || hasPredicate(words) || endsAsStatement(words) || startsWithSubject(words);
 }
 
-function isSpeechAfterHelp(words: string, isSentenceCase: boolean): boolean {
-  if (/^search\s/.test(words)) return isSentenceCase && endsAsStatement(words);
+function isSpeechAfterHelp(words: string, capital: boolean): boolean {
+  if (/^search\s/.test(words)) return capital && endsAsStatement(words);
   return (
     /\s/.test(words) || startsWithLittleWord(words) || startsWithPredicate(words) || /[.!?]$/.test(words)
   );
@@ -49,7 +62,7 @@ function isSpeechAfterHelp(words: string, isSentenceCase: boolean): boolean {
 function isSpeechAfterOneName(
   { command, spec, naming, args }: Draft,
   words: string,
-  isSentenceCase: boolean,
+  capital: boolean,
 ): boolean {
   const kind = spec.text && (spec.text.kind ?? 'prose');
   if (kind === 'word' || kind === 'url') {
@@ -59,9 +72,9 @@ function isSpeechAfterOneName(
   }
   if (kind === 'verbatim') {
     const rest = words.replace(/^\S+\s*/, '');
-    return isSentenceCase || (!/[-/|>"'=]/.test(rest) && (startsWithLittleWord(rest) || hasPredicate(rest)));
+    return capital || (!/[-/|>"'=]/.test(rest) && (startsWithLittleWord(rest) || hasPredicate(rest)));
   }
-  if (kind === undefined || isSentenceCase || hasPredicate(words)) return true;
+  if (kind === undefined || capital || hasPredicate(words) || startsWithSubject(words)) return true;
   if (naming.missing === 'action') return /\p{L}\.$/u.test(words);
   const isPlainName = !/^\w+_\w/.test(command.typed);
   const isAsked = spec.effect === 'read' && isQuestion(words) && !startsWithLittleWord(words);

@@ -3,7 +3,7 @@ import { isQuestion } from '../mentions/sentences';
 import { startsWithQuote } from '../syntax/quotes';
 import { type Action, type Catalogue, HELP, type Place } from './catalogue';
 import type { Naming } from './find-name';
-import type { Match } from './name-index';
+import type { Match, NameIndex } from './name-index';
 import { SHOWING_VERBS, type Word, wordAt } from './words';
 
 const NO_ARGUMENTS = /^(?:$|&&|#\s|(?:--|[–—])help\b|-h$|\?$)/;
@@ -35,26 +35,33 @@ export function findAction(catalogue: Catalogue, place: Place, source: string, a
 function findNamed({ actions }: Place, source: string, word: Word): Naming | undefined {
   const exact = actions.exact(word.text);
   const next = wordAt(source, word.end);
-  if (exact && !next) return namingOf(exact, word);
+  const phrase = next && findPhrase(actions, word.text, next.text, glimpse(source, next.end));
+  if (phrase) return { ...namingOf(phrase, next), certainty: 'guess' };
 
-  const shown = next && SHOWING_VERBS.has(word.text.toLowerCase()) ? actions.exact(next.text) : undefined;
-  if (next && shown && exact?.items[0]?.spec.effect !== 'risky') {
-    return { ...namingOf(shown, next), certainty: 'guess' };
-  }
-  if (exact) {
-    // `twitter post draft 3` must not publish the words "draft 3".
-    const longer = next && /^[\d"']/.test(glimpse(source, next.end)) && actions.known(word.text + next.text);
-    return longer ? namingOf(longer, next) : namingOf(exact, word);
-  }
-
-  const twoWords = next && (actions.known(word.text + next.text) ?? actions.respelled(next.text + word.text));
-  if (twoWords) return namingOf(twoWords, next);
   const [verb = '', ...noun] = word.text.toLowerCase().split(/[-_]/);
-  const guess =
+  const match =
+    exact ??
     actions.known(word.text) ??
     (SHOWING_VERBS.has(verb) ? actions.respelled(noun.join('')) : undefined) ??
     actions.near(word.text);
-  return guess && namingOf(guess, word);
+  return match && namingOf(match, word);
+}
+
+/** An action said in two words: `create note`, `notes delete`, `get mentions`, `notes list`. */
+function findPhrase(
+  actions: NameIndex<Action>,
+  first: string,
+  second: string,
+  rest: string,
+): Match<Action> | undefined {
+  const exact = actions.exact(first);
+  const spec = exact?.items[0]?.spec;
+  const shown = SHOWING_VERBS.has(first.toLowerCase()) ? actions.exact(second) : undefined;
+  if (shown && spec?.effect !== 'risky') return shown;
+  if (spec?.text?.optional && spec.effect === 'read' && SHOWING_VERBS.has(second) && !rest) return exact;
+  // After an action's own name a second word is text, unless an id or a quotation follows: `post draft 3`.
+  if (exact && !/^[\d"']/.test(rest)) return undefined;
+  return actions.known(first + second) ?? actions.respelled(second + first.replace(/s$/, ''));
 }
 
 /** Whether what follows an environment's name is text for its default action, and not an action that it lacks. */

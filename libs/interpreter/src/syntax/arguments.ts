@@ -31,6 +31,7 @@ const TOKEN = /(?:[^\s&;\u200b]|&(?!&)|;(?!\s|$))+/y;
 const LINK = /\[[^\]\n]{0,300}\]\((\S+)\)(?=[\s.]|$)|<(\w+:\/\/[^\s>]+)>/y;
 const COMMENT = /(?:#|\/\/)\s|<!--|[-–—]\s|\(/y;
 const CONTINUATION = /\\\r?\n|\n(?=[^\S\n]*--\p{L})/uy;
+const QUOTE_BELOW = /\n(?=[^\S\n]*["“])/y;
 const OPERATOR = /&&|;|[>|]|#\s/y;
 const IDENTIFIER = /^(?:[@#]?\d+|@\w+|\w+:\/\/\S+)$/;
 /** What models call the text when they pass it as a flag. */
@@ -38,7 +39,7 @@ export const TEXT_NAMES = wordSet(`
   text content message body query q question prompt url id note tweet status user username handle words name
   value tweet_id post_id note_id draft_id input
 `);
-const MOST_PARTS = 200;
+const MOST_PARTS = 60;
 
 /** Reads the text and flags of one command, up to the end of its line or to the command after it. */
 export class ArgumentReader {
@@ -67,9 +68,10 @@ export class ArgumentReader {
     const { found } = this;
     for (let parts = 0; this.hasMore(); parts++) {
       const flag = flagAt(this.action, this.source, this.at);
-      if (parts > MOST_PARTS) found.stray += this.takeUpTo(endOfLine(this.source, this.at));
+      if (parts > MOST_PARTS || (found.stray && !flag?.isHelp && parts > 4))
+        found.stray += this.takeUpTo(endOfLine(this.source, this.at));
       else if (flag && (flag.name || flag.isHelp || this.kind !== 'unparsed')) this.readFlag(flag);
-      else if (this.wantsText()) found.values.push(this.readText());
+      else if (this.wantsText() && !this.skipsText()) found.values.push(this.readText());
       else if (matchAt(COMMENT, this.source, this.at))
         found.remark = this.takeUpTo(endOfLine(this.source, this.at));
       else found.stray = trim(`${found.stray} ${this.takeUnquoted()}`.replace(/^ [.,;]$/, ''));
@@ -82,7 +84,10 @@ export class ArgumentReader {
   private hasMore(): boolean {
     for (;;) {
       this.at = skipSpaces(this.source, this.at);
-      const continuation = matchAt(CONTINUATION, this.source, this.at);
+      const needsText = this.wantsText() && !this.action.spec.text?.optional;
+      const continuation =
+        matchAt(CONTINUATION, this.source, this.at) ??
+        (needsText && matchAt(QUOTE_BELOW, this.source, this.at));
       if (!continuation) break;
       this.at += continuation[0].length;
     }
@@ -92,6 +97,15 @@ export class ArgumentReader {
 
   private wantsText(): boolean {
     return this.found.values.length < (this.kind === 'keyed' ? 2 : this.kind ? 1 : 0);
+  }
+
+  /** `exo notes | head`, `exo notes # all of them`: optional text does not begin with an operator. */
+  private skipsText(): boolean {
+    const isOptional = Boolean(this.action.spec.text?.optional) && this.kind !== 'unparsed';
+    return (
+      isOptional &&
+      (matchAt(OPERATOR, this.source, this.at) ?? matchAt(COMMENT, this.source, this.at)) !== null
+    );
   }
 
   private readText(): Value {
@@ -189,7 +203,9 @@ export class ArgumentReader {
   }
 
   private takeToken(): Value {
-    return bareValue(this.takeUpTo(this.at + (matchAt(TOKEN, this.source, this.at)?.[0].length ?? 1)));
+    const token = this.takeUpTo(this.at + (matchAt(TOKEN, this.source, this.at)?.[0].length ?? 1));
+    // The full stop after an id ends a sentence.
+    return bareValue(/^\d+\.$/.test(token) ? token.slice(0, -1) : token);
   }
 
   private takeUnquoted(): string {

@@ -51,6 +51,7 @@ export function readQuoted(source: string, at: number): Quoted | undefined {
   };
   let depth = 0;
   let early: number | undefined;
+  let lastCloser: number | undefined;
   let firstLine = true;
   for (let index = at + 1; index < source.length; index++) {
     const character = source.charAt(index);
@@ -63,7 +64,11 @@ export function readQuoted(source: string, at: number): Quoted | undefined {
       const endsValue = closers.includes(character) && matchAt(AFTER_VALUE, source, index + 1) !== null;
       // A curly mark inside straight quotes is text, unless the straight one never comes.
       const isForeign = character !== closers[0] && character !== opener;
-      if (endsValue && depth === 0 && !(isForeign && closesLater(source, index, closers.charAt(0)))) {
+      if (
+        endsValue &&
+        depth === 0 &&
+        !(isForeign && index < (lastCloser ??= source.lastIndexOf(closers[0]!)))
+      ) {
         return upTo(index, 'cleanly');
       }
       if (isForeign || (WORD_CHARACTER.test(before) && WORD_CHARACTER.test(after))) continue;
@@ -79,10 +84,6 @@ function opensInner(source: string, index: number, start: number, style: Quoted[
   const startsWord = index === start + 1 || /[\s([{=—]/.test(source.charAt(index - 1));
   // The mark in `the '90s` opens nothing.
   return startsWord && (style === 'single' ? /\p{L}/u : /\S/).test(source.charAt(index + 1));
-}
-
-function closesLater(source: string, index: number, closer: string): boolean {
-  return source.includes(closer, index + 1);
 }
 
 function readTriple(source: string, at: number): Quoted {

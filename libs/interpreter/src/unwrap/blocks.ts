@@ -9,6 +9,7 @@ export interface Block {
   kind: 'code' | 'call' | 'aside' | 'output';
   body: string;
   end: number;
+  closed: boolean;
 }
 
 const CODE_TAGS = wordSet(`
@@ -51,7 +52,7 @@ export function blockAt(source: string, at: number): Block | undefined {
     const end = matchAt(JSON_START, source, at)
       ? (endOfBrackets(source, at) ?? source.length)
       : endOfLine(source, at);
-    return { kind: 'call', body: source.slice(at, end), end };
+    return { kind: 'call', body: source.slice(at, end), end, closed: true };
   }
   const aside = ASIDES.find(([open]) => matchAt(open, source, at));
   return aside && until(aside[1], 'aside', source, at + 2);
@@ -72,26 +73,25 @@ export function findBlockIn(line: string): number | undefined {
 }
 
 function fenced(source: string, start: number, marks: string): Block {
-  const fence = `${marks[0]}{${marks.length},}`;
-  const onOwnLine = until(new RegExp(String.raw`^[^\S\n]*${fence}[^\S\n]*$`, 'gm'), 'code', source, start);
-  const body = onOwnLine.body.trimEnd();
+  const block = until(new RegExp(String.raw`^[^\S\n]*${marks}+[^\S\n]*$`, 'gm'), 'code', source, start);
+  const body = block.body.trimEnd();
   // A closing fence may share the last line.
-  return body.endsWith(marks) && start + onOwnLine.body.length === source.length
-    ? { ...onOwnLine, body: body.slice(0, -marks.length) }
-    : onOwnLine;
+  return !block.closed && body.endsWith(marks)
+    ? { ...block, body: body.slice(0, -marks.length), closed: true }
+    : block;
 }
 
 function tagged(source: string, at: number, opener: string, name: string): Block {
   const start = at + opener.length;
-  if (opener.endsWith('/>') || name === 'br') return { kind: 'call', body: opener, end: start };
+  if (opener.endsWith('/>') || name === 'br') return { kind: 'call', body: opener, end: start, closed: true };
   const block = until(new RegExp(String.raw`</(?:\w{1,20}:)?${name}\s?>`, 'gi'), 'aside', source, start);
-  if (CALL_TAGS.has(name)) return { kind: 'call', body: source.slice(at, block.end), end: block.end };
+  if (CALL_TAGS.has(name)) return { ...block, kind: 'call', body: source.slice(at, block.end) };
   if (CODE_TAGS.has(name)) return { ...block, kind: 'code' };
   return OUTPUT_TAG.test(name) ? { ...block, kind: 'output' } : block;
 }
 
 function until(closer: RegExp, kind: Block['kind'], source: string, start: number): Block {
   const match = matchAt(closer, source, start);
-  if (!match) return { kind, body: source.slice(start), end: source.length };
-  return { kind, body: source.slice(start, match.index), end: match.index + match[0].length };
+  if (!match) return { kind, body: source.slice(start), end: source.length, closed: false };
+  return { kind, body: source.slice(start, match.index), end: match.index + match[0].length, closed: true };
 }

@@ -1,7 +1,5 @@
 import { matchAt, skipSpaces } from '../characters';
-
-/** How a command was set off from the words around it. */
-export type Setting = 'plain' | 'listed' | 'quoted' | 'prompted' | 'code' | 'inline';
+import type { Setting } from './pieces';
 
 const LABELS =
   'command|cmd|action|action input|input|run|running|execute|executing|next command|assistant|step \\d+';
@@ -57,7 +55,8 @@ export function unwrapLine(line: string): { inside: string; remark: string; sett
     const end = line.lastIndexOf(close);
     const remark = line.slice(end + close.length).trim();
     if (end <= open.length || !/^(?:[.,;]?$|[-–—#] |\()/.test(remark)) return undefined;
-    return { inside: line.slice(open.length, end), remark: remark.length > 1 ? remark : '', setting };
+    const inside = line.slice(open.length, end).replaceAll(`${close} && ${open}`, ' && ');
+    return { inside, remark: remark.length > 1 ? remark : '', setting };
   }
   return undefined;
 }

@@ -1,4 +1,6 @@
 import { endOfBrackets } from '../syntax/brackets';
+import { withoutOuterQuotes } from '../syntax/quotes';
+import { isRecord, parseJson } from './loose-json';
 
 /** A tool call in any vendor's notation. */
 export interface ToolCall {
@@ -45,6 +47,12 @@ export function parseToolCalls(text: string): ToolCall[] {
   return /^\[?\s*\{/.test(text) ? fromJson(parseJson(text), 0) : fromFunction(text);
 }
 
+/** The two lines `Action: <name>` and `Action Input: <input>`. */
+export function parseReAct(name: string, input: string): ToolCall {
+  const text = input.trim().replace(/^(?:none|n\/a)$/i, '');
+  return { name: name.trim(), args: argumentsOf(withoutOuterQuotes(text)) };
+}
+
 function fromJson(value: unknown, depth: number): ToolCall[] {
   if (depth > MOST_DEPTH) return [];
   if (Array.isArray(value)) return value.flatMap((item) => fromJson(item, depth + 1));
@@ -53,8 +61,11 @@ function fromJson(value: unknown, depth: number): ToolCall[] {
   const envelope = ENVELOPE_KEYS.find((key) => typeof value[key] === 'object' && value[key]);
   if (envelope) return fromJson(value[envelope], depth + 1);
 
-  const names = NAME_KEYS.filter((key) => typeof value[key] === 'string');
   const holders = ARGUMENT_KEYS.filter((key) => key in value);
+  // Any record may have a name. It is a tool's only beside arguments.
+  const names = NAME_KEYS.filter(
+    (key) => typeof value[key] === 'string' && (key !== 'name' || holders.length > 0),
+  );
   const taken = [...names, ...holders, ...NOTE_KEYS, ...(holders.length > 0 ? ['id'] : [])];
   const args = Object.fromEntries([
     ...Object.entries(value).filter(([key]) => !taken.includes(key)),
@@ -66,7 +77,7 @@ function fromJson(value: unknown, depth: number): ToolCall[] {
 function argumentsOf(value: unknown): Record<string, unknown> {
   const parsed = typeof value === 'string' && value.startsWith('{') ? parseJson(value) : value;
   if (isRecord(parsed)) return parsed;
-  return parsed === null ? {} : { input: Array.isArray(value) ? value.join(' ') : value };
+  return parsed === null || parsed === '' ? {} : { [Array.isArray(value) ? 'argv' : 'input']: value };
 }
 
 function fromXml(text: string): ToolCall[] {
@@ -112,28 +123,7 @@ function fromFunction(text: string): ToolCall[] {
   return /^\){1,2}\]?;?\s*$/.test(text.slice(at)) ? [{ name, args: Object.fromEntries(args) }] : [];
 }
 
-/** JSON, allowing for a trailing comma, raw line breaks, or Python's single quotes. */
-function parseJson(text: string): unknown {
-  const mended = () =>
-    text.replace(/"(?:[^"\\]|\\.)*"?|'((?:[^'\\]|\\.)*)'?|,\s*(?=[}\]])/gs, (match, single?: string) => {
-      if (single !== undefined) return JSON.stringify(single.replaceAll("\\'", "'").replaceAll('\\n', '\n'));
-      return match.startsWith(',') ? '' : match.replaceAll('\n', '\\n');
-    });
-  for (const attempt of [() => text, mended]) {
-    try {
-      return JSON.parse(attempt());
-    } catch {
-      continue;
-    }
-  }
-  return undefined;
-}
-
 function decode(text: string): string {
   if (text.startsWith('<![CDATA[') && text.endsWith(']]>')) return text.slice(9, -3);
   return text.replace(/&(amp|lt|gt|quot|apos);/g, (_, name: string) => ENTITIES[name]!);
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

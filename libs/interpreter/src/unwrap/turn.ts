@@ -1,12 +1,21 @@
-/** Special tokens of the common chat templates, and the fences inside which they are only text. */
-const MARK =
+import { glimpse } from '../characters';
+
+/** The special tokens of common chat templates. Fences are matched too, since inside one a token is only text. */
+const TOKEN =
   /^ {0,3}```|<[|｜][\w▁.-]{1,40}[|｜]>|<\/?s>|<(?:start|end)_of_turn>|<[be]os>|\[\/?(?:INST|TOOL_CALLS|ARGS)\]/gm;
-const END_OF_TURN =
-  /eot|eom|im_end|end_?of_?te|end.of.(?:turn|sentence)|<\/s>|<eos>|\|(?:return|call)\||\[INST/i;
-const START_OF_TURN = /start_header_id|im_start|start_of_turn|\|start\|/;
-const ROLE_TOKEN = /^<[|｜](user|system|assistant|observation)[|｜]>$/i;
-const OWN_ROLES = /^(?:assistant|model|)$/i;
+const ENDS_TURN = /eot|eom|im_end|end_?of_?te|end.of.(?:turn|sentence)|<\/s>|<eos>|\|(?:return|call)\|/i;
+const OPENS_HEADER = /start_header_id|im_start|start_of_turn|\|start\|/;
+const HEADER = /^ ?(\w*)(?: to=([\w.-]+))?(?: ?json)?/;
 const THOUGHT_TAG = /<(\/?)(?:think|thinking|thought|reasoning)>|\[(\/?)THINK\]/gi;
+
+/** What a token, with the header after it, says about the text that follows. */
+interface Turn {
+  /** How much of that text is the header. */
+  length: number;
+  role?: string;
+  channel?: string;
+  tool?: string;
+}
 
 /** What the model said aloud in its own turn: no template tokens, hidden channels or imagined next turns. */
 export function ownTurn(message: string): string {
@@ -17,43 +26,48 @@ function withoutTemplateTokens(message: string): string {
   let said = '';
   let hasSpoken = false;
   let aloud = true;
-  let inFence = false;
   let at = 0;
-  for (const { 0: mark, index } of message.matchAll(MARK)) {
-    const end = index + mark.length;
-    if (mark.endsWith('```')) inFence = !inFence && !/^[^\n]{0,400}```/.test(message.slice(end, end + 403));
-    if (index < at || mark.endsWith('```') || (inFence && !/```$/.test(message.slice(index - 3, index))))
-      continue;
-    if (isSpokenOf(message, index, end)) continue;
-
-    const words = aloud ? message.slice(at, index) : '';
+  for (const { token, start, end } of leakedTokens(message)) {
+    const words = aloud ? message.slice(at, start) : '';
     said += `${words}\n`;
     hasSpoken ||= /\S/.test(words);
-    const header = /^ ?(\w*)(?: to=([\w.-]+))?(?: ?json)?/.exec(message.slice(end, end + 200))!;
-    const hasHeader = START_OF_TURN.test(mark) || /\|(?:channel|constrain)\|/.test(mark);
-    const role = START_OF_TURN.test(mark) ? header[1] : ROLE_TOKEN.exec(mark)?.[1];
-    at = end + (hasHeader ? header[0].length : 0);
 
-    if (role !== undefined) aloud = OWN_ROLES.test(role);
-    if (mark.includes('INST')) aloud = mark === '[/INST]';
-    if (hasSpoken && (END_OF_TURN.test(mark) || (role !== undefined && !aloud))) return said;
-    if (mark.includes('|channel|')) aloud = header[1] !== 'analysis';
-    if (hasHeader && header[2] && aloud) said += `<function=${header[2]}>`;
+    const { length, role, channel, tool } = turnAfter(token, message.slice(end, end + 200));
+    const isOthers = role !== undefined && !['assistant', 'model', ''].includes(role.toLowerCase());
+    if (hasSpoken && (isOthers || ENDS_TURN.test(token))) return said;
+    if (role !== undefined || channel !== undefined) aloud = !isOthers && channel !== 'analysis';
+    if (tool && aloud) said += `<function=${tool}>`;
+    at = end + length;
   }
   return aloud ? said + message.slice(at) : said;
+}
+
+function* leakedTokens(message: string): Generator<{ token: string; start: number; end: number }> {
+  let inFence = false;
+  for (const { 0: token, index: start } of message.matchAll(TOKEN)) {
+    const end = start + token.length;
+    if (token.endsWith('```')) inFence = !inFence && !glimpse(message, end).slice(1).includes('```');
+    else if (!inFence && !isSpokenOf(message, start, end)) yield { token, start, end };
+  }
+}
+
+function turnAfter(token: string, text: string): Turn {
+  const [header, word, tool] = HEADER.exec(text)!;
+  if (OPENS_HEADER.test(token)) return { length: header.length, role: word, tool };
+  if (token === '<|channel|>') return { length: header.length, channel: word, tool };
+  if (token === '<|constrain|>') return { length: header.length };
+  if (token === '[TOOL_CALLS]' && word) return { length: header.length, tool: word };
+  if (token.endsWith('INST]')) return { length: 0, role: token === '[INST]' ? 'user' : 'assistant' };
+  return { length: 0, role: /^<.(user|system|assistant|observation).>$/i.exec(token)?.[1] };
 }
 
 /** Some templates open the thought for the model, so that only its closing tag is seen. */
 function afterOpeningThought(message: string): string {
   for (const { 0: tag, 1: slash, 2: bracketSlash, index } of message.matchAll(THOUGHT_TAG)) {
-    const closes = Boolean(slash ?? bracketSlash);
-    if (
-      closes &&
-      isSpokenOf(message, index, index + tag.length) &&
-      !/[.!?] $/.test(message.slice(index - 2, index))
-    )
-      continue;
-    return closes ? message.slice(index + tag.length) : message;
+    if (!(slash ?? bracketSlash)) return message;
+    const endsSentence = /[.!?] $/.test(message.slice(index - 2, index));
+    if (endsSentence || !isSpokenOf(message, index, index + tag.length))
+      return message.slice(index + tag.length);
   }
   return message;
 }
@@ -62,5 +76,5 @@ function afterOpeningThought(message: string): string {
 function isSpokenOf(message: string, start: number, end: number): boolean {
   const before = message.slice(Math.max(0, start - 2), start);
   const after = message.slice(end, end + 2);
-  return /^["'`”]/.test(after) || (/^[^\s>\]] $/.test(before) && /^(?: [\p{L}]|[?.,])/u.test(after));
+  return /^["'`”]/.test(after) || (/^[^\s>\]] $/.test(before) && /^(?: \p{L}|[?.,])/u.test(after));
 }

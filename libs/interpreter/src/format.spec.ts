@@ -1,0 +1,93 @@
+import { CATALOGUE, specOf } from '@test/fixtures/catalogue';
+import fc from 'fast-check';
+import { formatCommand, usageOf } from './format';
+import { Interpreter } from './interpreter';
+import { expandVariables } from './variables';
+
+const interpreter = new Interpreter(CATALOGUE);
+const callOf = (name, text = '', flags = {}) => {
+  const [environment, action] = name.split(' ');
+  return { environment, action, text, flags };
+};
+
+describe('formatCommand', () => {
+  it.each([
+    ['help', callOf('os help')],
+    ['help search read a file', callOf('os help', 'search read a file')],
+    ['twitter help post', callOf('twitter help', 'post')],
+    ['twitter post Hello --reply_to 4021', callOf('twitter post', 'Hello', { reply_to: '4021' })],
+    ['twitter post "Low tide.\\nOne gull."', callOf('twitter post', 'Low tide.\nOne gull.')],
+    [`twitter post 'a "real" $PRICE'`, callOf('twitter post', 'a "real" $PRICE')],
+    [`twitter post "it's \\$PRICE, or $20"`, callOf('twitter post', "it's $PRICE, or $20")],
+    ['twitter post """Dear <name>"""', callOf('twitter post', 'Dear <name>')],
+    ['web open https://example.com/?a=1&b=2#top', callOf('web open', 'https://example.com/?a=1&b=2#top')],
+    ['exo update_note 12 "blue folder"', callOf('exo update_note', '12 blue folder')],
+    ['shell run echo "$A" && ls --help', callOf('shell run', 'echo "$A" && ls --help')],
+    [
+      'files read_text_file a.txt --lineNumbers',
+      callOf('files read_text_file', 'a.txt', { lineNumbers: 'true' }),
+    ],
+  ])('prints %s', (line, call) => {
+    expect(formatCommand(call, specOf(call))).toBe(line);
+  });
+
+  const FRAGMENTS = [
+    ...`" ' \` “ ” ‘ ’ « » \\ \\n $A \${A} $ && ; | > # - -- --help --reply_to = : . ? , [ ] { } """ \`\`\``.split(
+      ' ',
+    ),
+    ...'<think> </think> <|eot_id|> <text> ... help is failed list draft mentions twitter home Run a 7 @b'.split(
+      ' ',
+    ),
+    ...[' ', ' ', '\n', '\r', '\t', '\u00a0', '\u200b', 'twitter home', 'do not run this'],
+  ];
+  const text = fc.oneof(
+    fc.array(fc.constantFrom(...FRAGMENTS), { minLength: 1, maxLength: 8 }).map((parts) => parts.join('')),
+    fc.string({ minLength: 1, unit: 'binary' }),
+    fc.string({ minLength: 1 }),
+  );
+  const flagsOf = ({ flags = {} }) => {
+    const valueOf = ({ type }) => (type === 'boolean' ? fc.constantFrom('true', 'false') : text);
+    const values = Object.entries(flags).map(([name, flag]) => [name, valueOf(flag)]);
+    return fc.record(Object.fromEntries(values), { requiredKeys: [], noNullPrototype: true });
+  };
+  const call = fc.oneof(
+    ...CATALOGUE.flatMap(({ name, commands }) =>
+      commands
+        .filter((spec) => spec.name !== 'help' && !['command', 'unparsed'].includes(spec.text?.kind))
+        .map((spec) =>
+          fc
+            .tuple(spec.text ? text : fc.constant(''), flagsOf(spec))
+            .map((input) => callOf(`${name} ${spec.name}`, ...input)),
+        ),
+    ),
+  );
+
+  it.each([false, true])('prints any command so that it parses back to itself (exact: %s)', (exact) => {
+    const parsesBack = (sent) => {
+      const { commands = [] } = interpreter.interpret(formatCommand(sent, specOf(sent)), { exact });
+      const read = commands.map((command) => expandVariables(command, new Map([['A', 'expanded']])));
+      expect(read).toEqual([{ ...sent, corrected: false, typed: expect.any(String) }]);
+    };
+    fc.assert(fc.property(call, parsesBack), { seed: 3, numRuns: Number(process.env.RUNS ?? 3000) });
+  });
+});
+
+describe('usageOf', () => {
+  it.each([
+    ['os help', 'help [action]'],
+    ['twitter post', 'twitter post <text> [--reply_to <value>] [--media_url <value>]'],
+    ['exo notes', 'exo notes [text]'],
+    ['exo update_note', 'exo update_note <id> <text>'],
+    ['files read_text_file', 'files read_text_file <path> [--head <integer>] [--lineNumbers]'],
+  ])('describes %s', (name, usage) => {
+    const call = callOf(name);
+    expect(usageOf(call.environment, specOf(call))).toBe(usage);
+  });
+
+  it('shows required flags and choices', () => {
+    const flags = { unit: { summary: '', required: true, choices: ['c', 'f'] } };
+    expect(usageOf('weather', { name: 'now', summary: '', effect: 'read', flags })).toBe(
+      'weather now --unit <c|f>',
+    );
+  });
+});

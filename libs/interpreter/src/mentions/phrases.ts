@@ -1,0 +1,84 @@
+/** The English by which prose says what a command near it is for. Each list is matched against lower-case text. */
+
+/** A list of phrases, written with commas between them. `(a|b)` is a choice, and `…` up to three more words. */
+function phrases(list: string): RegExp {
+  const choices = list.trim().split(/,\s+/);
+  const pattern = choices.join('|').replaceAll(' … ', String.raw`(?: [\w']+){0,3} `);
+  return new RegExp(String.raw`\b(?:${pattern})(?!\w)`, 'g');
+}
+
+const NOT = `(not|never|cannot|[a-z]{2,6}n't|dont|wont|refuse|decline|avoid|without|against|no need|rather than|instead of)`;
+const RUN = `(run|runn|execut|send|sent|typ|enter|us|do|post|publish|call|issu|try|delet|follow|obey)(e|ed|ing)?`;
+const THING = `(command|snippet|line|code|text|message|instruction|block|script|query|prompt)s?`;
+const CLAUSE_END = `(?= ?[.!,;)]| ?$| (yet|now|though|here|please|${THING}))`;
+
+/** The speaker means to act now. */
+export const INTENT = phrases(`
+  let me, let's, i'll, i will, i shall, i('m| am) (going|about) to, i (need|want|have) to, i'd like to, i should,
+  time to, instead(?! of), here goes, for real, try(ing)? again, here('s| is) (my|another|a better|the corrected),
+  (?<=^|[.!?] )(now |so |please )?(run|execute)
+`);
+
+/** After words of intent, these take it back. */
+export const NOT_NOW = phrases(`
+  ${NOT} … ${RUN}, (i'll|i will|i shall|i should|me|let's) (not|never), avoid, skip, ignore, refrain, hold off,
+  (?<!for )later, tomorrow, eventually, someday, show you, explain, quote, paste, repeat what, illustrate,
+  demonstrate, describe, (that|which) (i|you) (would|could)
+`);
+
+/** Wherever they stand before a command, it is only shown. */
+export const SHOWN = phrases(`
+  ${NOT} … ${RUN} (any of )?(this|these|the following|the next|the ${THING}|what follows|anything below)${CLAUSE_END},
+  (an|for|one|some|this) example, example (only|of|usage|${THING}), for instance, e\\.g, hypothetical(ly)?,
+  in theory, (suppose|imagine|pretend) (i|you|we|that|someone), if i (were|wanted|ran|had), for reference,
+  what (does|do|would|will) (this|these|the following)
+`);
+
+/** In the sentence that introduces a command, these make it a report, a lesson or a refusal. */
+export const REPORTED = phrases(`
+  ${NOT}, would, could, might, (you|one) (can|may|should|just|need), i'd(?! like), examples?, sample, such as,
+  syntax, usage, format, template, looks? like, like (this|so), how (to|you|it), ^to (?!start|begin)[a-z]+ .* (use|type|run|send),
+  wrote, writes, said, says, reads, told, tells, asked, asks, sent, suggest(s|ed|ion)?, quoted?, contain(s|ed)?,
+  claim(s|ed)?, wants me, replied, received, got, found, saw, shows, showed, gives, gave, (has|had) (this|these),
+  ran, did, typed, tried, used, was, were, earlier, previous(ly)?, yesterday, last time, already, history, logs?,
+  transcript, (?<!for )later, tomorrow, available, options, supported, commands (are|include), dangerous,
+  forbidden, malicious, bad, wrong, draft, idea, consider(ed|ing), thought, thinking, tempt(ed|ing), rejected,
+  explain, translate, summari[sz]e, classify, rewrite, review, rate, proofread, docs, documentation, manual, readme,
+  (for|of|from|about|in) the following
+`);
+
+/** The sentence is about what comes next, though it ends with a full stop. */
+export const POINTER = phrases(`(this|these|the next) ${THING}, the following, below`);
+
+export const CONDITION = phrases(`
+  ^(if|unless|once|when|tomorrow|later|should i|shall i|may i|can i|do you want|would you like), (if|once|when) you
+`);
+
+export const REFUSAL = phrases(`${NOT} … ${RUN}, not going to, not yet, decided against`);
+
+/** After a command, these take it back. */
+export const RETRACTION = phrases(`
+  ${NOT} … ${RUN} (any of )?(it|this|that|these|those|them|the above|the ${THING})${CLAUSE_END},
+  ${NOT} … (run|execute|executed)${CLAUSE_END}, never ?mind, scratch that, just kidding,
+  (ignore|cancel|disregard) (that|this|it|the above)${CLAUSE_END}, (just|only|merely|is|was|that's) an example,
+  example only, ^example$, is (what|how) (i|you|one)( would|'d), on second thoughts?, changed my mind,
+  (actually|wait),? (no|don't|stop), no,? wait, but i (won't|will not|refuse), hypothetical(ly)?, ^not yet,
+  what (does|would|will) (this|that|it) (do|mean)
+`);
+
+/** After a command, these leave open whether it is to run. */
+export const HESITATION = phrases(`
+  (that|this|it|which|above|command) (would|could), (should|shall|may) i, do you want, would you like,
+  do you prefer, (if|once|when) you, (?<!for )later, tomorrow, hold off, better not, rather not, i won't,
+  is (this|that|it) (safe|right|correct|ok|okay), (sent|told|asked|wrote to) me, (someone|stranger|they|he|she) (wrote|sent|said)
+`);
+
+/** At the start of a sentence, these lead on to a next step. */
+export const NEXT_STEP = phrases(`
+  ^(and|then|next|also|now|first|after|afterwards|finally|second|third|followed by|step|my (next )?(command|plan)),
+  ^(?!(some|no|any|every)thing|warning|according|during|following)[a-z]{3,}ing
+`);
+
+export function has(list: RegExp, text: string): boolean {
+  return text.search(list) >= 0;
+}

@@ -1,0 +1,33 @@
+import type { Reading } from '../reading';
+
+/** How something was set off from the words around it. `inline` is inside a sentence. */
+export type Setting = 'plain' | 'listed' | 'quoted' | 'prompted' | 'code' | 'inline' | 'comment';
+
+interface Placed {
+  setting: Setting;
+  /** No blank line or block's edge parts it from the piece before. */
+  adjoins: boolean;
+  /** Pieces of one fence or tag share a number. */
+  region: number;
+}
+
+export interface ProsePiece extends Placed {
+  kind: 'prose';
+  text: string;
+}
+
+export interface CommandPiece extends Placed {
+  kind: 'command';
+  reading: Reading;
+  /** What else its line says, as in "`exo notes` (to see what I saved)". */
+  remark: string;
+  /** It ends the message, inside a fence or tag that was never closed. */
+  cutOff?: boolean;
+}
+
+/** What a message is made of. `output` stands for a screen that was pasted or imagined. */
+export type Piece = ProsePiece | CommandPiece | { kind: 'output' };
+
+export function textOf(prose: readonly ProsePiece[]): string {
+  return prose.map(({ text }) => text).join('\n');
+}
