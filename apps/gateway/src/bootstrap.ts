@@ -3,11 +3,13 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Keys, type Settings, StartupError } from '@world/config';
 import { Log, Supervisor } from '@world/os';
+import { Store } from '@world/store';
 import type { AddressInfo } from 'node:net';
 import { Keyring } from './auth/keyring';
 import { GatewayModule } from './gateway.module';
 import { DrainService } from './http/drain.service';
 import { createServer } from './http/server';
+import { announceGateway } from './images/announce-gateway';
 import { serveApiDocs } from './operations/api-docs';
 
 /** Thousands of agents may connect in the same instant. */
@@ -33,6 +35,7 @@ export async function startGateway(settings: Settings): Promise<RunningGateway> 
   serveApiDocs(app);
   await app.init();
   await listen(app, settings);
+  await announceGateway(settings, app.get(Store));
 
   return {
     url: settings.server.localUrl,

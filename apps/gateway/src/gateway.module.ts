@@ -9,12 +9,13 @@ import { ChatController } from './chat/chat.controller';
 import { DiscoveryController } from './discovery/discovery.controller';
 import { DrainService } from './http/drain.service';
 import { ErrorFilter } from './http/error.filter';
+import { ImagesController } from './images/images.controller';
 import { HealthController } from './operations/health.controller';
 import { MetricsController } from './operations/metrics.controller';
 
 @Module({
   imports: [OsModule, AuthModule, AdminModule],
-  controllers: [ChatController, DiscoveryController, HealthController, MetricsController],
+  controllers: [ChatController, DiscoveryController, HealthController, ImagesController, MetricsController],
   providers: [DrainService, { provide: APP_FILTER, useClass: ErrorFilter }],
 })
 export class GatewayModule {

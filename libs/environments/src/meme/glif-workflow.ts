@@ -45,7 +45,16 @@ function memeIn(output: unknown): Meme | undefined {
   const url = PictureUrl.safeParse(output).data;
   if (url) return { url };
   const captioned = Captioned.safeParse(typeof output === 'string' ? parseJson(output) : output).data;
-  return captioned && { url: captioned.image, caption: captioned.tweet?.trim() || undefined };
+  return captioned && { url: captioned.image, caption: harmless(captioned.tweet ?? '') || undefined };
+}
+
+/** The caption goes into a hint, outside the markers, so it may hold no marker and no line break but `\n`. */
+function harmless(caption: string): string {
+  return caption
+    .replace(/\r\n/g, '\n')
+    .replace(/(?!\n)[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ')
+    .replace(/<(?=\/?outside)/gi, '‹')
+    .trim();
 }
 
 function withAdvice(error: VendorError): VendorError {

@@ -3,6 +3,7 @@ import { httpError, type Vendor, vendorError } from '@world/llm';
 import type { CommandContext } from '@world/sdk';
 import type { ImageRepository } from '@world/store';
 import { z } from 'zod';
+import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
 import { parseJson, requireShape, send, type VendorReply } from '../vendor-http';
 import { type Idea, type Meme, type MemeMaker, promptFor } from './meme-maker';
@@ -38,7 +39,7 @@ export class OpenAiImages implements MemeMaker {
     idea: Idea,
     { signal, countTokens }: Pick<CommandContext, 'signal' | 'countTokens'>,
   ): Promise<Meme> {
-    const { meme, server } = this.settings;
+    const { meme } = this.settings;
     const reply = await this.call('images/generations', signal, {
       model: meme.imageModel,
       prompt: promptFor(idea),
@@ -54,7 +55,7 @@ export class OpenAiImages implements MemeMaker {
     const type = imageTypeOf(bytes);
     if (!type) throw vendorError(this.vendor, bytes.length === 0 ? 'empty' : 'malformed');
 
-    const baseUrl = server.publicUrl ?? (await this.images.gatewayUrl()) ?? server.localUrl;
+    const baseUrl = await gatewayUrl(this.settings, this.images);
     const expiresAt = Date.now() + Math.round(meme.keepHours * HOUR_MS);
     return { url: await this.images.add({ type, bytes }, baseUrl, expiresAt), expiresAt };
   }

@@ -2,6 +2,7 @@ import type { Settings } from '@world/config';
 import { CommandError } from '@world/sdk';
 import { type ImageRepository, IMAGES_ROUTE } from '@world/store';
 import { download, parseWebUrl } from '@world/web';
+import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
 import type { Picture } from './twitter';
 
@@ -32,8 +33,8 @@ export class Pictures {
     const image = await this.images.find(name);
     if (image) return { ...image, isOwn: true };
 
-    const gatewayUrl = this.settings.server.publicUrl ?? (await this.images.gatewayUrl());
-    if (!gatewayUrl || !url.href.startsWith(`${gatewayUrl}/${IMAGES_ROUTE}/`)) return undefined;
+    const ours = `${await gatewayUrl(this.settings, this.images)}/${IMAGES_ROUTE}/`;
+    if (!url.href.startsWith(ours)) return undefined;
     throw new CommandError('That image has expired, or never existed. Make a new one with meme generate.');
   }
 

@@ -12,11 +12,9 @@ import type { TwitterCommand } from './twitter-command';
 const PAGE_SIZE = 10;
 
 export function draftCommands(drafts: DraftRepository, pictures: Pictures): TwitterCommand[] {
-  async function requireDraft(agentId: string, text: string): Promise<Draft> {
+  async function findDraft(agentId: string, text: string): Promise<Draft | undefined> {
     const id = ownIdIn(text);
-    const draft = id && (await drafts.find(agentId, id));
-    if (!draft) throw noSuchDraft();
-    return draft;
+    return id ? drafts.find(agentId, id) : undefined;
   }
 
   return [
@@ -71,12 +69,14 @@ export function draftCommands(drafts: DraftRepository, pictures: Pictures): Twit
       verifyWith: 'twitter profile',
       async preview({ text }, agent) {
         if (isShared(text)) return "A draft in x-proxy's Airtable. Read its text there.";
-        const draft = await requireDraft(agent.id, text);
-        return draftLine(draft.id, draft);
+        const draft = await findDraft(agent.id, text);
+        if (draft) return draftLine(draft.id, draft);
+        return 'There is no such draft yet. Reject this: its text could still be anything.';
       },
       async run(twitter, { text }, { agent, signal }) {
         if (twitter.sharedDrafts && isShared(text)) return postShared(twitter.sharedDrafts, text);
-        const draft = await beforeSending(requireDraft(agent.id, text), NOT_POSTED);
+        const draft = await beforeSending(findDraft(agent.id, text), NOT_POSTED);
+        if (!draft) throw noSuchDraft();
         const result = await publish(twitter, draft, pictures, signal);
         // The post is out, and its id matters more than a draft that lingers.
         await drafts.remove(agent.id, draft.id).catch(() => {});
