@@ -36,7 +36,7 @@ class World {
 
   async addGateway(env = {}) {
     const gateway = this.#spawn(['serve'], env);
-    gateway.url = (await gateway.waitFor(/listening on (http:\/\/[\d.:]+)/))[1];
+    gateway.url = (await gateway.waitFor(/listening on (http:\/\/[\d.]+:\d+)/))[1];
     this.gateways.push(gateway);
     return gateway;
   }
