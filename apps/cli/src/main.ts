@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { readFileSync } from 'node:fs';
 import { addAdminCommands } from './admin/admin.commands';
 import { addAgentCommands } from './agents/agents.commands';
+import { addDoctorCommand } from './doctor/doctor.commands';
 import { printError } from './output/print';
 import { addServerCommands } from './server/server.commands';
 import { addRunCommand, addTerminal } from './terminal/terminal.commands';
@@ -19,6 +20,7 @@ addServerCommands(program);
 addRunCommand(program);
 addAdminCommands(program);
 addAgentCommands(program);
+addDoctorCommand(program);
 addTerminal(program);
 
 async function main(): Promise<void> {

@@ -125,7 +125,7 @@ export class LocalStack {
 }
 
 function launchPostgres(args, { POSTGRES_USER, POSTGRES_PASSWORD, POSTGRES_DB }, volume, port) {
-  const options = { ...serverUser(), cwd: volume };
+  const options = { ...serverUser(), cwd: volume, stdio: 'pipe' };
   if (options.uid) chownSync(volume, options.uid, options.gid);
   writeFileSync(join(volume, 'password'), POSTGRES_PASSWORD);
   const access = ['-U', POSTGRES_USER, '--pwfile=password', '-A', 'scram-sha-256'];

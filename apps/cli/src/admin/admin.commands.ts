@@ -7,6 +7,8 @@ interface Format {
   json?: boolean;
 }
 
+const MOST_AUDIT_ROWS = 1000;
+
 const keys = () => import('./keys.js');
 const approvals = () => import('./approvals.js');
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -81,13 +83,13 @@ function addAudit(command: Command): void {
     .option('--action <name>', 'only this action')
     .option('--status <status>', 'only this outcome, such as denied')
     .option('--since <time>', 'an age such as 15m, 2h or 7d, or a date and time', parseSince)
-    .option('-n, --limit <rows>', 'how many of the latest rows', parseCount, 50)
+    .option('-n, --limit <rows>', 'only the latest rows (default: 50, or all with --since)', parseCount)
     .option('-f, --follow', 'keep printing new rows')
     .option('--json', 'one JSON object a line')
     .action(async (options: AuditOptions) => (await import('./audit.js')).audit(options));
 }
 
 function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(text);
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MOST_AUDIT_ROWS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_AUDIT_ROWS}, or use --since.`);
 }

@@ -11,6 +11,12 @@ interface Approval {
   expires_at: string;
 }
 
+interface Decision {
+  /** `denied` if the key may no longer run it. */
+  status: 'approved' | 'denied';
+  reason?: string;
+}
+
 const pathOf = (id: string) => `/admin/approvals/${encodeURIComponent(id)}`;
 
 export async function list(json?: boolean): Promise<void> {
@@ -22,7 +28,8 @@ export async function list(json?: boolean): Promise<void> {
 }
 
 export async function approve(id: string): Promise<void> {
-  await new Gateway('admin').fetch('POST', `${pathOf(id)}/approve`, { body: {} });
+  const { status, reason } = await new Gateway('admin').json<Decision>('POST', `${pathOf(id)}/approve`, {});
+  if (status !== 'approved') throw new Error(`${id} will not run. ${reason}`);
   console.log(`Approved ${id}.`);
 }
 

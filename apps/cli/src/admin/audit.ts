@@ -10,7 +10,7 @@ export interface AuditOptions {
   action?: string;
   status?: string;
   since?: string;
-  limit: number;
+  limit?: number;
   follow?: boolean;
   json?: boolean;
 }
@@ -27,6 +27,7 @@ interface Row {
   tokens: number;
 }
 
+const USUAL_ROWS = 50;
 const POLL_MS = 1000;
 const PAGE_SIZE = 500;
 const COMMAND_WIDTH = 120;
@@ -40,14 +41,14 @@ export async function audit({ follow, json, limit, ...filters }: AuditOptions): 
   };
   const print = json ? printJson : (row: Row) => printLine(cellsOf(row));
 
-  const latest = (await fetchRows({ limit: `${limit}` })).reverse();
+  const printsAll = filters.since !== undefined && limit === undefined;
+  const latest = printsAll ? [] : (await fetchRows({ limit: `${limit ?? USUAL_ROWS}` })).reverse();
   if (!json) printLine(Object.keys(COLUMNS));
   for (const row of latest) print(row);
-  if (!follow) return;
-  await keepPrinting(
-    new AuditTail(latest, (id) => fetchRows({ after: `${id}`, limit: `${PAGE_SIZE}` })),
-    print,
-  );
+
+  const tail = new AuditTail(latest, (id) => fetchRows({ after: `${id}`, limit: `${PAGE_SIZE}` }));
+  if (printsAll) for await (const row of tail.poll()) print(row);
+  if (follow) await keepPrinting(tail, print);
 }
 
 /** Outlasts a gateway's restart, and says so once. */

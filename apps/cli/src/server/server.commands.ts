@@ -13,12 +13,12 @@ function addNames(list: string, earlier: string[] = []): string[] {
 export function addServerCommands(program: Command): void {
   program
     .command('serve')
-    .description('Start the gateway. Without REDIS_URL it also runs the jobs')
+    .description('start the gateway. Without REDIS_URL it also runs the jobs')
     .action(async () => (await import('./serve.js')).serve());
 
   program
     .command('worker')
-    .description('Start a worker that takes jobs from Redis')
+    .description('start a worker that takes jobs from Redis')
     .option('--queues <a,b>', 'take only these queues', addNames)
     .option('--except <a,b>', 'take all queues but these', addNames)
     .action(async ({ queues, except }: { queues?: string[]; except?: string[] }) =>

@@ -4,6 +4,7 @@ const KNOWN = [
   { environment: 'os', action: 'help', flags: [] },
   { environment: 'twitter', action: 'post', flags: ['reply_to', 'media_url'] },
   { environment: 'twitter', action: 'profile', flags: [] },
+  { environment: 'twitter', action: 'help', flags: [] },
   { environment: 'jobs', action: 'start', flags: [] },
 ];
 

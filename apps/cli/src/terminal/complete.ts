@@ -28,7 +28,7 @@ function candidatesAfter(
 
   const own = known.filter(({ environment }) => environment === first);
   const actions = own.map(({ action }) => action);
-  if (second === undefined) return own.length > 0 ? [...actions, 'help'] : [];
+  if (second === undefined) return actions;
   if (second === 'help') return words.length === 2 ? actions : [];
   const flags = own.find(({ action }) => action === second)?.flags ?? [];
   return partial === '' || partial.startsWith('-') ? flags.map((flag) => `--${flag}`) : [];

@@ -1,0 +1,50 @@
+import { type ModelRole, Settings } from '@world/config';
+import type { Check } from '@world/sdk';
+import { printJson, printTable } from '../output/print';
+import { checkDatabase } from './database.check';
+import { checkBuiltIns, checkPlugins } from './environment.checks';
+import { examine, failing } from './examine';
+import { checkGateway, checkKey } from './gateway.checks';
+import { checkModel, WITHOUT_MODEL } from './model.check';
+import { checkRedis } from './redis.check';
+
+/** Prints the table, and gives 1 if anything is failing. What is merely not set up is no fault. */
+export async function doctor(json?: boolean): Promise<number> {
+  const settings = new Settings(process.env);
+  const checks = (await runChecks(settings)).map((check) => ({
+    ...check,
+    detail: tidy(check.detail, settings),
+  }));
+  if (json) printJson({ data: checks });
+  else
+    printTable(
+      ['CHECK', 'STATE', 'DETAIL'],
+      checks.map(({ subject, state, detail }) => [subject, state, detail]),
+    );
+  return checks.some(({ state }) => state === 'failing') ? 1 : 0;
+}
+
+async function runChecks(settings: Settings): Promise<Check[]> {
+  const roles = Object.keys(WITHOUT_MODEL) as ModelRole[];
+  const checks = await Promise.all([
+    examine('gateway', (signal) => checkGateway(settings, signal)),
+    examine('agent key', (signal) => checkKey(settings, 'agent', signal)),
+    examine('admin key', (signal) => checkKey(settings, 'admin', signal)),
+    examine('database', () => checkDatabase(settings)),
+    examine('redis', () => checkRedis(settings)),
+    ...roles.map((role) => examine(`${role} model`, (signal) => checkModel(settings, role, signal))),
+    // Each environment has a deadline of its own.
+    checkBuiltIns(settings).catch((error) => [{ subject: 'environments', ...failing(error) }]),
+    checkPlugins(settings).catch((error) => [{ subject: 'plugins', ...failing(error) }]),
+  ]);
+  return checks.flat();
+}
+
+/** One line, without a key that a vendor or a plugin has echoed. */
+function tidy(detail: string, { secrets }: Settings): string {
+  // Local servers take a short word as their key, and striking that would garble the text.
+  const worthHiding = [...secrets].filter(([, value]) => value.length >= 8);
+  return worthHiding
+    .reduce((text, [name, value]) => text.replaceAll(value, `[${name}]`), detail)
+    .replace(/\s+/g, ' ');
+}

@@ -1,0 +1,19 @@
+import type { ModelRole, Settings } from '@world/config';
+import { createChatModel, modelNameOf } from '@world/llm';
+import { type Finding, off, ok } from './examine';
+
+/** What goes without a model for each role. */
+export const WITHOUT_MODEL: Record<ModelRole, string> = {
+  preprocessor: 'Commands are corrected by rule alone',
+  summary: 'Long pages are not summarised',
+  exo: 'No "exo query"',
+  sydney: 'No "sydney dm"',
+  agent: 'No "world agent" or "world converse"',
+};
+
+export async function checkModel(settings: Settings, role: ModelRole, signal: AbortSignal): Promise<Finding> {
+  const choice = settings.models.forRole(role);
+  if (!choice) return off(`${WITHOUT_MODEL[role]}. Set OPENAI_API_KEY, or ${role.toUpperCase()}_BASE_URL.`);
+  await createChatModel(choice).probe(signal);
+  return ok(`${modelNameOf(choice)} (${choice.provider}); its host answers.`);
+}

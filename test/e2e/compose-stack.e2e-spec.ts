@@ -1,0 +1,140 @@
+import { writeFiles } from '@test/support/files';
+import { startHttpServer } from '@test/support/http-server';
+import { LocalStack } from '@test/support/stack/local-stack';
+import { copyProject } from '@test/support/stack/project';
+import { removeDir } from '@test/support/temp';
+import { describeWith } from '@test/support/tools';
+import { until } from '@test/support/until';
+import { once } from 'node:events';
+import { existsSync, readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import OpenAI from 'openai';
+
+const PLUGIN = `module.exports = {
+  name: 'ferry',
+  summary: 'Boats',
+  commands: [{
+    name: 'wait',
+    summary: 'Wait for one',
+    effect: 'read',
+    async run(input, { write, signal }) {
+      write('Waiting.\\n');
+      return (await fetch(process.env.FERRY_URL, { signal })).text();
+    },
+  }],
+};`;
+
+describeWith(
+  'compose',
+  'nginx',
+  'redis',
+  'postgres',
+)("the compose file's services, as local processes", () => {
+  const project = copyProject();
+  const waiting = [];
+  let stack, ferry, client;
+
+  const request = (content, history = []) => ({
+    model: 'world-interface',
+    messages: [...history, { role: 'user', content }],
+  });
+  const run = async (...args) =>
+    (await client.chat.completions.create(request(...args))).choices[0].message.content;
+
+  beforeAll(async () => {
+    ferry = await startHttpServer((_request, response) => waiting.push(response));
+    writeFiles(project.dir, { '.env': `FERRY_URL=${ferry.url}\n`, 'plugins/ferry.js': PLUGIN });
+    await project.initEnv();
+    stack = new LocalStack(await project.config());
+    await stack.up();
+    const apiKey = stack.services.gateway.environment.WORLD_INTERFACE_KEY;
+    client = new OpenAI({ apiKey, baseURL: `${stack.url}/v1`, maxRetries: 0 });
+  }, 180_000);
+
+  afterAll(async () => {
+    await stack?.down();
+    await ferry?.close();
+    removeDir(project.dir);
+  });
+
+  it('keeps notes, and runs the shell on the shell worker and its volume', async () => {
+    await run('exo create_note the ferry leaves at nine');
+    expect(await run('exo notes')).toContain('the ferry leaves at nine');
+    expect(await run('shell run echo $((6 * 7)) | tee answer.txt')).toContain('42');
+
+    const hasAnswer = ({ root }) =>
+      existsSync(join(root, 'data')) &&
+      readdirSync(join(root, 'data'), { recursive: true }).some((path) => path.endsWith('answer.txt'));
+    expect(stack.instances.filter(hasAnswer).map(({ name }) => name)).toEqual(['shell-worker']);
+  });
+
+  it("streams a mounted plugin's output through the proxy as it comes", async () => {
+    let screen = '';
+    for await (const chunk of await client.chat.completions.create({
+      ...request('ferry wait'),
+      stream: true,
+    })) {
+      const text = chunk.choices[0]?.delta.content ?? '';
+      screen += text;
+      if (text.includes('Waiting.')) await until(() => waiting.pop().end('Here it is.'));
+    }
+    expect(screen).toMatch(/Waiting\.\s+Here it is\./);
+  });
+
+  it("takes bodies up to 16 MB, and refuses larger ones in OpenAI's envelope", async () => {
+    const historyOf = (megabytes) => [{ role: 'assistant', content: 'x'.repeat(megabytes * 2 ** 20) }];
+    expect(await run('help', historyOf(15.9))).toContain('exo');
+    await expect(run('help', historyOf(16.1))).rejects.toMatchObject({
+      status: 413,
+      message: expect.stringContaining('16 MB'),
+    });
+  });
+
+  it('finds a gateway that was added later, and passes over those that are gone', async () => {
+    const first = stack.named('gateway');
+    const added = await stack.add('gateway');
+    await until(async () => {
+      await run('help');
+      expect(added.child.output).toContain('/v1/chat/completions');
+    });
+    await first[0].child.stop('SIGKILL');
+    for (let turn = 0; turn < 10; turn++) expect(await run('exo notes')).toContain('ferry');
+  });
+
+  describe("with plain servers in the gateways' places", () => {
+    let servers, handle;
+    const post = () => fetch(`${stack.url}/v1/chat/completions`, { method: 'POST', body: '{}' });
+
+    beforeAll(async () => {
+      const replace = async ({ child, address }) => {
+        await child.stop('SIGKILL');
+        const server = createServer((incoming, response) => handle(incoming, response));
+        await once(server.listen({ port: stack.ports[3000], host: address, backlog: 4096 }), 'listening');
+        return server;
+      };
+      servers = await Promise.all(stack.named('gateway').map(replace));
+    });
+    afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));
+
+    it('never resends a POST that a gateway took', async () => {
+      handle = jest.fn((incoming) => incoming.resume().on('end', () => incoming.socket.destroy()));
+      const response = await post();
+      expect(response.status).toBe(502);
+      expect((await response.json()).error.message).toContain('may have run');
+      expect(handle).toHaveBeenCalledTimes(1);
+    });
+
+    it('holds 2,000 streams open at once', async () => {
+      const open = [];
+      handle = (_incoming, response) => {
+        open.push(response);
+        response.write('first ');
+      };
+      const responses = await Promise.all(Array.from({ length: 2000 }, post));
+      for (const response of open) response.end('last');
+      const bodies = await Promise.all(responses.map((response) => response.text()));
+      expect(new Set(bodies)).toEqual(new Set(['first last']));
+    });
+  });
+});

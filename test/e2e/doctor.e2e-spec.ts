@@ -1,0 +1,76 @@
+import { startFakeOpenAi } from '@test/fakes/openai';
+import { freePort } from '@test/support/child';
+import { writeFiles } from '@test/support/files';
+import { startRedis } from '@test/support/redis';
+import { makeTempDir, removeDir } from '@test/support/temp';
+import { describeWith } from '@test/support/tools';
+import { spawnWorld, startWorld } from '@test/support/world';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+
+const PLUGIN = `setInterval(() => {}, 1000);
+module.exports = {
+  name: 'tide',
+  summary: 'The sea',
+  commands: [{ name: 'now', summary: 'How high it is', effect: 'read', run: () => 'High.' }],
+  check: () => Promise.reject(new Error('The gauge refused ' + process.env.EXO_API_KEY)),
+};`;
+
+async function tableOf(doctor) {
+  const { code, stdout } = await doctor.exited;
+  const rows = stdout.split('\n').map((line) => line.split(/ {2,}/));
+  return { code, ...Object.fromEntries(rows.map(([subject, ...rest]) => [subject, rest.join(': ')])) };
+}
+
+describe('world doctor', () => {
+  const dir = makeTempDir();
+  const doctor = async (env) => tableOf(spawnWorld(['doctor'], { PORT: `${await freePort()}`, ...env }, dir));
+  afterAll(() => removeDir(dir));
+
+  it('works with nothing set up, finds no fault in that, and says how to set each thing up', async () => {
+    expect(await doctor()).toMatchObject({
+      code: 0,
+      gateway: expect.stringMatching(/^off.*world serve/),
+      redis: expect.stringMatching(/^off.*REDIS_URL/),
+      'sydney model': expect.stringMatching(/^off.*OPENAI_API_KEY/),
+      'web search': expect.stringMatching(/^off.*SERPER_API_KEY/),
+    });
+    expect(existsSync(join(dir, '.world'))).toBe(false);
+  });
+
+  it('tries the keys on a running gateway, and the models without asking them anything', async () => {
+    const [world, openai] = await Promise.all([startWorld(), startFakeOpenAi()]);
+    try {
+      writeFiles(world.dir, { 'plugins/tide.js': PLUGIN });
+      const env = { ...openai.env, WORLD_ADMIN_KEY: 'mistaken', EXO_API_KEY: 'sk-a-wrong-key' };
+      expect(await tableOf(world.cli(['doctor'], env))).toMatchObject({
+        code: 1,
+        gateway: expect.stringMatching(/^ok/),
+        'agent key': expect.stringMatching(/^ok.*takes it/),
+        'admin key': expect.stringMatching(/^failing.*WORLD_ADMIN_KEY/),
+        database: expect.stringMatching(/^ok: SQLite/),
+        'summary model': expect.stringMatching(/^ok/),
+        'exo model': expect.stringMatching(/^failing.*EXO_API_KEY/),
+        tide: 'failing: The gauge refused [EXO_API_KEY]',
+      });
+      expect(openai.calls).toEqual([]);
+    } finally {
+      await Promise.all([world.close(), openai.close()]);
+    }
+  });
+
+  describeWith('redis')('with Redis', () => {
+    it('warns of an evicting policy, and carries on past a database that is down', async () => {
+      const redis = await startRedis(['--maxmemory-policy', 'allkeys-lru']);
+      const DATABASE_URL = `postgres://world:hunter2@127.0.0.1:${await freePort()}/world`;
+      const table = await doctor({ REDIS_URL: redis.url, DATABASE_URL }).finally(redis.close);
+      expect(table).toMatchObject({
+        code: 1,
+        redis: expect.stringMatching(/^failing.*allkeys-lru.*noeviction/),
+        database: expect.stringMatching(/^failing.*DATABASE_URL/),
+        'web search': expect.stringMatching(/^off/),
+      });
+      expect(JSON.stringify(table)).not.toContain('hunter2');
+    });
+  });
+});
