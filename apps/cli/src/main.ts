@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { addAdminCommands } from './admin/admin.commands';
 import { addAgentCommands } from './agents/agents.commands';
 import { addDoctorCommand } from './doctor/doctor.commands';
+import { addMcpCommand } from './mcp/mcp.commands';
 import { printError } from './output/print';
 import { addServerCommands } from './server/server.commands';
 import { addRunCommand, addTerminal } from './terminal/terminal.commands';
@@ -18,6 +19,7 @@ const program = new Command('world')
 // These only declare. Each command loads its own code when it runs, which keeps `world run` quick.
 addServerCommands(program);
 addRunCommand(program);
+addMcpCommand(program);
 addAdminCommands(program);
 addAgentCommands(program);
 addDoctorCommand(program);

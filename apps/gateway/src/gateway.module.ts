@@ -10,12 +10,22 @@ import { DiscoveryController } from './discovery/discovery.controller';
 import { DrainService } from './http/drain.service';
 import { ErrorFilter } from './http/error.filter';
 import { ImagesController } from './images/images.controller';
+import { McpController } from './mcp/mcp.controller';
 import { HealthController } from './operations/health.controller';
 import { MetricsController } from './operations/metrics.controller';
+import { ResponsesController } from './responses/responses.controller';
 
 @Module({
   imports: [OsModule, AuthModule, AdminModule],
-  controllers: [ChatController, DiscoveryController, HealthController, ImagesController, MetricsController],
+  controllers: [
+    ChatController,
+    ResponsesController,
+    McpController,
+    DiscoveryController,
+    HealthController,
+    ImagesController,
+    MetricsController,
+  ],
   providers: [DrainService, { provide: APP_FILTER, useClass: ErrorFilter }],
 })
 export class GatewayModule {

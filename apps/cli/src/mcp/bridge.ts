@@ -1,0 +1,56 @@
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import {
+  CancelledNotificationSchema,
+  ErrorCode,
+  isJSONRPCRequest,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type RequestId,
+} from '@modelcontextprotocol/sdk/types.js';
+import { Gateway, GatewayError } from '../client/gateway';
+import { printError } from '../output/print';
+
+/** Passes each request on standard input to the gateway's `/mcp`. Standard output carries only the answers. */
+export async function bridge(agent: string | undefined): Promise<void> {
+  const gateway = new Gateway('agent');
+  // With no gateway or a wrong key, this ends the program and says why.
+  await gateway.json('POST', '/mcp', { jsonrpc: '2.0', id: 0, method: 'ping' });
+
+  // `fetch` sends a header as Latin-1, and the gateway reads it as UTF-8.
+  const headers = agent ? { 'x-world-agent': Buffer.from(agent).toString('latin1') } : undefined;
+  const stdio = new StdioServerTransport();
+  const pending = new Map<RequestId, AbortController>();
+
+  async function forward(request: JSONRPCRequest): Promise<void> {
+    const { id } = request;
+    const cancel = new AbortController();
+    pending.set(id, cancel);
+    try {
+      const response = await gateway.fetch('POST', '/mcp', { body: request, headers, signal: cancel.signal });
+      await stdio.send((await response.json()) as JSONRPCMessage);
+    } catch (error) {
+      if (!cancel.signal.aborted) await stdio.send(failureOf(request, error as Error));
+    } finally {
+      pending.delete(id);
+    }
+  }
+
+  stdio.onmessage = (message) => {
+    if (isJSONRPCRequest(message)) return void forward(message);
+    // The gateway keeps no session, so it has no use for notifications. Hanging up is what cancels a command.
+    const cancelled = CancelledNotificationSchema.safeParse(message).data?.params.requestId;
+    if (cancelled !== undefined) pending.get(cancelled)?.abort();
+  };
+  stdio.onerror = () => printError('Skipped a line that is not a JSON-RPC message.');
+  process.stdout.on('error', () => process.exit(0));
+  await stdio.start();
+}
+
+function failureOf({ id, method }: JSONRPCRequest, error: Error): JSONRPCMessage {
+  const { message } = error;
+  if (method !== 'tools/call')
+    return { jsonrpc: '2.0', id, error: { code: ErrorCode.InternalError, message } };
+  const wasRefused = error instanceof GatewayError && error.status !== undefined && error.status < 500;
+  const text = wasRefused ? message : `${message}\nIf the command arrived, it may have run: see "jobs list".`;
+  return { jsonrpc: '2.0', id, result: { content: [{ type: 'text', text }], isError: true } };
+}

@@ -1,0 +1,59 @@
+import { Controller, HttpCode, Post, Res } from '@nestjs/common';
+import { ApiBody, ApiOperation } from '@nestjs/swagger';
+import { type TurnRequest, TurnService } from '@world/os';
+import type { FastifyReply } from 'fastify';
+import { ForAgents } from '../auth/key.decorators';
+import { toApiError } from '../http/error.filter';
+import { EventStream } from '../http/event-stream';
+import { JsonBody } from '../http/json-body';
+import { HttpClient } from '../turn/http-client';
+import { ApiTurnHeaders, turnOptionsOf } from '../turn/turn-headers';
+import { toMessages } from './input';
+import { ModelResponse, type ResponseEvent } from './model-response';
+import { ResponsesRequest } from './responses-request.dto';
+
+@Controller(['v1', ''])
+@ForAgents()
+export class ResponsesController {
+  constructor(private readonly turns: TurnService) {}
+
+  @Post('responses')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Run a command and get the screen, in the Responses format' })
+  @ApiBody({ type: ResponsesRequest })
+  @ApiTurnHeaders()
+  async create(
+    @JsonBody(ResponsesRequest) body: ResponsesRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const turn: TurnRequest = {
+      ...turnOptionsOf(reply.request, body.user),
+      ...(body.previous_response_id && { opening: 'never' }),
+      messages: toMessages(body.input, body.instructions),
+    };
+    const response = new ModelResponse(body, turn.messages);
+    if (body.stream) await this.stream(turn, response, reply);
+    else void reply.send(response.whole(await this.turns.run(turn, new HttpClient(reply))));
+  }
+
+  private async stream(turn: TurnRequest, response: ModelResponse, reply: FastifyReply): Promise<void> {
+    const events = new EventStream(reply);
+    let sent = 0;
+    const send = (event: ResponseEvent) => events.send({ ...event, sequence_number: sent++ }, event.type);
+    const client = new HttpClient(reply, {
+      onAccepted() {
+        events.open();
+        response.firstEvents().forEach(send);
+      },
+      onText: (text) => send(response.textEvent(text)),
+    });
+    try {
+      response.lastEvents(await this.turns.run(turn, client)).forEach(send);
+    } catch (error) {
+      if (!events.isOpen) throw error;
+      send(response.failureEvent(toApiError(error, reply.request).message));
+    } finally {
+      events.end();
+    }
+  }
+}
