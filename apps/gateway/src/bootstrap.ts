@@ -26,7 +26,7 @@ export interface RunningGateway {
 
 export async function startGateway(settings: Settings): Promise<RunningGateway> {
   const log = new Log(settings);
-  const options = { abortOnError: false, bodyParser: false, forceCloseConnections: true, logger: log };
+  const options = { abortOnError: false, bodyParser: false, logger: log };
   const app = await NestFactory.create<NestFastifyApplication>(
     GatewayModule.forRoot(settings),
     createServer(log),

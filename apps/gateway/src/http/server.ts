@@ -13,6 +13,7 @@ export function createServer(log: Log): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: BODY_LIMIT_BYTES,
     requestTimeout: 120_000,
+    forceCloseConnections: true,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 300 },
     rewriteUrl: ({ url = '/' }: IncomingMessage) =>
       url.includes('//') ? url.replace(/^[^?]*/, (path) => path.replace(/\/+/g, '/')) : url,
