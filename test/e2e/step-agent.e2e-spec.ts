@@ -13,6 +13,8 @@ const DONE = JSON.stringify({ step: 'output', content: 'Done' });
 const stepsOf = (stdout) => stdout.trim().split('\n').map(JSON.parse);
 const observed = (stdout) =>
   stepsOf(stdout).flatMap(({ step, content }) => (step === 'observe' ? content : []));
+const TICKING_PLUGIN = `setInterval(() => {}, 1000);
+module.exports = class { getCommands() { return [{ name: 'now', description: 'The time' }]; } handleCommand() {} };`;
 
 let model, dir;
 
@@ -96,14 +98,16 @@ describe('world agent, on a gateway', () => {
 });
 
 describe('world agent, on an OS of its own', () => {
-  it("keeps its data in the data folder, and stays off a team's stack", async () => {
+  it("uses the data folder, stays off a team's stack, and ends although a plugin has a timer", async () => {
+    mkdirSync(join(dir, 'plugins'));
+    writeFileSync(join(dir, 'plugins/clock.js'), TICKING_PLUGIN);
     model.reply(act('echo $((6 * 7))'));
     const { code, stdout } = await agent(['--json', 'Multiply'], {
       REDIS_URL: `redis://127.0.0.1:${await freePort()}`,
     }).exited;
     expect(code).toBe(0);
     expect(observed(stdout)[0]).toContain('42');
-    expect(readdirSync(dir)).toEqual(['.world']);
+    expect(readdirSync(dir)).toEqual(['.world', 'plugins']);
   });
 
   it('asks before each command in a workspace, and runs none unanswered', async () => {

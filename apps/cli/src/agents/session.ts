@@ -11,6 +11,7 @@ import { Settings, StartupError } from '@world/config';
 import type { RunFlags } from './flags';
 import { openOs } from './os';
 
+const CLOSING_MS = 10_000;
 const PIPED_ANSWER_MS = 10_000;
 
 /** Runs an agent with the model and the OS that the settings name, until it ends or is interrupted. */
@@ -27,7 +28,10 @@ export async function runSession(
   }
 
   const interruption = new AbortController();
-  const interrupt = () => interruption.abort();
+  const interrupt = () => {
+    interruption.abort();
+    setTimeout(() => process.exit(INTERRUPTED_EXIT_CODE), CLOSING_MS).unref();
+  };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   // Whoever reads the output has gone, as after `| head`.
   process.stdout.on('error', interrupt);
@@ -40,6 +44,8 @@ export async function runSession(
   } finally {
     await os.close();
   }
+  // A plugin's timer or connection would otherwise keep the process alive.
+  process.stdout.write('', () => process.exit());
 }
 
 function report({ stopped }: Outcome): void {
