@@ -21,7 +21,8 @@ export function directRunner(environment) {
       const context = { agent, signal: new AbortController().signal, history: [], countTokens() {} };
       const { output, hints = [] } = await command.run(input, context);
       const parts = [output].flat().map((part) => (part.outside ? `«\n${part.text}\n»` : part));
-      return { status: 'ok', text: parts.join(''), hints };
+      // As on a screen, passages that follow each other run together.
+      return { status: 'ok', text: parts.join('').replaceAll('\n»«\n', ''), hints };
     } catch (error) {
       if (!(error instanceof CommandError || error instanceof VendorError)) throw error;
       const isUnknown = command.effect !== 'read' && (error.options ?? error).uncertain;

@@ -41,7 +41,10 @@ export const readingCommands: TwitterCommand[] = [
       const user = await twitter.user(handle);
       const page = await twitter.postsBy(user, flags.cursor);
       const { output, hints } = listing(page, handle ? `profile @${handle}` : 'profile', 'No posts.');
-      return { output: [passageOf([userLine(user)]), ...output], hints };
+      return {
+        output: [passageOf([userLine(user)]), ...(page.posts.length > 0 ? ['Latest posts:'] : []), ...output],
+        hints,
+      };
     },
   },
   {
