@@ -7,12 +7,12 @@ import { HOME, MB, type Execution, type Exit, type OutputListener, type Sandbox 
 import { protectedPaths } from '../workspace/protected-paths';
 import { prepareWorkspace } from '../workspace/workspaces';
 import { Doorway } from './doorway';
-import { FIRST_INPUT_FD, launch } from './launch';
-import { baseArguments, IDENTITY_FILES, SEAL } from './layout';
+import { baseArguments, SEAL } from './layout';
 import { Masks } from './masks';
-import { Pipes } from './pipes';
 import { findProgram, SYSTEM_PATH } from './programs';
-import { MAIN, SETUP_FILE, setupScript } from './script';
+import { ARGUMENTS_FD, FILE_ARGUMENTS } from './sandbox-process';
+import { MAIN, setupScript } from './script';
+import { Standby } from './standby';
 
 const NOTABLE_TOOLS = 'git python3 node npm perl gcc make jq curl sqlite3';
 const PROBE_TIMEOUT_MS = 20_000;
@@ -22,7 +22,7 @@ export class BubblewrapSandbox implements Sandbox {
   private readonly bwrap = findProgram('bwrap');
   private readonly prlimit = findProgram('prlimit', SYSTEM_PATH);
   private readonly bash = findProgram('bash', SYSTEM_PATH);
-  private readonly pipes = new Pipes();
+  private readonly standby = new Standby();
   private readonly doorway = new Doorway();
   private readonly base: string[];
   private tools: string[] = [];
@@ -52,22 +52,19 @@ export class BubblewrapSandbox implements Sandbox {
 
   async run(execution: Execution, onOutput: OutputListener, signal: AbortSignal): Promise<Exit | undefined> {
     const { workspace } = execution;
-    const files = { ...IDENTITY_FILES, [SETUP_FILE]: setupScript(execution) };
     const masks = workspace.isBorrowed ? new Masks(workspace.path) : undefined;
     try {
       const { launcher, source } = await this.doorway.enter(workspace);
       await masks?.raise(() => protectedPaths(workspace.path, this.settings), signal);
       const argv = [
-        [...launcher, this.bwrap, ...this.base],
-        ['--bind', source, HOME, ...(masks?.arguments(source) ?? [])],
-        Object.keys(files).flatMap((path, index) => ['--file', String(FIRST_INPUT_FD + index), path]),
-        [...SEAL, ...this.limiter(execution), this.bash, '--norc', '-c', MAIN, 'bash'],
+        [...launcher, this.bwrap, ...this.base, '--args', String(ARGUMENTS_FD)],
+        [...this.limiter(execution), this.bash, '--norc', '-c', MAIN, 'bash'],
       ].flat();
-      return await launch(
-        { argv, inputs: Object.values(files), pipes: await this.pipes.take(2) },
-        onOutput,
-        signal,
-      );
+      const args = ['--bind', source, HOME, ...(masks?.arguments(source) ?? []), ...FILE_ARGUMENTS, ...SEAL];
+      const sandbox = await this.standby.take(argv);
+      const exit = sandbox.run({ args, setup: setupScript(execution) }, onOutput, signal);
+      this.standby.prepare(argv);
+      return await exit;
     } catch (cause) {
       if (signal.aborted) return undefined;
       throw new CommandError(`The sandbox did not start: ${(cause as Error).message}`, { cause });
@@ -77,7 +74,7 @@ export class BubblewrapSandbox implements Sandbox {
   }
 
   async close(): Promise<void> {
-    this.pipes.close();
+    await this.standby.close();
     await this.doorway.close();
   }
 
