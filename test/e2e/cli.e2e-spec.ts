@@ -1,8 +1,12 @@
-import { freePort } from '@test/support/child';
+import { Child, freePort } from '@test/support/child';
 import { writeFiles } from '@test/support/files';
 import { startHttpServer } from '@test/support/http-server';
+import { describeWith, findTool } from '@test/support/tools';
 import { until } from '@test/support/until';
-import { startWorld } from '@test/support/world';
+import { startWorld, WORLD_BIN } from '@test/support/world';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 const PLUGIN = `module.exports = {
   name: 'probe',
@@ -10,6 +14,7 @@ const PLUGIN = `module.exports = {
   commands: [
     { name: 'past', summary: 'The history', effect: 'read', history: 'messages',
       run: (input, { history }) => 'Earlier: ' + history.filter(({ role }) => role === 'user').map(({ content }) => content) },
+    { name: 'noise', summary: 'Steers a terminal', effect: 'read', run: () => 'a\\u202eb\\x1b[2Jc' },
     { name: 'slow', summary: 'Waits', effect: 'read', async run(input, { write, signal }) {
       write('Begun.\\n');
       return (await fetch(process.env.SLOW_URL, { signal })).text();
@@ -106,6 +111,60 @@ describe('world, with piped input', () => {
     expect(stdout.match(/Mind the tide/g)).toHaveLength(1);
     expect(stdout).toMatch(/42x.*Earlier: \W?env list,shell run cat/s);
     expect(code).toBe(0);
+  });
+});
+
+describeWith('script')('world, on a terminal', () => {
+  let terminal;
+
+  /** Presses keys, and waits for what they should bring up. */
+  async function press(keys, expected) {
+    terminal.stdout = '';
+    terminal.process.stdin.write(keys);
+    await terminal.waitFor(expected);
+  }
+
+  beforeAll(async () => {
+    writeFiles(world.dir, { '.world_history': 'exo notes yesterday\n' });
+    const env = { ...world.env, WORLD_URL: world.url, HOME: world.dir, TERM: 'xterm' };
+    const command = `stty cols 100; exec '${process.execPath}' '${WORLD_BIN}' --agent pilot`;
+    terminal = new Child(findTool('script'), ['-qfec', command, '/dev/null'], {
+      cwd: world.dir,
+      env: { ...env, PATH: process.env.PATH },
+    });
+    await terminal.waitFor(/pilot> /);
+  });
+  afterAll(() => terminal.stop('SIGKILL'));
+
+  it('recalls an earlier terminal, and clears the line at Ctrl-C', async () => {
+    await press('\x1b[A', /exo notes yesterday/);
+    await press('\x03', /\^C.*pilot> /s);
+  });
+
+  it('completes with Tab, and lets no output steer the terminal', async () => {
+    await press('probe no\t', /noise /);
+    await press('\r', /World Interface.*pilot> /s);
+    expect(terminal.stdout).not.toContain('\u202e');
+    expect(terminal.stdout).not.toContain('\x1b[2J');
+  });
+
+  it('sends pasted lines as one command', async () => {
+    await press('\x1b[200~shell run n=6\recho $((n * 7))x\x1b[201~\r', /42x.*pilot> /s);
+  });
+
+  it('cancels a command at Ctrl-C, and goes on', async () => {
+    await Promise.all([slow.nextRequest(), press('probe slow\r', /Begun/)]);
+    const cancelled = once(waiting.pop(), 'close');
+    await press('\x03', /Interrupted.*pilot> /s);
+    await cancelled;
+  });
+
+  it('leaves at Ctrl-D, with its history kept', async () => {
+    terminal.process.stdin.write('\x04');
+    expect((await terminal.exited).code).toBe(0);
+    expect(readFileSync(join(world.dir, '.world_history'), 'utf8')).toMatch(
+      /yesterday\nprobe noise.*probe slow\n$/s,
+    );
   });
 });
 

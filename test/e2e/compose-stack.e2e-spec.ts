@@ -7,8 +7,9 @@ import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, request as httpRequest } from 'node:http';
 import { join } from 'node:path';
+import { json, text as textOf } from 'node:stream/consumers';
 import OpenAI from 'openai';
 
 const PLUGIN = `module.exports = {
@@ -104,7 +105,8 @@ describeWith(
 
   describe("with plain servers in the gateways' places", () => {
     let servers, handle;
-    const post = () => fetch(`${stack.url}/v1/chat/completions`, { method: 'POST', body: '{}' });
+    const post = async () =>
+      (await once(httpRequest(stack.url, { method: 'POST' }).end('{}'), 'response'))[0];
 
     beforeAll(async () => {
       const replace = async ({ child, address }) => {
@@ -120,8 +122,8 @@ describeWith(
     it('never resends a POST that a gateway took', async () => {
       handle = jest.fn((incoming) => incoming.resume().on('end', () => incoming.socket.destroy()));
       const response = await post();
-      expect(response.status).toBe(502);
-      expect((await response.json()).error.message).toContain('may have run');
+      expect(response.statusCode).toBe(502);
+      expect((await json(response)).error.message).toContain('may have run');
       expect(handle).toHaveBeenCalledTimes(1);
     });
 
@@ -133,7 +135,7 @@ describeWith(
       };
       const responses = await Promise.all(Array.from({ length: 2000 }, post));
       for (const response of open) response.end('last');
-      const bodies = await Promise.all(responses.map((response) => response.text()));
+      const bodies = await Promise.all(responses.map(textOf));
       expect(new Set(bodies)).toEqual(new Set(['first last']));
     });
   });

@@ -23,5 +23,6 @@ export function linkPackages(dir, names) {
 
 /** The environment for an npm of a test's own, without the flags of the npm that runs the tests. */
 export function npmEnv(env = {}) {
-  return { PATH: process.env.PATH, HOME: process.env.HOME, npm_config_update_notifier: 'false', ...env };
+  const own = Object.entries(process.env).filter(([name]) => !name.startsWith('npm_'));
+  return { ...Object.fromEntries(own), npm_config_update_notifier: 'false', ...env };
 }

@@ -6,6 +6,12 @@ import { History, HISTORY_SIZE } from './history';
 
 const MARK_PASTES = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 
+interface Entry {
+  command: string;
+  /** Its echo was lost in an earlier command's output, so it is shown again when its turn comes. */
+  isTypedAhead: boolean;
+}
+
 /** The line editor. It yields whole commands, also those typed while an earlier one was running. */
 export class Prompt {
   /** Set while a command runs, to take Ctrl-C. */
@@ -39,8 +45,9 @@ export class Prompt {
     process.stdout.write(MARK_PASTES.on);
     try {
       this.show();
-      for await (const command of this.commands) {
-        yield command as string;
+      for await (const { command, isTypedAhead } of this.commands as AsyncIterable<Entry>) {
+        if (isTypedAhead) process.stdout.write(`${command}\n`);
+        yield command;
         this.show();
       }
       process.stdout.write('\n');
@@ -54,7 +61,7 @@ export class Prompt {
     this.history.add(line);
     if (this.pasting) this.draft.hold(line);
     const command = this.pasting ? undefined : this.draft.add(line);
-    if (command?.trim()) this.commands.write(command);
+    if (command?.trim()) this.commands.write({ command, isTypedAhead: Boolean(this.onInterrupt) });
     else if (!this.onInterrupt) this.show();
   }
 

@@ -6,7 +6,8 @@ import { Draft } from './draft';
 import { Prompt } from './prompt';
 import { isExit, Session } from './session';
 
-const CANCELLED = 'Cancelled. A command that changes something runs on: see "jobs list" and "jobs cancel".';
+const CANCELLED =
+  'Interrupted. If the command changes something, it runs on: see "jobs list" and "jobs cancel".';
 
 /** Converses with the gateway until the input ends, and gives the exit code. */
 export async function openTerminal(agent?: string): Promise<number> {
