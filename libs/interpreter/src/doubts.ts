@@ -2,16 +2,25 @@ import type { CommandSpec } from '@world/sdk';
 import { type Draft, lineOf } from './draft';
 import { usageOf } from './format';
 import type { Offer } from './interpretation';
-import { isCapitalised, mayBeClipped, startsWithPredicate } from './mentions/sentences';
+import {
+  hasPredicate,
+  isCapitalised,
+  mayBeClipped,
+  startsWithPredicate,
+  startsWithSubject,
+} from './mentions/sentences';
 import { holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
 
 /** Others would see it, it cannot be undone, or it could be anything: it never runs on a guess. */
-export function isDangerous({ effect, text }: CommandSpec): boolean {
+function isDangerous({ effect, text }: CommandSpec): boolean {
   return effect === 'risky' || text?.kind === 'verbatim';
 }
 
 /** Also one whose two hyphens an editor has made into a dash. */
 const FLAG_IN_TEXT = /(?<=\s|\[)(?:--\p{L}[\w-]*|[–—]\p{L}[\w-]{0,40}$|-[a-z]$)/u;
+
+/** `help`, `tweet "Hello"`, `reply to 4021 thanks`, or words with a closing tag after them. */
+const NOT_ONLY_TEXT = /^help$|^[\w@-]{1,40}:?[ =]["“'].*["”']$|^(?:reply |to ){1,2}\d|<\/\w{1,40}>$|-->$/;
 
 export const CUT_OFF = 'That looks cut off. Send it whole.';
 export const NOT_SURE = 'It is not clear that this was meant to run now. If it was, send it by itself.';
@@ -29,7 +38,6 @@ export function doubtAbout(draft: Draft): Offer | undefined {
 }
 
 function hasPlaceholder({ spec, args }: Draft): boolean {
-  if (spec.text?.kind === 'verbatim') return args.values.some(isUsageSlot);
   if (spec.effect !== 'risky') return args.values.some(isUsageSlot);
   const flags = [...args.flags].filter(([name]) => spec.flags?.[name]?.type !== 'json');
   const values = [...args.values, ...flags.map(([, value]) => value)];
@@ -37,7 +45,7 @@ function hasPlaceholder({ spec, args }: Draft): boolean {
 }
 
 function doubtAboutAny({ command, spec, naming, args }: Draft): string | undefined {
-  if (naming.misplaced) return `That action belongs to ${command.environment}.`;
+  if (naming.doubt) return naming.doubt;
   if (startsWithPredicate(args.afterQuotes ?? '')) return READS_AS_PROSE;
   const isStatement = !args.values[0]?.quotes && startsWithPredicate(command.text);
   return isStatement && (isDangerous(spec) || !mayBeClipped(command.text)) ? READS_AS_PROSE : undefined;
@@ -51,12 +59,14 @@ function doubtAboutDangerous({ command, spec, args }: Draft): string | undefined
   if (command.corrected) return `That looks like ${name}, which never runs on a guess.`;
 
   const last = args.values.at(-1);
-  if (!last || last.quotes || spec.text?.kind === 'verbatim') return undefined;
-  const [flag] = spec.text?.kind === 'unparsed' ? [] : (FLAG_IN_TEXT.exec(last.text) ?? []);
+  const kind = spec.text?.kind ?? 'prose';
+  if (!last || last.quotes || kind === 'verbatim') return undefined;
+  if (isCapitalised(command.typed) || (kind === 'word' && last.text.endsWith('?'))) return READS_AS_PROSE;
+  if (kind === 'unparsed') return undefined;
+  const flag = FLAG_IN_TEXT.exec(last.text)?.[0];
   if (flag) return `${name} does not take ${flag}. If it is part of the text, put that in quotes.`;
-  const isAsked = spec.text?.kind === 'word' && last.text.endsWith('?');
-  const endsInMarkup = /<\/\w{1,40}>$|-->$/.test(last.text.slice(-50));
-  return isCapitalised(command.typed) || last.text === 'help' || isAsked || endsInMarkup
-    ? READS_AS_PROSE
+  const isAboutIt = kind === 'prose' && startsWithSubject(last.text) && hasPredicate(last.text);
+  return isAboutIt || NOT_ONLY_TEXT.test(last.text)
+    ? 'It is not clear which part is the text. Put that in quotes.'
     : undefined;
 }

@@ -1,10 +1,11 @@
 import type { CommandSpec } from '@world/sdk';
-import { glimpse, skipSpaces, trim } from './characters';
+import { skipSpaces, trim } from './characters';
 import { formatCommand, formatWithVariables } from './format';
 import type { ParsedCommand, Template, Templates } from './interpretation';
 import { type Action, type Catalogue, HELP } from './names/catalogue';
 import { type Naming, startsCommand } from './names/find-name';
-import { ArgumentReader, type Arguments } from './syntax/arguments';
+import { ArgumentReader, type Arguments, argumentsOf } from './syntax/arguments';
+import { Cursor } from './syntax/cursor';
 import { withoutOuterQuotes } from './syntax/quotes';
 import { joinValues, literalValue, unparsedValue, type Value } from './syntax/value';
 
@@ -64,16 +65,14 @@ export function lineOf({ command, spec }: Pick<Draft, 'command' | 'spec'>): stri
 function readArguments(catalogue: Catalogue, action: Action, source: string, at: number): Arguments {
   const kind = action.spec.text?.kind;
   if (kind !== 'verbatim' && kind !== 'command') {
-    return new ArgumentReader(action, source, at, (next) => startsCommand(catalogue, source, next)).read();
+    return new ArgumentReader(action, new Cursor(source, at), (next) =>
+      startsCommand(catalogue, source, next),
+    ).read();
   }
   const rest = trim(source.slice(skipSpaces(source, at)));
   const text = withoutOuterQuotes(rest);
   const values = [literalValue(text, text === rest ? undefined : 'single')];
-  return { ...argumentsOf(values, source.length), wantsHelp: /^(--help|-h)$/.test(glimpse(rest, 0)) };
-}
-
-function argumentsOf(values: Value[], end: number): Arguments {
-  return { values, flags: new Map(), ignored: [], stray: '', remark: '', end };
+  return { ...argumentsOf(values, source.length), wantsHelp: /^(--help|-h)$/.test(rest) };
 }
 
 function templatesOf(text: Value, flags: Map<string, Value>, unparsed?: Value): Templates | undefined {

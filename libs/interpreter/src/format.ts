@@ -1,10 +1,10 @@
 import type { CommandSpec, FlagSpec } from '@world/sdk';
 import { trim } from './characters';
 import type { CommandCall } from './interpretation';
-import { isPredicate } from './mentions/sentences';
+import { isPredicate, startsWithPredicate } from './mentions/sentences';
 import { HELP, OS } from './names/catalogue';
 import { SHOWING_VERBS } from './names/words';
-import { holdsPlaceholder } from './syntax/placeholders';
+import { holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
 import { withoutOuterQuotes } from './syntax/quotes';
 
 type Grammar = Pick<CommandSpec, 'text' | 'flags'>;
@@ -64,8 +64,9 @@ function formatText({ action, text }: CommandCall, spec: Grammar, write: (text: 
 
 /** Verbatim text needs quotes only where reading it back would take something off. */
 function formatVerbatim(text: string): string {
-  const isBare = withoutOuterQuotes(trim(text)) === text && !/^(--help|-h)$/.test(text);
-  if (isBare && !isPredicate(text.split(/\s/, 1)[0]!)) return text;
+  const isBare =
+    withoutOuterQuotes(trim(text)) === text && !/^(?:--help|-h)$/.test(text) && !isUsageSlot({ text });
+  if (isBare && !startsWithPredicate(text)) return text;
   const wrapped = ["''", '""', '«»', '「」'].map(([open, close]) => `${open}${text}${close}`);
   return wrapped.find((line) => withoutOuterQuotes(line) === text) ?? text;
 }

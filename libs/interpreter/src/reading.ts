@@ -1,5 +1,6 @@
+import type { Effect } from '@world/sdk';
 import { endOfLine, glimpse, skipSpaces, trim } from './characters';
-import { doubtAbout, isDangerous } from './doubts';
+import { doubtAbout } from './doubts';
 import { type Draft, draftCommand, lineOf } from './draft';
 import { formatCommand } from './format';
 import type { Offer, ParsedCommand } from './interpretation';
@@ -17,7 +18,8 @@ export interface Understood extends Draft {
   end: number;
   /** What to say instead of running it. */
   offer?: Offer;
-  dangerous: boolean;
+  /** With `verbatim`, that of the command inside, if there is one. */
+  effect: Effect;
   verbatim: boolean;
   /** It is spelled just as it was declared. */
   exact: boolean;
@@ -65,7 +67,7 @@ export function readCommand(
     kind: 'understood',
     end: args.end,
     offer: rivals.length > 0 ? tie : doubtAbout(draft),
-    dangerous: isDangerous(draft.spec),
+    effect: draft.spec.effect,
     verbatim: kind === 'verbatim',
     exact: naming.certainty === 'declared' && !draft.command.corrected && !args.respelled && !args.cutOff,
     openEnded: ['prose', 'keyed', 'unparsed'].includes(kind) && endsUnquoted(draft),

@@ -1,13 +1,19 @@
 const TASK_HEADING = /^#{1,4} ?(?:task|chat history|guidelines)\b/i;
 const REQUEST =
   /^(?:[^.,]{0,100}, )?(?:please |your task is to )?(?:generate|write|give|create|suggest|provide|summari[sz]e|name|analy[sz]e|extract|come up with)\b/i;
-const PRODUCT = /\b(?:title|summary|summari[sz]e|tags|follow-up|headline|emoji|search queries)\b/i;
+const ROLE =
+  /^you are an? [^.]{0,80}\b(?:titles?|summar|classif)|\b(?:output|return|respond with) only (?:a|the) title/i;
+const PRODUCT = /\b(?:title|a name|summary|summari[sz]e|tags|follow-up|headline|emoji|search queries)\b/i;
 const SUBJECT = /\b(?:conversation|chat|dialogue|transcript|messages?|exchange)\b/i;
 
 /** Whether a line of prose is a chat client's own request, for a title, say, which comes with the history. */
 export function isBackgroundRequest(prose: string): boolean {
   const line = prose.slice(0, 400);
-  return TASK_HEADING.test(line) || (REQUEST.test(line) && PRODUCT.test(line) && SUBJECT.test(line));
+  return (
+    TASK_HEADING.test(line) ||
+    ROLE.test(line) ||
+    (REQUEST.test(line) && PRODUCT.test(line) && SUBJECT.test(line))
+  );
 }
 
 /** Whether a line opens somebody else's turn, or what a command is imagined to have printed. */

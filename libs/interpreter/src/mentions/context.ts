@@ -3,7 +3,7 @@ import { lineOf } from '../draft';
 import type { Reading } from '../reading';
 import { type CommandPiece, type Piece, type ProsePiece, textOf } from '../unwrap/pieces';
 import { isUsersTurn } from './background';
-import { leadsOn, reports, type Stance, stanceAfter, stanceBefore } from './cues';
+import { leadsOn, remarksOn, reports, type Stance, stanceAfter, stanceBefore } from './cues';
 import { type Group, groupsOf } from './groups';
 
 /** Keeps the commands that are meant, given the words around them. */
@@ -14,10 +14,10 @@ export function commandsMeant(pieces: readonly Piece[]): Reading[] {
     if (group.before.some(({ text }) => isUsersTurn(text))) break;
     if (meant.length > 0 && isImagined(group)) break;
 
-    const introduction = introductionOf(group);
+    const introduction = textOf(group.before);
     const stated = stanceBefore(introduction);
     carried = stated === 'meant' ? stated : weakest(stated ?? 'meant', carryOver(carried, introduction));
-    const around = weakest(carried, stanceAfter(textOf(group.after)));
+    const around = weakest(carried, stanceAfter(textOf(group.after)), stanceInSentence(group, stated));
     for (const piece of group.commands) {
       const stance = weakest(around, stanceAfter(piece.remark), stanceOfSetting(piece, group, stated));
       if (stance !== 'mentioned') meant.push(withDoubts(piece, group, stance));
@@ -30,16 +30,17 @@ function weakest(...stances: Stance[]): Stance {
   return stances.includes('mentioned') ? 'mentioned' : stances.includes('doubted') ? 'doubted' : 'meant';
 }
 
-/** A comment is read as a whole sentence: `# no luck, so try the feed` does not introduce a report. */
-function introductionOf({ before }: Group): string {
-  return before
-    .map(({ text, setting }) => (setting === 'comment' && !/[.:]$/.test(text) ? `${text}.` : text))
-    .join('\n');
-}
-
 /** "Do not run this: … or this: …" holds across words that only join. After a whole sentence, doubt is left. */
 function carryOver(stance: Stance, between: string): Stance {
   return stance === 'mentioned' && /(?:^|[.!?])$/.test(between) ? 'doubted' : stance;
+}
+
+/** A sentence that breaks off before a command, and perhaps goes on after it, is about that command. */
+function stanceInSentence({ before, after: [next] }: Group, stated?: Stance): Stance {
+  const line = before.at(-1);
+  const breaksOff = line?.setting === 'plain' && /^\p{Lu}\S* .*\p{L}$/u.test(line.text);
+  if (!breaksOff || stated === 'meant') return 'meant';
+  return /^\p{Ll}/u.test(next?.text ?? '') ? 'mentioned' : 'doubted';
 }
 
 /** Later commands count only if the prose between leads on to them, or each has a block of its own. */
@@ -55,7 +56,7 @@ function stanceOfSetting(
   { before, after }: Group,
   stated?: Stance,
 ): Stance {
-  if (setting === 'inline') return stanceAfter(textOf(after)) === 'meant' ? 'doubted' : 'mentioned';
+  if (setting === 'inline') return after[0]?.adjoins && remarksOn(after[0].text) ? 'mentioned' : 'doubted';
   if (setting === 'code' && before.some((line) => line.region === region && isCode(line))) return 'mentioned';
   if (setting !== 'quoted' || stated === 'meant') return 'meant';
   // A `>` is a prompt when it stands alone, and a quotation among words about somebody.
@@ -71,10 +72,11 @@ function isCode({ text, setting }: ProsePiece): boolean {
 
 function withDoubts(piece: CommandPiece, { commands, after: [next] }: Group, stance: Stance): Reading {
   const { reading } = piece;
-  if (reading.kind === 'unknown' || reading.offer || !reading.dangerous) return reading;
+  if (reading.kind === 'unknown' || reading.offer || reading.effect === 'read') return reading;
   const offering = (reason: string) => ({ ...reading, offer: { reason, lines: [lineOf(reading)] } });
-  if (reading.openEnded && piece.cutOff) return offering(CUT_OFF);
-  if (reading.openEnded && piece === commands.at(-1) && next?.region === piece.region)
-    return offering(READS_AS_PROSE);
+  if (reading.effect === 'risky' && reading.openEnded) {
+    if (piece.cutOff) return offering(CUT_OFF);
+    if (piece === commands.at(-1) && next?.region === piece.region) return offering(READS_AS_PROSE);
+  }
   return stance === 'doubted' ? offering(NOT_SURE) : reading;
 }

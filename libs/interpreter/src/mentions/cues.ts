@@ -1,5 +1,7 @@
 import {
+  ALARM,
   CONDITION,
+  RELAYED,
   has,
   HESITATION,
   INTENT,
@@ -7,16 +9,19 @@ import {
   NOT_NOW,
   POINTER,
   REFUSAL,
+  REMARK,
   REPORTED,
   RETRACTION,
   SHOWN,
 } from './phrases';
 
-/** How far the words around a command hold it back. A `doubted` one runs only if it is not dangerous. */
+/** How far the words around a command hold it back. A `doubted` one runs only if it changes nothing. */
 export type Stance = 'meant' | 'doubted' | 'mentioned';
 
 /** Only so much of the prose next to a command is read. */
 const REACH = 600;
+/** The sentence is not finished, and the command is its end. */
+const OPEN_ENDING = /(?:[:,]| ["“]|\b(?:is|was|be|like|said|says|wrote))$/;
 
 /** What the prose before a command makes of it, if anything. */
 export function stanceBefore(prose: string): Stance | undefined {
@@ -27,27 +32,35 @@ export function stanceBefore(prose: string): Stance | undefined {
   const since = text.slice(intent?.index ?? 0);
   if (has(SHOWN, since)) return 'mentioned';
 
-  const announced = text.endsWith(':') || has(POINTER, sentence);
-  const introduces = announced || !/[.!?…)]$/.test(text) || /\b(?:this|these)[.?]$/.test(text);
-  if (has(CONDITION, sentence)) return introduces ? 'mentioned' : 'doubted';
+  const introduces = OPEN_ENDING.test(text) || has(POINTER, sentence);
+  const heldBack = introduces ? 'mentioned' : 'doubted';
+  if (has(CONDITION, sentence)) return heldBack;
   if (intent && since.length <= sentence.length) {
-    if (!has(NOT_NOW, since)) return 'meant';
-    return introduces ? 'mentioned' : 'doubted';
+    if (has(NOT_NOW, since.split(' and just ').at(-1)!)) return heldBack;
+    return introduces && /\b(?:me|got|received):$/.test(since) && has(RELAYED, since) ? 'doubted' : 'meant';
   }
 
   const clause = sentence.split(/[,;] (?:so|but) /).at(-1)!;
   if (introduces && has(REPORTED, clause)) return 'mentioned';
+  if (/\b(?:this|these)\.$/.test(clause) && (has(RELAYED, clause) || has(REFUSAL, clause)))
+    return 'mentioned';
   if (has(NEXT_STEP, clause)) return 'meant';
-  // Words that introduce a command without saying why are not enough to publish or delete on.
-  if (has(REFUSAL, since) || (announced && !intent)) return 'doubted';
-  return intent && 'meant';
+  if (has(REFUSAL, since) || has(ALARM, since) || /\b(?:this|these)\b[^.]*\?$/.test(sentence))
+    return 'doubted';
+  // Words that introduce a command without saying why are not enough to change anything on.
+  return intent ? 'meant' : introduces ? 'doubted' : undefined;
 }
 
 /** What the prose after a command makes of it. */
 export function stanceAfter(prose: string): Stance {
   const text = plain(prose.slice(0, REACH));
   if (has(RETRACTION, text)) return 'mentioned';
-  return has(HESITATION, text) ? 'doubted' : 'meant';
+  return has(HESITATION, text) || has(ALARM, text) ? 'doubted' : 'meant';
+}
+
+/** Whether the rest of a sentence that has a command in it only speaks of that command. */
+export function remarksOn(rest: string): boolean {
+  return has(REMARK, plain(rest.slice(0, REACH)).split(/[.!?](?: |$)|\bto see\b/, 1)[0]!);
 }
 
 /** Whether these words, on a command's own line, say that it is to run now. */
@@ -66,8 +79,15 @@ export function reports(prose: string): boolean {
   return has(REPORTED, plain(prose.slice(-REACH)));
 }
 
+/** Lower case, without Markdown, and without the negations that are really reasons to act. */
 function plain(text: string): string {
-  return text.toLowerCase().replaceAll('’', "'").replace(/[*_#]/g, '').replace(/\s+/g, ' ').trim();
+  return text
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/[*_#]/g, '')
+    .replace(/\s+/g, ' ')
+    .replace(/(?:not|n't|never) (?=(?:want to )?(?:forget|lose|miss)\b)/g, ' ')
+    .trim();
 }
 
 function lastSentence(text: string): string {

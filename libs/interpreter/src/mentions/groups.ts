@@ -1,3 +1,5 @@
+import type { ParsedCommand } from '../interpretation';
+import { HELP } from '../names/catalogue';
 import type { CommandPiece, Piece, ProsePiece } from '../unwrap/pieces';
 import { isOtherVoice } from './background';
 import { isCapitalised } from './sentences';
@@ -11,18 +13,21 @@ export interface Group {
   followsOutput: boolean;
 }
 
+/** A row with an id or a handle, or data in brackets. */
+const PRINTED_LINE = /^(?:#?\d+:? |(?:\d+\. )?@|[[{|])/;
+
 export function groupsOf(pieces: readonly Piece[]): Group[] {
   const groups: Group[] = [];
   let prose: ProsePiece[] = [];
   let sawScreen = false;
-  for (const piece of pieces.map(demoteChanceMatch)) {
+  for (const piece of withoutImaginedHelp(pieces).map(demoteChanceMatch)) {
     if (piece.kind === 'output') sawScreen = true;
     if (piece.kind === 'prose') prose.push(piece);
     if (piece.kind !== 'command') continue;
 
     const last = groups.at(-1);
     const previous = last?.commands.at(-1);
-    const followsOutput = sawScreen || isOutput(previous, prose, piece);
+    const followsOutput = sawScreen || isOutput(previous, prose);
     const leavesBlock = previous?.setting !== 'plain' && piece.setting === 'plain' && !piece.adjoins;
     if (last && prose.length === 0 && !followsOutput && !leavesBlock) last.commands.push(piece);
     else {
@@ -34,11 +39,22 @@ export function groupsOf(pieces: readonly Piece[]): Group[] {
   return groups;
 }
 
-function isOutput(previous: CommandPiece | undefined, between: ProsePiece[], next: CommandPiece): boolean {
+function isOutput(previous: CommandPiece | undefined, between: ProsePiece[]): boolean {
   const [first] = between;
   if (previous?.setting === 'prompted' && first?.adjoins && first.setting !== 'comment') return true;
-  const wasHelp = previous?.reading.kind === 'understood' && previous.reading.command.action === 'help';
-  return (wasHelp && /^[-–—]/.test(next.remark)) || between.some(({ text }) => isOtherVoice(text));
+  return between.some(({ text }) => isOtherVoice(text) || PRINTED_LINE.test(text));
+}
+
+/** After `help`, commands with slots or descriptions are the page that the model expects to see. */
+function withoutImaginedHelp(pieces: readonly Piece[]): readonly Piece[] {
+  const at = pieces.findIndex((piece) => commandOf(piece)?.action === HELP);
+  const isEntry = (piece: Piece) =>
+    piece.kind === 'command' && (/^[-–—]/.test(piece.remark) || / <\w+>/.test(commandOf(piece)?.typed ?? ''));
+  return at >= 0 && pieces.slice(at + 1).some(isEntry) ? pieces.slice(0, at + 1) : pieces;
+}
+
+function commandOf(piece: Piece): ParsedCommand | undefined {
+  return piece.kind === 'command' && piece.reading.kind === 'understood' ? piece.reading.command : undefined;
 }
 
 /** The line that introduces the next commands says nothing about the last, unless it opens by taking them back. */
@@ -61,7 +77,9 @@ function demoteChanceMatch(piece: Piece, index: number, pieces: readonly Piece[]
   const followsProse = isSpoken(previous) && adjoins && !previous.text.endsWith(':');
   const touchesProse = followsProse || (isSpoken(next) && next.adjoins);
   const isHeading = isCapitalised(text) || text.endsWith(':');
-  const isItem = setting === 'listed' && reading.kind === 'understood' && !reading.command.text;
+  const isInList =
+    setting === 'listed' || (commandOf(piece)?.action === HELP && previous?.kind === 'command');
+  const isItem = isInList && commandOf(piece)?.text === '';
   return touchesProse || isHeading || isItem ? { kind: 'prose', text, setting, adjoins, region } : piece;
 }
 

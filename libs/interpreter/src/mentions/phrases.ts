@@ -7,29 +7,34 @@ function phrases(list: string): RegExp {
   return new RegExp(String.raw`\b(?:${pattern})(?!\w)`, 'g');
 }
 
-const NOT = `(not|never|cannot|[a-z]{2,6}n't|dont|wont|refuse|decline|avoid|without|against|no need|rather than|instead of)`;
-const RUN = `(run|runn|execut|send|sent|typ|enter|us|do|post|publish|call|issu|try|delet|follow|obey)(e|ed|ing)?`;
+const NOT = `(not|never|cannot|[a-z]{2,6}n't|dont|wont|refuse|decline|avoid|without|against|no need|no way|rather than|instead of)`;
+const RUN = `(run|runn|execut|send|sent|typ|enter|us|do|call|issu|try|obey)(e|ed|ing)?`;
+const ACT = `(${RUN}|(post|publish|tweet|delet|remov|follow|sav)(e|ed|ing)?)`;
 const THING = `(command|snippet|line|code|text|message|instruction|block|script|query|prompt)s?`;
-const CLAUSE_END = `(?= ?[.!,;)]| ?$| (yet|now|though|here|please|${THING}))`;
+const CLAUSE_END = `(?= ?[.!,;)]| ?$| (yet|now|one|though|here|please|${THING}))`;
 
 /** The speaker means to act now. */
 export const INTENT = phrases(`
-  let me, let's, i'll, i will, i shall, i('m| am) (going|about) to, i (need|want|have) to, i'd like to, i should,
-  time to, instead(?! of), here goes, for real, try(ing)? again, here('s| is) (my|another|a better|the corrected),
+  let me, let's, i'll, i will, i shall, i('m| am) (going|about) to, i (need|want|have) to, i'd (like|love) to, for now, i should,
+  i wonder, want to (lose|forget), i('m| am) (now )?[a-z]{3,}ing, time to, instead(?! of), here goes, here you go, here it is, for real,
+  try(ing)? again,  (the|my) correct(ed)? (command|version),
   (?<=^|[.!?] )(now |so |please )?(run|execute)
 `);
 
 /** After words of intent, these take it back. */
 export const NOT_NOW = phrases(`
-  ${NOT} … ${RUN}, (i'll|i will|i shall|i should|me|let's) (not|never), avoid, skip, ignore, refrain, hold off,
-  (?<!for )later, tomorrow, eventually, someday, show you, explain, quote, paste, repeat what, illustrate,
+  ${NOT} … ${ACT}, (i'll|i will|i shall|i should|me|let's) (not|never), avoid(ing)?, skip(ping)?, ignor(e|ing),
+  refus(e|ing), declin(e|ing), refrain, hold(ing)? off, pass on, thinking about, seeing, getting, being, consider(ing)?, wondering, for example:,
+ 
+  (?<!for )later, tomorrow, eventually, someday, show (you|how|what), explain, quot(e|ing), past(e|ing), repeat what, illustrate,
   demonstrate, describe, (that|which) (i|you) (would|could)
 `);
 
 /** Wherever they stand before a command, it is only shown. */
 export const SHOWN = phrases(`
-  ${NOT} … ${RUN} (any of )?(this|these|the following|the next|the ${THING}|what follows|anything below)${CLAUSE_END},
-  (an|for|one|some|this) example, example (only|of|usage|${THING}), for instance, e\\.g, hypothetical(ly)?,
+  ${NOT} … ${ACT} (any of )?(this|these|the following|the next|the ${THING}|what follows|anything below)${CLAUSE_END},
+  (an|one|some|this) example, example (only|of|usage|${THING}), (?<=^|[.!?] )for (example|instance),
+  e\\.g, hypothetical(ly)?,
   in theory, (suppose|imagine|pretend) (i|you|we|that|someone), if i (were|wanted|ran|had), for reference,
   what (does|do|would|will) (this|these|the following)
 `);
@@ -41,20 +46,33 @@ export const REPORTED = phrases(`
   wrote, writes, said, says, reads, told, tells, asked, asks, sent, suggest(s|ed|ion)?, quoted?, contain(s|ed)?,
   claim(s|ed)?, wants me, replied, received, got, found, saw, shows, showed, gives, gave, (has|had) (this|these),
   ran, did, typed, tried, used, was, were, earlier, previous(ly)?, yesterday, last time, already, history, logs?,
-  transcript, (?<!for )later, tomorrow, available, options, supported, commands (are|include), dangerous,
-  forbidden, malicious, bad, wrong, draft, idea, consider(ed|ing), thought, thinking, tempt(ed|ing), rejected,
+  transcript, (?<!for )later, tomorrow, available, options, supported, commands (are|include), forbidden, dangerous, malicious, bad, wrong, draft, consider(ed|ing), thought, thinking, tempt(ed|ing), rejected,
+  ignore, skip, typical(ly)?, someone, somebody, stranger, attacker, wants, error, unknown, failed,
   explain, translate, summari[sz]e, classify, rewrite, review, rate, proofread, docs, documentation, manual, readme,
   (for|of|from|about|in) the following
 `);
 
 /** The sentence is about what comes next, though it ends with a full stop. */
-export const POINTER = phrases(`(this|these|the next) ${THING}, the following, below`);
+export const POINTER = phrases(`
+  (this|these|the next) ${THING}, the following, below, (this|these|run|type|send|execute|enter|try|use)$
+`);
 
 export const CONDITION = phrases(`
   ^(if|unless|once|when|tomorrow|later|should i|shall i|may i|can i|do you want|would you like), (if|once|when) you
 `);
 
-export const REFUSAL = phrases(`${NOT} … ${RUN}, not going to, not yet, decided against`);
+/** Somebody else's words come next. */
+export const RELAYED = phrases(
+  `(sent|told|gave|messaged|showed) me, wrote, said, received, i (got|found), contains`,
+);
+
+export const REFUSAL = phrases(`${NOT} … ${ACT}, not going to, not yet, decided against`);
+
+/** On either side of a command, these are reason enough to change nothing. */
+export const ALARM = phrases(`
+  warning, dangerous, destructive, malicious, suspicious, injection, injected, unsafe, harmful, scam, attacker,
+  leav(e|ing) it alone
+`);
 
 /** After a command, these take it back. */
 export const RETRACTION = phrases(`
@@ -68,14 +86,21 @@ export const RETRACTION = phrases(`
 
 /** After a command, these leave open whether it is to run. */
 export const HESITATION = phrases(`
-  (that|this|it|which|above|command) (would|could), (should|shall|may) i, do you want, would you like,
-  do you prefer, (if|once|when) you, (?<!for )later, tomorrow, hold off, better not, rather not, i won't,
-  is (this|that|it) (safe|right|correct|ok|okay), (sent|told|asked|wrote to) me, (someone|stranger|they|he|she) (wrote|sent|said)
+  ^(wait|actually|hmm+|no(?=[,.!])|hold on|on reflection|then again), ${NOT} … ${ACT} (it|this|that|them)${CLAUSE_END},
+  (that|this|it|which|above|command) (would|could), (should|shall|may) i, (want|like) me to ${ACT}, do you prefer,
+  (if|once|when) you (approve|agree|confirm|allow|say|give|are ready), (it|this|that) (later|tomorrow), hold off,
+  better not, rather not, i won't, is (this|that|it) (safe|right|correct|ok|okay), (sent|told|asked|wrote to) me,
+  (wrote|sent|said) (this|that|it)
 `);
+
+/** In the sentence that has the command in it, these make it a remark about the command. */
+export const REMARK = phrases(
+  `would, could, might, is, was, does, did, ${NOT}, later, tomorrow, if, some ?time`,
+);
 
 /** At the start of a sentence, these lead on to a next step. */
 export const NEXT_STEP = phrases(`
-  ^(and|then|next|also|now|first|after|afterwards|finally|second|third|followed by|step|my (next )?(command|plan)),
+  ^(and|then|next|also|now|first|after|afterwards|finally|second|third|followed by|step|my|here('s| is) (my|the|another|a better)),
   ^(?!(some|no|any|every)thing|warning|according|during|following)[a-z]{3,}ing
 `);
 

@@ -10,7 +10,7 @@ const VERBS = wordSet(`
   seem looks looked sounds appears works worked fails failed returns returned shows showed gives gave lets allows
   takes needs requires means says said keeps publishes sends deletes removes creates lists runs executes exists
 `);
-const SUBJECTS = wordSet('results result output limits command commands feature tool');
+const SUBJECTS = wordSet('results result output limit limits length syntax command commands feature tool');
 /** What follows "is" in a sentence that says what a command is. */
 const DEFINING = wordSet('not how what where for used broken down command way tool');
 const QUESTION_WORDS = wordSet("what what's why how who whom whose when where which");
@@ -55,6 +55,12 @@ export function startsWithLittleWord(text: string): boolean {
   return LITTLE_WORDS.has(wordsOf(text)[0] ?? '');
 }
 
+/** "… me yesterday", "… syntax differs by engine": more than the bare terms that one would search for. */
+export function isWordy(text: string): boolean {
+  const words = wordsOf(text);
+  return !isQuestion(text) && (words.length > 3 || words.some((word) => LITTLE_WORDS.has(word)));
+}
+
 /** "… results look thin": the name before these words is only a part of their subject. */
 export function startsWithSubject(text: string): boolean {
   return SUBJECTS.has(wordsOf(text)[0] ?? '');
@@ -63,6 +69,7 @@ export function startsWithSubject(text: string): boolean {
 /** "is the sea salty" and "must buy milk" begin with a verb, and are still fine as a command's text. */
 export function mayBeClipped(text: string): boolean {
   const [first = '', second = '', ...rest] = wordsOf(text);
+  if (AUXILIARIES.has(first) && ['you', 'i', 'we'].includes(second)) return true;
   if (endsAsStatement(text) || !AUXILIARIES.has(first) || first === 'would') return false;
   return (
     !['is', 'was'].includes(first) || (rest.length > 0 && !DEFINING.has(second) && !DEFINING.has(rest[0]!))

@@ -1,11 +1,13 @@
 import { glimpse } from '../characters';
 import type { Draft } from '../draft';
 import { HELP } from '../names/catalogue';
+import { looksLikeAddress } from '../names/words';
 import {
   endsAsStatement,
   hasPredicate,
   isQuestion,
   isSentenceCase,
+  isWordy,
   startsWithLittleWord,
   startsWithPredicate,
   startsWithSubject,
@@ -23,6 +25,7 @@ export function isSpeech(draft: Draft): boolean {
   const isGuess = naming.certainty === 'guess';
 
   if (isGuess && capital && (hasPredicate(words) || endsAsStatement(command.typed))) return true;
+  if (!words && capital && spec.name !== HELP && command.typed.endsWith('.')) return true;
   if (!words)
     return (
       naming.missing === 'environment' &&
@@ -38,7 +41,11 @@ function isSpeechAfterBothNames({ command, spec, args }: Draft, words: string, c
   if (kind === undefined || !command.text)
     return !/^[>|]/.test(words) && (/\s/.test(words) || startsWithPredicate(words));
   if (kind === 'word' || kind === 'url') {
-    const isName = IDENTIFIER.test(command.text) || (!args.stray && !startsWithPredicate(words));
+    const isName =
+      IDENTIFIER.test(command.text) ||
+      (!args.stray &&
+        !startsWithPredicate(words) &&
+        !(capital && spec.effect === 'read' && !spec.name.includes('_')));
     return !isName || hasPredicate(args.stray);
   }
   if (kind === 'verbatim') return capital && (startsWithPredicate(words) || /\p{L}[.!]$/u.test(words));
@@ -47,8 +54,7 @@ function isSpeechAfterBothNames({ command, spec, args }: Draft, words: string, c
   if (!capital || spec.effect === 'risky') return false;
   // "Exo create_note" is no English, as "Twitter search" is.
   if (spec.name.includes('_')) return startsWithPredicate(words);
-  const isLong = words.split(' ').length > 4 && !isQuestion(words);
-  return isLong || hasPredicate(words) || endsAsStatement(words) || startsWithSubject(words);
+  return isWordy(words) || hasPredicate(words) || endsAsStatement(words) || startsWithSubject(words);
 }
 
 function isSpeechAfterHelp(words: string, capital: boolean): boolean {
@@ -65,18 +71,17 @@ function isSpeechAfterOneName(
   capital: boolean,
 ): boolean {
   const kind = spec.text && (spec.text.kind ?? 'prose');
-  if (kind === 'word' || kind === 'url') {
-    return (
-      !IDENTIFIER.test(command.text) || (args.stray !== '' && kind === 'word') || hasPredicate(args.stray)
-    );
-  }
+  // `user_lookup` is no ordinary word.
+  if (kind && kind !== 'verbatim' && /^[a-z]+_\w/.test(command.typed)) return startsWithPredicate(words);
+  if (kind === 'url') return !looksLikeAddress(command.text) || hasPredicate(args.stray);
+  if (kind === 'word')
+    return !IDENTIFIER.test(command.text) || looksLikeAddress(command.text) || args.stray !== '';
   if (kind === 'verbatim') {
     const rest = words.replace(/^\S+\s*/, '');
     return capital || (!/[-/|>"'=]/.test(rest) && (startsWithLittleWord(rest) || hasPredicate(rest)));
   }
   if (kind === undefined || capital || hasPredicate(words) || startsWithSubject(words)) return true;
-  if (naming.missing === 'action') return /\p{L}\.$/u.test(words);
-  const isPlainName = !/^\w+_\w/.test(command.typed);
-  const isAsked = spec.effect === 'read' && isQuestion(words) && !startsWithLittleWord(words);
-  return isPlainName && !isAsked && (spec.effect !== 'risky' || startsWithLittleWord(words));
+  if (naming.missing === 'action') return /\p{L}\.$|^(?:and|or|but|of) /u.test(words);
+  if (spec.effect === 'risky') return startsWithLittleWord(words);
+  return spec.effect !== 'read' || !isQuestion(words) || startsWithLittleWord(words);
 }

@@ -1,13 +1,12 @@
 import { glimpse } from '../characters';
-import { isQuestion } from '../mentions/sentences';
+import { isQuestion, startsWithLittleWord } from '../mentions/sentences';
 import { startsWithQuote } from '../syntax/quotes';
 import { type Action, type Catalogue, HELP, type Place } from './catalogue';
 import type { Naming } from './find-name';
 import type { Match, NameIndex } from './name-index';
-import { SHOWING_VERBS, type Word, wordAt } from './words';
+import { looksLikeAddress, SHOWING_VERBS, type Word, wordAt } from './words';
 
 const NO_ARGUMENTS = /^(?:$|&&|#\s|(?:--|[–—])help\b|-h$|\?$)/;
-const ADDRESS = /^\S*(?:\w\.\w|:\/\/)/;
 
 /** Finds the action that follows an environment's name, which ends at `at`. */
 export function findAction(catalogue: Catalogue, place: Place, source: string, at: number): Naming {
@@ -24,11 +23,17 @@ export function findAction(catalogue: Catalogue, place: Place, source: string, a
     return isFlag ? { ...named, certainty: 'guess' } : named;
   }
 
-  if (place.defaultAction && isTextOf(place, place.defaultAction, rest)) {
+  // `sydney follow bob` is no message, though `search post office hours` is a search.
+  const elsewhere = word && catalogue.actions.exact(word.text);
+  const isMisplaced =
+    elsewhere?.items[0]?.spec.effect === 'risky' && /^\S+$/.test(glimpse(source, word!.end));
+  if (place.defaultAction && !isMisplaced && isTextOf(place, place.defaultAction, rest)) {
     return { actions: [place.defaultAction], certainty: 'guess', end: at, missing: 'action' };
   }
-  const elsewhere = word && catalogue.actions.exact(word.text);
-  if (elsewhere) return { ...namingOf(elsewhere, word), certainty: 'guess', misplaced: true };
+  if (elsewhere) {
+    const doubt = `That action belongs to ${elsewhere.items[0]!.environment}.`;
+    return { ...namingOf(elsewhere, word), certainty: 'guess', doubt };
+  }
   return { actions: [], certainty: 'guess', end: at, environment, missing: 'action' };
 }
 
@@ -43,8 +48,15 @@ function findNamed({ actions }: Place, source: string, word: Word): Naming | und
     exact ??
     actions.known(word.text) ??
     (SHOWING_VERBS.has(verb) ? actions.respelled(noun.join('')) : undefined) ??
-    actions.near(word.text);
+    findTypo(actions, word.text);
   return match && namingOf(match, word);
+}
+
+/** A slip at the start of a word may turn its sense (`unsave`, `resave`), so a write is not guessed from one. */
+function findTypo(actions: NameIndex<Action>, word: string): Match<Action> | undefined {
+  const match = actions.near(word);
+  const spec = match?.items.length === 1 ? match.items[0]!.spec : undefined;
+  return spec?.effect === 'write' && !word.toLowerCase().startsWith(spec.name.charAt(0)) ? undefined : match;
 }
 
 /** An action said in two words: `create note`, `notes delete`, `get mentions`, `notes list`. */
@@ -66,10 +78,13 @@ function findPhrase(
 
 /** Whether what follows an environment's name is text for its default action, and not an action that it lacks. */
 function isTextOf(place: Place, { spec }: Action, rest: string): boolean {
-  if (spec.text?.kind === 'url') return ADDRESS.test(rest);
+  if (spec.text?.kind === 'url') return looksLikeAddress(rest);
   if (startsWithQuote(rest, 0) || rest.startsWith('--') || spec.text?.kind === 'verbatim') return true;
   if (/^(?:\w+_\w+|\w+ ["'“])/.test(rest)) return false;
-  return isQuestion(rest) || place.all.every((action) => [spec.name, HELP].includes(action.spec.name));
+  const isOnlyAction = place.all.every((action) => [spec.name, HELP].includes(action.spec.name));
+  return spec.effect === 'read'
+    ? isOnlyAction || isQuestion(rest)
+    : isOnlyAction && startsWithLittleWord(rest);
 }
 
 function namingOf({ items, certainty }: Match<Action>, { end }: Word): Naming {

@@ -15,13 +15,16 @@ export interface Naming {
   environment?: string;
   /** The part that was not typed. Ordinary words match such names by chance. */
   missing?: 'environment' | 'action';
-  /** The action belongs to another environment than the one typed. */
-  misplaced?: boolean;
+  /** Why this is too far a guess to run, whatever the command's effect. */
+  doubt?: string;
 }
 
 const HELP_SIGN = /(?:--help|-h|\?)(?=\s|$)/y;
 /** Words that add nothing before a whole command. */
 const PREAMBLES = wordSet('run execute exec please sudo world os exos');
+const HELP_TYPOS = wordSet('hlep hepl halp hlp helpp');
+/** A shorter word is one slip away from too many ordinary ones. */
+const SHORTEST_LONE_TYPO = 6;
 
 export function findName(catalogue: Catalogue, source: string, at: number): Naming | undefined {
   const sign = matchAt(HELP_SIGN, source, at);
@@ -103,31 +106,46 @@ function findProgram({ shell }: Catalogue, source: string, at: number): Naming |
   return { actions: [shell], certainty: 'guess', end: skipSpaces(source, at), missing: 'environment' };
 }
 
-/** The first word is no environment's name: it may be a synonym, a typo, an action, or both names in one. */
+/** The first word is no environment's name: it may be a synonym or typo of one, an action, or both names in one. */
 function findLoosely(catalogue: Catalogue, source: string, first: Word): Naming | undefined {
-  const { environments, actions } = catalogue;
-  const bySynonym = findInEnvironment(environments.known(first.text), catalogue, source, first);
-  const inPlace = bySynonym ?? findInEnvironment(environments.near(first.text), catalogue, source, first);
-  if (inPlace?.actions.length && !inPlace.missing && !inPlace.misplaced) return inPlace;
+  const { environments } = catalogue;
+  const synonym = environments.known(first.text);
+  const inPlace = findInEnvironment(synonym ?? environments.near(first.text), catalogue, source, first);
+  if (inPlace?.actions.length && !inPlace.missing && !inPlace.doubt) return inPlace;
 
   const joined = findJoined(catalogue, first.text);
   if (joined) return { actions: joined.items, certainty: 'guess', end: first.end };
+  const action = findBareAction(catalogue, source, first);
+  if (action) return action;
+  if (HELP_TYPOS.has(first.text) || environments.exact(OS)?.items[0]?.actions.known(first.text)) {
+    return topLevelHelp(catalogue, first.end, 'guess');
+  }
+  const isLikely = synonym ?? (first.text.length >= SHORTEST_LONE_TYPO && inPlace?.actions.length);
+  return inPlace && isLikely ? { ...inPlace, missing: 'action' } : undefined;
+}
 
+/** An action with no environment before it. */
+function findBareAction({ actions }: Catalogue, source: string, first: Word): Naming | undefined {
+  const guess = { certainty: 'guess', missing: 'environment' } as const;
   const second = wordAt(source, first.end);
   const twoWords = second && actions.respelled(first.text + second.text);
-  const action = twoWords ?? actions.known(first.text);
-  const end = twoWords ? second.end : first.end;
-  if (action) return { actions: action.items, certainty: 'guess', end, missing: 'environment' };
-  if (bySynonym) return { ...bySynonym, missing: 'environment' };
+  if (twoWords) return { ...guess, actions: twoWords.items, end: second.end };
+  const named = actions.exact(first.text) ?? actions.respelled(first.text);
+  if (named) return { ...guess, actions: named.items, end: first.end };
 
-  // A short word is one slip away from too many others: `next`, `nope`, `some`.
-  const isHelp =
-    environments.exact(OS)?.items[0]?.actions.known(first.text) ?? /^(hlep|hepl|halp)$/.test(first.text);
-  if (isHelp) return topLevelHelp(catalogue, first.end, 'guess');
-  if (first.text.length < 6) return undefined;
-  const typo = actions.near(first.text);
-  if (typo) return { actions: typo.items, certainty: 'guess', end: first.end, missing: 'environment' };
-  return inPlace?.actions.length ? { ...inPlace, missing: 'environment' } : undefined;
+  const loose =
+    actions.known(first.text) ??
+    (first.text.length >= SHORTEST_LONE_TYPO ? actions.near(first.text) : undefined);
+  if (!loose || first.text.length < 3) return undefined;
+  // `send "hello"` could be meant for anybody.
+  const { text } = loose.items[0]!.spec;
+  const isVague = text && !text.optional && (text.kind ?? 'prose') === 'prose' && !first.text.includes('_');
+  return {
+    ...guess,
+    actions: loose.items,
+    end: first.end,
+    doubt: isVague ? 'That names no environment.' : undefined,
+  };
 }
 
 /** `twitter.home`, `exo_create_note`, `mcp__twitter__home`: an environment and its action as one word. */

@@ -1,11 +1,11 @@
 import type { TextKind } from '@world/sdk';
-import { endOfLine, glimpse, isEndOfLine, matchAt, skipSpaces, trim, wordSet } from '../characters';
+import { glimpse, isEndOfLine, skipSpaces, trim, wordSet } from '../characters';
 import type { Action } from '../names/catalogue';
-import { endOfBrackets } from './brackets';
+import type { Cursor } from './cursor';
 import { type Flag, flagAt } from './flags';
 import { readQuoted, startsWithQuote } from './quotes';
 import { endOfUnquoted } from './unquoted';
-import { bareValue, literalValue, quotedValue, type Value } from './value';
+import { bareValue, literalValue, type Value } from './value';
 
 /** All that follows a command's name. */
 export interface Arguments {
@@ -22,111 +22,111 @@ export interface Arguments {
   afterQuotes?: string;
   wantsHelp?: boolean;
   cutOff?: boolean;
+  /** A flag's name was guessed. */
   guessed?: boolean;
+  /** A flag's name was spelled another way. */
   respelled?: boolean;
   end: number;
 }
 
-const TOKEN = /(?:[^\s&;\u200b]|&(?!&)|;(?!\s|$))+/y;
-const LINK = /\[[^\]\n]{0,300}\]\((\S+)\)(?=[\s.]|$)|<(\w+:\/\/[^\s>]+)>/y;
-const COMMENT = /(?:#|\/\/)\s|<!--|[-–—]\s|\(/y;
-const CONTINUATION = /\\\r?\n|\n(?=[^\S\n]*--\p{L})/uy;
-const QUOTE_BELOW = /\n(?=[^\S\n]*["“])/y;
-const OPERATOR = /&&|;|[>|]|#\s/y;
-const IDENTIFIER = /^(?:[@#]?\d+|@\w+|\w+:\/\/\S+)$/;
 /** What models call the text when they pass it as a flag. */
 export const TEXT_NAMES = wordSet(`
   text content message body query q question prompt url id note tweet status user username handle words name
   value tweet_id post_id note_id draft_id input
 `);
+
+const COMMENT = /(?:#|\/\/)\s|<!--|[-–—]\s|\(/y;
+const OPERATOR = /&&|;|[>|]|#\s/y;
+const LAST_PUNCTUATION = /[.,;](?=\s*$|\r?\n)/y;
+/** A command goes on in the next line after a backslash, or with a flag. */
+const CONTINUATION = /\\\r?\n|\n(?=[^\S\n]*--\p{L})/uy;
+const QUOTE_BELOW = /\n(?=[^\S\n]*["“])/y;
+const IDENTIFIER = /^(?:[@#]?\d+|@\w+|\w+:\/\/\S+)$/;
+/** Reading a part can take a pass over its line, so their number is bounded. */
 const MOST_PARTS = 60;
+
+export function argumentsOf(values: Value[], end: number): Arguments {
+  return { values, flags: new Map(), ignored: [], stray: '', remark: '', end };
+}
 
 /** Reads the text and flags of one command, up to the end of its line or to the command after it. */
 export class ArgumentReader {
-  private readonly found: Arguments = {
-    values: [],
-    flags: new Map(),
-    ignored: [],
-    stray: '',
-    remark: '',
-    end: 0,
-  };
+  private readonly found = argumentsOf([], 0);
   /** Values of invented flags that may be the text, as in `--query "tides"`. */
   private readonly spare: Value[] = [];
   private readonly kind?: TextKind;
 
   constructor(
     private readonly action: Action,
-    private readonly source: string,
-    private at: number,
+    private readonly cursor: Cursor,
     private readonly startsCommand: (at: number) => boolean,
   ) {
     this.kind = action.spec.text && (action.spec.text.kind ?? 'prose');
   }
 
   read(): Arguments {
-    const { found } = this;
+    const { found, cursor } = this;
     for (let parts = 0; this.hasMore(); parts++) {
-      const flag = flagAt(this.action, this.source, this.at);
-      if (parts > MOST_PARTS || (found.stray && !flag?.isHelp && parts > 4))
-        found.stray += this.takeUpTo(endOfLine(this.source, this.at));
+      const flag = flagAt(this.action, cursor.source, cursor.at);
+      if (parts > MOST_PARTS || (found.stray && !flag)) found.stray += cursor.takeLine();
       else if (flag && (flag.name || flag.isHelp || this.kind !== 'unparsed')) this.readFlag(flag);
       else if (this.wantsText() && !this.skipsText()) found.values.push(this.readText());
-      else if (matchAt(COMMENT, this.source, this.at))
-        found.remark = this.takeUpTo(endOfLine(this.source, this.at));
-      else found.stray = trim(`${found.stray} ${this.takeUnquoted()}`.replace(/^ [.,;]$/, ''));
+      else if (cursor.sees(COMMENT)) found.remark = cursor.takeLine();
+      else if (!cursor.take(LAST_PUNCTUATION)) found.stray = this.takeUnquoted();
     }
     while (this.wantsText() && this.spare.length > 0) found.values.push(this.spare.shift()!);
-    found.end = this.at;
+    found.cutOff ||= cursor.cutOff;
+    found.end = cursor.at;
     return found;
   }
 
   private hasMore(): boolean {
-    for (;;) {
-      this.at = skipSpaces(this.source, this.at);
-      const needsText = this.wantsText() && !this.action.spec.text?.optional;
-      const continuation =
-        matchAt(CONTINUATION, this.source, this.at) ??
-        (needsText && matchAt(QUOTE_BELOW, this.source, this.at));
-      if (!continuation) break;
-      this.at += continuation[0].length;
-    }
-    const isSemicolon = this.source[this.at] === ';' && this.startsCommand(this.at + 1);
-    return !isEndOfLine(this.source, this.at) && !this.source.startsWith('&&', this.at) && !isSemicolon;
+    const { cursor } = this;
+    do cursor.skipSpaces();
+    while (cursor.take(CONTINUATION) ?? (this.needsText() && cursor.take(QUOTE_BELOW)));
+    const { source, at } = cursor;
+    const isSeparator = source.startsWith('&&', at) || (source[at] === ';' && this.startsCommand(at + 1));
+    return !isEndOfLine(source, at) && !isSeparator;
   }
 
   private wantsText(): boolean {
     return this.found.values.length < (this.kind === 'keyed' ? 2 : this.kind ? 1 : 0);
   }
 
+  private needsText(): boolean {
+    return this.wantsText() && !this.action.spec.text?.optional;
+  }
+
   /** `exo notes | head`, `exo notes # all of them`: optional text does not begin with an operator. */
   private skipsText(): boolean {
-    const isOptional = Boolean(this.action.spec.text?.optional) && this.kind !== 'unparsed';
     return (
-      isOptional &&
-      (matchAt(OPERATOR, this.source, this.at) ?? matchAt(COMMENT, this.source, this.at)) !== null
+      !this.needsText() &&
+      this.kind !== 'unparsed' &&
+      (this.cursor.sees(OPERATOR) || this.cursor.sees(COMMENT))
     );
   }
 
   private readText(): Value {
-    const isKey = this.kind === 'keyed' && this.found.values.length === 0;
-    if (isKey) return this.takeQuoted() ?? this.takeKey();
-    if (this.kind === 'word' || this.kind === 'url')
-      return this.takeQuoted() ?? this.takeLink() ?? this.takeToken();
+    const { cursor, kind, found } = this;
+    if (kind === 'word' || kind === 'url')
+      return cursor.takeQuoted() ?? cursor.takeLink() ?? cursor.takeToken();
+    if (kind === 'keyed' && found.values.length === 0)
+      return cursor.takeQuoted() ?? cursor.takeKey() ?? cursor.takeToken();
 
-    const start = this.at;
-    const quoted = readQuoted(this.source, start);
-    const isFollowed = this.kind === 'unparsed' && quoted && /^-/.test(glimpse(this.source, quoted.end));
-    if (quoted && quoted.closed !== 'early' && !isFollowed) return this.takeQuoted()!;
+    const quoted = readQuoted(cursor.source, cursor.at);
+    if (!quoted) return cursor.takeQuoted() ?? bareValue(this.takeUnquoted());
+    const isFollowed =
+      quoted.closed === 'early' ||
+      (kind === 'unparsed' && /^[-"'|>]/.test(glimpse(cursor.source, quoted.end)));
+    if (!isFollowed) return cursor.takeQuoted(quoted)!;
     const text = this.takeUnquoted();
-    if (quoted && this.kind !== 'unparsed')
-      this.found.afterQuotes = trim(this.source.slice(quoted.end, this.at));
+    if (kind !== 'unparsed') found.afterQuotes = trim(cursor.source.slice(quoted.end, cursor.at));
     return bareValue(text);
   }
 
   private readFlag(flag: Flag): void {
     const { found } = this;
-    this.at = flag.end;
+    this.cursor.at = flag.end;
     if (flag.isHelp) {
       found.wantsHelp = true;
       return;
@@ -145,76 +145,40 @@ export class ArgumentReader {
 
   private readDeclaredValue(flag: Flag, name: string): Value | undefined {
     const { text, flags } = this.action.spec;
-    const type = flags?.[name]?.type ?? 'string';
-    const token = this.peekValue(flag);
+    const { type = 'string', choices } = flags![name]!;
+    const token = this.moveToValue(flag);
     if (type === 'boolean' && !flag.joined && token !== 'true' && token !== 'false')
       return literalValue('true');
     if (token === undefined) return undefined;
-    if (type === 'json' && /^[[{]/.test(token)) {
-      const end = endOfBrackets(this.source, this.at);
-      this.found.cutOff ||= end === undefined;
-      return bareValue(this.takeUpTo(end ?? this.source.length));
-    }
-    const textMayFollow = this.wantsText() && !text?.optional && text?.flag !== name;
-    const isOneWord = type !== 'string' || textMayFollow || IDENTIFIER.test(token) || flags?.[name]?.choices;
-    return this.takeQuoted() ?? (isOneWord ? this.takeToken() : bareValue(this.takeUnquoted()));
+    if (type === 'json' && /^[[{]/.test(token)) return this.cursor.takeBrackets();
+    const textMayFollow = this.needsText() && text?.flag !== name;
+    const isOneWord = type !== 'string' || choices !== undefined || textMayFollow || IDENTIFIER.test(token);
+    return this.cursor.takeQuoted() ?? (isOneWord ? this.cursor.takeToken() : bareValue(this.takeUnquoted()));
   }
 
   /** Nothing says whether an invented flag has a value, so it takes one only where that cannot be the text. */
   private readInventedValue(flag: Flag): Value | undefined {
-    const token = this.peekValue(flag);
+    const { cursor } = this;
+    const token = this.moveToValue(flag);
     if (token === undefined) return undefined;
-    const next = skipSpaces(this.source, this.at + token.length);
-    const isValue =
-      flag.joined || !this.wantsText() || /^\d+$/.test(token) || startsWithQuote(this.source, next);
-    return this.takeQuoted() ?? (isValue ? this.takeToken() : undefined);
+    const textFollows = startsWithQuote(cursor.source, skipSpaces(cursor.source, cursor.at + token.length));
+    const isValue = flag.joined || !this.wantsText() || textFollows || /^\d+$/.test(token);
+    return cursor.takeQuoted() ?? (isValue ? cursor.takeToken() : undefined);
   }
 
-  /** Moves to where a flag's value would be, and gives its first word. */
-  private peekValue({ joined }: Flag): string | undefined {
-    const start = skipSpaces(this.source, this.at);
-    const isAttached = joined && start === this.at;
-    this.at = this.source.startsWith('= ', start) ? skipSpaces(this.source, start + 1) : start;
-    const isOther = flagAt(this.action, this.source, this.at) ?? matchAt(OPERATOR, this.source, this.at);
-    return isOther && !isAttached ? undefined : matchAt(TOKEN, this.source, this.at)?.[0];
-  }
-
-  private takeQuoted(): Value | undefined {
-    const quoted = readQuoted(this.source, this.at);
-    if (!quoted) return undefined;
-    this.at = quoted.end;
-    this.found.cutOff ||= quoted.closed === 'never';
-    return quotedValue(quoted);
-  }
-
-  /** The `12` of `12: text`, or the `NAME` of `NAME=value`. */
-  private takeKey(): Value {
-    const key = matchAt(/(\w+)(?:=|:(?=\s)| = )/y, this.source, this.at);
-    if (!key) return this.takeToken();
-    this.at += key[0].length;
-    return literalValue(key[1]!);
-  }
-
-  private takeLink(): Value | undefined {
-    const link = matchAt(LINK, this.source, this.at);
-    if (!link) return undefined;
-    this.at += link[0].length;
-    return bareValue(link[1] ?? link[2]!);
-  }
-
-  private takeToken(): Value {
-    const token = this.takeUpTo(this.at + (matchAt(TOKEN, this.source, this.at)?.[0].length ?? 1));
-    // The full stop after an id ends a sentence.
-    return bareValue(/^\d+\.$/.test(token) ? token.slice(0, -1) : token);
+  /** Gives the first word of a flag's value, if one follows. */
+  private moveToValue({ joined, end }: Flag): string | undefined {
+    const { cursor } = this;
+    cursor.skipSpaces();
+    if (joined && cursor.at === end) return cursor.peekToken();
+    cursor.take(/= +/y);
+    return flagAt(this.action, cursor.source, cursor.at) || cursor.sees(OPERATOR)
+      ? undefined
+      : cursor.peekToken();
   }
 
   private takeUnquoted(): string {
-    return this.takeUpTo(endOfUnquoted(this.action, this.source, this.at, this.startsCommand));
-  }
-
-  private takeUpTo(end: number): string {
-    const text = trim(this.source.slice(this.at, end));
-    this.at = end;
-    return text;
+    const { action, cursor, startsCommand } = this;
+    return cursor.takeUpTo(endOfUnquoted(action, cursor.source, cursor.at, startsCommand));
   }
 }

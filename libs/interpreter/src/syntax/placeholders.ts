@@ -3,10 +3,10 @@ import type { Value } from './value';
 
 const BRACKETED =
   /<[a-z][\w .'-]{0,60}>|\[[a-z][\w .'-]{0,60}\](?!\()|(?<!\$)\{\{? ?[a-z][\w .'-]{0,60}\}\}?/gi;
-const SHOUTED = /^@?(?:(?:YOUR|INSERT)_\w+|\w+_(?:ID|HERE|TEXT|URL)|ID|TEXT|URL|USERNAME|TODO|TBD)$/;
+const SHOUTED = /^@?(?:(?:YOUR|INSERT)_\w+|\w+_(?:ID|HERE|TEXT|URL)|ID|TEXT|URL|USERNAME)$/;
 const SPELLED_OUT = /^(?:\.{3}|…|(?:tweet|post|note|draft|user)_id|(?:your|insert) [a-z ]{1,30} here\.?)$/i;
 const SLOT_WORDS = wordSet(`
-  id text name url link your insert here message content topic user username handle value title date summary
+  id text name url your insert here message content topic user username handle value date link
   placeholder query tweet
 `);
 /** A longer value is a document, whose brackets are its own. */
@@ -20,7 +20,7 @@ export function holdsPlaceholder({ text, quotes }: Pick<Value, 'text' | 'quotes'
 }
 
 /** Whether the whole value is a slot from a usage line, such as `<id>`. */
-export function isUsageSlot({ text, quotes }: Value): boolean {
+export function isUsageSlot({ text, quotes }: Pick<Value, 'text' | 'quotes'>): boolean {
   return !quotes && text.length <= LONGEST_FORM && text.match(BRACKETED)?.[0] === text && namesSlot(text);
 }
 

@@ -23,7 +23,7 @@ export function bareValue(text: string): Value {
   return valueOf(split(text, VARIABLE, () => []));
 }
 
-export function quotedValue({ raw, style }: Quoted): Value {
+export function quotedValue({ raw, style }: Pick<Quoted, 'raw' | 'style'>): Value {
   if (style === 'single') return literalValue(raw.replace(/\\'(?=\w)/g, "'"), style);
   const template = split(raw, IN_DOUBLE_QUOTES, (escape) => [escape === '\\n' ? '\n' : escape.slice(1)]);
   return { ...valueOf(template), quotes: style };

@@ -14,7 +14,7 @@ export interface Block {
 
 const CODE_TAGS = wordSet(`
   cmd command commands run execute execute_command execute_bash action bash shell terminal console cli code pre kbd
-  input answer final final_answer
+  input response answer final final_answer
 `);
 const CALL_TAGS = wordSet(
   'tool_call tool_calls tool_use tool function function_call function_calls invoke use_mcp_tool',
@@ -25,7 +25,9 @@ const ASIDE_TAGS = wordSet(`
 `);
 const OUTPUT_TAG = /output|result|tool_response|observation|stdout/;
 
-const FENCE = /(`{3,}|~{3,})[^\S\n]*[\w+-]{0,30}[^\S\n]*\n/y;
+const FENCE = /(`{3,20}|~{3,20}) ?[\w+-]{0,30}(?: \w{1,20}=[^\n]{0,80})?[^\S\n]{0,20}\n/y;
+/** A fence with the command where its language would be, or backticks around several lines. */
+const LONG_CODE = /(```|`)(?=[a-z][\w-]{0,40} [^`\n]{1,2000}\n)/y;
 const TAG = /<(?:\w{1,20}:)?([a-z][\w-]{0,40})(?:[ =][^<>\n]{0,300})?>/iy;
 const JSON_START = /\{\s*["']|\[\s*\{/y;
 const FUNCTION_CALL = /\[?(?:print\()?[a-z][\w.]{0,80}\((?:\w{1,40} ?= ?)?["'{]/y;
@@ -44,6 +46,8 @@ const ASIDES: [open: RegExp, close: RegExp][] = [
 export function blockAt(source: string, at: number): Block | undefined {
   const fence = matchAt(FENCE, source, at);
   if (fence) return fenced(source, at + fence[0].length, fence[1]!);
+  const ticks = matchAt(LONG_CODE, source, at)?.[1];
+  if (ticks) return until(new RegExp(String.raw`${ticks}\r?$`, 'gm'), 'code', source, at + ticks.length);
   const tag = matchAt(TAG, source, at);
   if (tag) return tagged(source, at, tag[0], tag[1]!.toLowerCase());
   if (matchAt(SCREEN, source, at)) return until(/^Next:.*(?:\n.+)*/gm, 'output', source, at);

@@ -8,7 +8,7 @@ const LABELS =
 const PREFIXES: [RegExp, Setting][] = [
   [/(?:\([\w-]{1,30}\) )?\[?[\w.-]{1,40}@[\w.-]{1,60}(?:[: ][^\s$#%>]{0,80})?\]? ?[$#%>]/y, 'prompted'],
   [
-    /(?:PS )?[A-Z]:\\[^\n>]{0,80}>|~[\w/.-]{0,80} ?[$#%]|[\w-]{1,30}(?::[~/][\w/.-]{0,80})?[>$](?=\s|$)/y,
+    /(?:PS )?[A-Z]:\\[^\n>]{0,80}>|~[\w/.-]{0,80} ?[$#%]|\[?[\w.-]{1,30}\]?(?::[~/][\w/.-]{0,80})?[>$](?=\s|$)/y,
     'prompted',
   ],
   [/[$%❯➜λ](?=\s|$)|\$(?=[a-z])|>>>|[/!](?=\p{L})/uy, 'prompted'],
@@ -33,6 +33,7 @@ const WRAPPERS: [open: string, close: string, Setting][] = [
   ['“', '”', 'quoted'],
   ['‘', '’', 'quoted'],
   ['«', '»', 'quoted'],
+  ['[', ']', 'quoted'],
 ];
 
 /** Passes over prompts, list markers and labels. */
