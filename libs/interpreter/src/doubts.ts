@@ -1,5 +1,5 @@
 import type { CommandSpec } from '@world/sdk';
-import { type Draft, lineOf } from './draft';
+import { type Draft, lacksFlags, lineOf } from './draft';
 import { usageOf } from './format';
 import type { Offer } from './interpretation';
 import {
@@ -31,6 +31,10 @@ export function doubtAbout(draft: Draft): Offer | undefined {
   if (hasPlaceholder(draft)) {
     const reason =
       'That still holds a placeholder. Fill it in, or put """triple quotes""" around text that is meant so.';
+    return { reason, lines: [usageOf(draft.command.environment, draft.spec)] };
+  }
+  if (draft.args.stray && lacksFlags(draft)) {
+    const reason = 'Each value needs its flag. Fill them in.';
     return { reason, lines: [usageOf(draft.command.environment, draft.spec)] };
   }
   const reason = doubtAboutAny(draft) ?? (isDangerous(draft.spec) ? doubtAboutDangerous(draft) : undefined);

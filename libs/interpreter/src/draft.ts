@@ -84,3 +84,10 @@ function templatesOf(text: Value, flags: Map<string, Value>, unparsed?: Value): 
     unparsed: unparsed?.template,
   };
 }
+
+/** A required flag is missing, other than the one that the text stands for. */
+export function lacksFlags({ spec, args }: Draft): boolean {
+  return Object.entries(spec.flags ?? {}).some(
+    ([name, { required }]) => required && name !== spec.text?.flag && !args.flags.has(name),
+  );
+}

@@ -1,5 +1,5 @@
 import { glimpse } from '../characters';
-import type { Draft } from '../draft';
+import { type Draft, lacksFlags } from '../draft';
 import { HELP } from '../names/catalogue';
 import { looksLikeAddress } from '../names/words';
 import {
@@ -36,8 +36,11 @@ export function isSpeech(draft: Draft): boolean {
   return (naming.missing ? isSpeechAfterOneName : isSpeechAfterBothNames)(draft, words, capital);
 }
 
-function isSpeechAfterBothNames({ command, spec, args }: Draft, words: string, capital: boolean): boolean {
+function isSpeechAfterBothNames(draft: Draft, words: string, capital: boolean): boolean {
+  const { command, spec, args } = draft;
   const kind = spec.text && (spec.text.kind ?? 'prose');
+  // Words in place of required flags are most likely their values.
+  if (kind === undefined && lacksFlags(draft)) return capital || startsWithPredicate(words);
   if (kind === undefined || !command.text)
     return !/^[>|]/.test(words) && (/\s/.test(words) || startsWithPredicate(words));
   if (kind === 'word' || kind === 'url') {
