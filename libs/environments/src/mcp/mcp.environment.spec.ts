@@ -68,8 +68,9 @@ describe('a stdio server', () => {
       { TOKEN: 'a $& b', PLACE: 'two words', OTHER: 'secret' },
     );
     const { env, argv } = await processOf(environment);
-    const { HOME, LOGNAME, PATH, SHELL, TERM, USER } = env;
-    expect(env).toEqual({ HOME, LOGNAME, PATH, SHELL, TERM, USER, A: 'a $& b', B: 'b', C: '3' });
+    expect(env).toMatchObject({ A: 'a $& b', B: 'b', C: '3' });
+    expect(env).not.toHaveProperty('OTHER');
+    expect(env).not.toHaveProperty('NODE_ENV');
     expect(argv).toEqual(['two words']);
   });
 

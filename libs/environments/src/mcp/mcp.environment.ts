@@ -17,7 +17,10 @@ function createEnvironment(config: ServerConfig, variables: Variables): Environm
 
   return {
     name: config.name,
-    summary: config.description ? firstSentence(config.description) : 'MCP tools',
+    get summary() {
+      const summary = config.description ? firstSentence(config.description) : 'MCP tools';
+      return server?.isDown ? `${summary} (down)` : summary;
+    },
     get details() {
       return server?.details;
     },

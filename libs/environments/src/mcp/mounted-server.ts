@@ -35,6 +35,10 @@ export class MountedServer {
     });
   }
 
+  get isDown(): boolean {
+    return this.outage !== undefined;
+  }
+
   get details(): string | undefined {
     if (!this.outage) return this.instructions;
     const reason = oneLine(this.outage.reason, REASON_CHARACTERS);

@@ -39,7 +39,7 @@ function toolCommand(tool: Tool, server: string, ask: Ask): Command {
   const details = oneLine(description, DETAILS_CHARACTERS);
   return {
     name: tool.name,
-    summary,
+    summary: summary || 'No description',
     details: (summary.endsWith('…') ? details : details.slice(summary.length + 1).trim()) || undefined,
     text,
     flags,

@@ -50,7 +50,7 @@ function specOf(schema: Schema, root: unknown, required: boolean): FlagSpec {
       `(default ${oneLine(JSON.stringify(schema.default), DEFAULT_CHARACTERS)})`,
   ];
   const choices = type === 'json' ? undefined : schema.choices?.map(String);
-  return { summary: notes.filter(Boolean).join(' '), type, choices, required };
+  return { summary: notes.filter(Boolean).join(' ') || type, type, choices, required };
 }
 
 function toValue(text: string, schema: Schema, flag: string): unknown {

@@ -150,12 +150,17 @@ function explainInaction(
 ): string[] {
   if (interpretation.kind === 'offer')
     return showOffer(turn, 'Nothing ran.', interpretation.offer) ? [] : ['help'];
+  const named = interpretation.kind === 'attempt' ? interpretation.environment : undefined;
+  const environment = turn.scene.catalogue.environments.find(({ name }) => name === named);
+  // With nothing but `help`, as when an MCP server is down, its details say why.
+  if (environment?.details && environment.commands.length === 1) {
+    turn.say(`Nothing ran. ${environment.details}`);
+    return ['help'];
+  }
   const problem =
     interpretation.kind === 'mention' ? 'that message holds no command' : 'that is not a known command';
   turn.say(`Nothing ran: ${problem}. Send one on a line of its own, such as: help`);
-  return interpretation.kind === 'attempt' && interpretation.environment
-    ? [`${interpretation.environment} help`]
-    : ['help'];
+  return [named ? `${named} help` : 'help'];
 }
 
 /** Says whether it had a line to offer that this key may send. */
