@@ -3,7 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { Child, freePort } from '@test/support/child';
 import { codeBlocksOf } from '@test/support/docs';
-import { writeFiles } from '@test/support/temp';
+import { writeFiles } from '@test/support/files';
 import { until } from '@test/support/until';
 import { AGENT_KEY, ROOT, startWorld, WORLD_BIN } from '@test/support/world';
 import { createOpenAI } from '@ai-sdk/openai';

@@ -1,6 +1,7 @@
 import { Child } from '@test/support/child';
 import { describeInEachSandbox, openShell } from '@test/support/shell';
-import { makeTempDir, removeDir, writeFiles } from '@test/support/temp';
+import { writeFiles } from '@test/support/files';
+import { makeTempDir, removeDir } from '@test/support/temp';
 import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';
 import { ROOT } from '@test/support/world';

@@ -8,6 +8,12 @@ interface Classic {
 
 type ClassicExport = Classic | (new () => Classic);
 
+interface Entry {
+  name: string;
+  description?: string;
+  effect?: Command['effect'];
+}
+
 interface Reply {
   title?: unknown;
   content?: unknown;
@@ -27,15 +33,13 @@ export async function adaptClassic(exported: ClassicExport, fileName: string): P
   for (const method of ['getCommands', 'handleCommand'] as const) {
     if (typeof plugin[method] !== 'function') throw new Error(`its class has no ${method}().`);
   }
-  const name = toName(fileName);
+  const name = fileName.toLowerCase().replace(/[^a-z0-9_-]+/g, '-');
   const entries = requireShape(
     classicCommandsSchema,
     await plugin.getCommands(),
     'the list from getCommands()',
   );
-  // An entry may carry its usage, as in `forecast <city>`, and so an action may have several.
-  const actions = new Map(entries.map((entry) => [toName(entry.name.split(/\s/)[0]!), entry]));
-  actions.delete('help');
+  const actions = actionsOf(entries);
 
   const toHint = (line: string) => {
     const first = line.split(' ')[0]!;
@@ -72,6 +76,23 @@ export async function adaptClassic(exported: ClassicExport, fileName: string): P
   };
 }
 
+/** An entry may carry its usage, as in `list add <item>`. Entries that share an action but not an effect make it risky. */
+function actionsOf(entries: readonly Entry[]): Map<string, Entry> {
+  const actions = new Map<string, Entry>();
+  for (const entry of entries) {
+    const [action = '', ...usage] = entry.name.split(/\s+/);
+    const earlier = actions.get(action);
+    const description = [usage.join(' '), entry.description].filter(Boolean).join(': ');
+    if (action.toLowerCase() === 'help') continue;
+    actions.set(action, {
+      name: action,
+      description: earlier ? `${earlier.description}; ${description}` : description,
+      effect: earlier && earlier.effect !== entry.effect ? 'risky' : entry.effect,
+    });
+  }
+  return actions;
+}
+
 function requireReply(answer: unknown): Reply {
   if (typeof answer === 'string') return { content: answer };
   const reply = Object(answer) as Reply;
@@ -80,10 +101,6 @@ function requireReply(answer: unknown): Reply {
     throw new CommandError('The plugin answered with no title, content or error.');
   }
   return reply;
-}
-
-function toName(text: string): string {
-  return text.toLowerCase().replace(/[^a-z0-9_-]+/g, '-');
 }
 
 function toText(value: unknown): string {

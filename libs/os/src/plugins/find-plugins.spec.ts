@@ -1,4 +1,5 @@
-import { makeTempDir, removeDir, writeFiles } from '@test/support/temp';
+import { writeFiles } from '@test/support/files';
+import { makeTempDir, removeDir } from '@test/support/temp';
 import { join } from 'node:path';
 import { findPlugins } from './find-plugins';
 

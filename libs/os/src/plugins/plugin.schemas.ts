@@ -29,6 +29,7 @@ const described = {
 
 const command = z.object({
   ...described,
+  name: z.string().regex(/^[a-z0-9][\w-]*$/i, 'expected letters, digits, _ and -'),
   text: text.optional(),
   flags: z.record(z.string(), flag).optional(),
   example: z.string().optional(),

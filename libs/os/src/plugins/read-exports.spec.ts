@@ -46,6 +46,9 @@ describe('a classic adapter', () => {
         return [
           { name: 'next <port>', description: 'The next tide', effect: 'read' },
           { name: 'subscribe', description: 'Get alerts' },
+          { name: 'myPorts show', effect: 'read' },
+          { name: 'myPorts clear' },
+          { name: 'myPorts count', effect: 'read' },
           { name: 'help', description: 'Help' },
         ];
       }
@@ -64,6 +67,7 @@ describe('a classic adapter', () => {
     expect(commands.map(({ name, effect }) => `${name} ${effect}`)).toEqual([
       'next read',
       'subscribe risky',
+      'myPorts risky',
       'help read',
     ]);
   });

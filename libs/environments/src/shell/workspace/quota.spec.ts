@@ -1,4 +1,5 @@
-import { makeTempDir, removeDir, writeFiles } from '@test/support/temp';
+import { writeFiles } from '@test/support/files';
+import { makeTempDir, removeDir } from '@test/support/temp';
 import { randomBytes } from 'node:crypto';
 import { linkSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { readdir, statfs } from 'node:fs/promises';
