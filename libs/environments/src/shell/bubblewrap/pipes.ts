@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { closeSync, constants, openSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rmdir, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -43,7 +43,9 @@ export class Pipes {
         this.spare.push({ readFd, writeFd: openSync(path, constants.O_WRONLY) });
       }
     } finally {
-      await rm(folder, { recursive: true });
+      // Not `rm`, which would stat them: right after a stat of a pipe, Node 20's `require` fails on linked packages.
+      await Promise.allSettled(paths.map((path) => unlink(path)));
+      await rmdir(folder);
     }
   }
 }
