@@ -32,7 +32,7 @@ describe('world doctor', () => {
       code: 0,
       gateway: expect.stringMatching(/^off.*world serve/),
       redis: expect.stringMatching(/^off.*REDIS_URL/),
-      'sydney model': expect.stringMatching(/^off.*OPENAI_API_KEY/),
+      'sydney dm': expect.stringMatching(/^off.*OPENAI_API_KEY/),
       'web search': expect.stringMatching(/^off.*SERPER_API_KEY/),
     });
     expect(existsSync(join(dir, '.world'))).toBe(false);
@@ -50,8 +50,8 @@ describe('world doctor', () => {
         'admin key': expect.stringMatching(/^failing.*WORLD_ADMIN_KEY/),
         database: expect.stringMatching(/^ok: SQLite/),
         'summary model': expect.stringMatching(/^ok/),
-        'exo model': expect.stringMatching(/^failing.*EXO_API_KEY/),
-        tide: 'failing: The gauge refused [EXO_API_KEY]',
+        'exo query': expect.stringMatching(/^failing.*EXO_API_KEY/),
+        tide: 'failing: The gauge refused [hidden]',
       });
       expect(openai.calls).toEqual([]);
     } finally {

@@ -74,9 +74,8 @@ describe('the packed tarball, outside the checkout', () => {
       Object.keys(EXPORTS).map((path) => `${path} function function`),
     );
 
-    const types = Object.keys(EXPORTS).map((path) =>
-      manifest.exports[path.replace(manifest.name, '.')].replace(/js$/, 'd.ts'),
-    );
+    const targets = JSON.stringify(manifest.exports).match(/\.\/dist[^"]+/g);
+    const types = targets.map((file) => file.replace(/\.(m?)js$/, '.d.$1ts'));
     expect(types.filter((file) => !existsSync(join(installed, file)))).toEqual([]);
   });
 

@@ -15,6 +15,7 @@ export * from './refusal';
 export type { Catalogue } from './registry/catalogue';
 export * from './registry/catalogue.service';
 export * from './support/log';
+export { secretsOf } from './support/secrets';
 export { textOf } from './support/text';
 export * from './turn/turn-request';
 export * from './turn/turn.service';

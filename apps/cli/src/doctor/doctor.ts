@@ -1,19 +1,22 @@
-import { type ModelRole, Settings } from '@world/config';
+import { Settings } from '@world/config';
+import { secretsOf } from '@world/os';
 import type { Check } from '@world/sdk';
 import { printJson, printTable } from '../output/print';
 import { checkDatabase } from './database.check';
 import { checkBuiltIns, checkPlugins } from './environment.checks';
 import { examine, failing } from './examine';
 import { checkGateway, checkKey } from './gateway.checks';
-import { checkModel, WITHOUT_MODEL } from './model.check';
+import { checkModel, type Role, WITHOUT_MODEL } from './model.check';
 import { checkRedis } from './redis.check';
 
 /** Prints the table, and gives 1 if anything is failing. What is merely not set up is no fault. */
 export async function doctor(json?: boolean): Promise<number> {
   const settings = new Settings(process.env);
+  // A vendor or a plugin may echo a key.
+  const secrets = secretsOf(settings);
   const checks = (await runChecks(settings)).map((check) => ({
     ...check,
-    detail: tidy(check.detail, settings),
+    detail: secrets.apply(check.detail).replace(/\s+/g, ' '),
   }));
   if (json) printJson({ data: checks });
   else
@@ -25,7 +28,7 @@ export async function doctor(json?: boolean): Promise<number> {
 }
 
 async function runChecks(settings: Settings): Promise<Check[]> {
-  const roles = Object.keys(WITHOUT_MODEL) as ModelRole[];
+  const roles = Object.keys(WITHOUT_MODEL) as Role[];
   const checks = await Promise.all([
     examine('gateway', (signal) => checkGateway(settings, signal)),
     examine('agent key', (signal) => checkKey(settings, 'agent', signal)),
@@ -38,13 +41,4 @@ async function runChecks(settings: Settings): Promise<Check[]> {
     checkPlugins(settings).catch((error) => [{ subject: 'plugins', ...failing(error) }]),
   ]);
   return checks.flat();
-}
-
-/** One line, without a key that a vendor or a plugin has echoed. */
-function tidy(detail: string, { secrets }: Settings): string {
-  // Local servers take a short word as their key, and striking that would garble the text.
-  const worthHiding = [...secrets].filter(([, value]) => value.length >= 8);
-  return worthHiding
-    .reduce((text, [name, value]) => text.replaceAll(value, `[${name}]`), detail)
-    .replace(/\s+/g, ' ');
 }
