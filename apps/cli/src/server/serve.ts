@@ -12,7 +12,7 @@ export async function serve(): Promise<void> {
 /** Shows a key only if it was generated: one from the settings may belong in no log. */
 function greeting(url: string, keys: Keys, { server, jobs, storage }: Settings): string {
   const listening = `World Interface is listening on ${url}`;
-  if (jobs.redisUrl) return `${listening}. Workers run its jobs: world worker`;
+  if (jobs.redisUrl) return `${listening}\nWorkers run its jobs: world worker`;
 
   const key = server.agentKey ? '$WORLD_INTERFACE_KEY' : keys.agent;
   const body = JSON.stringify({ messages: [{ role: 'user', content: 'help' }] });

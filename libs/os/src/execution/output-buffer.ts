@@ -3,7 +3,9 @@ import type { Output, Passage } from '@world/sdk';
 import { type Replacements, StreamReplacer } from '../support/stream-replacer';
 import { head, passagesOf } from '../support/text';
 
-export const MAX_OUTPUT_CHARACTERS = 120_000;
+const MAX_OUTPUT_CHARACTERS = 120_000;
+/** About as long as a vendor's public prefix. */
+const HARMLESS_START_OF_A_KEY = 5;
 
 /** Collects a command's output, within a bound and without secrets, passing it on as it comes. */
 export class OutputBuffer {
@@ -18,7 +20,7 @@ export class OutputBuffer {
     secrets: Replacements | undefined,
     private emit?: (chunk: OutputChunk) => void,
   ) {
-    this.redactor = secrets && new StreamReplacer(secrets);
+    this.redactor = secrets && new StreamReplacer(secrets, HARMLESS_START_OF_A_KEY);
   }
 
   get isEmpty(): boolean {

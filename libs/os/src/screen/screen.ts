@@ -1,6 +1,6 @@
 import type { Passage } from '@world/sdk';
-import { StreamReplacer } from '../support/stream-replacer';
-import { FRAME_LOOKALIKES } from './defuse';
+import type { StreamReplacer } from '../support/stream-replacer';
+import { createDefuser } from './defuse';
 
 /**
  * Lays a reply out, block by block, as it is produced. The text does not depend on how the output was cut into
@@ -54,7 +54,7 @@ export class Screen {
   private enterOutside(source: string): void {
     this.frameLine(`<outside source="${source.replace(/["<>\p{Cc}]/gu, '')}">`);
     this.source = source;
-    this.defuser = new StreamReplacer(FRAME_LOOKALIKES);
+    this.defuser = createDefuser();
     this.emit(this.defuser.push('\n'));
   }
 

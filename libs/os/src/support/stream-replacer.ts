@@ -1,20 +1,31 @@
 /** Replaces fixed strings in text that arrives in pieces, also where one is split between pieces. */
 export class StreamReplacer {
-  private held = '';
+  /** The end of the text so far, where it may be the start of a match. */
+  private start = '';
+  /** How much of that has been passed on already. */
+  private passed = 0;
 
-  constructor(private readonly replacements: Replacements) {}
+  /** A possible start of up to `lead` characters is not held back, or every word would lag behind its last letter. */
+  constructor(
+    private readonly replacements: Replacements,
+    private readonly lead: number,
+  ) {}
 
-  /** Gives what is safe to pass on. An end that may be the start of a match is held back. */
   push(piece: string): string {
-    const text = this.replacements.apply(this.held + piece);
-    const safe = text.length - this.replacements.lengthOfPossibleStart(text);
-    this.held = text.slice(safe);
-    return text.slice(0, safe);
+    const text = this.replacements.apply(this.start + piece);
+    const from = text.startsWith(this.start.slice(0, this.passed)) ? this.passed : 0;
+    const length = this.replacements.lengthOfPossibleStart(text);
+    const startsAt = text.length - length;
+    const to = Math.max(from, startsAt + Math.min(length, this.lead));
+    this.start = text.slice(startsAt);
+    this.passed = to - startsAt;
+    return text.slice(from, to);
   }
 
   flush(): string {
-    const rest = this.held;
-    this.held = '';
+    const rest = this.start.slice(this.passed);
+    this.start = '';
+    this.passed = 0;
     return rest;
   }
 }

@@ -1,0 +1,70 @@
+import { startFakeOpenAi } from '@test/fakes/openai';
+import { createKey } from '@test/support/lab-world';
+import { describeInBothModes, startWorld } from '@test/support/world';
+
+const ATTEMPT = 'exo zzqx_frobnicate "buy chalk"';
+
+describeInBothModes('correction by model', (mode) => {
+  let model, world;
+  beforeAll(async () => {
+    model = await startFakeOpenAi();
+    world = await startWorld({ ...mode, env: mode.team ? {} : model.env, workers: 0 });
+    // Only the worker knows of the model.
+    if (mode.team) await world.addWorker([], model.env);
+  });
+  afterAll(() => Promise.all([world.close(), model.close()]));
+  beforeEach(() => model.reset());
+
+  it('runs a harmless guess, having shown the model the catalogue and the last turns', async () => {
+    model.reply('Sure! It meant:\n```\nexo create_note "buy chalk"\n```');
+    const history = [{ role: 'assistant', content: 'An earlier screen' }];
+    const { commands, screen } = await world.run(ATTEMPT, { history });
+    expect(commands).toMatchObject([
+      { action: 'create_note', text: 'buy chalk', corrected: true, status: 'ok' },
+    ]);
+    expect(screen).toContain('as: exo create_note "buy chalk"');
+    expect(JSON.stringify(model.calls[0].messages)).toMatch(
+      /twitter post <text>.*An earlier screen.*zzqx_frobnicate/,
+    );
+  });
+
+  it.each(['twitter post "buy chalk"', 'shell run ls', 'jobs start exo delete_note 1'])(
+    'only offers %s',
+    async (line) => {
+      model.reply(line);
+      expect(await world.run(ATTEMPT)).toMatchObject({
+        commands: [],
+        screen: expect.stringContaining(`\n${line}`),
+      });
+    },
+  );
+
+  it.each([
+    ['NONE'],
+    ['{"broken": '],
+    [{ error: 'server' }],
+    [{ text: 'exo create_note buy ch', finish: 'length' }],
+  ])('ends in a helpful screen when the model answers %j', async (reply) => {
+    model.reply(reply);
+    expect(await world.run(ATTEMPT)).toMatchObject({
+      commands: [],
+      screen: expect.stringContaining('Next: exo help'),
+    });
+    expect(model.requests).toHaveLength(1);
+  });
+
+  it('is not asked about a mention, or about what the rules can read', async () => {
+    for (const message of ["I won't run twitter post hello", 'Thank you, that is all.', 'twiter mentions'])
+      await world.run(message);
+    expect(model.requests).toEqual([]);
+  });
+
+  it("counts against a key's budget", async () => {
+    const key = await createKey(world, 'thrifty', { budgets: { '*': '1/h' } });
+    model.always('NONE');
+    await world.run(ATTEMPT, { key });
+    await world.run(ATTEMPT, { key });
+    expect(model.requests).toHaveLength(1);
+    expect((await world.run('exo notes', { key })).status).toBe('denied');
+  });
+});
