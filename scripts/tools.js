@@ -12,6 +12,7 @@ const TOOLS = {
   bubblewrap: { programs: ['bwrap'], apt: 'bubblewrap' },
   chromium: { programs: ['chromium', 'chromium-browser', 'google-chrome'], apt: 'chromium' },
   nginx: { programs: ['nginx'], apt: 'nginx' },
+  curl: { programs: ['curl'], apt: 'curl' },
   // It gives a program a terminal. BSD's takes other arguments.
   script: { programs: ['script'], apt: 'bsdutils', suits: () => process.platform === 'linux' },
   // Debian 12 has only Compose 1, which cannot read today's files.

@@ -36,7 +36,7 @@ const COLUMNS = { 'TIME (UTC)': 19, KEY: 10, AGENT: 10, STATUS: 7, MS: 5, TOKENS
 export async function audit({ follow, json, limit, ...filters }: AuditOptions): Promise<void> {
   const gateway = new Gateway('admin');
   const fetchRows = async (range: Record<string, string>) => {
-    const query = new URLSearchParams({ ...filters, ...range });
+    const query = new URLSearchParams({ ...filters, ...range }).toString();
     return (await gateway.json<{ data: Row[] }>('GET', `/admin/audit?${query}`)).data;
   };
   const print = json ? printJson : (row: Row) => printLine(cellsOf(row));
