@@ -12,6 +12,7 @@ import { join } from 'node:path';
 import { json, text as textOf } from 'node:stream/consumers';
 import OpenAI from 'openai';
 
+const FILE_SERVER = require.resolve('@modelcontextprotocol/server-filesystem/dist/index.js');
 const PLUGIN = `module.exports = {
   name: 'ferry',
   summary: 'Boats',
@@ -45,7 +46,12 @@ describeWith(
 
   beforeAll(async () => {
     ferry = await startHttpServer((_request, response) => waiting.push(response));
-    writeFiles(project.dir, { '.env': `FERRY_URL=${ferry.url}\n`, 'plugins/ferry.js': PLUGIN });
+    const files = { command: process.execPath, args: [FILE_SERVER, project.dir] };
+    writeFiles(project.dir, {
+      '.env': `FERRY_URL=${ferry.url}\nWORLD_MCP_CONFIG=my-servers.json\n`,
+      'my-servers.json': { mcpServers: { files } },
+      'plugins/ferry.js': PLUGIN,
+    });
     await project.initEnv();
     stack = new LocalStack(await project.config());
     await stack.up();
@@ -81,6 +87,12 @@ describeWith(
       if (text.includes('Waiting.')) await until(() => waiting.pop().end('Here it is.'));
     }
     expect(screen).toMatch(/Waiting\.\s+Here it is\./);
+  });
+
+  it('offers the MCP servers that only the workers know of', async () => {
+    await until(async () =>
+      expect(await run(`files list_directory ${project.dir}`)).toContain('my-servers.json'),
+    );
   });
 
   it("takes bodies up to 16 MB, and refuses larger ones in OpenAI's envelope", async () => {
