@@ -4,7 +4,7 @@ export interface Rate {
 }
 
 const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-const RATE = /^(\d{1,9}) ?\/ ?([1-9]\d{0,3})? ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?$/;
+const RATE = /^(\d{1,9}) ?\/ ?([1-9]\d{0,3})? ?([smhdw]|(?:sec|second|min|minute|hr|hour|day|week)s?)$/;
 
 /** Reads `5/h`, `2000/day` or `100/15m`. */
 export function parseRate(text: string): Rate | undefined {
