@@ -1,0 +1,41 @@
+import { bodyOf, inTurns, medianOf, post, throughput } from '../load';
+import { atLeast, atMost } from '../rows';
+
+const ANSWER = 'Answer to';
+
+export async function search(stage) {
+  const vendor = await stage.server('vendor');
+  const world = await stage.world({
+    redis: true,
+    env: { PERPLEXITY_API_KEY: 'vendor-key', PERPLEXITY_BASE_URL: vendor },
+  });
+  const servers = [world.url, await stage.server('relay', { vendor })];
+  const body = bodyOf('search query why are there two tides');
+
+  const rates = await inTurns(
+    3,
+    servers.map((url) => () => throughput(url, body, ANSWER, { connections: 256, seconds: 3 })),
+  );
+  const latencies = await inTurns(
+    5,
+    servers.map((url) => () => medianOf(200, async () => (await post(url, body, ANSWER)).ms)),
+  );
+  return [
+    atMost(4, '`search query`, one at a time', ...latencies, 'ms'),
+    atLeast(0.7, '`search query`, 256 at a time', ...rates, 'requests/s'),
+  ];
+}
+
+export async function firstToken(stage) {
+  const vendor = await stage.server('vendor', { delayMs: 20 });
+  const world = await stage.world({
+    redis: true,
+    env: { SYDNEY_BASE_URL: `${vendor}/v1`, SYDNEY_MODEL: 'any' },
+  });
+  const body = bodyOf('sydney dm good morning', { stream: true });
+  const times = await inTurns(
+    3,
+    [world.url, vendor].map((url) => () => medianOf(30, async () => (await post(url, body, ANSWER)).seenMs)),
+  );
+  return [atMost(1.5, 'First token of `sydney dm`', ...times, 'ms')];
+}

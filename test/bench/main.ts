@@ -1,0 +1,66 @@
+import { cpus, totalmem } from 'node:os';
+import { crowd, soak } from './cases/crowd';
+import { help, pages } from './cases/embedded';
+import { firstToken, search } from './cases/jobs';
+import { notes } from './cases/notes';
+import { shell } from './cases/shell';
+import { Stage } from './stage';
+
+const CASES = { help, search, crowd, token: firstToken, shell, pages, notes };
+const LIMIT_MS = 295_000;
+
+function printTable(rows) {
+  const cells = rows.map(({ name, ours, baseline, ratio, target, met }) => [
+    name,
+    ours,
+    baseline,
+    ratio,
+    target,
+    met ? 'yes' : 'no',
+  ]);
+  const table = [['Case', 'World Interface', 'Baseline', 'Ratio', 'Target', 'Met'], ...cells];
+  const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));
+  table.splice(
+    1,
+    0,
+    widths.map((width) => '-'.repeat(width)),
+  );
+  for (const row of table)
+    console.log(`| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`);
+  console.log(
+    `\n${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
+  );
+}
+
+async function main(names) {
+  const unknown = names.filter((name) => !(name in CASES) && name !== 'soak');
+  if (unknown.length > 0)
+    throw new Error(
+      `No case ${unknown.join(', ')}. The cases are ${Object.keys(CASES).join(', ')} and soak.`,
+    );
+
+  const rows = [];
+  const stage = new Stage();
+  const abandon = async (why) => {
+    console.error(why);
+    await stage.clear();
+    printTable(rows);
+    process.exit(1);
+  };
+  process.once('SIGINT', () => abandon('Interrupted.'));
+  if (!names.includes('soak')) setTimeout(abandon, LIMIT_MS, 'Out of time.').unref();
+
+  for (const name of names.length > 0 ? names : Object.keys(CASES)) {
+    console.error(`${Math.round(process.uptime())} s: ${name}`);
+    rows.push(...(await { ...CASES, soak }[name](stage).finally(() => stage.clear())));
+  }
+  if (rows.length > 0) printTable(rows);
+}
+
+main(process.argv.slice(2)).then(
+  () => process.exit(0),
+  (error) => {
+    console.error(error);
+    process.exit(1);
+  },
+);

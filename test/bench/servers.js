@@ -1,0 +1,82 @@
+// The baselines, and a vendor that costs as little as possible. Usage: servers.js <kind> <options as JSON>
+const { createServer } = require('node:http');
+
+const [kind, options] = [process.argv[2], JSON.parse(process.argv[3])];
+
+function withJson(handle) {
+  return (request, response) => {
+    const chunks = [];
+    request
+      .on('data', (chunk) => chunks.push(chunk))
+      .on('end', () => handle(JSON.parse(Buffer.concat(chunks)), response, request));
+  };
+}
+
+function expressWith(route) {
+  const express = require('express4');
+  return express()
+    .use(express.json({ limit: '16mb' }))
+    .post('/v1/chat/completions', route);
+}
+
+function askVendor(question) {
+  const headers = { authorization: 'Bearer vendor-key' };
+  return require('axios').post(
+    `${options.vendor}/v1/agent`,
+    { preset: 'fast', input: question },
+    { headers },
+  );
+}
+
+/** Echoes the question, so that a reply that reaches the wrong agent shows. */
+function answer(body, response, { url }) {
+  const isChat = url.endsWith('/chat/completions');
+  const asked = isChat ? body.messages : body.input;
+  const text = `Answer to ${typeof asked === 'string' ? asked : asked.at(-1).content}.`;
+  const output = [
+    { type: 'search_results', results: [{ id: 1, title: 'Tides', url: 'https://example.com/tides' }] },
+    { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] },
+  ];
+  const whole = { status: 'completed', output, usage: { input_tokens: 5, output_tokens: 5 } };
+  if (!body.stream)
+    return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
+
+  const events = isChat
+    ? [{ choices: [{ delta: { content: text } }] }, { choices: [{ delta: {}, finish_reason: 'stop' }] }]
+    : [
+        { type: 'response.output_text.delta', delta: text },
+        { type: 'response.completed', response: whole },
+      ];
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.end(
+    events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('') + (isChat ? 'data: [DONE]\n\n' : ''),
+  );
+}
+
+const SERVERS = {
+  bare: () =>
+    withJson((_body, response) =>
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(options.reply)),
+    ),
+  express: () => expressWith((_request, response) => response.json(options.reply)),
+  relay: () =>
+    expressWith(async (request, response) => {
+      const { data } = await askVendor(request.body.messages.at(-1).content);
+      response.json({
+        choices: [{ message: { role: 'assistant', content: data.output[1].content[0].text } }],
+      });
+    }),
+  vendor: () =>
+    withJson(options.delayMs ? (...call) => setTimeout(answer, options.delayMs, ...call) : answer),
+  page() {
+    const paragraph = (index) =>
+      `<p>Paragraph ${index} tells of the tides, <a href="/${index}">the harbour</a> and the weather, at some length.</p>`;
+    const page = `<html><body><article><h1>Tides</h1>${Array.from({ length: options.paragraphs }, (_, index) => paragraph(index)).join('')}</article></body></html>`;
+    return (_request, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(page);
+  },
+};
+
+const server = createServer({ keepAliveTimeout: 60_000 }, SERVERS[kind]());
+server.listen({ port: 0, host: '127.0.0.1', backlog: 8192 }, () =>
+  console.log(`http://127.0.0.1:${server.address().port}`),
+);
