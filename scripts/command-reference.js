@@ -1,0 +1,60 @@
+// Prints docs/commands.md from the commands' declarations. `npm run docs` writes it, and a test compares it.
+require('reflect-metadata');
+const { format, resolveConfig } = require('prettier');
+const { Settings } = require('../dist/libs/config/src');
+const { builtInEnvironments } = require('../dist/libs/environments/src');
+const { usageOf } = require('../dist/libs/interpreter/src');
+const { createEnv } = require('../dist/libs/os/src/commands/env.environment');
+const { JobsEnvironment } = require('../dist/libs/os/src/commands/jobs.environment');
+
+const INTRODUCTION = `# Commands
+
+<!-- Generated from the declarations by \`npm run docs\`. -->
+
+\`help\` lists the environments, \`<environment> help\` their actions, \`<environment> help <action>\` explains one, and
+\`help search <words>\` finds one. [Correction](correction.md) has the syntax.
+
+| Effect | Meaning | On a guess | After a failure |
+| - | - | - | - |
+| read | Changes nothing | Runs | May be retried |
+| write | Adds to the agent's own things, or is too costly to repeat | Runs, except \`shell run\` | Never run again |
+| risky | Others see it, or it cannot be undone | Is only offered | Never run again |
+`;
+
+const code = (text) => `\`${text}\``;
+const plain = (text) => text.replace(/[<|]/g, '\\$&');
+
+function rowOf(environment, command) {
+  const { summary, aliases = [], flags = {}, needs, effect, text, example } = command;
+  const sentences = [
+    plain(summary),
+    ...Object.entries(flags).map(([name, flag]) => `${code(`--${name}`)}: ${plain(flag.summary)}`),
+    aliases.length > 0 && `Also ${aliases.map(code).join(', ')}`,
+    needs && `Needs ${needs.replace(/[A-Z_]{4,}/g, code)}`,
+  ];
+  const cells = [
+    code(usageOf(environment, command)),
+    text?.kind === 'command' ? "its command's" : effect,
+    sentences.filter(Boolean).join('. '),
+    code(example),
+  ];
+  return `| ${cells.join(' | ')} |`;
+}
+
+function sectionOf({ name, aliases = [], commands }) {
+  const also = aliases.length > 0 ? `Also ${aliases.map(code).join(', ')}.\n\n` : '';
+  return `## ${name}\n\n${also}| Usage | Effect | Does | Example |\n| - | - | - | - |\n${commands.map((command) => rowOf(name, command)).join('\n')}\n`;
+}
+
+// Declaring a command touches no store.
+const environments = [
+  ...builtInEnvironments(new Settings({}), {}),
+  createEnv(),
+  new JobsEnvironment().environment,
+];
+
+resolveConfig(__filename)
+  .then((config) =>
+    format([INTRODUCTION, ...environments.map(sectionOf)].join('\n'), { ...config, parser: 'markdown' }),
+  )
+  .then((page) => process.stdout.write(page));
