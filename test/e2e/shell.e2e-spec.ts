@@ -1,4 +1,5 @@
-import { makeTempDir, removeDir, writeFiles } from '@test/support/temp';
+import { writeFiles } from '@test/support/files';
+import { makeTempDir, removeDir } from '@test/support/temp';
 import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';
 import { spawnWorld, startWorld } from '@test/support/world';
