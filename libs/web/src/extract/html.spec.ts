@@ -92,6 +92,10 @@ it.each([
   ['required', '<div id="app">Loading…</div><script src="app.js"></script>'],
   ['required', '<noscript>You need to enable JavaScript.</noscript>'],
   ['likely', framed('<h1>Shop</h1><div id="app"></div><script src="app.js"></script>')],
+  [
+    'likely',
+    `<nav>${times(40, (n) => `<a href="/${n}">Section ${n}</a>`)}</nav><main></main><script></script>`,
+  ],
   ['likely', '<p>Please enable JavaScript to continue.</p><script src="app.js"></script>'],
   [undefined, '<p>Back at five.</p><script src="analytics.js"></script>'],
   [undefined, `${paragraphs(3)}<noscript>Enable JavaScript for comments.</noscript><div id="app"></div>`],

@@ -5,6 +5,7 @@ import { toMarkdown } from './markdown';
 import { lowerAttributeNames, tidy } from './tidy';
 
 const THIN_CHARACTERS = 250;
+const SURELY_FULL_CHARACTERS = 20_000;
 const MOUNT_POINTS = '#root, #app, #__next, #__nuxt, app-root, main';
 const ASKS_FOR_SCRIPTS =
   /(?:enable|turn on|requires?|needs?|without) javascript|javascript (?:is )?(?:required|disabled|must be)/i;
@@ -27,8 +28,12 @@ export function extractHtml(html: string, url: string): Extraction {
   const markdown = toMarkdown(content, base);
   const text = withHeadings(markdown, title, heading);
 
-  const visible = content.length < 100_000 ? textOf(parseBody(content)) : markdown;
-  if (visible.length >= THIN_CHARACTERS) return { text };
+  if (markdown.length > SURELY_FULL_CHARACTERS) return { text };
+  const shown = parseBody(content);
+  const visible = textOf(shown);
+  // The menus around an empty app are no content.
+  const menus = hasEmptyMount ? lengthOf(select(shown, 'a')) : 0;
+  if (visible.length - menus >= THIN_CHARACTERS) return { text };
   return {
     text,
     javascript: needOfScripts(visible, scripts, hasEmptyMount),
