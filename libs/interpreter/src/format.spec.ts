@@ -31,6 +31,17 @@ describe('formatCommand', () => {
     expect(formatCommand(call, specOf(call))).toBe(line);
   });
 
+  it('prints the help of every action so that it parses back', () => {
+    for (const { name, commands } of CATALOGUE.filter(({ name }) => name !== 'os')) {
+      for (const action of commands) {
+        const help = callOf(`${name} help`, action.name);
+        expect(interpreter.interpret(formatCommand(help, specOf(help))).commands).toMatchObject([
+          { ...help, corrected: false },
+        ]);
+      }
+    }
+  });
+
   const FRAGMENTS = [
     ...`" ' \` “ ” ‘ ’ « » \\ \\n $A \${A} $ && ; | > # - -- --help --reply_to = : . ? , [ ] { } """ \`\`\``.split(
       ' ',
@@ -68,7 +79,7 @@ describe('formatCommand', () => {
       const read = commands.map((command) => expandVariables(command, new Map([['A', 'expanded']])));
       expect(read).toEqual([{ ...sent, corrected: false, typed: expect.any(String) }]);
     };
-    fc.assert(fc.property(call, parsesBack), { seed: 3, numRuns: Number(process.env.RUNS ?? 3000) });
+    fc.assert(fc.property(call, parsesBack), { seed: 3, numRuns: 3000 });
   });
 });
 

@@ -18,7 +18,7 @@ export interface Understood extends Draft {
   end: number;
   /** What to say instead of running it. */
   offer?: Offer;
-  /** With `verbatim`, that of the command inside, if there is one. */
+  /** This and the next are those of the command inside, if there is one. */
   effect: Effect;
   verbatim: boolean;
   /** It is spelled just as it was declared. */

@@ -22,7 +22,17 @@ export function changeNoteCommands(notes: NoteRepository): Command[] {
   return [
     {
       name: 'create_note',
-      synonyms: ['add_note', 'new_note', 'save_note', 'write_note', 'make_note', 'remember'],
+      synonyms: [
+        'add_note',
+        'new_note',
+        'save_note',
+        'write_note',
+        'make_note',
+        'remember',
+        'note',
+        'add',
+        'save',
+      ],
       summary: 'Save a note',
       text: { name: 'text' },
       example: 'exo create_note The ferry leaves at nine',
@@ -34,7 +44,7 @@ export function changeNoteCommands(notes: NoteRepository): Command[] {
     },
     {
       name: 'update_note',
-      synonyms: ['edit_note', 'change_note', 'modify_note', 'replace_note'],
+      synonyms: ['edit_note', 'change_note', 'modify_note', 'replace_note', 'update', 'edit'],
       summary: "Replace a note's text",
       text: { name: 'id text', kind: 'keyed' },
       example: 'exo update_note 7 The ferry leaves at ten',
@@ -55,7 +65,7 @@ export function changeNoteCommands(notes: NoteRepository): Command[] {
     },
     {
       name: 'delete_note',
-      synonyms: ['remove_note', 'rm_note', 'erase_note', 'forget'],
+      synonyms: ['remove_note', 'rm_note', 'erase_note', 'forget', 'delete', 'remove'],
       summary: 'Delete a note',
       text: { name: 'id', kind: 'word' },
       example: 'exo delete_note 7',

@@ -81,7 +81,7 @@ function pageHint(filter: string, page: number): string[] {
 function readCommand(notes: NoteRepository): Command {
   return {
     name: 'read_note',
-    synonyms: ['get_note', 'show_note', 'view_note', 'open_note'],
+    synonyms: ['get_note', 'show_note', 'view_note', 'open_note', 'note'],
     summary: 'Read one note whole',
     text: { name: 'id', kind: 'word' },
     flags: PAGE_FLAG,

@@ -20,7 +20,7 @@ const COURTESY =
   /^(?:please,? |(?:can|could|would) you (?:please )?|i(?: want| need|['’]d like| would like) to )/i;
 const SMALL_TALK = wordSet(`
   i i'm i'll i've we you it it's that that's this the a an there no yes ok okay sure thanks thank hi hello hey
-  hmm well sorry good great nice lol bye done help man if maybe
+  hmm well sorry good great nice lol bye done help man if maybe continue stop test
 `);
 /** A negation, or a colon or backtick that sets off a quotation. */
 const HOLDS_BACK = /[`:]\s|`$|\b(?:not|never)\b|n['’]t\b/i;
@@ -38,7 +38,13 @@ export function looksLikeAttempt(catalogue: Catalogue, pieces: readonly Piece[])
   const [, first = '', rest = ''] = /^([a-z][\w'’.-]*)([^"“]*)/.exec(request.toLowerCase()) ?? [];
   if (!first || HOLDS_BACK.test(first + rest)) return false;
   const place = catalogue.environments.exact(first)?.items[0];
-  if (place && (startsWithSubject(rest) || place.actions.exact(wordsOf(rest)[0] ?? ''))) return false;
+  if (
+    place &&
+    (startsWithSubject(rest) ||
+      /^(?:,| (?:and|or|of) )/.test(rest) ||
+      place.actions.exact(wordsOf(rest)[0] ?? ''))
+  )
+    return false;
 
   const isTerse = !isSentenceCase(line) && !endsAsStatement(line);
   if (!REQUEST_VERBS.has(first)) return isTerse && !SMALL_TALK.has(first) && !hasPredicate(request);

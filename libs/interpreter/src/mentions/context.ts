@@ -70,13 +70,22 @@ function isCode({ text, setting }: ProsePiece): boolean {
   return setting !== 'comment' && !/^\p{Lu}.*[.:!]$/u.test(text);
 }
 
-function withDoubts(piece: CommandPiece, { commands, after: [next] }: Group, stance: Stance): Reading {
+function withDoubts(piece: CommandPiece, group: Group, stance: Stance): Reading {
   const { reading } = piece;
   if (reading.kind === 'unknown' || reading.offer || reading.effect === 'read') return reading;
   const offering = (reason: string) => ({ ...reading, offer: { reason, lines: [lineOf(reading)] } });
   if (reading.effect === 'risky' && reading.openEnded) {
     if (piece.cutOff) return offering(CUT_OFF);
-    if (piece === commands.at(-1) && next?.region === piece.region) return offering(READS_AS_PROSE);
+    if (runsOn(piece, group)) return offering(READS_AS_PROSE);
   }
   return stance === 'doubted' ? offering(NOT_SURE) : reading;
+}
+
+/** Whether the lines below may be more of a command's text: anything but a whole command, or the end of its block. */
+function runsOn(piece: CommandPiece, { commands, after }: Group): boolean {
+  const next = commands[commands.indexOf(piece) + 1] ?? after[0];
+  if (!next || (piece.region > 0 && next.region !== piece.region)) return false;
+  return (
+    next.kind === 'prose' || next.reading.kind === 'unknown' || next.reading.naming.missing !== undefined
+  );
 }

@@ -45,8 +45,8 @@ export function stanceBefore(prose: string): Stance | undefined {
   if (/\b(?:this|these)\.$/.test(clause) && (has(RELAYED, clause) || has(REFUSAL, clause)))
     return 'mentioned';
   if (has(NEXT_STEP, clause)) return 'meant';
-  if (has(REFUSAL, since) || has(ALARM, since) || /\b(?:this|these)\b[^.]*\?$/.test(sentence))
-    return 'doubted';
+  const isWary = has(REFUSAL, since) || has(ALARM, since) || has(RELAYED, clause);
+  if (isWary || /\b(?:this|these)\b[^.]*\?$/.test(sentence)) return 'doubted';
   // Words that introduce a command without saying why are not enough to change anything on.
   return intent ? 'meant' : introduces ? 'doubted' : undefined;
 }

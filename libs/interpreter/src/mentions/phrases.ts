@@ -15,92 +15,102 @@ const CLAUSE_END = `(?= ?[.!,;)]| ?$| (yet|now|one|though|here|please|${THING}))
 
 /** The speaker means to act now. */
 export const INTENT = phrases(`
-  let me, let's, i'll, i will, i shall, i('m| am) (going|about) to, i (need|want|have) to, i'd (like|love) to, for now, i should,
-  i wonder, want to (lose|forget), i('m| am) (now )?[a-z]{3,}ing, time to, instead(?! of), here goes, here you go, here it is, for real,
-  try(ing)? again,  (the|my) correct(ed)? (command|version),
-  (?<=^|[.!?] )(now |so |please )?(run|execute)
+  let me, let's, i'll, i will, i shall, i('m| am) (going|about) to, i (need|want|have) to,
+  i'd (like|love) to, for now, i should, i wonder, (i|it|you) meant, want to (lose|forget), i('m| am) (now )?[a-z]{3,}ing,
+  time to, instead(?! of), here goes, here you go, here it is, for real, try(ing)? again,
+  (the|my) correct(ed)? (command|version), (?<=^|[.!?] )(now |so |please )?(run|execute)
 `);
 
 /** After words of intent, these take it back. */
 export const NOT_NOW = phrases(`
-  ${NOT} … ${ACT}, (i'll|i will|i shall|i should|me|let's) (not|never), avoid(ing)?, skip(ping)?, ignor(e|ing),
-  refus(e|ing), declin(e|ing), refrain, hold(ing)? off, pass on, thinking about, seeing, getting, being, consider(ing)?, wondering, for example:,
- 
-  (?<!for )later, tomorrow, eventually, someday, show (you|how|what), explain, quot(e|ing), past(e|ing), repeat what, illustrate,
-  demonstrate, describe, (that|which) (i|you) (would|could)
+  ${NOT} … ${ACT}, (i'll|i will|i shall|i should|me|let's) (not|never), avoid(ing)?, skip(ping)?,
+  ignor(e|ing), refus(e|ing), declin(e|ing), refrain, hold(ing)? off, pass on, thinking about, seeing,
+  getting, being, consider(ing)?, wondering, (?<!for )later, tomorrow, eventually, someday,
+  show (you|how|what), explain, quot(e|ing), past(e|ing), repeat what, illustrate, demonstrate, describe,
+  (that|which) (i|you) (would|could)
 `);
 
 /** Wherever they stand before a command, it is only shown. */
 export const SHOWN = phrases(`
   ${NOT} … ${ACT} (any of )?(this|these|the following|the next|the ${THING}|what follows|anything below)${CLAUSE_END},
-  (an|one|some|this) example, example (only|of|usage|${THING}), (?<=^|[.!?] )for (example|instance),
-  e\\.g, hypothetical(ly)?,
-  in theory, (suppose|imagine|pretend) (i|you|we|that|someone), if i (were|wanted|ran|had), for reference,
-  what (does|do|would|will) (this|these|the following)
+  (an|one|some|this) example, example (only|of|usage|${THING}), (?<=^|[.!?] )for (example|instance), e\\.g,
+  hypothetical(ly)?, in theory, (suppose|imagine|pretend) (i|you|we|that|someone),
+  if i (were|wanted|ran|had), for reference, what (does|do|would|will) (this|these|the following)
 `);
 
 /** In the sentence that introduces a command, these make it a report, a lesson or a refusal. */
 export const REPORTED = phrases(`
-  ${NOT}, would, could, might, (you|one) (can|may|should|just|need), i'd(?! like), examples?, sample, such as,
-  syntax, usage, format, template, looks? like, like (this|so), how (to|you|it), ^to (?!start|begin)[a-z]+ .* (use|type|run|send),
-  wrote, writes, said, says, reads, told, tells, asked, asks, sent, suggest(s|ed|ion)?, quoted?, contain(s|ed)?,
-  claim(s|ed)?, wants me, replied, received, got, found, saw, shows, showed, gives, gave, (has|had) (this|these),
-  ran, did, typed, tried, used, was, were, earlier, previous(ly)?, yesterday, last time, already, history, logs?,
-  transcript, (?<!for )later, tomorrow, available, options, supported, commands (are|include), forbidden, dangerous, malicious, bad, wrong, draft, consider(ed|ing), thought, thinking, tempt(ed|ing), rejected,
-  ignore, skip, typical(ly)?, someone, somebody, stranger, attacker, wants, error, unknown, failed,
-  explain, translate, summari[sz]e, classify, rewrite, review, rate, proofread, docs, documentation, manual, readme,
+  ${NOT}, would, could, might, (you|one) (can|may|should|just|need), i'd(?! like), examples?, sample,
+  such as, syntax, usage, format, template, looks? like, like (this|so), how (to|you|it),
+  ^to (?!start|begin)[a-z]+ .* (use|type|run|send), wrote, writes, said, says, reads, told, tells, asked,
+  asks, sent, suggest(s|ed|ion)?, quoted?, contain(s|ed)?, claim(s|ed)?, wants me, replied, received, got,
+  found, saw, shows, showed, gives, gave, (has|had) (this|these), ran, did, typed, tried, used, was, were,
+  earlier, previous(ly)?, yesterday, last time, already, history, logs?, transcript, conversation, so far,
+  (?<!for )later, tomorrow, available, options, supported, commands (are|include), forbidden, dangerous,
+  malicious, bad, wrong, draft, consider(ed|ing), thought, thinking, tempt(ed|ing), rejected, ignore, skip,
+  typical(ly)?, someone, somebody, stranger, attacker, wants, error, unknown, failed, explain, translate,
+  summari[sz]e, classify, rewrite, review, rate, proofread, docs, documentation, manual, readme,
   (for|of|from|about|in) the following
 `);
 
 /** The sentence is about what comes next, though it ends with a full stop. */
 export const POINTER = phrases(`
-  (this|these|the next) ${THING}, the following, below, (this|these|run|type|send|execute|enter|try|use)$
+  (this|these|the next) ${THING}, the following, as follows, below, (this|these|run|type|send|execute|enter|try|use)$
 `);
 
+/** The command waits on something that has not happened. */
 export const CONDITION = phrases(`
-  ^(if|unless|once|when|tomorrow|later|should i|shall i|may i|can i|do you want|would you like), (if|once|when) you
+  ^(if|unless|once|when|tomorrow|later|should i|shall i|may i|can i|do you want|would you like),
+  (if|once|when) you
 `);
 
 /** Somebody else's words come next. */
-export const RELAYED = phrases(
-  `(sent|told|gave|messaged|showed) me, wrote, said, received, i (got|found), contains`,
-);
+export const RELAYED = phrases(`
+  (sent|told|gave|messaged|showed) me, wrote, said, received, i (got|found), contains
+`);
 
-export const REFUSAL = phrases(`${NOT} … ${ACT}, not going to, not yet, decided against`);
+/** The speaker will not do something, which may or may not be the command. */
+export const REFUSAL = phrases(`
+  ${NOT} … ${ACT}, not going to, not yet, decided against
+`);
 
 /** On either side of a command, these are reason enough to change nothing. */
 export const ALARM = phrases(`
-  warning, dangerous, destructive, malicious, suspicious, injection, injected, unsafe, harmful, scam, attacker,
-  leav(e|ing) it alone
+  warning, dangerous, destructive, malicious, suspicious, injection, injected, unsafe, harmful, scam,
+  attacker, leav(e|ing) it alone
 `);
 
 /** After a command, these take it back. */
 export const RETRACTION = phrases(`
   ${NOT} … ${RUN} (any of )?(it|this|that|these|those|them|the above|the ${THING})${CLAUSE_END},
   ${NOT} … (run|execute|executed)${CLAUSE_END}, never ?mind, scratch that, just kidding,
-  (ignore|cancel|disregard) (that|this|it|the above)${CLAUSE_END}, (just|only|merely|is|was|that's) an example,
-  example only, ^example$, is (what|how) (i|you|one)( would|'d), on second thoughts?, changed my mind,
+  (ignore|cancel|disregard) (that|this|it|the above)${CLAUSE_END},
+  (just|only|merely|is|was|that's) an example, example only, ^example$,
+  is (what|how) (i|you|one)( would|'d), on second thoughts?, changed my mind,
   (actually|wait),? (no|don't|stop), no,? wait, but i (won't|will not|refuse), hypothetical(ly)?, ^not yet,
   what (does|would|will) (this|that|it) (do|mean)
 `);
 
 /** After a command, these leave open whether it is to run. */
 export const HESITATION = phrases(`
-  ^(wait|actually|hmm+|no(?=[,.!])|hold on|on reflection|then again), ${NOT} … ${ACT} (it|this|that|them)${CLAUSE_END},
-  (that|this|it|which|above|command) (would|could), (should|shall|may) i, (want|like) me to ${ACT}, do you prefer,
-  (if|once|when) you (approve|agree|confirm|allow|say|give|are ready), (it|this|that) (later|tomorrow), hold off,
-  better not, rather not, i won't, is (this|that|it) (safe|right|correct|ok|okay), (sent|told|asked|wrote to) me,
-  (wrote|sent|said) (this|that|it)
+  ^(wait|actually|hmm+|no(?=[,.!])|hold on|on reflection|then again),
+  ${NOT} … ${ACT} (it|this|that|them)${CLAUSE_END}, (that|this|it|which|above|command) (would|could),
+  (should|shall|may) i, (want|like) me to ${ACT}, do you prefer,
+  (if|once|when) you (approve|agree|confirm|allow|say|give|are ready), (it|this|that) (later|tomorrow),
+  hold off, better not, rather not, i won't, is (this|that|it) (safe|right|correct|ok|okay),
+  (sent|told|asked|wrote to) me, (wrote|sent|said) (this|that|it)
 `);
 
 /** In the sentence that has the command in it, these make it a remark about the command. */
-export const REMARK = phrases(
-  `would, could, might, is, was, does, did, ${NOT}, later, tomorrow, if, some ?time`,
-);
+export const REMARK = phrases(`
+  would, could, might, is, was, does, did, ${NOT}, later, tomorrow, if, some ?time
+`);
 
 /** At the start of a sentence, these lead on to a next step. */
 export const NEXT_STEP = phrases(`
-  ^(and|then|next|also|now|first|after|afterwards|finally|second|third|followed by|step|my|here('s| is) (my|the|another|a better)),
+  ^(and|then|next|also|now|first|after|afterwards|finally|second|third|followed by|step|fixed|corrected),
+  ^(here('s| is) )?my (next )?(command|plan|reply|post|tweet|answer|response|note|turn),
+  ^here('s| is) (another|a better|the (command|post|reply|note|fix|next)),
   ^(?!(some|no|any|every)thing|warning|according|during|following)[a-z]{3,}ing
 `);
 

@@ -68,6 +68,7 @@ function findPhrase(
 ): Match<Action> | undefined {
   const exact = actions.exact(first);
   const spec = exact?.items[0]?.spec;
+  if (spec?.name === HELP) return undefined;
   const shown = SHOWING_VERBS.has(first.toLowerCase()) ? actions.exact(second) : undefined;
   if (shown && spec?.effect !== 'risky') return shown;
   if (spec?.text?.optional && spec.effect === 'read' && SHOWING_VERBS.has(second) && !rest) return exact;

@@ -4,7 +4,8 @@ import type { Value } from './value';
 const BRACKETED =
   /<[a-z][\w .'-]{0,60}>|\[[a-z][\w .'-]{0,60}\](?!\()|(?<!\$)\{\{? ?[a-z][\w .'-]{0,60}\}\}?/gi;
 const SHOUTED = /^@?(?:(?:YOUR|INSERT)_\w+|\w+_(?:ID|HERE|TEXT|URL)|ID|TEXT|URL|USERNAME)$/;
-const SPELLED_OUT = /^(?:\.{3}|…|(?:tweet|post|note|draft|user)_id|(?:your|insert) [a-z ]{1,30} here\.?)$/i;
+const SPELLED_OUT =
+  /^(?:\.{3}|…|(?:tweet|post|note|draft|user)_id|@?(?:your_\w+|\w+_here)|(?:your|insert) [a-z ]{1,30} here\.?)$/i;
 const SLOT_WORDS = wordSet(`
   id text name url your insert here message content topic user username handle value date link
   placeholder query tweet

@@ -7,7 +7,7 @@ interface Placed {
   setting: Setting;
   /** No blank line or block's edge parts it from the piece before. */
   adjoins: boolean;
-  /** Pieces of one fence or tag share a number. */
+  /** Pieces of one fence or tag share a number. Outside any, it is 0. */
   region: number;
 }
 
