@@ -44,7 +44,7 @@ module.exports = { NEST, WORLD, build, ensureBuilt, isBuilt };
 
 if (require.main === module) {
   main(async () => {
-    await ensureInstalled({ dev: true });
+    if (!existsSync(NEST)) await ensureInstalled({ dev: true });
     await build();
   });
 }

@@ -25,9 +25,16 @@ function sqliteLoads() {
   return spawnSync(process.execPath, ['-e', probe], { cwd: ROOT }).status === 0;
 }
 
+/** As with pnpm, or a folder that several checkouts share. npm would write through the links. */
+function isLinked() {
+  return ['node_modules', 'node_modules/better-sqlite3'].some((path) =>
+    lstatSync(join(ROOT, path), { throwIfNoEntry: false })?.isSymbolicLink(),
+  );
+}
+
 async function npm(...args) {
-  if (lstatSync(join(ROOT, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) {
-    say(`node_modules is a link, so it is left alone. Run "npm ${args[0]}" where it leads.`);
+  if (isLinked()) {
+    say(`Skipped "npm ${args[0]}": the packages are links, so something else looks after them.`);
     return;
   }
   // npm hands its own flags down to scripts, and these would change what an install does.

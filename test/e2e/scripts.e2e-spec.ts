@@ -2,7 +2,7 @@ import { Child } from '@test/support/child';
 import { npmEnv, readJson, writeFiles } from '@test/support/files';
 import { makeTempDir, removeDir } from '@test/support/temp';
 import { ROOT } from '@test/support/world';
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
 const SERVER = `
@@ -76,6 +76,14 @@ describe('npm start', () => {
     expect(stderr).toContain('The build failed');
     expect((await npm('start').exited).code).toBe(1);
     rmSync(join(dir, 'libs/broken.ts'));
+  });
+
+  it('never installs over packages that are links', async () => {
+    rmSync(join(dir, 'node_modules/.package-lock.json'));
+    rmSync(join(dir, 'node_modules/better-sqlite3'), { recursive: true });
+    symlinkSync(join(dir, 'sqlite'), join(dir, 'node_modules/better-sqlite3'));
+    expect((await startAndStop()).stderr).toContain('Skipped "npm install"');
+    expect(existsSync(join(dir, 'node_modules/.package-lock.json'))).toBe(false);
   });
 
   it('also installs and builds for npm pack', async () => {
