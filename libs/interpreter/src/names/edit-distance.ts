@@ -1,19 +1,20 @@
-/** How many letters must be added, dropped, changed or swapped with a neighbour to turn one word into the other. */
-export function editDistance(a: string, b: string): number {
-  let older: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let row = 1; row <= a.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= b.length; column++) {
-      const swapped = row > 1 && column > 1 && a[row - 1] === b[column - 2] && a[row - 2] === b[column - 1];
-      current[column] = Math.min(
-        previous[column]! + 1,
-        current[column - 1]! + 1,
-        previous[column - 1]! + (a[row - 1] === b[column - 1] ? 0 : 1),
-        swapped ? older[column - 2]! + 1 : Infinity,
-      );
-    }
-    [older, previous] = [previous, current];
+/**
+ * Whether at most `slips` letters must be added, dropped, changed or swapped with a neighbour to turn one word into
+ * the other, from `i` and `j` on. With one or two slips it gives up on most names within a few letters.
+ */
+export function isWithin(slips: number, a: string, b: string, i = 0, j = 0): boolean {
+  if (Math.abs(a.length - i - (b.length - j)) > slips) return false;
+  while (i < a.length && a[i] === b[j]) {
+    i++;
+    j++;
   }
-  return previous[b.length]!;
+  if (i >= a.length || j >= b.length) return true;
+  if (slips === 0) return false;
+  const swapped = a[i] === b[j + 1] && a[i + 1] === b[j];
+  return (
+    isWithin(slips - 1, a, b, i + 1, j + 1) ||
+    isWithin(slips - 1, a, b, i + 1, j) ||
+    isWithin(slips - 1, a, b, i, j + 1) ||
+    (swapped && isWithin(slips - 1, a, b, i + 2, j + 2))
+  );
 }

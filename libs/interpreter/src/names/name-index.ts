@@ -1,4 +1,4 @@
-import { editDistance } from './edit-distance';
+import { isWithin } from './edit-distance';
 
 export interface Names {
   name: string;
@@ -56,15 +56,14 @@ export class NameIndex<T> {
   near(word: string): Match<T> | undefined {
     const typed = fold(word);
     if (typed.length < 3) return undefined;
-    let best = typed.length < 7 ? 1 : 2;
-    let nearest = new Set<T>();
-    for (const [name, items] of this.folded) {
-      if (Math.abs(name.length - typed.length) > best) continue;
-      const distance = editDistance(typed, name);
-      if (distance < best) [best, nearest] = [distance, new Set()];
-      if (distance === best) items.forEach((item) => nearest.add(item));
+    for (const slips of typed.length < 7 ? [1] : [1, 2]) {
+      const nearest = new Set<T>();
+      this.folded.forEach((items, name) => {
+        if (isWithin(slips, typed, name)) items.forEach((item) => nearest.add(item));
+      });
+      if (nearest.size > 0) return matchOf([...nearest], 'guess');
     }
-    return matchOf([...nearest], 'guess');
+    return undefined;
   }
 }
 

@@ -43,14 +43,16 @@ export function joinValues(key: Value, rest: Value): Value {
 /** Cuts text at each match: a variable's name is kept as one, and `otherwise` says what any other stands for. */
 function split(text: string, pattern: RegExp, otherwise: (match: string) => Template): Template {
   if (!/[$\\]/.test(text)) return [text];
-  const parts: Template[] = [];
+  const parts: Template[number][] = [];
   let at = 0;
   for (const { 0: typed, 1: plain, 2: braced, index } of text.matchAll(pattern)) {
     const name = plain ?? braced;
-    parts.push([text.slice(at, index)], name ? [{ name, typed }] : otherwise(typed));
+    parts.push(text.slice(at, index));
+    for (const part of name ? [{ name, typed }] : otherwise(typed)) parts.push(part);
     at = index + typed.length;
   }
-  return [...parts.flat(), text.slice(at)];
+  parts.push(text.slice(at));
+  return parts;
 }
 
 function valueOf(template: Template): Value {
