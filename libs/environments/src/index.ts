@@ -2,31 +2,24 @@ import type { Settings } from '@world/config';
 import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
 import { createExo } from './exo/exo.environment';
-import { createMcpEnvironments } from './mcp';
+import { createMcpEnvironments } from './mcp/mcp.environment';
 import { createMeme } from './meme/meme.environment';
 import { createSearch } from './search/search.environment';
 import { createShell } from './shell/shell.environment';
+import { createSydney } from './sydney/sydney.environment';
 import { createTwitter } from './twitter/twitter.environment';
 import { createWeb } from './web/web.environment';
-import { createSydney } from './sydney/sydney.environment';
 
 /** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
 export function builtInEnvironments(settings: Settings, store: Store): Environment[] {
   return [
     createExo(settings, store),
-
     createSearch(settings),
-
     createWeb(settings),
-
     createSydney(settings),
-
     createMeme(settings, store),
-
     createTwitter(settings, store),
-
     ...(settings.shell.sandbox === 'off' ? [] : [createShell(settings, store)]),
-
     ...createMcpEnvironments(settings),
   ];
 }

@@ -125,13 +125,13 @@ function explain(
     case 'malformed':
       return ['sent a malformed reply, not the JSON expected', check(settings.baseUrl)];
     case 'timeout':
-      return ['timed out without answering', later];
+      return ['timed out without answering'];
     case 'unreachable':
       return ['cannot be reached', check(settings.baseUrl)];
     case 'cut':
       return ['was cut off before its reply was complete'];
     case 'server':
-      return ['is overloaded or had a server error', later];
+      return ['is overloaded or had a server error', retryAfterMs ? later : undefined];
   }
 }
 

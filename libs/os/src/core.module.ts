@@ -20,7 +20,13 @@ export class CoreModule implements OnApplicationShutdown {
     const createRegistry = async (store: Store) => {
       const environments = [...builtIn(settings, store), createCorrector(settings)];
       return new Registry([
-        { source: 'World Interface or WORLD_MCP_CONFIG', environments, widgets: [] },
+        {
+          source: settings.os.mcpConfig
+            ? 'the built-in environments and WORLD_MCP_CONFIG'
+            : 'the built-in environments',
+          environments,
+          widgets: [],
+        },
         ...(await loadPlugins(settings)),
       ]);
     };

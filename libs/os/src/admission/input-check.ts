@@ -12,7 +12,11 @@ const TYPES: Record<NonNullable<FlagSpec['type']>, { expected: string; fits: (va
 /** The input as the command's code gets it: text that stands for a flag is that flag. */
 export function inputOf({ text, flags, unparsed }: CommandInput, spec: CommandSpec): CommandInput {
   const flag = spec.text?.flag;
-  return { text, flags: flag && text && !(flag in flags) ? { ...flags, [flag]: text } : flags, unparsed };
+  return {
+    text,
+    flags: flag && text && !(flag in flags) ? { ...flags, [flag]: text } : { ...flags },
+    unparsed,
+  };
 }
 
 /** What is wrong with the input, by the command's declaration and then by its own check. */

@@ -72,11 +72,14 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
   }
 
   private async publish(): Promise<void> {
-    for (const publication of this.served.map(publicationOf)) {
+    for (const environment of this.served) {
+      const publication = publicationOf(environment);
       const last = this.published.get(publication.name);
       const at = Date.now();
       if (last?.digest === publication.digest && at - last.at < STILL_HERE_EVERY_MS) continue;
-      await this.store.environments.publish({ ...publication, seen_at: at });
+      // A worker that has yet to reach an MCP server must not hide the tools that another has found there.
+      const yieldsSince = environment.commands.length === 0 ? at - 2 * STILL_HERE_EVERY_MS : undefined;
+      await this.store.environments.publish({ ...publication, seen_at: at }, yieldsSince);
       this.published.set(publication.name, { digest: publication.digest, at });
     }
   }

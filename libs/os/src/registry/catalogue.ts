@@ -1,7 +1,16 @@
-import { formatCommand, type CommandCall, Interpreter, type ParsedCommand } from '@world/interpreter';
+import {
+  formatCommand,
+  type CommandCall,
+  type Interpretation,
+  Interpreter,
+  type ParsedCommand,
+} from '@world/interpreter';
 import type { Command, CommandSpec, EnvironmentSpec } from '@world/sdk';
+import { LRUCache } from 'lru-cache';
 import type { Pattern } from '../accounts/pattern';
 import { CORRECTOR } from '../commands/corrector.environment';
+
+const LONGEST_REMEMBERED = 200;
 
 /** One command, as a gateway knows it. */
 export interface Entry {
@@ -25,7 +34,12 @@ export interface Listing {
 export class Catalogue {
   /** Those that agents see. */
   readonly environments: readonly EnvironmentSpec[];
-  readonly interpreter: Interpreter;
+  private readonly interpreter: Interpreter;
+  /** Agents send the same short lines again and again, and so do hints and histories. */
+  private readonly readings = {
+    loose: new LRUCache<string, Interpretation>({ max: 1000 }),
+    exact: new LRUCache<string, Interpretation>({ max: 1000 }),
+  };
   private readonly entries = new Map<string, Map<string, Entry>>();
 
   constructor(listings: readonly Listing[]) {
@@ -42,6 +56,18 @@ export class Catalogue {
   /** Those with commands that run as jobs. */
   get queues(): string[] {
     return [...this.entries.keys()].filter((name) => this.entriesOf(name).some((entry) => !isQuick(entry)));
+  }
+
+  /** The result is shared, and must not be changed. */
+  interpret(message: string, { exact = false } = {}): Interpretation {
+    const readings =
+      message.length <= LONGEST_REMEMBERED ? this.readings[exact ? 'exact' : 'loose'] : undefined;
+    let reading = readings?.get(message);
+    if (!reading) {
+      reading = this.interpreter.interpret(message, { exact });
+      readings?.set(message, reading);
+    }
+    return reading;
   }
 
   find({ environment, action }: Pick<CommandCall, 'environment' | 'action'>): Entry | undefined {
@@ -64,7 +90,7 @@ export class Catalogue {
 
   /** The command that a clean line holds, with any command inside it; none if it is not just one. */
   entriesIn(line: string): Entry[] {
-    const interpretation = this.interpreter.interpret(line, { exact: true });
+    const interpretation = this.interpret(line, { exact: true });
     const isOne =
       interpretation.kind === 'commands' && interpretation.commands.length === 1 && !interpretation.withheld;
     return isOne ? chainOf(interpretation.commands[0]!).map((command) => this.find(command)!) : [];

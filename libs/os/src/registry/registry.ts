@@ -43,9 +43,11 @@ function requireUnique(
     for (const name of namesOf(source)) {
       const owner = owners.get(name.toLowerCase());
       if (owner) {
-        throw new StartupError(
-          `The ${kind} name "${name}" in ${source.source} is already taken by ${owner}. Rename it.`,
-        );
+        const clash =
+          owner === source.source
+            ? `is used twice in ${owner}`
+            : `in ${source.source} is already taken by ${owner}`;
+        throw new StartupError(`The ${kind} name "${name}" ${clash}. Choose another.`);
       }
       owners.set(name.toLowerCase(), source.source);
     }

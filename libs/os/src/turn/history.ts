@@ -41,7 +41,7 @@ function exchangesWith(entry: Entry, catalogue: Catalogue, earlier: readonly Mes
 function exchangesIn(message: Message, reply: Message, entry: Entry, catalogue: Catalogue): Message[][] {
   if (message.role !== 'user' || reply.role !== 'assistant' || message.content.length > EXCHANGES.characters)
     return [];
-  const interpretation = catalogue.interpreter.interpret(message.content);
+  const interpretation = catalogue.interpret(message.content);
   if (interpretation.kind !== 'commands') return [];
 
   const { commands } = interpretation;

@@ -58,7 +58,7 @@ export class ModelCorrection {
 }
 
 function judge(answer: string, typed: string, catalogue: Catalogue): Interpretation | undefined {
-  const interpretation = catalogue.interpreter.interpret(answer);
+  const interpretation = catalogue.interpret(answer);
   if (interpretation.kind === 'offer') return interpretation;
   if (interpretation.kind !== 'commands') return undefined;
 

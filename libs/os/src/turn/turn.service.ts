@@ -60,7 +60,7 @@ export class TurnService {
 
   private async interpret(turn: Turn, message: string): Promise<Interpretation> {
     const { preprocessor } = this.settings.os;
-    const byRule = turn.scene.catalogue.interpreter.interpret(message, { exact: preprocessor === 'off' });
+    const byRule = turn.scene.catalogue.interpret(message, { exact: preprocessor === 'off' });
     if (byRule.kind === 'commands' && byRule.commands.some(({ corrected }) => corrected))
       this.metrics.countCorrection('rule');
     if (byRule.kind !== 'attempt' || preprocessor !== 'llm') return byRule;

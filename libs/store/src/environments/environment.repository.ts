@@ -10,11 +10,14 @@ type Row = EnvironmentTables['environments'];
 export class EnvironmentRepository {
   constructor(private readonly db: Database) {}
 
-  async publish(row: Row): Promise<void> {
+  /** Leaves alone a row that was published after `unlessSeenSince`. */
+  async publish(row: Row, unlessSeenSince = Number.MAX_SAFE_INTEGER): Promise<void> {
     await this.db
       .insertInto('environments')
       .values(row)
-      .onConflict((conflict) => conflict.column('name').doUpdateSet(row))
+      .onConflict((conflict) =>
+        conflict.column('name').doUpdateSet(row).where('environments.seen_at', '<', unlessSeenSince),
+      )
       .execute();
   }
 
