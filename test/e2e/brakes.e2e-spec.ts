@@ -1,6 +1,7 @@
 import { createKey, useLabWorld } from '@test/support/lab-world';
 import { until } from '@test/support/until';
 import { describeInBothModes } from '@test/support/world';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 describeInBothModes('brakes', (mode) => {
   const t = useLabWorld({
@@ -72,6 +73,31 @@ describeInBothModes('brakes', (mode) => {
     expect(t.lab.count('budgeted')).toBe(5);
     expect(replies.find(({ status }) => status === 'denied').screen).toMatch(/5\/h.*free again in 60 min/);
     expect([await statusOf('exo notes', key), await statusOf('exo notes', key)]).toEqual(['ok', 'denied']);
+    expect(await statusOf('help && jobs list', key)).toBe('ok');
+  });
+
+  it('charges nothing for a command that never ran', async () => {
+    const key = await createKey(t.world, 'refunded', { budgets: { '*': '1/d' } });
+    expect([await statusOf('sydney dm not set up', key), await statusOf('exo notes', key)]).toEqual([
+      'error',
+      'ok',
+    ]);
+  });
+
+  it('denies a job that waited while its key was narrowed', async () => {
+    const key = await createKey(t.world, 'narrowing');
+    for (const place of [1, 2]) await t.world.run(`jobs start lab look hold place ${place}`);
+    const blockers = [await t.lab.call('hold place 1'), await t.lab.call('hold place 2')];
+    const [{ job }] = (await t.world.run('jobs start lab launch too late', { key })).commands;
+    await t.world.admin('PATCH', '/admin/keys/narrowing', { allow: ['exo *'] });
+    await expectEverywhere('env list', key, 'denied');
+    // A worker reads the keys once a second, and gives no sign of it.
+    await sleep(1100);
+    for (const { response } of blockers) response.end();
+    await until(async () =>
+      expect((await t.world.run(`jobs show ${job}`, { key })).screen).toContain('not allowed'),
+    );
+    expect(t.lab.count('too late')).toBe(0);
   });
 
   it('counts a posted draft as a post', async () => {
@@ -130,10 +156,13 @@ describeInBothModes('brakes', (mode) => {
     });
 
     it('passes a rejection on', async () => {
-      const job = await hold('lab launch rejected');
+      const send = () => t.world.run('lab launch rejected', { key, headers: { 'Idempotency-Key': 'r' } });
+      const [{ job }] = (await send()).commands;
       await decide(job, 'reject', { reason: 'not today' });
-      expect((await decide(job, 'approve')).status).toBe(404);
-      expect((await t.world.run(`jobs show ${job}`, { key })).screen).toContain('not today');
+      expect([(await decide(job, 'approve')).status, (await decide('%00', 'approve')).status]).toEqual([
+        404, 404,
+      ]);
+      expect(await send()).toMatchObject({ status: 'denied', screen: expect.stringContaining('not today') });
     });
 
     it('does not run what the key may no longer do', async () => {
@@ -168,10 +197,16 @@ describeInBothModes('brakes', (mode) => {
   });
 
   it("caps a flood, and serves another key ahead of it within the queue's limit", async () => {
-    const [key, { url }] = [await createKey(t.world, 'flooding'), t.world.gateways[0]];
+    const [key, { url }] = [
+      await createKey(t.world, 'flooding', { approve: ['lab launch'] }),
+      t.world.gateways[0],
+    ];
     for (let sent = 0; sent < 40; sent++) await t.world.run('jobs start lab look hold flood', { key, url });
     const refusal = await t.world.run('lab look one too many', { key, url }).catch((error) => error);
     expect([refusal.status, refusal.headers.get('retry-after')]).toEqual([429, '1']);
+    const [{ job }] = (await t.world.run('lab launch crowded out', { key, url })).commands;
+    expect((await t.world.admin('POST', `/admin/approvals/${job}/approve`, {}, url)).status).toBe(429);
+    expect((await t.world.admin('GET', '/admin/approvals')).body.data).toMatchObject([{ id: job }]);
 
     await t.world.run('jobs start lab look modest', { url });
     await t.lab.call('hold flood', 2);

@@ -19,6 +19,8 @@ describeInBothModes('long jobs and resends', (mode) => {
         'worth the wait',
       ),
     );
+    await t.world.run('help', { agent: 'patient', headers: { 'X-World-Dry-Run': 'true' } });
+    await t.world.run('Give this conversation a title, please.', { agent: 'patient' });
     const screens = await Promise.all(Array.from({ length: 6 }, () => screenOf('help', 'patient')));
     expect(screens.filter((screen) => screen.includes(`Job ${job} has ended, ok`))).toHaveLength(1);
     expect((await t.world.admin('GET', '/admin/audit?agent=patient&environment=lab')).body.data).toHaveLength(
@@ -60,6 +62,25 @@ describeInBothModes('long jobs and resends', (mode) => {
       history: [{ role: 'assistant', content: 'Done' }],
     });
     expect(t.lab.count('again')).toBe(4);
+  });
+
+  it('joins a retry to the latest attempt, even before that has reached its write', async () => {
+    const send = async (nth, options) => [
+      t.world.run('lab look hold chain && lab make chained', options),
+      await t.lab.call('hold chain', nth),
+    ];
+    const [first, firstRead] = await send(1);
+    firstRead.response.end();
+    await first;
+
+    const controller = new AbortController();
+    const [second] = await send(2, { signal: controller.signal });
+    controller.abort();
+    await second.catch(() => {});
+    const [retry, retriedRead] = await send(3, { headers: RETRY });
+    retriedRead.response.end();
+    await retry;
+    expect(t.lab.count('chained')).toBe(2);
   });
 
   it('gives every use of an Idempotency-Key the first outcome, and refuses another body', async () => {

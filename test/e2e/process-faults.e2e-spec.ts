@@ -52,6 +52,9 @@ describeWith('redis', 'postgres')('when a process dies', () => {
     expect((await t.world.admin('PUT', `/admin/queues/api/queues/twitter/${id}/retry`)).status).toBe(204);
     await until(async () => expect((await failed())[0].finishedOn).toBeGreaterThan(finishedOn));
     expect((await t.world.run('twitter post "Taken"')).status).toBe('unknown');
+    expect((await t.world.admin('GET', '/admin/audit?action=post')).body.data).toMatchObject([
+      { status: 'unknown' },
+    ]);
     expect(x.requestsTo('POST /2/tweets')).toHaveLength(1);
   });
 
@@ -66,6 +69,18 @@ describeWith('redis', 'postgres')('when a process dies', () => {
     response.end('in orbit');
     expect(await resend).toMatchObject({ status: 'ok', screen: expect.stringContaining('in orbit') });
     expect(t.lab.count('hold orphan')).toBe(1);
+  });
+
+  it('does not run a request that a stalled gateway reads after its resend has run elsewhere', async () => {
+    const [stalled, other] = t.world.gateways;
+    process.kill(stalled.process.pid, 'SIGSTOP');
+    await expect(t.world.run('lab launch overtaken', { url: stalled.url, timeout: 500 })).rejects.toThrow(
+      /timed out/,
+    );
+    await t.world.run('lab launch overtaken', { url: other.url, headers: RETRY });
+    process.kill(stalled.process.pid, 'SIGCONT');
+    await t.world.run('lab make once awake && lab make and later', { url: stalled.url });
+    expect(t.lab.count('overtaken')).toBe(1);
   });
 
   it('drains a gateway and a worker at SIGTERM, under load, failing no request', async () => {

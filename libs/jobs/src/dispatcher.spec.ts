@@ -92,8 +92,8 @@ function contract(open) {
     await hasStarted('first', 'high', 'later');
   });
 
-  it('runs serial jobs one at a time and in order, while those that wait hold no slot', async () => {
-    const { hasStarted, release } = consumeHeld({ concurrency: 2 });
+  it('runs serial jobs one at a time and in order, while those that wait take no slot and none of the rate', async () => {
+    const { hasStarted, release } = consumeHeld({ concurrency: 2, rate: { count: 6, periodMs: 3_600_000 } });
     for (const name of ['a1', 'a2', 'a3']) await submit(name, { serialKey: 'a' });
     await submit('b1', { serialKey: 'b' });
     await hasStarted('a1', 'b1');

@@ -8,10 +8,11 @@ export class QueueUnavailableError extends Error {
   }
 }
 
+/** There is no room for another job now. The message names the limit. */
 export class QueueFullError extends Error {
   override readonly name = 'QueueFullError';
 
-  constructor(queue: string) {
-    super(`The ${queue} queue is full (WORLD_QUEUE_DEPTH).`);
+  static ofQueue(queue: string): QueueFullError {
+    return new QueueFullError(`The ${queue} queue is full (WORLD_QUEUE_DEPTH).`);
   }
 }

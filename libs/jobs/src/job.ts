@@ -22,6 +22,8 @@ export interface Outcome {
   /** All of it, including what was sent live. */
   output: Passage[];
   hints: string[];
+  /** It was stopped before its code began. */
+  neverRan?: boolean;
   tokens?: number;
   /** How long it sat in its queue. */
   waitedMs?: number;

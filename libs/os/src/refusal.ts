@@ -16,7 +16,7 @@ export class Refusal extends Error {
   /** The refusal that an error amounts to, if it does. */
   static from(error: unknown): Refusal | undefined {
     if (error instanceof Refusal) return error;
-    if (error instanceof QueueFullError) return Refusal.forNow('busy', 'queue_full', error.message);
+    if (error instanceof QueueFullError) return Refusal.forNow('busy', 'too_many_jobs', error.message);
     if (error instanceof QueueUnavailableError)
       return Refusal.forNow('unavailable', 'queue_unavailable', error.message);
     if (error instanceof DatabaseUnavailableError)
@@ -24,7 +24,7 @@ export class Refusal extends Error {
     return undefined;
   }
 
-  static forNow(reason: 'busy' | 'unavailable', code: string, cause: string): Refusal {
+  private static forNow(reason: 'busy' | 'unavailable', code: string, cause: string): Refusal {
     return new Refusal(reason, code, `${cause} Nothing ran; try again shortly.`);
   }
 }

@@ -114,7 +114,7 @@ describeOnEachStore('the store', (t) => {
     expect(denials).toEqual(Array(17).fill({ budget: narrow, freeAt: 1000 + HOUR }));
     expect(await spend([narrow, wide], 1000 + HOUR)).toBeUndefined();
     expect(await spend([wide], 1000 + HOUR)).toMatchObject({ budget: wide });
-    await t.store.budgets.refund('spender', [wide]);
+    await t.store.budgets.refund('spender', [wide], 1000);
     expect(await spend([wide], 1000 + HOUR)).toBeUndefined();
   });
 

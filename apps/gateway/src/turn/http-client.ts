@@ -14,7 +14,7 @@ export class HttpClient implements TurnClient {
   }
 
   get gone(): boolean {
-    return this.response.destroyed;
+    return this.response.destroyed || this.response.socket?.readableEnded === true;
   }
 
   onGone(listener: () => void): () => void {

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import type { Consumer, JobHandler, QueueLimits } from '../consumer';
 import type { Outcome, OutputChunk } from '../job';
 import { repeat } from '../timing';
-import { ASK_AGAIN_MS, takeLease } from './lease';
+import { takeLease } from './lease';
 import { CANCEL_CHANNEL, type JobData, LOCK_MS, type Reply } from './protocol';
 import { connect, type JobsLog, PATIENT, promptly, reportHealth, requireWritable, subscribe } from './redis';
 
@@ -134,10 +134,10 @@ export class BullmqConsumer implements Consumer {
 
   /** A job that must wait its turn goes back to the queue, so that it holds no slot. */
   private async leaseOrDelay(job: BullJob, serialKey: string, token: string): Promise<() => void> {
-    const key = `${job.queueQualifiedName}:lease:${serialKey}`;
-    const free = await takeLease(this.redis, key, { id: job.id!, since: job.timestamp, token });
-    if (free) return free;
-    await job.moveToDelayed(Date.now() + ASK_AGAIN_MS, token);
+    const applicant = { id: job.id!, since: job.timestamp, token };
+    const answer = await takeLease(this.redis, job.queueQualifiedName, serialKey, applicant);
+    if ('free' in answer) return answer.free;
+    await job.moveToDelayed(Date.now() + answer.askAgainMs, token);
     throw new DelayedError();
   }
 

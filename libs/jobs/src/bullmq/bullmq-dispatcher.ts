@@ -67,7 +67,7 @@ export class BullmqDispatcher implements Dispatcher {
     this.watchlist.add(job, watcher);
     const caller = { gaveUp: false };
     try {
-      if (!(await promptly(this.add(job, caller)))) throw new QueueFullError(job.queue);
+      if (!(await promptly(this.add(job, caller)))) throw QueueFullError.ofQueue(job.queue);
       this.watchlist.markQueued(job.id);
     } catch (error) {
       caller.gaveUp = true;

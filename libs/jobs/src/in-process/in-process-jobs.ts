@@ -17,7 +17,7 @@ export class InProcessJobs implements Dispatcher, Consumer {
 
   submit(job: Job, watcher: JobWatcher): Promise<void> {
     const queue = this.queues.get(job.queue);
-    if (queue && queue.depth >= this.maxDepth) return Promise.reject(new QueueFullError(job.queue));
+    if (queue && queue.depth >= this.maxDepth) return Promise.reject(QueueFullError.ofQueue(job.queue));
 
     const ending = new Promise<Ending>((onEnd) => {
       if (queue) queue.add(job, { ...watcher, onEnd });

@@ -47,7 +47,10 @@ export class Account {
     return this.approve.some((pattern) => pattern.matches(names));
   }
 
-  budgetsFor(names: readonly string[]): Budget[] {
-    return this.budgets.filter(({ selects }) => selects.matches(names)).map(({ budget }) => budget);
+  /** `byNameOnly` leaves out `*`, so that a key that has spent it all can still read help and stop its jobs. */
+  budgetsFor(names: readonly string[], { byNameOnly = false } = {}): Budget[] {
+    return this.budgets
+      .filter(({ selects }) => selects.matches(names) && !(byNameOnly && selects.text.startsWith('*')))
+      .map(({ budget }) => budget);
   }
 }

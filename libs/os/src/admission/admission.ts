@@ -4,12 +4,13 @@ import type { Outcome, OutputChunk } from '@world/jobs';
 import { Store } from '@world/store';
 import type { Account } from '../accounts/account';
 import { type Flight, Launcher } from '../dispatch/launcher';
-import { type Invocation, outcomeOf } from '../execution/invocation';
+import type { Invocation } from '../execution/invocation';
 import type { JobRecord } from '../ledger/job-record';
 import { Ledger, type Slots } from '../ledger/ledger';
 import type { Entry } from '../registry/catalogue';
 import { Brakes } from './brakes';
-import { standingOf } from './standing';
+import type { Payment } from './payment';
+import { denial, standingOf } from './standing';
 
 export interface Application {
   account: Account;
@@ -53,32 +54,36 @@ export class Admission {
       slots && (await this.findRepeat({ ...slots, request: isResend ? slots.request : undefined }));
     if (repeat) return repeat;
 
-    const paused = standingOf(account, invocation.effect);
+    const paused = standingOf(account, invocation);
     if (paused) return this.deny(invocation, paused);
     if (this.needsApproval(application)) return this.hold(application);
 
-    const overBudget = await this.brakes.spend(account, names);
-    if (overBudget) return (slots && (await this.findRepeat(slots))) ?? this.deny(invocation, overBudget);
-    let verdict: Verdict | undefined;
-    try {
-      return (verdict = await this.launch(application));
-    } finally {
-      if (verdict?.kind !== 'launched') await this.brakes.refund(account, names);
-    }
+    const payment = await this.brakes.pay(account, entry, names);
+    if (payment.denial)
+      return (slots && (await this.findRepeat(slots))) ?? this.deny(invocation, payment.denial);
+    return this.launch(application, payment);
   }
 
-  private async launch({ invocation, entry, slots, onOutput }: Application): Promise<Verdict> {
-    const rival = invocation.claimed && (await this.open(invocation, 'queued', slots));
-    return rival || { kind: 'launched', flight: await this.launcher.launch(invocation, entry, onOutput) };
+  private async launch(
+    { invocation, entry, slots, onOutput }: Application,
+    payment: Payment,
+  ): Promise<Verdict> {
+    if (invocation.claimed) {
+      const opening = this.open(invocation, 'queued', slots);
+      if (await opening.catch(() => true)) await payment.refund();
+      const rival = await opening;
+      if (rival) return rival;
+    }
+    return {
+      kind: 'launched',
+      flight: await payment.cover(this.launcher.launch(invocation, entry, onOutput)),
+    };
   }
 
   private async hold({ account, invocation, slots }: Application): Promise<Verdict> {
     const { maxInFlight } = this.settings.jobs;
     if ((await this.store.jobs.countHeld(account.id)) >= maxInFlight) {
-      return this.deny(
-        invocation,
-        outcomeOf('denied', `Denied: this key already has ${maxInFlight} commands awaiting approval.`),
-      );
+      return this.deny(invocation, denial(`this key already has ${maxInFlight} commands awaiting approval.`));
     }
     return (await this.open(invocation, 'held', slots)) ?? { kind: 'held' };
   }

@@ -4,13 +4,13 @@ import type { Agent } from '@world/sdk';
 import { Store } from '@world/store';
 import { AccountsService } from '../accounts/accounts.service';
 import { Launcher } from '../dispatch/launcher';
-import { type Invocation, notRun, outcomeOf } from '../execution/invocation';
+import { type Invocation, notRun } from '../execution/invocation';
 import { type JobRecord, recordOf } from '../ledger/job-record';
 import { Ledger } from '../ledger/ledger';
 import { type Catalogue, isQuick } from '../registry/catalogue';
 import { CatalogueService } from '../registry/catalogue.service';
 import { Brakes } from './brakes';
-import { standingOf } from './standing';
+import { denial, standingOf } from './standing';
 
 const EXPIRY_MS = 86_400_000;
 const MOST_LISTED = 1000;
@@ -55,39 +55,34 @@ export class ApprovalsService {
     const record = await this.ledger.find(id);
     if (record?.state !== 'held') return { result: 'not-held' };
 
-    const invocation = { ...record.invocation, createdAt: Date.now() };
+    const invocation = { ...record.invocation, approved: true, createdAt: Date.now() };
     const entry = (await this.catalogues.current()).find(invocation);
     await this.accounts.reload();
     const account = await this.accounts.byId(invocation.accountId);
     if (!entry) return this.deny(invocation, notRun('That command no longer exists.'));
-    const denial = standingOf(account, invocation.effect) ?? this.brakes.checkScope(account!, entry);
-    if (denial || !account) return this.deny(invocation, denial!);
+    const objection = standingOf(account, invocation);
+    if (objection) return this.deny(invocation, objection);
 
     // An outage leaves it held, for the operator to approve again.
     if (!isQuick(entry)) await this.dispatcher.requireReady();
     if (!(await this.store.jobs.move(id, 'held', 'queued'))) return { result: 'not-held' };
-    const overBudget = await this.brakes.spend(account, entry.names);
-    if (overBudget) return this.deny(invocation, overBudget, 'queued');
-    try {
-      await this.launcher.launch(invocation, entry);
-      return { result: 'approved' };
-    } catch (error) {
-      await this.brakes.refund(account, entry.names);
-      throw error;
-    }
+    const payment = await this.brakes.pay(account!, entry);
+    if (payment.denial) return this.deny(invocation, payment.denial, 'queued');
+    await payment.cover(this.launcher.launch(invocation, entry));
+    return { result: 'approved' };
   }
 
   async reject(id: string, reason?: string): Promise<Decision> {
     const record = await this.ledger.find(id);
     if (!record) return { result: 'not-held' };
-    const outcome = outcomeOf('denied', `Denied: an operator rejected it${reason ? `: ${reason}` : '.'}`);
+    const outcome = denial(`an operator rejected it${reason ? `: ${reason}` : '.'}`);
     return {
       result: (await this.ledger.withdraw(record.invocation, outcome, ['held'])) ? 'rejected' : 'not-held',
     };
   }
 
   async expire(): Promise<void> {
-    const outcome = outcomeOf('denied', 'Denied: it expired, since no operator approved it within a day.');
+    const outcome = denial('it expired, since no operator approved it within a day.');
     for (let rows; (rows = await this.store.jobs.held(MOST_LISTED, Date.now() - EXPIRY_MS)).length > 0;) {
       for (const row of rows) await this.ledger.withdraw(recordOf(row).invocation, outcome, ['held']);
     }

@@ -2,41 +2,34 @@ import { Injectable } from '@nestjs/common';
 import type { Outcome } from '@world/jobs';
 import { Store } from '@world/store';
 import type { Account } from '../accounts/account';
-import { outcomeOf } from '../execution/invocation';
 import type { Entry } from '../registry/catalogue';
 import { formatDuration, formatTime } from '../support/text';
+import { Payment } from './payment';
+import { denial, outOfScope } from './standing';
 
 const MINUTE_MS = 60_000;
 
-/** A key's scope and budgets. Each check gives the denial, or nothing. */
+/** A key's scope and budgets. */
 @Injectable()
 export class Brakes {
   constructor(private readonly store: Store) {}
 
   checkScope(account: Account, entry: Entry): Outcome | undefined {
-    if (account.allows(entry)) return undefined;
-    return outcomeOf(
-      'denied',
-      `Denied: this key is not allowed to run ${entry.environment} ${entry.spec.name}.`,
-      ['help'],
-    );
+    return account.allows(entry) ? undefined : outOfScope(entry.environment, entry.spec.name);
   }
 
-  async spend(account: Account, names: readonly string[]): Promise<Outcome | undefined> {
-    const budgets = account.budgetsFor(names);
-    const exhausted = budgets.length > 0 && (await this.store.budgets.spend(account.id, budgets));
-    if (!exhausted) return undefined;
+  async pay(account: Account, entry: Entry, names = entry.names): Promise<Payment> {
+    const budgets = account.budgetsFor(names, { byNameOnly: entry.basic });
+    if (budgets.length === 0) return Payment.FREE;
+    const paidAt = Date.now();
+    const exhausted = await this.store.budgets.spend(account.id, budgets, paidAt);
+    if (!exhausted)
+      return new Payment(undefined, () => this.store.budgets.refund(account.id, budgets, paidAt));
 
     const { budget, freeAt } = exhausted;
-    const when = `It is free again in ${formatDuration(freeAt - Date.now())}, at ${formatTime(Math.ceil(freeAt / MINUTE_MS) * MINUTE_MS)}.`;
-    return outcomeOf(
-      'denied',
-      `Denied: this key has used its budget of ${budget.label}.${budget.count > 0 ? ` ${when}` : ''}`,
-    );
-  }
-
-  /** For a command that was paid for and did not start. If this fails, the budget errs on the safe side. */
-  async refund(account: Account, names: readonly string[]): Promise<void> {
-    await this.store.budgets.refund(account.id, account.budgetsFor(names)).catch(() => {});
+    const time = formatTime(Math.ceil(freeAt / MINUTE_MS) * MINUTE_MS);
+    const when =
+      budget.count > 0 ? ` It is free again in ${formatDuration(freeAt - Date.now())}, at ${time}.` : '';
+    return new Payment(denial(`this key has used its budget of ${budget.label}.${when}`));
   }
 }

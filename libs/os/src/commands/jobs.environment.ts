@@ -118,8 +118,7 @@ export class JobsEnvironment {
   }
 
   private async require(agent: Agent, typed: string): Promise<JobRecord> {
-    const id = typed.replace(/^#/, '').toLowerCase();
-    const record = /^\w+$/.test(id) ? await this.ledger.find(id) : undefined;
+    const record = await this.ledger.find(typed.replace(/^#/, '').toLowerCase());
     if (record?.invocation.agent.id === agent.id) return record;
     throw new CommandError(`You have no job ${oneLine(typed, 40)}.`, { hints: ['jobs list'] });
   }

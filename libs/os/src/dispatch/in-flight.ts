@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '@world/config';
+import { QueueFullError } from '@world/jobs';
 import type { Invocation } from '../execution/invocation';
-import { Refusal } from '../refusal';
 
 export interface Seat {
   priority: number;
@@ -23,11 +23,7 @@ export class InFlight {
     const { maxInFlight } = this.settings.jobs;
     const count = this.byAccount.get(accountId) ?? 0;
     if (count >= maxInFlight) {
-      throw Refusal.forNow(
-        'busy',
-        'too_many_in_flight',
-        `This key has ${maxInFlight} commands in flight (WORLD_MAX_IN_FLIGHT).`,
-      );
+      throw new QueueFullError(`This key has ${maxInFlight} commands in flight (WORLD_MAX_IN_FLIGHT).`);
     }
     this.byAccount.set(accountId, count + 1);
 

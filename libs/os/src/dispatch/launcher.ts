@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Dispatcher, type Ending, type Outcome, type OutputChunk, within } from '@world/jobs';
+import { Dispatcher, type Ending, type Outcome, type OutputChunk, QueueFullError, within } from '@world/jobs';
 import type { Command } from '@world/sdk';
 import { AuditTrail } from '../audit/audit-trail';
 import { Metrics } from '../audit/metrics';
@@ -97,9 +97,10 @@ export class Launcher {
   /** A job that seemed not to be queued may still turn up, so the ledger has to forbid it. False if it has started. */
   private async callOff(invocation: Invocation, error: Error): Promise<boolean> {
     const outcome = notRun(error.message);
-    if (invocation.claimed) return this.ledger.withdraw(invocation, outcome).catch(() => false);
-    if (error.name === 'QueueUnavailableError')
-      await within(300, this.ledger.keep(invocation, outcome)).catch(() => {});
+    const foundNoRoom = error instanceof QueueFullError;
+    if (invocation.approved && foundNoRoom) return this.ledger.holdAgain(invocation).catch(() => false);
+    if (invocation.claimed) return this.ledger.callOff(invocation, outcome).catch(() => false);
+    if (!foundNoRoom) await within(300, this.ledger.keep(invocation, outcome)).catch(() => {});
     return true;
   }
 

@@ -86,7 +86,7 @@ export class Supervisor implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async recordLoss(invocation: Invocation, loss: Loss): Promise<Outcome> {
     const cause = describeLoss(loss, invocation);
-    if (await this.ledger.withdraw(invocation, notRun(cause))) return notRun(cause);
+    if (await this.ledger.callOff(invocation, notRun(cause))) return notRun(cause);
     return this.ledger.presume(invocation, interrupted(invocation, cause));
   }
 
@@ -97,6 +97,8 @@ export class Supervisor implements OnApplicationBootstrap, OnModuleDestroy {
 
   private adopt(rows: readonly JobRow[]): void {
     for (const { invocation } of rows.filter(({ id }) => !this.watched.has(id)).map(recordOf)) {
+      // Its agent may never have had an answer.
+      this.store.notices.owe(invocation.id, { unlessAwaited: true }).catch(() => {});
       void this.watch(
         invocation,
         new Promise((onEnd) => this.dispatcher.watch(refOf(invocation), { onEnd })),

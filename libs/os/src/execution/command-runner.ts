@@ -24,11 +24,11 @@ export class CommandRunner {
   }
 
   async run(command: Command, invocation: Invocation, controls?: JobControls): Promise<Outcome> {
-    if (command.needs)
-      return outcomeOf(
-        'error',
-        `Error: ${invocation.environment} ${command.name} is not set up. The operator must set ${command.needs}.`,
+    if (command.needs) {
+      return notRun(
+        `${invocation.environment} ${command.name} is not set up. The operator must set ${command.needs}.`,
       );
+    }
     if (controls?.signal.aborted) return notRun('It was cancelled.');
 
     const leash = new Leash(

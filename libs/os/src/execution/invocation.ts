@@ -5,19 +5,23 @@ import { randomInt } from 'node:crypto';
 /** One run of one command: what a job carries, and what the ledger keeps. */
 export interface Invocation {
   id: string;
-  /** The canonical line, shortened if it is long. */
+  /** The canonical line, shortened if it is a long read. */
   line: string;
   agent: Agent;
   environment: string;
   action: string;
   input: CommandInput;
-  /** What the agent wrote, shortened likewise. */
+  /** What the agent wrote, shortened if it is long. */
   typed: string;
   effect: Effect;
   history?: readonly Message[];
   verifyWith?: string;
   /** It has a row in the ledger from the start, which whoever runs it must claim. */
   claimed: boolean;
+  /** What the key's `allow` must still match when a claimed job starts. */
+  scopeNames?: readonly string[];
+  /** An operator has released it. */
+  approved?: boolean;
   accountId: string;
   installationId: string;
   createdAt: number;
@@ -54,5 +58,5 @@ export function interrupted(
 }
 
 export function notRun(cause: string): Outcome {
-  return outcomeOf('error', `Error: ${cause} Nothing ran.`);
+  return { ...outcomeOf('error', `Error: ${cause} Nothing ran.`), neverRan: true };
 }

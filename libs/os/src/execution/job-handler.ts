@@ -54,7 +54,7 @@ export class JobHandler {
   /** Gives nothing if this worker is the one to run it, and otherwise the outcome that stands. */
   private async claim(invocation: Invocation): Promise<Outcome | undefined> {
     try {
-      const denial = standingOf(await this.accounts.byId(invocation.accountId), invocation.effect);
+      const denial = standingOf(await this.accounts.byId(invocation.accountId), invocation);
       if (denial && (await this.ledger.withdraw(invocation, denial))) return denial;
       if (await this.ledger.claim(invocation)) return undefined;
 

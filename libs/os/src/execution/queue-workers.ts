@@ -35,7 +35,19 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
     registry: Registry,
     @Inject(QUEUE_CHOICE) choice: QueueChoice,
   ) {
-    this.served = choose(registry.environments, choice);
+    const { only, except = [] } = choice;
+    const names = registry.environments.map(({ name }) => name);
+    requireQueues(names, '--queues', only ?? []);
+    // These must go on working where the shell is switched off.
+    requireQueues([...names, 'shell'], '--except', except);
+    // A worker that takes only some queues may not know all that the shared settings name.
+    if (!only) {
+      requireQueues([...names, 'shell'], 'WORLD_CONCURRENCY', [...settings.jobs.concurrency.keys()]);
+      requireQueues([...names, 'shell'], 'WORLD_RATE_LIMITS', [...settings.jobs.rateLimits.keys()]);
+    }
+    this.served = registry.environments.filter(
+      ({ name }) => (only?.includes(name) ?? true) && !except.includes(name),
+    );
   }
 
   get queues(): string[] {
@@ -94,13 +106,11 @@ async function start(environment: Environment): Promise<void> {
   }
 }
 
-function choose(environments: readonly Environment[], { only, except = [] }: QueueChoice): Environment[] {
-  const names = environments.map(({ name }) => name);
-  // `--except shell` must go on working where the shell is switched off.
-  const unknown = [...(only ?? []), ...except.filter((name) => name !== 'shell')].filter(
-    (name) => !names.includes(name),
-  );
-  if (unknown.length > 0)
-    throw new StartupError(`There is no queue ${unknown.join(' or ')}. The queues are: ${names.join(', ')}.`);
-  return environments.filter(({ name }) => (only?.includes(name) ?? true) && !except.includes(name));
+function requireQueues(known: readonly string[], place: string, named: readonly string[]): void {
+  const unknown = named.filter((name) => !known.includes(name));
+  if (unknown.length > 0) {
+    throw new StartupError(
+      `${place} names no such queue as ${unknown.join(' or ')}. The queues are: ${[...new Set(known)].join(', ')}.`,
+    );
+  }
 }

@@ -42,7 +42,7 @@ export class Ledger {
   }
 
   async find(id: string): Promise<JobRecord | undefined> {
-    const row = await this.store.jobs.find('id', id);
+    const row = /^\w+$/.test(id) ? await this.store.jobs.find('id', id) : undefined;
     return row && recordOf(row);
   }
 
@@ -66,7 +66,8 @@ export class Ledger {
   async settle(invocation: Invocation, outcome: Outcome): Promise<void> {
     const mayHaveActed = outcome.status === 'ok' || outcome.status === 'unknown';
     await this.end(invocation, outcome, {
-      from: ['queued', 'running', 'lost'],
+      // Another `unknown` says no more than the presumption did.
+      from: outcome.status === 'unknown' ? ['queued', 'running'] : ['queued', 'running', 'lost'],
       state: 'ended',
       frees: mayHaveActed ? [] : ['content_slot'],
     });
@@ -78,13 +79,27 @@ export class Ledger {
     return (await this.find(invocation.id))?.outcome ?? outcome;
   }
 
-  /** Makes sure that it never starts, and lets a resend try afresh. False if it is too late. */
+  /** Makes sure that it never starts, by somebody's decision, which a resend is told too. False if it is too late. */
   withdraw(
     invocation: Invocation,
     outcome: Outcome,
     from: readonly JobState[] = ['held', 'queued'],
   ): Promise<boolean> {
-    return this.end(invocation, outcome, { from, state: 'ended', frees: ['request_slot', 'content_slot'] });
+    return this.end(invocation, outcome, { from, state: 'ended', frees: ['content_slot'] });
+  }
+
+  /** As `withdraw`, for an outage: a resend may try afresh. */
+  callOff(invocation: Invocation, outcome: Outcome): Promise<boolean> {
+    return this.end(invocation, outcome, {
+      from: ['queued'],
+      state: 'ended',
+      frees: ['request_slot', 'content_slot'],
+    });
+  }
+
+  /** Lets an approved job that found no room wait for the operator again. */
+  holdAgain({ id }: Invocation): Promise<boolean> {
+    return this.store.jobs.move(id, 'queued', 'held');
   }
 
   private end(

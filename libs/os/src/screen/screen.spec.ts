@@ -13,6 +13,8 @@ const FRAGMENTS = [
   ' source="os"',
   '\n',
   '\r',
+  '\u2028',
+  '\u200b',
   'Next',
   ':',
   'World Interface',
@@ -42,7 +44,7 @@ describe('the screen', () => {
   it('lets no outside text pass for a marker, the header or a hint', () => {
     fc.assert(
       fc.property(pieces, (texts) => {
-        const screen = render(texts);
+        const screen = render(texts).replaceAll('\u200b', '');
         expect(screen.match(/<\/?outside/gi)).toHaveLength(2);
         expect(screen).not.toMatch(/^(Next:|World Interface \|)/im);
       }),

@@ -1,6 +1,6 @@
 import type { Passage } from '@world/sdk';
 import type { StreamReplacer } from '../support/stream-replacer';
-import { createDefuser } from './defuse';
+import { createDefuser, withoutInvisibles } from './defuse';
 
 /**
  * Lays a reply out, block by block, as it is produced. The text does not depend on how the output was cut into
@@ -43,7 +43,7 @@ export class Screen {
       if (outside) this.enterOutside(outside);
       else if (wasOutside) this.emit('\n');
     }
-    this.emit(this.defuser?.push(text) ?? text);
+    this.emit(this.defuser?.push(withoutInvisibles(text)) ?? text);
   }
 
   end(): string {

@@ -5,13 +5,14 @@ import { hash } from 'node:crypto';
 import { Admission, type Application } from '../admission/admission';
 import { Brakes } from '../admission/brakes';
 import { checkInput, inputOf } from '../admission/input-check';
-import { resolveAttempt } from '../ledger/attempt';
+import { type Attempt, resolveAttempt } from '../ledger/attempt';
 import { chainOf } from '../registry/catalogue';
 import { OutputRelay } from '../screen/output-relay';
 import { oneLine, textOf } from '../support/text';
 import { historyFor } from './history';
 import type { Turn } from './turn';
 import { type Step, VerdictPresenter } from './verdict-presenter';
+import { hasLeft } from './waiting';
 
 export interface Position {
   index: number;
@@ -29,6 +30,13 @@ export class CommandExecutor {
     private readonly presenter: VerdictPresenter,
   ) {}
 
+  /** A resend may come while an earlier command of the message still runs, and must find this attempt by then. */
+  async prepare(turn: Turn, commands: readonly ParsedCommand[]): Promise<void> {
+    const { request, client } = turn.scene;
+    const claimsLater = commands.slice(1).some((command) => this.needsClaim(turn, command));
+    if (claimsLater && !request.dryRun && !(await hasLeft(client))) await this.attemptOf(turn);
+  }
+
   /** Rejects only if the command did not run. */
   async execute(turn: Turn, command: ParsedCommand, position: Position): Promise<Step> {
     const application = applicationFor(turn, command);
@@ -43,35 +51,43 @@ export class CommandExecutor {
     const inBackground = command.inner !== undefined;
     const relay = new OutputRelay(turn.screen);
     if (turn.scene.client.stream && !inBackground) application.onOutput = relay.push;
-    if (
-      inBackground ||
-      invocation.effect !== 'read' ||
-      turn.scene.request.idempotencyKey ||
-      this.admission.needsApproval(application)
-    ) {
+    if (this.needsClaim(turn, command)) {
+      if (await hasLeft(turn.scene.client)) return { status: 'skipped', hints: [] };
       await this.requireClaim(turn, application, position);
     }
 
     const verdict = await this.admission.admit(application);
     // It is about to get the outcome itself, so it need not also be told of it.
     if (verdict.kind === 'resent')
-      await this.store.notices.withdraw(verdict.record.invocation.id).catch(() => {});
+      await this.store.notices.markAwaited(verdict.record.invocation.id).catch(() => {});
     await introduce(turn, command, position);
     relay.begin();
     return this.presenter.present(verdict, { turn, application, relay, inBackground });
   }
 
+  private needsClaim({ account, scene }: Turn, command: ParsedCommand): boolean {
+    const entry = scene.catalogue.find(command)!;
+    if (command.inner || entry.spec.effect !== 'read' || scene.request.idempotencyKey) return true;
+    return this.admission.needsApproval({ account, entry, names: entry.names });
+  }
+
+  private async attemptOf(turn: Turn): Promise<Attempt> {
+    const { agent, request } = turn.scene;
+    return (turn.attempt ??= await resolveAttempt(this.store, agent, request.messages, request));
+  }
+
   /** Makes it a command that runs at most once, and says what would count as a repeat of it. */
   private async requireClaim(turn: Turn, application: Application, { index }: Position): Promise<void> {
-    const { agent, request } = turn.scene;
+    const { agent } = turn.scene;
     const { invocation, entry } = application;
     const { text, flags } = invocation.input;
     const content = [agent.id, invocation.environment, invocation.action, text, Object.entries(flags).sort()];
-    turn.attempt ??= await resolveAttempt(this.store, agent, request.messages, request);
+    const attempt = await this.attemptOf(turn);
     invocation.claimed = true;
-    application.isResend = turn.attempt.isResend;
+    invocation.scopeNames = entry.basic ? undefined : entry.names;
+    application.isResend = attempt.isResend;
     application.slots = {
-      request: `${turn.attempt.id}:${index}`,
+      request: `${attempt.id}:${index}`,
       content: entry.spec.oncePerDay ? hash('sha256', JSON.stringify(content)) : undefined,
     };
   }

@@ -45,12 +45,9 @@ export class ModelCorrection {
       TURNS.characters,
     );
 
-    const denial = await this.brakes.spend(turn.account, entry.names);
-    if (denial) return void this.launcher.conclude(invocation, denial);
-    const flight = await this.launcher.launch(invocation, entry).catch(async (error: unknown) => {
-      await this.brakes.refund(turn.account, entry.names);
-      throw error;
-    });
+    const payment = await this.brakes.pay(turn.account, entry);
+    if (payment.denial) return void this.launcher.conclude(invocation, payment.denial);
+    const flight = await payment.cover(this.launcher.launch(invocation, entry));
     const outcome = await whileWaiting(flight.outcome, client, Date.now() + CORRECTION_SECONDS * 1000);
     if (!outcome) this.launcher.cancel(invocation);
     return outcome?.status === 'ok' ? textOf(outcome.output) : undefined;

@@ -50,6 +50,8 @@ export class TurnService {
     const turn = new Turn(scene, this.widgets);
     const interpretation = await this.interpret(turn, message);
     turn.showsOpening = showsOpening(request, interpretation);
+    // A dry run or a chat client's background prompt gets a screen that the agent never reads.
+    turn.showsNotices = !request.dryRun && interpretation.kind !== 'mention';
 
     if (interpretation.kind === 'commands')
       return this.runAll(turn, interpretation.commands, interpretation.withheld);
@@ -73,6 +75,7 @@ export class TurnService {
   private async runAll(turn: Turn, parsed: readonly ParsedCommand[], withheld?: Offer): Promise<TurnResult> {
     const commands: CommandReport[] = [];
     let last: Step | undefined;
+    if (parsed.length > 1) await this.executor.prepare(turn, parsed);
     for (const [index, command] of parsed.entries()) {
       const goesOn =
         !last || ((last.status === 'ok' || last.status === 'planned') && !turn.scene.client.gone);

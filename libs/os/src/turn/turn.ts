@@ -30,6 +30,7 @@ export class Turn {
   readonly account: Account;
   accepted = false;
   showsOpening = false;
+  showsNotices = false;
   /** Looked up when the first command needs it. */
   attempt?: Attempt;
 
@@ -49,7 +50,13 @@ export class Turn {
     this.scene.client.stream?.onAccepted();
     if (!this.screen.framed) return;
     this.screen.frameLine(this.widgets.header());
-    this.show(await this.widgets.render(this.showsOpening ? 'first' : 'top', this.scene.agent));
+    const notices = this.showsNotices && !this.scene.client.gone;
+    this.show(await this.widgets.render(this.showsOpening ? 'first' : 'top', this.scene.agent, { notices }));
+  }
+
+  /** Whether this agent's screens tell of jobs that have ended. */
+  get tellsOfJobs(): boolean {
+    return this.screen.framed && this.widgets.tellsOfJobs;
   }
 
   /** A block of text that stays when there is no frame. */
@@ -83,7 +90,7 @@ export class Turn {
     const { name: action, effect, verifyWith } = entry.spec;
     return {
       id: newJobId(),
-      line: shorten(line, KEPT_CHARACTERS),
+      line: effect === 'read' ? shorten(line, KEPT_CHARACTERS) : line,
       agent,
       environment: entry.environment,
       action,

@@ -63,12 +63,7 @@ export class VerdictPresenter {
     const outcome = await (isQuick(entry) ? flight.outcome : whileWaiting(flight.outcome, client, waitUntil));
     if (outcome) return this.showOutcome(invocation, withHelpFallback(outcome, showing), showing);
 
-    const goesOn =
-      (invocation.claimed || !client.gone) &&
-      (await flight.persist().then(
-        () => true,
-        () => false,
-      ));
+    const goesOn = (invocation.claimed || !client.gone) && (await succeeds(flight.persist()));
     if (goesOn) return this.showPending(invocation, false, showing);
     this.launcher.cancel(invocation);
     return this.showOutcome(
@@ -119,20 +114,15 @@ export class VerdictPresenter {
     if (pages.length === 1) return { status: outcome.status, hints: outcome.hints };
 
     const readOn = pageLine(invocation.id, 2);
-    const isKept = await this.ledger.keep(invocation, outcome).then(
-      () => true,
-      () => false,
-    );
+    const isKept = await succeeds(this.ledger.keep(invocation, outcome));
     turn.say(`[Page 1 of ${pages.length}. ${isKept ? `Read on: ${readOn}` : 'The rest could not be kept.'}]`);
     return { status: outcome.status, hints: isKept ? [readOn] : [] };
   }
 
   private async showPending({ id }: Invocation, isHeld: boolean, { turn, relay }: Showing): Promise<Step> {
     relay.abandon();
-    const told = await this.store.notices.owe(id).then(
-      () => ' A later screen will tell you when it has ended.',
-      () => '',
-    );
+    const isOwed = await succeeds(this.store.notices.owe(id));
+    const told = isOwed && turn.tellsOfJobs ? ' A later screen will tell you when it has ended.' : '';
     turn.say(
       `Pending: job ${id} ${isHeld ? "awaits an operator's approval" : 'goes on in the background'}.${told}`,
     );
@@ -140,14 +130,23 @@ export class VerdictPresenter {
   }
 }
 
-/** An environment that brings its own `help` gets the generated one when that fails. */
+function succeeds(work: Promise<void>): Promise<boolean> {
+  return work.then(
+    () => true,
+    () => false,
+  );
+}
+
+/** An environment's own `help` gives way to the generated one when it fails, or would show what the key may not run. */
 function withHelpFallback(outcome: Outcome, { turn, application: { entry } }: Showing): Outcome {
-  if (entry.spec.name !== 'help' || isQuick(entry) || outcome.status !== 'error') return outcome;
+  if (entry.spec.name !== 'help' || isQuick(entry)) return outcome;
   const { catalogue } = turn.scene;
+  if (
+    outcome.status === 'ok' &&
+    catalogue.entriesOf(entry.environment).every((own) => turn.account.allows(own))
+  )
+    return outcome;
   const environment = catalogue.environments.find(({ name }) => name === entry.environment)!;
-  return {
-    status: 'ok',
-    output: passagesOf(new HelpPages(catalogue, turn.account).environment(environment).output),
-    hints: [],
-  };
+  const { output, failed } = new HelpPages(catalogue, turn.account).environment(environment);
+  return { status: failed ? 'error' : 'ok', output: passagesOf(output), hints: [] };
 }

@@ -42,6 +42,10 @@ export class WidgetsService {
     this.showsTime = names.includes('time');
   }
 
+  get tellsOfJobs(): boolean {
+    return this.chosen.top.includes(this.notifications);
+  }
+
   header(): string {
     const minute = Math.floor(Date.now() / 60_000);
     if (this.showsTime && minute !== this.clock.minute)
@@ -50,8 +54,12 @@ export class WidgetsService {
   }
 
   /** `first` is the top of a conversation's first screen. Widgets with nothing to show are left out. */
-  async render(place: 'first' | 'top' | 'bottom', agent: Agent): Promise<Passage[][]> {
-    const widgets = this.chosen[place];
+  async render(
+    place: 'first' | 'top' | 'bottom',
+    agent: Agent,
+    { notices = false } = {},
+  ): Promise<Passage[][]> {
+    const widgets = this.chosen[place].filter((widget) => notices || widget !== this.notifications);
     if (widgets.length === 0) return [];
     const rendered = await Promise.all(widgets.map((widget) => this.renderOne(widget, agent)));
     return rendered.filter((passages) => passages.length > 0);

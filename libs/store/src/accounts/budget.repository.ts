@@ -16,6 +16,9 @@ export interface Exhaustion<B extends Budget> {
   freeAt: number;
 }
 
+/** A command that came at the same moment may have opened the period with a slightly later time. */
+const CLOCK_SLACK_MS = 500;
+
 /** Counts commands per key and period. A period opens with the first command that finds none open. */
 export class BudgetRepository {
   constructor(private readonly db: Database) {}
@@ -39,9 +42,9 @@ export class BudgetRepository {
     });
   }
 
-  /** Undoes `spend` for a command that then did not start. */
-  refund(accountId: string, budgets: readonly Budget[]): Promise<void> {
-    return giveBack(this.db, accountId, budgets);
+  /** Undoes `spend` for a command that then did not run, unless its period is over. */
+  refund(accountId: string, budgets: readonly Budget[], spentAt: number): Promise<void> {
+    return giveBack(this.db, accountId, budgets, spentAt + CLOCK_SLACK_MS);
   }
 }
 
@@ -60,7 +63,12 @@ function countOne(db: Database, accountId: string, { pattern, periodMs }: Budget
     .executeTakeFirstOrThrow();
 }
 
-async function giveBack(db: Database, accountId: string, budgets: readonly Budget[]): Promise<void> {
+async function giveBack(
+  db: Database,
+  accountId: string,
+  budgets: readonly Budget[],
+  openedBy = Number.MAX_SAFE_INTEGER,
+): Promise<void> {
   for (const { pattern } of budgets) {
     await db
       .updateTable('budgets')
@@ -68,6 +76,7 @@ async function giveBack(db: Database, accountId: string, budgets: readonly Budge
       .where('account_id', '=', accountId)
       .where('pattern', '=', pattern)
       .where('used', '>', 0)
+      .where('opened_at', '<=', openedBy)
       .execute();
   }
 }

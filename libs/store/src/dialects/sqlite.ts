@@ -4,8 +4,10 @@ import { LRUCache } from 'lru-cache';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DatabaseUnavailableError } from '../database';
 
-const BUSY_TIMEOUT_MS = 10_000;
+const BUSY_TIMEOUT_MS = 5000;
+const OUTAGE_CODE = /^SQLITE_(BUSY|FULL|IOERR|READONLY|CANTOPEN)/;
 
 export async function openSqlite(dataDir: string): Promise<SqliteDialect> {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
@@ -17,11 +19,30 @@ export async function openSqlite(dataDir: string): Promise<SqliteDialect> {
   // Kysely prepares every query anew, which costs more than running most of ours.
   const statements = new LRUCache<string, SqliteStatement>({
     max: 500,
-    memoMethod: (sql) => sqlite.prepare(sql) as SqliteStatement,
+    memoMethod: (sql) => namingOutages(sqlite.prepare(sql) as SqliteStatement),
   });
   return new SqliteDialect({
     database: { prepare: (sql) => statements.memo(sql), close: () => sqlite.close() },
   });
+}
+
+/** Tells a file that is locked, full or broken from a bad query. */
+function namingOutages(statement: SqliteStatement): SqliteStatement {
+  const named = <Result>(execute: () => Result): Result => {
+    try {
+      return execute();
+    } catch (error) {
+      throw error instanceof Sqlite.SqliteError && OUTAGE_CODE.test(error.code)
+        ? new DatabaseUnavailableError(error)
+        : error;
+    }
+  };
+  return {
+    reader: statement.reader,
+    all: (parameters) => named(() => statement.all(parameters)),
+    run: (parameters) => named(() => statement.run(parameters)),
+    iterate: (parameters) => statement.iterate(parameters),
+  };
 }
 
 /** This switch ignores the busy timeout, so processes that start together have to take turns by themselves. */

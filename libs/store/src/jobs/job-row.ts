@@ -17,8 +17,8 @@ export interface JobRow {
   request_slot: string | null;
   /** Unique. An identical command finds the first one's job by it. */
   content_slot: string | null;
-  /** Set once the agent no longer waits for it: whether it has been told of the end. */
-  notice: 'owed' | 'given' | null;
+  /** Set once the agent no longer waits for it: whether it has been told of the end, or `awaited` by a resend. */
+  notice: 'owed' | 'given' | 'awaited' | null;
   /** The gateway that looks after it, and when it last said so. */
   watcher: string;
   watched_at: number;

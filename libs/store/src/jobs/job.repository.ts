@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { AuditRepository, AuditRow } from '../audit/audit.repository';
 import type { Database } from '../database';
 import type { JobRow, JobState } from './job-row';
@@ -57,13 +58,7 @@ export class JobRepository {
           ...Object.fromEntries(frees.map((slot) => [slot, null])),
         })
         // An agent that was told of a presumed ending hears the real one too.
-        .set('notice', (eb) =>
-          eb
-            .case()
-            .when('notice', 'is not', null)
-            .then('owed' as const)
-            .end(),
-        )
+        .set('notice', sql`case when notice = 'given' then 'owed' else notice end`)
         .where('id', '=', id)
         .where('state', 'in', from)
         .executeTakeFirstOrThrow();

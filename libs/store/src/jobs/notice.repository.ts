@@ -10,23 +10,13 @@ const NOTICES_AT_ONCE = 10;
 export class NoticeRepository {
   constructor(private readonly db: Database) {}
 
-  async owe(jobId: string): Promise<void> {
-    await this.db
-      .updateTable('jobs')
-      .set({ notice: 'owed' })
-      .where('id', '=', jobId)
-      .where('notice', 'is', null)
-      .execute();
+  owe(jobId: string, { unlessAwaited = false } = {}): Promise<void> {
+    return this.mark(jobId, 'owed', unlessAwaited ? undefined : 'awaited');
   }
 
   /** For when the agent waits for the job again. */
-  async withdraw(jobId: string): Promise<void> {
-    await this.db
-      .updateTable('jobs')
-      .set({ notice: null })
-      .where('id', '=', jobId)
-      .where('notice', '=', 'owed')
-      .execute();
+  markAwaited(jobId: string): Promise<void> {
+    return this.mark(jobId, 'awaited', 'owed');
   }
 
   /** Those of these agents that have a notice due. */
@@ -68,6 +58,16 @@ export class NoticeRepository {
       .orderBy('created_at', 'desc')
       .limit(limit)
       .offset(offset)
+      .execute();
+  }
+
+  /** Only if it has no mark yet, or the one named `over`. */
+  private async mark(jobId: string, notice: JobRow['notice'], over?: JobRow['notice']): Promise<void> {
+    await this.db
+      .updateTable('jobs')
+      .set({ notice })
+      .where('id', '=', jobId)
+      .where((eb) => eb.or([eb('notice', 'is', null), ...(over ? [eb('notice', '=', over)] : [])]))
       .execute();
   }
 }

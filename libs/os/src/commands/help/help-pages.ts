@@ -1,5 +1,5 @@
 import { usageOf } from '@world/interpreter';
-import { CommandError, type EnvironmentSpec, type Result } from '@world/sdk';
+import type { EnvironmentSpec, Result } from '@world/sdk';
 import type { Account } from '../../accounts/account';
 import type { Catalogue, Entry } from '../../registry/catalogue';
 import { oneLine } from '../../support/text';
@@ -46,8 +46,9 @@ export class HelpPages {
 
   environment(environment: EnvironmentSpec): Result {
     const { name, summary, details } = environment;
-    if (!this.shows(environment))
-      throw new CommandError(`This key is not allowed to use ${name}.`, { hints: ['help'] });
+    if (!this.shows(environment)) {
+      return { output: `This key is not allowed to use ${name}.`, hints: ['help'], failed: true };
+    }
     const entries = this.entriesOf(name);
     const actions =
       entries.length > MOST_USAGE_LINES
