@@ -21,6 +21,11 @@ const CLASSIC = `
       return { title: typeof axios.get, content: JSON.stringify([command, messages.length]) };
     }
   };`;
+const FREE_TEXT = `
+  module.exports = class {
+    getCommands() { return [{ name: '<port>', description: 'The next tide' }, { name: 'subscribe' }]; }
+    async handleCommand(command) { return { content: JSON.stringify(command) }; }
+  };`;
 const MODULE = `
   import axios from 'axios';
   import { CommandError, defineEnvironment } from 'world-interface';
@@ -45,6 +50,7 @@ describeInBothModes('plugins', ({ team }) => {
       ...DOCUMENTED,
       '.env': `WEATHER_BASE_URL=${service.url}`,
       'plugins/weather.js': readFileSync(WEATHER, 'utf8'),
+      'plugins/tide.js': FREE_TEXT,
       'else where/post.js': CLASSIC,
       'node_modules/@acme/modern/package.json': { type: 'module', exports: { import: './main.js' } },
       'node_modules/@acme/modern/main.js': MODULE,
@@ -75,6 +81,14 @@ describeInBothModes('plugins', ({ team }) => {
     const { screen } = await bare('post sendMail "To Ada" --by air', { history });
     expect(screen.trim()).toBe(`function\n${JSON.stringify(['sendMail "To Ada" --by air', 20])}`);
     expect((await bare('post sendMial hello')).commands).toEqual([]);
+  });
+
+  it('gives text with no action only to a classic adapter that lists such a use', async () => {
+    expect((await bare('tide Le Havre --days 2')).screen.trim()).toBe('"Le Havre --days 2"');
+    expect((await bare('tide subscribe Brest')).screen.trim()).toBe('"subscribe Brest"');
+    for (const line of ['post Ada', 'tide subscrib Brest', 'tide is high today', 'Tide tables look odd.']) {
+      expect((await bare(line)).commands).toEqual([]);
+    }
   });
 
   it("shows a classic adapter's own help, or a generated one if that fails", async () => {

@@ -13,7 +13,7 @@ export interface EnvironmentSpec {
   summary: string;
   /** More about it, shown by its help. */
   details?: string;
-  /** The action to guess when text follows the environment's name directly. */
+  /** The action to guess when text follows the environment's name directly. If its text is `unparsed`, that is no guess. */
   defaultAction?: string;
   /** How many of its jobs one worker runs at once. Default: 1,000. */
   concurrency?: number;

@@ -23,6 +23,10 @@ export function findAction(catalogue: Catalogue, place: Place, source: string, a
     return isFlag ? { ...named, certainty: 'guess' } : named;
   }
 
+  if (place.defaultAction?.spec.text?.kind === 'unparsed') {
+    return { actions: [place.defaultAction], certainty: 'declared', end: at, missing: 'action' };
+  }
+
   // `sydney follow bob` is no message, though `search post office hours` is a search.
   const elsewhere = word && catalogue.actions.exact(word.text);
   const isMisplaced =

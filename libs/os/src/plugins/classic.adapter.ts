@@ -1,5 +1,8 @@
 import { type Command, CommandError, type Environment, type Message, outside, type Result } from '@world/sdk';
-import { classicCommandsSchema, requireShape } from './plugin.schemas';
+import { ACTION_NAME, classicCommandsSchema, requireShape } from './plugin.schemas';
+
+/** The action of an adapter that takes text with no action before it, as in `weather London`. */
+const FREE_TEXT = 'input';
 
 interface Classic {
   getCommands(): unknown;
@@ -40,6 +43,10 @@ export async function adaptClassic(exported: ClassicExport, fileName: string): P
     'the list from getCommands()',
   );
   const actions = actionsOf(entries);
+  const defaultAction =
+    entries.some(({ name }) => wordsOf(name)[0] === FREE_TEXT) || !actions.has(FREE_TEXT)
+      ? undefined
+      : FREE_TEXT;
 
   const toHint = (line: string) => {
     const first = line.split(' ')[0]!;
@@ -52,8 +59,9 @@ export async function adaptClassic(exported: ClassicExport, fileName: string): P
     text: { name: 'text', kind: 'unparsed', optional: true },
     history: 'messages',
     async run({ text, unparsed = `${action} ${text}`.trim() }, { history }): Promise<Result> {
+      const line = action === defaultAction ? unparsed.slice(action.length + 1) : unparsed;
       const { title, content, suggestedCommands } = requireReply(
-        await plugin.handleCommand(unparsed, [...history]),
+        await plugin.handleCommand(line, [...history]),
       );
       const body = [title, content].map(toText).filter(Boolean).join('\n');
       // Nothing says where a classic adapter got its words, so only its help counts as its own.
@@ -67,6 +75,7 @@ export async function adaptClassic(exported: ClassicExport, fileName: string): P
   return {
     name,
     summary: [...actions.keys()].slice(0, 4).join(', '),
+    defaultAction,
     commands: [
       ...[...actions].map(([action, { description = '', effect = 'risky' }]) =>
         command(action, description, effect),
@@ -76,11 +85,17 @@ export async function adaptClassic(exported: ClassicExport, fileName: string): P
   };
 }
 
-/** An entry may carry its usage, as in `list add <item>`. Entries that share an action but not an effect make it risky. */
+const wordsOf = (usage: string) => usage.split(/\s+/);
+
+/**
+ * An entry may carry its usage, as in `list add <item>`, or be only that, as in `<city>`.
+ * Entries that share an action but not an effect make it risky.
+ */
 function actionsOf(entries: readonly Entry[]): Map<string, Entry> {
   const actions = new Map<string, Entry>();
   for (const entry of entries) {
-    const [action = '', ...usage] = entry.name.split(/\s+/);
+    const words = wordsOf(entry.name);
+    const [action = '', ...usage] = ACTION_NAME.test(words[0]!) ? words : [FREE_TEXT, ...words];
     const earlier = actions.get(action);
     const description = [usage.join(' '), entry.description].filter(Boolean).join(': ');
     if (action.toLowerCase() === 'help') continue;
@@ -90,7 +105,9 @@ function actionsOf(entries: readonly Entry[]): Map<string, Entry> {
       effect: earlier && earlier.effect !== entry.effect ? 'risky' : entry.effect,
     });
   }
-  return actions;
+  return actions.size > 0
+    ? actions
+    : actions.set(FREE_TEXT, { name: FREE_TEXT, description: 'Send it any text' });
 }
 
 function requireReply(answer: unknown): Reply {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+export const ACTION_NAME = /^[a-z0-9][\w-]*$/i;
+
 const method = z.custom((value) => typeof value === 'function', 'expected a function');
 const name = z.string().regex(/^[a-z0-9][a-z0-9_-]*$/, 'expected lower-case letters, digits, _ and -');
 const words = z.array(z.string()).optional();
@@ -29,7 +31,7 @@ const described = {
 
 const command = z.object({
   ...described,
-  name: z.string().regex(/^[a-z0-9][\w-]*$/i, 'expected letters, digits, _ and -'),
+  name: z.string().regex(ACTION_NAME, 'expected letters, digits, _ and -'),
   text: text.optional(),
   flags: z.record(z.string(), flag).optional(),
   example: z.string().optional(),

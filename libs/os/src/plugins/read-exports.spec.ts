@@ -72,6 +72,17 @@ describe('a classic adapter', () => {
     ]);
   });
 
+  it.each([
+    [[], 'input', 'Oslo'],
+    [[{ name: '[city]' }], 'input', 'Oslo'],
+    [[{ name: 'input <city>' }], undefined, 'input Oslo'],
+  ])('that lists %j has the default action %s', async (entries, defaultAction, text) => {
+    const plugin = { getCommands: () => entries, handleCommand: (content) => ({ content }) };
+    const [environment] = (await readExports({ default: plugin }, 'weather')).environments;
+    const { output } = await environment.commands[0].run({ text: 'Oslo', flags: {} }, { history: [] });
+    expect([environment.defaultAction, output.text]).toEqual([defaultAction, text]);
+  });
+
   it('gets the unparsed text and the messages, and may suggest commands', async () => {
     const handle = (text, [{ content }]) => ({
       title: text,
