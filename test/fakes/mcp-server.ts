@@ -8,6 +8,7 @@ export const STDIO_FAKE = { command: process.execPath, args: [join(__dirname, 'm
 
 /** The fake over Streamable HTTP at `/mcp`, and over the older SSE transport at `/sse`. Set `status` to fail every request. */
 export async function startFakeMcpServer({ token } = {}) {
+  let refusal = { status: 404, body: '' };
   const sessions = new Set();
   let events;
   const answer = createAnswerer({ notify() {} });
@@ -17,7 +18,7 @@ export async function startFakeMcpServer({ token } = {}) {
     const message = JSON.parse(body);
     const session = message.method === 'initialize' ? randomUUID() : headers['mcp-session-id'];
     if (message.method === 'initialize') sessions.add(session);
-    if (!sessions.has(session)) return response.writeHead(404).end();
+    if (!sessions.has(session)) return response.writeHead(refusal.status).end(refusal.body);
     if (message.params?.name === 'crash') return response.destroy();
     const reply = await answer(message);
     return reply
@@ -41,7 +42,10 @@ export async function startFakeMcpServer({ token } = {}) {
     if (reply) events.write(`data: ${JSON.stringify(reply)}\n\n`);
   });
   return Object.assign(fake, {
-    forgetSessions: () => sessions.clear(),
+    forgetSessions(status = 404, body = '') {
+      sessions.clear();
+      refusal = { status, body };
+    },
     callsOf: (tool) =>
       fake.requests.filter((request) => request.body.length > 0 && request.json.params?.name === tool),
   });

@@ -12,7 +12,7 @@ import { createWeb } from './web/web.environment';
 
 /** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
 export function builtInEnvironments(settings: Settings, store: Store): Environment[] {
-  return [
+  const environments = [
     createExo(settings, store),
     createSearch(settings),
     createWeb(settings),
@@ -20,6 +20,6 @@ export function builtInEnvironments(settings: Settings, store: Store): Environme
     createMeme(settings, store),
     createTwitter(settings, store),
     ...(settings.shell.sandbox === 'off' ? [] : [createShell(settings, store)]),
-    ...createMcpEnvironments(settings),
   ];
+  return [...environments, ...createMcpEnvironments(settings, environments)];
 }

@@ -5,6 +5,7 @@ import { Logger } from '@nestjs/common';
 import { Settings } from '@world/config';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { builtInEnvironments } from '..';
 import { createMcpEnvironments } from './mcp.environment';
 
 const dir = makeTempDir();
@@ -16,7 +17,7 @@ afterAll(() => removeDir(dir));
 function create(entry, variables = {}) {
   const path = join(dir, 'mcp.json');
   writeFileSync(path, JSON.stringify({ mcpServers: { fake: entry } }));
-  const [environment] = createMcpEnvironments(new Settings({ WORLD_MCP_CONFIG: path }), variables);
+  const [environment] = createMcpEnvironments(new Settings({ WORLD_MCP_CONFIG: path }), [], variables);
   cleanups.push(() => environment.stop());
   return environment;
 }
@@ -37,6 +38,27 @@ const commandOf = (environment, action) => environment.commands.find(({ name }) 
 const run = (environment, action, { text = '', signal = new AbortController().signal, ...flags } = {}) =>
   commandOf(environment, action).run({ text, flags }, { signal });
 const processOf = async (environment) => JSON.parse((await run(environment, 'getProcess')).output.text);
+
+it('mounts a server whose name is taken under another', () => {
+  const path = join(dir, 'taken.json');
+  const names = ['Search', 'search-mcp', 'shell', 'meme_magic', 'jobs', 'files'];
+  writeFileSync(
+    path,
+    JSON.stringify({ mcpServers: Object.fromEntries(names.map((name) => [name, STDIO_FAKE])) }),
+  );
+  const environments = builtInEnvironments(
+    new Settings({ WORLD_MCP_CONFIG: path, SHELL_SANDBOX: 'off' }),
+    {},
+  );
+  expect(environments.slice(-names.length).map(({ name }) => name)).toEqual([
+    'search-mcp-mcp',
+    'search-mcp',
+    'shell-mcp',
+    'meme_magic-mcp',
+    'jobs-mcp',
+    'files',
+  ]);
+});
 
 describe('a stdio server', () => {
   it('has a command for each tool of every page, less the disabled ones', async () => {
@@ -141,11 +163,22 @@ describe('an HTTP server', () => {
     expect(output.text).toBe('{"message":"hi","times":2}');
   });
 
-  it('gets a new session after forgetting the old one', async () => {
+  it.each([
+    [404, ''],
+    [400, 'Bad Request: No valid session ID provided'],
+  ])('gets a new session after refusing the old one with %i', async (status, body) => {
     const fake = await httpFake();
     const environment = await mount({ url: `${fake.url}/mcp` });
-    fake.forgetSessions();
+    fake.forgetSessions(status, body);
     expect((await run(environment, 'echo', { message: 'hi' })).output.text).toBe('{"message":"hi"}');
+  });
+
+  it('is not sent a call again after any other 400', async () => {
+    const fake = await httpFake();
+    const environment = await mount({ url: `${fake.url}/mcp` });
+    fake.forgetSessions(400, 'The ledger is out of balance');
+    await expect(run(environment, 'fail')).rejects.toThrow('HTTP 400');
+    expect(fake.callsOf('fail')).toHaveLength(1);
   });
 
   it('is not sent a call again when the connection breaks', async () => {

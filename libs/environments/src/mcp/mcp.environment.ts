@@ -5,10 +5,25 @@ import type { MountedServer } from './mounted-server';
 import { readServerConfigs, type ServerConfig } from './server-config';
 import { firstSentence } from './wording';
 
+/** The OS's own names, and the shell's even where it is off, so that every process gives a server the same one. */
+const RESERVED = ['os', 'help', 'env', 'jobs', 'preprocessor', 'shell'];
+
 /** One environment for each server in `WORLD_MCP_CONFIG`. `variables` fill the file's `${NAME}` references. */
-export function createMcpEnvironments(settings: Settings, variables: Variables = process.env): Environment[] {
+export function createMcpEnvironments(
+  settings: Settings,
+  builtIn: readonly Environment[],
+  variables: Variables = process.env,
+): Environment[] {
   const path = settings.os.mcpConfig;
-  return path ? readServerConfigs(path).map((config) => createEnvironment(config, variables)) : [];
+  const configs = path ? readServerConfigs(path) : [];
+  const taken = [...RESERVED, ...builtIn.flatMap(({ name, aliases = [] }) => [name, ...aliases])];
+  return configs.map((config) => {
+    let { name } = config;
+    // The file also serves other programs, so a server named `search` gives way instead of stopping the start.
+    while (taken.includes(name) || configs.some((other) => other !== config && other.name === name))
+      name += '-mcp';
+    return createEnvironment({ ...config, name }, variables);
+  });
 }
 
 function createEnvironment(config: ServerConfig, variables: Variables): Environment {

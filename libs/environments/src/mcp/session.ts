@@ -34,9 +34,14 @@ export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
     super();
   }
 
-  /** An HTTP server that has restarted turns its old sessions away unread. */
+  /**
+   * An HTTP server that has restarted turns its old sessions away unread, so even a risky call can be sent again.
+   * The protocol's sign is a 404. Many send a 400, which has other causes too, and counts only if it names this one.
+   */
   isForgotten(error: unknown): boolean {
-    return this.client.transport?.sessionId !== undefined && [400, 404].includes(httpStatusOf(error) ?? 0);
+    if (this.client.transport?.sessionId === undefined) return false;
+    const status = httpStatusOf(error);
+    return status === 404 || (status === 400 && /session|not initialized/i.test((error as Error).message));
   }
 
   async open(): Promise<void> {
