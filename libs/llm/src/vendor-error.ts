@@ -26,6 +26,8 @@ export class VendorError extends Error {
     message: string,
     /** How long the service asked us to wait. */
     readonly retryAfterMs?: number,
+    /** The HTTP status, if there was one. */
+    readonly status?: number,
   ) {
     super(message);
   }

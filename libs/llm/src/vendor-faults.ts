@@ -64,7 +64,8 @@ export function vendorError(vendor: Vendor, fault: VendorFault, evidence: Eviden
   const label = evidence.status ? `HTTP ${evidence.status}` : evidence.code;
   const said = quote(evidence.said ?? '', vendor.secrets);
   const sentence = `${vendor.name} ${what}${label ? ` (${label})` : ''}${said ? `: "${said}"` : '.'}`;
-  return new VendorError(fault, advice ? `${sentence} ${advice}` : sentence, evidence.retryAfterMs);
+  const message = advice ? `${sentence} ${advice}` : sentence;
+  return new VendorError(fault, message, evidence.retryAfterMs, evidence.status);
 }
 
 /** Reads `retry-after-ms`, else `Retry-After` as seconds or as a date. */

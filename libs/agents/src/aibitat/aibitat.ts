@@ -93,7 +93,7 @@ export class AIbitat {
   async start(message: Route & { content: string }): Promise<this> {
     const speakers = this.cast.channels.get(message.to)?.members ?? [message.to];
     for (const name of speakers) this.cast.requireAgent(name);
-    this.events.emit('start', this.say(message, message.content), this);
+    this.events.emit('start', this.say(message, message.content ?? ''), this);
     return this.run(replyTo(message));
   }
 

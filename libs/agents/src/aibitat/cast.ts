@@ -124,7 +124,8 @@ export class Cast {
     const { result, tokens, functionCall, functionCalls } = await this.budget.spendTokens(async (signal) =>
       provider.complete(messages, functions, { signal, calls }),
     );
-    this.budget.tokens += tokens || estimateTokens(messages, result);
-    return { text: result ?? '', calls: functionCalls ?? (functionCall ? [functionCall] : []) };
+    const text = result ?? '';
+    this.budget.tokens += tokens || estimateTokens(messages, text);
+    return { text, calls: functionCalls ?? (functionCall ? [functionCall] : []) };
   }
 }

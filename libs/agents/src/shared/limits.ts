@@ -27,8 +27,9 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export const CHARACTERS_PER_TOKEN = 4;
 
 /** For models that do not report their usage. */
-export function estimateTokens(...parts: unknown[]): number {
-  return Math.ceil(JSON.stringify(parts).length / CHARACTERS_PER_TOKEN);
+export function estimateTokens(prompt: readonly { content: string }[], answer: string): number {
+  const characters = prompt.reduce((sum, { content }) => sum + content.length, answer.length);
+  return Math.ceil(characters / CHARACTERS_PER_TOKEN);
 }
 
 /** What one run has spent of its limits. */

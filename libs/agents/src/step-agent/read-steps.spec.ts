@@ -18,6 +18,11 @@ it.each([
   ['a wrapped list', `{"steps": [${THINK}, ${LS}]}`, [think, action('ls')]],
   ['a made-up observation', `${LS}{"step":"observe","content":"a.txt"}${OUTPUT}`, [action('ls')]],
   ['a broken made-up observation', `${LS}{"step":"observe","content":"a "b`, [action('ls')]],
+  [
+    'an observation made up in prose',
+    `Observation: none yet\n${LS}\nObservation: a.txt\n${OUTPUT}`,
+    [action('ls')],
+  ],
   ['raw line breaks', raw('cat <<EOF\n\ta\nEOF'), [action('cat <<EOF\n\ta\nEOF')]],
   ['stray backslashes', raw(String.raw`grep a\.b \$1`), [action(String.raw`grep a\.b \$1`)]],
   ['JavaScript', `{step: 'think', content: 'Hm',}`, [think]],

@@ -9,8 +9,9 @@ export interface Reading {
 
 type Fields = Record<string, unknown>;
 
-/** A think tag, or the start of an object that could be a step. Other braces are prose. */
-const LANDMARK = /<\/?think(?:ing)?>|\{\s*(?:"\w+"|'?(?:step|tool|input|content)'?)\s*:/gi;
+/** A think tag, an `Observation:` line, or the start of an object that could be a step. Other braces are prose. */
+const LANDMARK =
+  /<\/?think(?:ing)?>|^\**observ(?:e|ation)\**:|\{\s*(?:"\w+"|'?(?:step|tool|input|content)'?)\s*:/gim;
 const OBSERVE = /^\{\s*"step"\s*:\s*"observe"/i;
 
 /** The steps in a model's reply, up to the first that it made up or that cannot be read. */
@@ -40,6 +41,9 @@ function findObjects(reply: string): { objects: Fields[]; problem?: string } {
       isThinking = false;
     } else if (match[0].startsWith('<')) {
       isThinking = true;
+    } else if (!match[0].startsWith('{')) {
+      const hasActed = objects.some(({ step }) => String(step).toLowerCase() === 'action');
+      if (hasActed && !isThinking) return { objects };
     } else if (!isThinking) {
       const found = readLooseObject(reply, match.index);
       // Whatever a made-up observation holds, readable or not, it ends the reply.

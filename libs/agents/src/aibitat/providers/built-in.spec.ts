@@ -60,6 +60,16 @@ describe.each(['openai', 'anthropic', 'perplexity'])('%s', (provider) => {
   });
 });
 
+it('throws a RetryError also for a 429 about credit, and says so', async () => {
+  const listener = jest.fn();
+  hosts.openai.reply({ error: 'credit' });
+  await pair({}).onError(listener).start(OPENING);
+  expect(listener.mock.lastCall[0]).toMatchObject({
+    name: 'RetryError',
+    message: expect.stringContaining('credit'),
+  });
+});
+
 it("lends the AIbitat's model only to agents of the same vendor", async () => {
   await new AIbitat({ model: 'gpt-6-luna', maxRounds: 3 })
     .agent('ann')

@@ -100,7 +100,10 @@ function parseArguments(json: string): unknown {
   }
 }
 
+/** Programs count on a `RetryError` for every 429 and 5xx, whatever the body says. */
 function toApiError(cause: VendorError): APIError {
-  if (!cause.transient && cause.fault !== 'timeout') return new APIError(cause.message, { cause });
+  const { transient, fault, status = 0 } = cause;
+  const mayPass = transient || fault === 'timeout' || status === 429 || status >= 500;
+  if (!mayPass) return new APIError(cause.message, { cause });
   return Object.assign(new RetryError(cause.message, { cause }), { retryAfterMs: cause.retryAfterMs });
 }
