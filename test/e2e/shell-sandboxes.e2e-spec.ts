@@ -37,7 +37,14 @@ describeInEachSandbox('a shell command', (SHELL_SANDBOX) => {
 
   it('describes binary output, and cuts long output', async () => {
     expect((await shell.run('echo text | gzip')).printed).toMatch(/^\[\d+ bytes of binary stdout/);
-    expect((await shell.run('seq 1 90000')).printed).toMatch(/^1\n2\n[^]+ omitted[^]+\n90000\n$/);
+    expect((await shell.run('seq 1 2000000')).printed).toMatch(/^1\n2\n[^]+ omitted[^]+\n2000000\n$/);
+  });
+
+  it('counts alike to the screen, a pipe and a file', async () => {
+    const { printed } = await shell.run(
+      'seq 2; seq 5 -3 -2; seq 3 1; seq -s, 2; seq 3 | wc -l; seq 7 8 > /tmp/n; tac /tmp/n; echo $(seq 2)',
+    );
+    expect(printed.split('\n')).toEqual(['1', '2', '5', '2', '-1', '1,2', '3', '8', '7', '1 2', '']);
   });
 
   it('remembers cd however the command ends, until the folder is gone', async () => {

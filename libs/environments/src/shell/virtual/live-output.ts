@@ -7,14 +7,15 @@ import {
   type TransformPlugin,
 } from 'just-bash';
 import { STDERR_DEVICE, STDOUT_DEVICE } from './scratch-fs';
+import { ON_SCREEN } from './seq';
 
 const statementOf = (script: string) => parse(script).statements[0]!;
-const redirectionsOf = (script: string) =>
-  (statementOf(script).pipelines[0]!.commands[0] as SimpleCommandNode).redirections;
+const commandOf = (script: string) => statementOf(script).pipelines[0]!.commands[0] as SimpleCommandNode;
 
 /** The device's name ends in the current folder, which is how that is known after an `exit`. */
-const TO_STDOUT = redirectionsOf(`: >>"${STDOUT_DEVICE}\${PWD-}"`);
-const TO_STDERR = redirectionsOf(`: 2>>${STDERR_DEVICE}`);
+const TO_STDOUT = commandOf(`: >>"${STDOUT_DEVICE}\${PWD-}"`).redirections;
+const TO_STDERR = commandOf(`: 2>>${STDERR_DEVICE}`).redirections;
+const MARK_ON_SCREEN = commandOf(`${ON_SCREEN}=1 :`).assignments;
 const END_AT_SLEEP = statementOf('sleep() { exit 0; }');
 
 /**
@@ -54,11 +55,19 @@ function redirect({ commands, pipeStderr }: PipelineNode): void {
   if (steps) return redirectAll(steps);
   for (const [index, command] of commands.entries()) {
     if (command.type === 'FunctionDef' || (command.type === 'SimpleCommand' && !command.name)) continue;
+    const isLast = index === commands.length - 1;
+    if (isLast && isBareSeq(command)) command.assignments.push(...MARK_ON_SCREEN);
     // Ours go first, so that the command's own win.
-    if (index === commands.length - 1) command.redirections.unshift(...TO_STDOUT, ...TO_STDERR);
+    if (isLast) command.redirections.unshift(...TO_STDOUT, ...TO_STDERR);
     else if (!pipeStderr?.[index] && command.redirections.length === 0)
       command.redirections.push(...TO_STDERR);
   }
+}
+
+function isBareSeq(command: CommandNode): command is SimpleCommandNode {
+  if (command.type !== 'SimpleCommand' || command.redirections.length > 0) return false;
+  const [part, ...rest] = command.name?.parts ?? [];
+  return part?.type === 'Literal' && part.value === 'seq' && rest.length === 0;
 }
 
 /** The statements inside a compound command whose output goes straight to the screen. */

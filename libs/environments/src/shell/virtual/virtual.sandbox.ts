@@ -21,7 +21,10 @@ export class VirtualSandbox implements Sandbox {
 
   async run(execution: Execution, onOutput: OutputListener, signal: AbortSignal): Promise<Exit | undefined> {
     const { port1: receiver, port2: port } = new MessageChannel();
-    const deliver = ({ stream, bytes }: OutputMessage) => onOutput(stream, Buffer.from(bytes.buffer));
+    const deliver = ({ stream, bytes, wantsReceipt }: OutputMessage) => {
+      if (wantsReceipt) receiver.postMessage('received');
+      onOutput(stream, Buffer.from(bytes.buffer));
+    };
     receiver.on('message', deliver);
     try {
       const task = { ...execution, ...this.rulesFor(execution), port };

@@ -1,8 +1,10 @@
 import { Bash, defineCommand, MountableFs } from 'just-bash';
+import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import { HOME, LOST_FOLDER_NOTICE, MB, type Execution, type Exit, type StreamName } from '../sandbox';
 import { liveOutput } from './live-output';
 import { ScratchFs } from './scratch-fs';
+import { streamingSeq } from './seq';
 import { WorkspaceFs } from './workspace-fs';
 
 export interface Task extends Execution {
@@ -17,6 +19,8 @@ export interface Task extends Execution {
 export interface OutputMessage {
   stream: StreamName;
   bytes: Uint8Array;
+  /** The thread waits for a message back, so that it cannot run ahead of the reader. */
+  wantsReceipt?: boolean;
 }
 
 /** Whatever one step of a command reads or prints is held in memory. */
@@ -38,6 +42,10 @@ export default async function run(task: Task): Promise<Exit> {
       task.port.postMessage({ stream, bytes: part } satisfies OutputMessage, [part.buffer]);
     }
   };
+  const printInStep = async (bytes: Uint8Array) => {
+    task.port.postMessage({ stream: 'stdout', bytes, wantsReceipt: true } satisfies OutputMessage);
+    await once(task.port, 'message');
+  };
   const scratch = new ScratchFs(task.scratchBytes, print);
   const workspace = new WorkspaceFs(task, MAX_TEXT_BYTES);
   const fs = new MountableFs({ base: scratch, mounts: [{ mountPoint: HOME, filesystem: workspace }] });
@@ -52,7 +60,7 @@ export default async function run(task: Task): Promise<Exit> {
     network: task.hasNetwork
       ? { dangerouslyAllowFullInternetAccess: true, denyPrivateRanges: false }
       : undefined,
-    customCommands: UNAVAILABLE,
+    customCommands: [...UNAVAILABLE, streamingSeq(printInStep)],
     executionLimits: {
       maxExecutionTimeMs: Infinity,
       maxCommandCount: MAX_STEPS,
