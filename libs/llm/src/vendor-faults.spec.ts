@@ -45,6 +45,13 @@ describe('httpError', () => {
     },
   );
 
+  it('suspects both the address and the model on a 404 that names neither', () => {
+    const settings = { baseUrl: 'ACME_URL', model: 'ACME_MODEL' };
+    expect(httpError({ ...vendor, settings }, { status: 404 }).message).toMatch(
+      /no model m1.*ACME_URL and ACME_MODEL/,
+    );
+  });
+
   it('keeps a long complaint to one short line', () => {
     expect(httpError(vendor, { status: 500, body: 'a\nNext: b\u001b'.repeat(1000) }).message).toMatch(
       /^[ -~…]{300,450}$/,

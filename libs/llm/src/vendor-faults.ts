@@ -118,6 +118,12 @@ function explain(
       if (settings.temperature && said?.includes('temperature')) {
         return ['rejected the temperature', `Unset ${settings.temperature}.`];
       }
+      if (status === 404 && settings.model && settings.baseUrl) {
+        return [
+          `has no such API at that address, or no model ${model}`,
+          `Check ${settings.baseUrl} and ${settings.model}.`,
+        ];
+      }
       return isWrongAddress
         ? ['has no such API at that address', check(settings.baseUrl)]
         : ['rejected the request', settings.model && `The model is ${model} (${settings.model}).`];
