@@ -30,6 +30,13 @@ describe('the built-in timeline and short-lived pictures, embedded', () => {
     );
   });
 
+  it.each(['twitter like nothing', 'twitter get 999', 'twitter help', 'twitter help post'])(
+    'says that it is not X on the screen of %s',
+    async (line) => {
+      expect((await world.run(line)).screen).toContain('Local timeline, not X');
+    },
+  );
+
   it("starts a new key afresh under a revoked key's name", async () => {
     await world.run('twitter post "From the first"', { key: await addKey('reused') });
     await world.admin('DELETE', '/admin/keys/reused');

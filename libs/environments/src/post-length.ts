@@ -26,3 +26,13 @@ export function checkLength(text: string): string | undefined {
     'As on X, a URL counts 23, and an emoji or CJK character 2.'
   );
 }
+
+/** The text if it fits a post, else as much of its start as does. */
+export function fittedToPost(text: string): string {
+  if (!checkLength(text)) return text;
+  const start = [...new Intl.Segmenter().segment(text.slice(0, LIMIT))].map(({ segment }) => segment);
+  // The cut may have split the last character.
+  do start.pop();
+  while (weightedLength(`${start.join('')}…`) > LIMIT);
+  return `${start.join('')}…`;
+}

@@ -48,6 +48,8 @@ export interface CommandSpec {
   summary: string;
   /** More about it, shown by `<environment> help <action>`. */
   details?: string;
+  /** A line that the agent must not miss, shown with this command's help and with errors in its input. */
+  notice?: string;
   text?: TextSpec;
   flags?: Readonly<Record<string, FlagSpec>>;
   /** A whole command line that works. */

@@ -18,6 +18,7 @@ import type { Schema } from './schema';
 import { DraftRepository } from './twitter/draft.repository';
 import { MemberRepository } from './twitter/member.repository';
 import { PostRepository } from './twitter/post.repository';
+import { SentPostRepository } from './twitter/sent-post.repository';
 import { VariableRepository } from './variables/variable.repository';
 
 type Location = Pick<StorageSettings, 'dataDir' | 'databaseUrl'>;
@@ -35,6 +36,7 @@ export class Store {
   readonly notes: NoteRepository;
   readonly images: ImageRepository;
   readonly drafts: DraftRepository;
+  readonly sentPosts: SentPostRepository;
   readonly timeline: { members: MemberRepository; posts: PostRepository };
 
   private constructor(
@@ -54,6 +56,7 @@ export class Store {
     this.notes = new NoteRepository(db, dialect);
     this.images = new ImageRepository(db);
     this.drafts = new DraftRepository(db);
+    this.sentPosts = new SentPostRepository(db);
     this.timeline = { members: new MemberRepository(db), posts: new PostRepository(db) };
   }
 

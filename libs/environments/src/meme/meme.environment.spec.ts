@@ -80,6 +80,22 @@ describe('meme generate', () => {
     expect(await run(glif.env, 'meme generate')).toMatchObject({ status: 'invalid' });
   });
 
+  it('pays for no picture whose caption could not be posted', async () => {
+    expect(await run(glif.env, `meme generate an owl --tweet ${'a'.repeat(281)}`)).toMatchObject({
+      status: 'invalid',
+      text: expect.stringMatching(/--tweet.*281/),
+    });
+  });
+
+  it.each([
+    ['owl '.repeat(99), `${'owl '.repeat(69)}ow…`],
+    ['梟'.repeat(200), `${'梟'.repeat(139)}…`],
+  ])('shortens a long description to a caption that can be posted', async (description, caption) => {
+    expect((await run(glif.workflowEnv, `meme generate ${description}`)).hints).toEqual([
+      `twitter post "${caption}" --media_url ${URL_OF_GLIF}`,
+    ]);
+  });
+
   it("takes a workflow's caption, unless the agent gave one", async () => {
     glif.options.output = JSON.stringify({ image: URL_OF_GLIF, tweet: 'Hoot' });
     expect((await run(glif.workflowEnv, 'meme generate an owl')).hints).toEqual([

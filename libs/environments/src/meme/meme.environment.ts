@@ -9,6 +9,7 @@ import {
   type Result,
 } from '@world/sdk';
 import type { Store } from '@world/store';
+import { checkLength, fittedToPost } from '../post-length';
 import { quote, quoteWord } from '../quote';
 import type { Idea, Meme, MemeMaker } from './meme-maker';
 
@@ -43,6 +44,8 @@ export function createMeme(settings: Settings, store: Store): Environment {
         validate({ text, flags: { image_desc = '', tweet = '' } }) {
           const all = text + image_desc + tweet;
           if (!all.trim()) return 'Say what the picture should show, as text or with --image_desc.';
+          const problem = tweet && checkLength(tweet);
+          if (problem) return `--tweet: ${problem}`;
           return all.length > MOST_CHARACTERS
             ? `Describe it in ${MOST_CHARACTERS} characters at most.`
             : undefined;
@@ -51,7 +54,7 @@ export function createMeme(settings: Settings, store: Store): Environment {
           if (!loadMaker) throw new CommandError(`meme generate needs ${NEEDS}.`);
           const picture = [text, image_desc].filter(Boolean).join('\n') || tweet!;
           const meme = await make(await loadMaker(), { picture, caption: tweet }, context, timeoutSeconds);
-          return screenOf(meme, tweet || meme.caption || text || picture);
+          return screenOf(meme, fittedToPost(tweet || meme.caption || text.trim() || picture));
         },
       },
     ],

@@ -102,6 +102,14 @@ describe.each([
     expect(await shown(`twitter post_draft ${id}`)).toContain('no draft with that id');
   });
 
+  it("answers with the first post's id when a draft repeats a post, or a post a draft", async () => {
+    const viaDraft = async (text) => idIn(await run((await run(`twitter save_draft ${text}`)).hints[0]));
+    const [posted, drafted] = [idIn(await run('twitter post Once')), await viaDraft('Twice')];
+    expect(await viaDraft('Once')).toBe(posted);
+    expect(idIn(await run('twitter post Twice'))).toBe(drafted);
+    expect(await shown('twitter profile')).toContain('2 posts');
+  });
+
   it('attaches an image', async () => {
     const url = `${twitter.pictures.url}/cat.png`;
     const id = idIn(await run(`twitter post "Look" --media_url ${url}`));

@@ -6,7 +6,7 @@ import { postCommand } from './commands/post.command';
 import { reactionCommands } from './commands/reaction.commands';
 import { readingCommands } from './commands/reading.commands';
 import type { TwitterCommand } from './commands/twitter-command';
-import { Pictures } from './pictures';
+import { Publisher } from './publisher';
 import type { BackEnd } from './twitter';
 
 const LOCAL_NOTICE = "Local timeline, not X: only this installation's agents see it.";
@@ -17,7 +17,7 @@ const REQUESTS_PER_COMMAND = 4;
 export function createTwitter(settings: Settings, store: Store): Environment {
   const { credentials, proxy, timeoutSeconds } = settings.twitter;
   const isLocal = !credentials && !proxy;
-  const pictures = new Pictures(settings, store.images);
+  const publisher = new Publisher(settings, store);
   let loading: Promise<BackEnd> | undefined;
   const backEnd = () => (loading ??= loadBackEnd(settings, store));
 
@@ -28,9 +28,9 @@ export function createTwitter(settings: Settings, store: Store): Environment {
   });
   const commands = [
     ...readingCommands,
-    postCommand(pictures),
+    postCommand(publisher),
     ...reactionCommands,
-    ...draftCommands(store.drafts, pictures),
+    ...draftCommands(store.drafts, publisher),
   ].map(bind);
 
   return {
@@ -56,6 +56,7 @@ async function loadBackEnd({ twitter }: Settings, store: Store): Promise<BackEnd
 function withLocalNotice(command: Command): Command {
   return {
     ...command,
+    notice: LOCAL_NOTICE,
     async run(input, context) {
       try {
         const result = await command.run(input, context);

@@ -6,7 +6,8 @@ import type { Post, User } from './twitter';
 
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
 
-export const Id = z.union([z.string(), z.number().transform(String)]).pipe(z.string().regex(/^\d+$/));
+/** X promises only a string. It goes into paths and hints, so it must be one plain word. */
+export const Id = z.union([z.string(), z.number().transform(String)]).pipe(z.string().regex(/^\w[\w-]*$/));
 const Handle = z.string().regex(/^[\w.-]+$/);
 const Text = z.string().nullish();
 const Metrics = z.record(z.string(), z.number().optional().catch(undefined)).nullish();

@@ -32,6 +32,7 @@ const described = {
 const command = z.object({
   ...described,
   name: z.string().regex(ACTION_NAME, 'expected letters, digits, _ and -'),
+  notice: z.string().optional(),
   text: text.optional(),
   flags: z.record(z.string(), flag).optional(),
   example: z.string().optional(),

@@ -136,5 +136,6 @@ function showProblem(turn: Turn, { entry: { environment, spec } }: Application, 
   turn.screen.write({
     text: `Error: ${problem}\nUsage: ${usageOf(environment, spec)}${spec.example ? `\nExample: ${spec.example}` : ''}`,
   });
+  if (spec.notice) turn.say(spec.notice);
   return { status: 'error', hints: [] };
 }

@@ -2,6 +2,7 @@ import { createOsTables } from './0001-os';
 import { createNotes } from './0002-notes';
 import { createTwitterTables } from './0003-twitter';
 import { createImageTable } from './0004-images';
+import { createSentPosts } from './0005-sent-posts';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -9,4 +10,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0002-notes': createNotes,
   '0003-twitter': createTwitterTables,
   '0004-images': createImageTable,
+  '0005-sent-posts': createSentPosts,
 };

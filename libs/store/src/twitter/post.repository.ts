@@ -63,22 +63,6 @@ export class PostRepository {
     });
   }
 
-  /** The id of a post just like this one that its author has made since that time. */
-  async findTwin(
-    { authorId, text, mediaUrl, parent }: NewTimelinePost,
-    since: number,
-  ): Promise<number | undefined> {
-    const alike = await this.db
-      .selectFrom('timeline_posts')
-      .select(['id', 'media_url', 'reply_to'])
-      .where('author_id', '=', authorId)
-      .where('created_at', '>=', since)
-      .where('text', '=', JSON.stringify(text))
-      .execute();
-    return alike.find((row) => row.media_url === (mediaUrl ?? null) && row.reply_to === (parent?.id ?? null))
-      ?.id;
-  }
-
   async find(id: number): Promise<TimelinePost | undefined> {
     const row = await this.entries()
       .where('entry.id', '=', id)

@@ -87,16 +87,13 @@ describeOnEachStore('drafts and the timeline', (context) => {
     expect(await posts.find(reply)).toMatchObject({ replyTo: root, rootId: root, replies: 1 });
   });
 
-  it('finds a twin only by the same author, in the same place, and recently', async () => {
-    const [author, other] = [await join('twin'), await join('other')];
-    const id = await post(author, 'same');
-    const findTwin = (more, since = 0) =>
-      posts.findTwin({ authorId: author.id, text: 'same', ...more }, since);
-    expect(await findTwin({})).toBe(id);
-    expect(await findTwin({}, Date.now() + 1000)).toBeUndefined();
-    for (const more of [{ authorId: other.id }, { parent: { id } }, { mediaUrl: 'https://a.example' }]) {
-      expect(await findTwin(more)).toBeUndefined();
-    }
+  it("remembers a sent post's id for a day", async () => {
+    const { sentPosts } = context.store;
+    await sentPosts.add('digest', '1', Date.now() - 86_400_001);
+    expect(await sentPosts.find('digest')).toBeUndefined();
+    await sentPosts.add('digest', '1845123456789012345');
+    await sentPosts.add('digest', '3');
+    expect(await sentPosts.find('digest')).toBe('1845123456789012345');
   });
 
   it('searches for phrases as plain text, in any case', async () => {

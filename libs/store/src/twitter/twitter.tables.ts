@@ -2,6 +2,7 @@ import type { Generated } from 'kysely';
 
 export interface TwitterTables {
   drafts: { id: Generated<number>; agent_id: string; content: string };
+  sent_posts: { digest: string; post_id: string; sent_at: number };
   timeline_members: { id: Generated<number>; agent_id: string; handle: string; folded_handle: string };
   timeline_follows: { follower_id: number; followed_id: number };
   /** A repost is a row with `repost_of` and no text. `root_id` is the post that began a reply's thread. */

@@ -1,17 +1,17 @@
 import { CommandError, type Passage, type Result } from '@world/sdk';
 import type { Draft, DraftContent, DraftRepository } from '@world/store';
+import { checkLength } from '../../post-length';
 import { beforeSending, NOT_POSTED } from '../before-sending';
 import { indented, passageOf } from '../layout';
 import { ownIdIn } from '../own-id';
-import type { Pictures } from '../pictures';
-import { checkLength } from '../post-length';
+import { posted, type Publisher } from '../publisher';
 import type { SharedDrafts } from '../twitter';
-import { COMPOSING, contentOf, posted, publish } from './post.command';
+import { COMPOSING, contentOf } from './post.command';
 import type { TwitterCommand } from './twitter-command';
 
 const PAGE_SIZE = 10;
 
-export function draftCommands(drafts: DraftRepository, pictures: Pictures): TwitterCommand[] {
+export function draftCommands(drafts: DraftRepository, publisher: Publisher): TwitterCommand[] {
   async function findDraft(agentId: string, text: string): Promise<Draft | undefined> {
     const id = ownIdIn(text);
     return id ? drafts.find(agentId, id) : undefined;
@@ -77,7 +77,7 @@ export function draftCommands(drafts: DraftRepository, pictures: Pictures): Twit
         if (twitter.sharedDrafts && isShared(text)) return postShared(twitter.sharedDrafts, text);
         const draft = await beforeSending(findDraft(agent.id, text), NOT_POSTED);
         if (!draft) throw noSuchDraft();
-        const result = await publish(twitter, draft, pictures, signal);
+        const result = await publisher.publish(twitter, draft, { agent, signal });
         // The post is out, and its id matters more than a draft that lingers.
         await drafts.remove(agent.id, draft.id).catch(() => {});
         return result;

@@ -1,11 +1,9 @@
-import type { CommandInput, Result } from '@world/sdk';
+import type { CommandInput } from '@world/sdk';
 import type { DraftContent } from '@world/store';
 import { parseWebUrl } from '@world/web';
-import { beforeSending, IMAGE_FAILED } from '../before-sending';
-import type { Pictures } from '../pictures';
-import { checkLength } from '../post-length';
+import { checkLength } from '../../post-length';
+import type { Publisher } from '../publisher';
 import { checkPostId, postIdIn } from '../references';
-import type { Twitter } from '../twitter';
 import type { TwitterCommand } from './twitter-command';
 
 /** How a post is written, whether it is sent now or kept as a draft. */
@@ -21,7 +19,7 @@ export const COMPOSING = {
     (media_url === undefined ? undefined : checkMediaUrl(media_url)),
 } satisfies Partial<TwitterCommand>;
 
-export function postCommand(pictures: Pictures): TwitterCommand {
+export function postCommand(publisher: Publisher): TwitterCommand {
   return {
     name: 'post',
     synonyms: ['tweet', 'publish', 'post_tweet'],
@@ -33,26 +31,12 @@ export function postCommand(pictures: Pictures): TwitterCommand {
     effect: 'risky',
     oncePerDay: true,
     verifyWith: 'twitter profile',
-    run: (twitter, input, { signal }) => publish(twitter, contentOf(input), pictures, signal),
+    run: (twitter, input, caller) => publisher.publish(twitter, contentOf(input), caller),
   };
 }
 
 export function contentOf({ text, flags }: CommandInput): DraftContent {
   return { text, replyTo: flags.reply_to && postIdIn(flags.reply_to), mediaUrl: flags.media_url };
-}
-
-export async function publish(
-  twitter: Twitter,
-  { text, replyTo, mediaUrl }: DraftContent,
-  pictures: Pictures,
-  signal: AbortSignal,
-): Promise<Result> {
-  const picture = mediaUrl ? await beforeSending(pictures.fetch(mediaUrl, signal), IMAGE_FAILED) : undefined;
-  return posted(await twitter.post({ text, replyTo, picture }));
-}
-
-export function posted(id: string): Result {
-  return { output: `Posted as ${id}.`, hints: [`twitter get ${id}`] };
 }
 
 function checkMediaUrl(address: string): string | undefined {

@@ -134,5 +134,5 @@ function readOn(action: string, cursor?: string): string[] {
 }
 
 function byId(one: Post, other: Post): number {
-  return Number(BigInt(one.id) - BigInt(other.id));
+  return one.id.localeCompare(other.id, 'en', { numeric: true });
 }

@@ -51,12 +51,6 @@ describe('the built-in timeline', () => {
     expect((await local.run(hints.at(-1))).text.match(/n\d+\./g)).toEqual(['n1.', 'n0.']);
   });
 
-  it('does not repeat a post by way of a draft', async () => {
-    const id = idIn(await local.run('twitter post Once'));
-    const { hints } = await local.run('twitter save_draft Once');
-    expect(idIn(await local.run(hints[0]))).toBe(id);
-  });
-
   it('searches by author and phrase', async () => {
     await shown('twitter post "low tide today"', 'ada');
     await shown('twitter post "tide is low"', 'ada');

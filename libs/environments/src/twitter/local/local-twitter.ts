@@ -6,7 +6,6 @@ import type { BackEnd, NewPost, Page, Post, Thread, Twitter, User } from '../twi
 import { handleOf, handlesMentionedIn } from './handles';
 
 const PAGE_SIZE = 10;
-const DAY_MS = 86_400_000;
 
 type Timeline = Store['timeline'];
 
@@ -78,9 +77,7 @@ class LocalTwitter implements Twitter {
     const answered = parent && parent.author !== this.me.handle ? [parent.author] : [];
     const mentions = [...handlesMentionedIn(text), ...answered];
     const post = { authorId: this.me.id, text, mediaUrl: picture?.url, parent, mentions };
-    // The OS knows a repeated command, but not the same post sent once directly and once as a draft.
-    const twin = await this.timeline.posts.findTwin(post, Date.now() - DAY_MS);
-    return String(twin ?? (await this.timeline.posts.add(post)));
+    return String(await this.timeline.posts.add(post));
   }
 
   async setLiked(id: string, liked: boolean): Promise<void> {

@@ -1,6 +1,9 @@
 import type { XCredentials } from '@world/config';
 import { createHmac, randomBytes } from 'node:crypto';
 
+// twitter-api-v2 takes no abort signal, so a cancelled post could still go out, and it does not export its signer.
+// The tests hold its signatures and ours to the same verifier.
+
 export type Query = Readonly<Record<string, string | undefined>>;
 
 /** RFC 3986, which is stricter than `encodeURIComponent`. A half of a surrogate pair becomes U+FFFD. */

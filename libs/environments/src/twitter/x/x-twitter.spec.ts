@@ -11,6 +11,18 @@ const failure = (status, cause) => ({ status, text: expect.stringMatching(cause)
 describe('twitter on X', () => {
   const x = useTwitter(startFakeX);
 
+  it('takes ids that are not numbers', async () => {
+    x.fake.failNext(POSTING, { status: 201, body: { data: { id: 'post-7', text: 'Hi' } } });
+    expect((await x.run('twitter post Hi')).text).toBe('Posted as post-7.');
+  });
+
+  it('posts what was rehearsed on the built-in timeline', async () => {
+    const blank = Object.fromEntries(Object.keys(x.fake.env).map((name) => [name, '']));
+    await x.configured(blank).run('twitter post Rehearsed');
+    await x.run('twitter post Rehearsed');
+    expect(x.fake.requestsTo(POSTING)).toHaveLength(1);
+  });
+
   it("has a fake that takes another client's signature, and no wrong one", async () => {
     const { apiKey: appKey, apiSecret: appSecret, accessToken, accessSecret } = x.fake.credentials;
     const search = (secret) =>
@@ -113,7 +125,7 @@ describe('twitter on X', () => {
   it("explains X's refusals of duplicates, replies, likes and follows", async () => {
     x.fake.options.enterprise = false;
     const id = x.fake.site.addPost('ada', 'Not about you');
-    await x.run('twitter post Hello');
+    x.fake.site.addPost('example_bot', 'Hello');
     expect(await x.run('twitter post Hello')).toMatchObject(failure('error', /posted that text already/));
     expect(await x.run(`twitter post Hi --reply_to ${id}`)).toMatchObject(
       failure('error', /without --reply_to/),

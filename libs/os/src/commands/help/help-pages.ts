@@ -75,11 +75,12 @@ export class HelpPages {
       entries.find(({ names }) => names[0] === wanted) ?? entries.find(({ names }) => names.includes(wanted));
     if (!entry) return this.environment(environment);
 
-    const { aliases, details, flags = {}, effect } = entry.spec;
+    const { aliases, details, notice, flags = {}, effect } = entry.spec;
     const example = this.exampleOf([entry]);
     const lines = [
       usageLine(entry),
       details,
+      notice,
       ...Object.entries(flags).map(
         ([name, { summary, choices }]) =>
           `  --${name}: ${summary}${choices ? ` (${choices.join(', ')})` : ''}`,

@@ -1,0 +1,42 @@
+import type { Settings } from '@world/config';
+import type { Result } from '@world/sdk';
+import type { DraftContent, Store } from '@world/store';
+import { hash } from 'node:crypto';
+import { beforeSending, IMAGE_FAILED, NOT_POSTED } from './before-sending';
+import { Pictures } from './pictures';
+import type { Caller, Twitter } from './twitter';
+
+/** Sends a post, unless the agent did within a day. The OS knows a repeated command, but not one post in two forms. */
+export class Publisher {
+  private readonly pictures: Pictures;
+  /** A rehearsal on the built-in timeline must not stand in for a post on X. */
+  private readonly account?: string;
+
+  constructor(
+    settings: Settings,
+    private readonly store: Store,
+  ) {
+    const { proxy, credentials } = settings.twitter;
+    this.pictures = new Pictures(settings, store.images);
+    this.account = proxy?.userName ?? credentials?.accessToken;
+  }
+
+  async publish(twitter: Twitter, content: DraftContent, { agent, signal }: Caller): Promise<Result> {
+    const { text, replyTo, mediaUrl } = content;
+    const digest = hash('sha256', JSON.stringify([this.account, agent.id, text, replyTo, mediaUrl]));
+    const first = await beforeSending(this.store.sentPosts.find(digest), NOT_POSTED);
+    if (first) return posted(first, ' That was within the last 24 hours, so it was not repeated.');
+
+    const picture = mediaUrl
+      ? await beforeSending(this.pictures.fetch(mediaUrl, signal), IMAGE_FAILED)
+      : undefined;
+    const id = await twitter.post({ text, replyTo, picture });
+    // The post is out, and the agent must get its id whatever the store does.
+    await this.store.sentPosts.add(digest, id).catch(() => {});
+    return posted(id);
+  }
+}
+
+export function posted(id: string, remark = ''): Result {
+  return { output: `Posted as ${id}.${remark}`, hints: [`twitter get ${id}`] };
+}
