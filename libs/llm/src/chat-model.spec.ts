@@ -71,7 +71,7 @@ describe.each([
       ['credit', { error: 'credit' }, /no credit/],
       ['rate-limit', { error: 'rate-limit', retryAfter: 7 }, /rate limit.*in 7 s/],
       ['server', { error: 'server' }, /server error/],
-      ['server', { status: 502, body: '<html>Bad gateway</html>' }, /\(HTTP 502\)\. Try/],
+      ['server', { status: 502, body: '<html>Bad gateway</html>' }, /server error \(HTTP 502\)/],
       ['server', { status: 200, body: { error: { message: 'Upstream died' } } }, /Upstream died/],
       ['request', { status: 301, headers: { location: '/elsewhere' } }, /Check X_BASE_URL/],
       ['refusal', { finish: 'refusal' }, /refused to answer/],
