@@ -13,8 +13,11 @@ const DONE = JSON.stringify({ step: 'output', content: 'Done' });
 const stepsOf = (stdout) => stdout.trim().split('\n').map(JSON.parse);
 const observed = (stdout) =>
   stepsOf(stdout).flatMap(({ step, content }) => (step === 'observe' ? content : []));
-const TICKING_PLUGIN = `setInterval(() => {}, 1000);
-module.exports = class { getCommands() { return [{ name: 'now', description: 'The time' }]; } handleCommand() {} };`;
+const UNRULY_PLUGIN = `setInterval(() => {}, 1000);
+module.exports = class {
+  getCommands() { return [{ name: 'now', description: 'The time' }]; }
+  handleCommand() { console.log('Asked'); Promise.reject(new Error('Stray')); return 'noon'; }
+};`;
 
 let model, dir;
 
@@ -98,15 +101,15 @@ describe('world agent, on a gateway', () => {
 });
 
 describe('world agent, on an OS of its own', () => {
-  it("uses the data folder, stays off a team's stack, and ends although a plugin has a timer", async () => {
+  it("uses the data folder, stays off a team's stack, and bears a plugin's timer, prints and stray errors", async () => {
     mkdirSync(join(dir, 'plugins'));
-    writeFileSync(join(dir, 'plugins/clock.js'), TICKING_PLUGIN);
-    model.reply(act('echo $((6 * 7))'));
+    writeFileSync(join(dir, 'plugins/clock.js'), UNRULY_PLUGIN);
+    model.reply(act('echo $((6 * 7))'), act('clock now', 'world'));
     const { code, stdout } = await agent(['--json', 'Multiply'], {
       REDIS_URL: `redis://127.0.0.1:${await freePort()}`,
     }).exited;
     expect(code).toBe(0);
-    expect(observed(stdout)[0]).toContain('42');
+    expect(observed(stdout)).toEqual([expect.stringContaining('42'), expect.stringContaining('noon')]);
     expect(readdirSync(dir)).toEqual(['.world', 'plugins']);
   });
 

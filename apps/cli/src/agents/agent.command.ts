@@ -7,6 +7,8 @@ import { saveTranscript } from './transcript';
 export async function runAgentCommand(task: string, flags: AgentFlags): Promise<void> {
   if (!task.trim()) throw new StartupError('The task is empty. Say what the agent should do.');
   const asks = flags.workspace !== undefined && !flags.yes;
+  // Plugins run in this process, and what they print must not land among the JSON lines.
+  if (flags.json) console.log = console.info = console.debug = console.error;
 
   await runSession(flags, async (options) => {
     const steps: Step[] = [];
@@ -27,7 +29,7 @@ export async function runAgentCommand(task: string, flags: AgentFlags): Promise<
 }
 
 function print(step: Step, { json }: AgentFlags): void {
-  if (json) console.log(JSON.stringify(step));
+  if (json) process.stdout.write(`${JSON.stringify(step)}\n`);
   else if (step.step === 'action') printEntry(`[action: ${step.tool}]`, step.input);
   else printEntry(`[${step.step}]`, step.content);
 }

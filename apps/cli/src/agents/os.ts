@@ -1,4 +1,4 @@
-import type { WorldAddress } from '@world/agents';
+import { printable, type WorldAddress } from '@world/agents';
 import { findKeys, generateKey, Settings, StartupError } from '@world/config';
 import { rmSync } from 'node:fs';
 import { makeDataDirOutside, requireFolder } from './workspace';
@@ -31,6 +31,8 @@ async function startOnWorkspace(workspace: string, usual: Settings): Promise<Os>
 async function start(settings: Settings): Promise<Os> {
   const { startGateway } = await import('../../../gateway/src/bootstrap.js');
   const gateway = await startGateway(settings);
+  // As in a server, a plugin's stray error must not end the run.
+  process.on('uncaughtException', (error) => console.error(printable(`Uncaught: ${String(error)}`)));
   return { address: { url: gateway.url, key: gateway.keys.agent }, close: () => gateway.close() };
 }
 
