@@ -93,6 +93,7 @@ describeInBothModes('plugins', ({ team }) => {
 
   it("shows a classic adapter's own help, or a generated one if that fails", async () => {
     expect((await bare('post help')).screen).toContain('Open till five');
+    expect((await bare('post sendMail --help')).screen).toContain('Open till five');
     expect(await bare('shout help')).toMatchObject({
       status: 'ok',
       screen: expect.stringContaining('Say it louder'),

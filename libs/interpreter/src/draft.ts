@@ -34,7 +34,8 @@ export function draftCommand(
   if (help) {
     const text = spec.name === HELP || naming.missing === 'action' ? '' : spec.name;
     const command = { environment, action: HELP, text, flags: {}, corrected, typed };
-    if (help.spec.text?.kind === 'unparsed') Object.assign(command, { unparsed: `${HELP} ${text}`.trim() });
+    // An adapter that knows only a bare `help` could take `help <action>` for something to run.
+    if (help.spec.text?.kind === 'unparsed') Object.assign(command, { unparsed: HELP });
     return { command, spec: help.spec, naming, args: argumentsOf([], args.end) };
   }
 

@@ -5,8 +5,8 @@ import type { AIbitatPlugin } from '../aibitat';
 import type { FunctionContext } from '../functions';
 
 interface Arguments {
-  query?: string | null;
-  url?: string | null;
+  query?: string;
+  url?: string;
 }
 
 /** Adds the function `web-browsing`, which searches the web or reads a page. Options default to the variables. */
