@@ -4,6 +4,7 @@ import { FastifyAdapter } from '@bull-board/fastify';
 import type { BullmqDispatcher } from '@world/jobs';
 import type { CatalogueService } from '@world/os';
 import type { FastifyInstance } from 'fastify';
+import { readJson } from '../http/read-json';
 
 export async function mountBullBoard(
   scope: FastifyInstance,
@@ -18,13 +19,11 @@ export async function mountBullBoard(
     options: { uiConfig: { boardTitle: 'World Interface' } },
   });
 
-  // Unlike the gateway's own routes, it takes JSON only, and parsed.
-  scope.removeAllContentTypeParsers();
-  scope.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body: string, done) => {
-    void scope.getDefaultJsonParser('error', 'error')(request, body || '{}', done);
-  });
-  // Queues come and go with what workers publish.
-  scope.addHook('preHandler', async () => {
+  scope.addHook('preHandler', async (request) => {
+    // JSON only: another site's form could post any other type with the browser's Basic credentials.
+    if (request.headers['content-type']?.startsWith('application/json'))
+      request.body = await readJson(request.raw);
+    // Queues come and go with what workers publish.
     board.replaceQueues(
       (await catalogues.current()).queues.map((name) => new BullMQAdapter(dispatcher.queue(name))),
     );

@@ -26,8 +26,6 @@ export function sendError(thrown: unknown, reply: FastifyReply): void {
   const error = toApiError(thrown, reply.request);
   const status = error.getStatus();
   if (status === 429 || status === 503) reply.header('retry-after', RETRY_AFTER_SECONDS);
-  // Closing on a client that is still sending would cost it this answer.
-  if (status === 413) reply.removeHeader('connection');
   void reply.status(status).send(error.envelope);
 }
 
@@ -47,8 +45,6 @@ export function toApiError(error: unknown, request: FastifyRequest): ApiError {
 
   const status =
     error instanceof HttpException ? error.getStatus() : (error as Partial<FastifyError> | null)?.statusCode;
-  if (status === 413)
-    return new ApiError(413, 'body_too_large', 'The request body is too large; the limit is 16 MB.');
   if (status && status < 500) return new ApiError(400, null, (error as Error).message);
   logger.error(`Request ${request.id}: ${String(error)}`, (error as Error | null)?.stack);
   return new ApiError(

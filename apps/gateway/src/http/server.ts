@@ -5,13 +5,11 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { sendError } from './error.filter';
 
-const BODY_LIMIT_BYTES = 16 * 1024 * 1024;
 const PROBES = ['/healthz', '/readyz'];
 
 /** Fastify, set to take requests as clients really send them, and to log each with its id. */
 export function createServer(log: Log): FastifyAdapter {
   const adapter = new FastifyAdapter({
-    bodyLimit: BODY_LIMIT_BYTES,
     requestTimeout: 120_000,
     forceCloseConnections: true,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 300 },
@@ -22,8 +20,9 @@ export function createServer(log: Log): FastifyAdapter {
   });
 
   const server = adapter.getInstance();
-  server.removeAllContentTypeParsers();
-  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  // Routes read their own bodies, after the key is checked. That also spares Fastify's parser, a tenth of a turn's cost.
+  for (const method of ['POST', 'PUT', 'PATCH', 'DELETE'])
+    server.addHttpMethod(method, { hasBody: false, overrideExisting: true });
   server.addHook('onRequest', (request, reply, done) => {
     reply.raw.setHeader('x-request-id', request.id);
     done();

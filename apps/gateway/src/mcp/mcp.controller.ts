@@ -5,7 +5,7 @@ import type { FastifyReply } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
 import { ApiError } from '../http/api-error';
 import { toApiError } from '../http/error.filter';
-import { takeJson } from '../http/json-body';
+import { readJson } from '../http/read-json';
 import { HttpClient } from '../turn/http-client';
 import { ApiTurnHeaders, turnOptionsOf } from '../turn/turn-headers';
 import { toolError, toToolResult } from './run-tool';
@@ -40,7 +40,7 @@ export class McpController {
 
     const { exchange } = await import('./exchange.js');
     const protocolVersion = request.headers['mcp-protocol-version'] as string | undefined;
-    const response = await exchange({ body: takeJson(request), protocolVersion, run });
+    const response = await exchange({ body: await readJson(request.raw), protocolVersion, run });
     void reply
       .status(response.status)
       .headers(Object.fromEntries(response.headers))

@@ -65,7 +65,7 @@ export async function takeLease(
 
   // A lease that cannot be renewed or freed runs out by itself.
   const keep = (ms: number) => void redis.eval(KEEP, 1, key, token, ms).catch(() => {});
-  const renewal = setInterval(keep, LOCK_MS / 3, LOCK_MS);
+  const renewal = setInterval(keep, LOCK_MS / 3, LOCK_MS).unref();
   const free = () => {
     clearInterval(renewal);
     keep(0);

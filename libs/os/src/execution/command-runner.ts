@@ -5,6 +5,7 @@ import type { Command, CommandContext, Result } from '@world/sdk';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { secretsOf } from '../support/secrets';
 import type { Replacements } from '../support/stream-replacer';
+import { listOf } from '../support/text';
 import { failureOf } from './failure';
 import { interrupted, type Invocation, notRun, outcomeOf } from './invocation';
 import { Leash } from './leash';
@@ -85,7 +86,7 @@ export class CommandRunner {
   }
 
   private hintsOf({ hints }: Pick<Result, 'hints'>): string[] {
-    return [hints ?? []].flat().map((hint) => this.secrets.apply(String(hint)));
+    return listOf(hints).map((hint) => this.secrets.apply(String(hint)));
   }
 }
 

@@ -1,6 +1,6 @@
 import type { JobRef, Outcome } from '@world/jobs';
 import type { Agent, CommandInput, Effect, Message } from '@world/sdk';
-import { randomInt } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 
 /** One run of one command: what a job carries, and what the ledger keeps. */
 export interface Invocation {
@@ -30,9 +30,7 @@ export interface Invocation {
 }
 
 export function newJobId(): string {
-  return `j${randomInt(36 ** 9)
-    .toString(36)
-    .padStart(9, '0')}`;
+  return `j${randomUUID().slice(-12)}`;
 }
 
 export function refOf({ id, environment }: Invocation): JobRef {

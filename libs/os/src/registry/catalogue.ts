@@ -1,10 +1,4 @@
-import {
-  formatCommand,
-  type CommandCall,
-  type Interpretation,
-  Interpreter,
-  type ParsedCommand,
-} from '@world/interpreter';
+import { formatCommand, type CommandCall, type Interpretation, Interpreter } from '@world/interpreter';
 import type { Command, CommandSpec, EnvironmentSpec } from '@world/sdk';
 import { LRUCache } from 'lru-cache';
 import type { Pattern } from '../accounts/pattern';
@@ -91,20 +85,16 @@ export class Catalogue {
   /** The command that a clean line holds, with any command inside it; none if it is not just one. */
   entriesIn(line: string): Entry[] {
     const interpretation = this.interpret(line, { exact: true });
-    const isOne =
-      interpretation.kind === 'commands' && interpretation.commands.length === 1 && !interpretation.withheld;
-    return isOne ? chainOf(interpretation.commands[0]!).map((command) => this.find(command)!) : [];
+    if (interpretation.kind !== 'commands' || interpretation.commands.length > 1 || interpretation.withheld)
+      return [];
+    const command = interpretation.commands[0]!;
+    return (command.inner ? [command, command.inner] : [command]).map((call) => this.find(call)!);
   }
 
   /** The canonical line of a command that this catalogue's interpreter gave. */
   lineOf(call: CommandCall): string {
     return formatCommand(call, this.find(call)!.spec);
   }
-}
-
-/** A command, and those inside it. */
-export function chainOf(command: ParsedCommand): ParsedCommand[] {
-  return command.inner ? [command, ...chainOf(command.inner)] : [command];
 }
 
 export function isQuick(entry: Entry): entry is Entry & { command: Command } {

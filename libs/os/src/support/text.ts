@@ -19,9 +19,14 @@ export function oneLine(text: string, length: number): string {
   );
 }
 
+export function listOf<Item>(given: Item | readonly Item[] | null | undefined): readonly Item[] {
+  if (given === undefined || given === null) return [];
+  return Array.isArray(given) ? (given as Item[]) : [given as Item];
+}
+
 /** Takes whatever a plugin gave, typed or not. */
 export function passagesOf(output: Output | undefined): Passage[] {
-  return [output ?? []].flat().map((part) => {
+  return listOf<string | Passage>(output).map((part) => {
     if (typeof part === 'string') return { text: part };
     if (typeof part?.text !== 'string') return { text: JSON.stringify(part) ?? '' };
     return part.outside ? { text: part.text, outside: String(part.outside) } : { text: part.text };
@@ -34,12 +39,14 @@ export function textOf(passages: readonly Passage[]): string {
 
 /** The passages that hold these characters of the whole. */
 export function slicePassages(passages: readonly Passage[], start: number, end = Infinity): Passage[] {
+  const slice: Passage[] = [];
   let offset = 0;
-  return passages.flatMap((passage) => {
-    const text = passage.text.slice(Math.max(start - offset, 0), Math.max(end - offset, 0));
-    offset += passage.text.length;
-    return text ? [{ ...passage, text }] : [];
-  });
+  for (const { text: whole, outside } of passages) {
+    const text = whole.slice(Math.max(start - offset, 0), Math.max(end - offset, 0));
+    if (text) slice.push(outside ? { text, outside } : { text });
+    offset += whole.length;
+  }
+  return slice;
 }
 
 /** `2026-12-25 09:30 UTC` */

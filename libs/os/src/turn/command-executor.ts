@@ -6,7 +6,6 @@ import { Admission, type Application } from '../admission/admission';
 import { Brakes } from '../admission/brakes';
 import { checkInput, inputOf } from '../admission/input-check';
 import { type Attempt, resolveAttempt } from '../ledger/attempt';
-import { chainOf } from '../registry/catalogue';
 import { OutputRelay } from '../screen/output-relay';
 import { oneLine, textOf } from '../support/text';
 import { historyFor } from './history';
@@ -102,8 +101,7 @@ export class CommandExecutor {
 /** `jobs start` is admitted as the command inside it, and under its own name as well. */
 function applicationFor(turn: Turn, command: ParsedCommand): Application {
   const { catalogue, earlier, request } = turn.scene;
-  const chain = chainOf(command);
-  const target = chain.at(-1)!;
+  const target = command.inner ?? command;
   const entry = catalogue.find(target)!;
 
   const invocation = turn.invoke(entry, inputOf(target, entry.spec), command.typed, catalogue.lineOf(target));
@@ -112,7 +110,7 @@ function applicationFor(turn: Turn, command: ParsedCommand): Application {
     account: turn.account,
     entry,
     invocation,
-    names: chain.flatMap((link) => catalogue.find(link)!.names),
+    names: target === command ? entry.names : [...catalogue.find(command)!.names, ...entry.names],
   };
 }
 

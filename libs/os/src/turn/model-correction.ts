@@ -5,7 +5,7 @@ import { CORRECTION_SECONDS, CORRECTOR } from '../commands/corrector.environment
 import { HelpPages, usageLine } from '../commands/help/help-pages';
 import { Launcher } from '../dispatch/launcher';
 import { Refusal } from '../refusal';
-import { type Catalogue, chainOf } from '../registry/catalogue';
+import type { Catalogue } from '../registry/catalogue';
 import { shorten, textOf } from '../support/text';
 import { tailOf } from './history';
 import type { Turn } from './turn';
@@ -72,6 +72,6 @@ function judge(answer: string, typed: string, catalogue: Catalogue): Interpretat
 }
 
 function isTooBoldToGuess(command: ParsedCommand, catalogue: Catalogue): boolean {
-  const { effect, text } = catalogue.find(chainOf(command).at(-1)!)!.spec;
+  const { effect, text } = catalogue.find(command.inner ?? command)!.spec;
   return effect === 'risky' || text?.kind === 'verbatim';
 }
