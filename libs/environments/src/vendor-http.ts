@@ -1,8 +1,10 @@
-import { networkError, type Vendor, vendorError } from '@world/llm';
-import axios from 'axios';
+import { type Vendor, vendorError } from '@world/llm';
+import { callService } from '@world/web';
 import type { ZodType } from 'zod';
 
 const MOST_BYTES = 32 * 1024 * 1024;
+/** For a request that its signal alone should end. No command may run this long. */
+const LONGEST_MS = 7_200_000;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|[\d.eE+-]+/gs;
 
 export interface VendorRequest {
@@ -21,31 +23,14 @@ export interface VendorReply {
   body: string;
 }
 
-/** One exchange, never retried or redirected. It gives any status, and fails only if no whole reply came. */
+/** One exchange, whose reply is text. It gives any status, and fails only if no whole reply came. */
 export async function send(
   vendor: Vendor,
-  { body, timeoutMs, ...request }: VendorRequest,
+  { body, timeoutMs = LONGEST_MS, signal, ...request }: VendorRequest,
 ): Promise<VendorReply> {
-  const deadline = new AbortController();
-  const timer = timeoutMs && setTimeout(() => deadline.abort(), timeoutMs);
-  try {
-    const { status, headers, data } = await axios.request<string>({
-      ...request,
-      data: body,
-      signal: request.signal ? AbortSignal.any([request.signal, deadline.signal]) : deadline.signal,
-      responseType: 'text',
-      validateStatus: null,
-      maxRedirects: 0,
-      maxContentLength: MOST_BYTES,
-      proxy: false,
-    });
-    return { status, headers, body: data };
-  } catch (error) {
-    request.signal?.throwIfAborted();
-    throw deadline.signal.aborted ? vendorError(vendor, 'timeout') : networkError(vendor, error);
-  } finally {
-    clearTimeout(timer);
-  }
+  const limits = { timeoutMs, maxBytes: MOST_BYTES, signal };
+  const reply = await callService(vendor, { ...request, data: body }, limits);
+  return { ...reply, body: new TextDecoder().decode(reply.body) };
 }
 
 /** Nothing if it is not JSON. Whole numbers too long to be held exactly, such as ids, come as strings. */

@@ -1,5 +1,5 @@
 import { networkError, type Vendor, vendorError } from '@world/llm';
-import axios, { type AxiosRequestConfig } from 'axios';
+import type { AxiosRequestConfig } from 'axios';
 import { withDeadline } from './deadline';
 import { tooLarge } from './fetch/site-failures';
 
@@ -15,20 +15,13 @@ export interface ServiceReply {
   body: Buffer;
 }
 
-// A redirect would carry a key, or a query's `!!bang`, to another site.
-const client = axios.create({
-  proxy: false,
-  maxRedirects: 0,
-  responseType: 'arraybuffer',
-  validateStatus: null,
-});
-
-/** One request to a service that the operator chose, so no address guard applies. Any status is a reply. */
-export function callService(
+/** One request, never retried, to a service that the operator chose, so no address guard applies. Any status is a reply. */
+export async function callService(
   vendor: Vendor,
   request: AxiosRequestConfig,
   limits: Limits,
 ): Promise<ServiceReply> {
+  const { client } = await import('./service-client.js');
   return withDeadline({ ...limits, late: () => vendorError(vendor, 'timeout') }, async (signal) => {
     try {
       const reply = await client.request<Buffer>({ ...request, maxContentLength: limits.maxBytes, signal });
