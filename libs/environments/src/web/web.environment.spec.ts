@@ -118,13 +118,8 @@ describe('web search', () => {
 
 it('tells the doctor what is off, well and failing', async () => {
   const states = async (variables) => (await webWith(variables).check(signal)).map(({ state }) => state);
-  const all = { ...serper.env, ...browser.env, ...model.env };
-  expect(await states({})).toEqual(['off', 'off', 'off']);
-  expect(await states(all)).toEqual(['ok', 'ok', 'ok']);
-  expect(await states({ ...all, BROWSERLESS_TOKEN: 'old', OPENAI_API_KEY: 'old' })).toEqual([
-    'ok',
-    'failing',
-    'failing',
-  ]);
-  expect(model.calls).toEqual([]);
+  const all = { ...serper.env, ...browser.env };
+  expect(await states({})).toEqual(['off', 'off']);
+  expect(await states(all)).toEqual(['ok', 'ok']);
+  expect(await states({ ...all, BROWSERLESS_TOKEN: 'old' })).toEqual(['ok', 'failing']);
 });

@@ -1,5 +1,5 @@
 import type { Settings } from '@world/config';
-import { createChatModel, modelNameOf } from '@world/llm';
+import { createChatModel } from '@world/llm';
 import type { Check, Environment } from '@world/sdk';
 import { Web } from '@world/web';
 import { openCommand } from './open.command';
@@ -23,11 +23,6 @@ export function createWeb(settings: Settings): Environment {
           'web open: JavaScript',
           'Set BROWSERLESS_TOKEN or BROWSERLESS_URL. Other pages are read without it.',
           web.probe('browser', signal),
-        ),
-        checkOf(
-          'web open: summaries',
-          'Set OPENAI_API_KEY or SUMMARY_BASE_URL. Long pages are paged without it.',
-          summaryModel?.probe(signal).then(() => `The host of ${modelNameOf(choice!)} answers.`),
         ),
       ]),
   };
