@@ -34,7 +34,7 @@ export function draftCommands(drafts: DraftRepository, publisher: Publisher): Tw
         const lines = own.map((draft) => draftLine(draft.id, draft));
         return {
           output: [
-            own.length > 0 ? passageOf(lines) : 'You have no drafts.\n',
+            own.length > 0 ? passageOf(lines) : `You have no drafts${sharedDrafts ? ' of your own' : ''}.\n`,
             ...(sharedDrafts && !flags.cursor ? await listShared(sharedDrafts) : []),
           ],
           hints: [
