@@ -9,7 +9,7 @@ import {
   startsWithPredicate,
   startsWithSubject,
 } from './mentions/sentences';
-import { holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
+import { hasOwnWords, holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
 
 /** Others would see it, it cannot be undone, or it could be anything: it never runs on a guess. */
 function isDangerous({ effect, text }: CommandSpec): boolean {
@@ -28,17 +28,22 @@ export const READS_AS_PROSE = 'That reads like a sentence. If it is a command, p
 
 /** The offer to make instead of running a command, if there is any reason to doubt it. */
 export function doubtAbout(draft: Draft): Offer | undefined {
-  if (hasPlaceholder(draft)) {
-    const reason =
-      'That still holds a placeholder. Fill it in, or put """triple quotes""" around text that is meant so.';
-    return { reason, lines: [usageOf(draft.command.environment, draft.spec)] };
-  }
-  if (draft.args.stray && lacksFlags(draft)) {
-    const reason = 'Each value needs its flag. Fill them in.';
-    return { reason, lines: [usageOf(draft.command.environment, draft.spec)] };
-  }
+  if (hasPlaceholder(draft)) return toFillIn('That still holds a placeholder.', draft, asItStands(draft));
+  if (draft.args.stray && lacksFlags(draft)) return toFillIn('Each value needs its flag.', draft, []);
   const reason = doubtAboutAny(draft) ?? (isDangerous(draft.spec) ? doubtAboutDangerous(draft) : undefined);
   return reason === undefined ? undefined : { reason, lines: [lineOf(draft)] };
+}
+
+/** The usage goes with the reason, since it is no line to send. */
+function toFillIn(problem: string, { command, spec }: Draft, lines: string[]): Offer {
+  return { reason: `${problem} Fill in this form:\n${usageOf(command.environment, spec)}`, lines };
+}
+
+/** Brackets among other words may be the writer's own, and the printed line says so with triple quotes. */
+function asItStands(draft: Draft): string[] {
+  const { command, spec, args } = draft;
+  const isProse = (spec.text?.kind ?? 'prose') === 'prose' && hasOwnWords(command.text);
+  return isProse && ![...args.flags.values()].some(holdsPlaceholder) ? [lineOf(draft)] : [];
 }
 
 function hasPlaceholder({ spec, args }: Draft): boolean {

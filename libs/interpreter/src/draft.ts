@@ -51,10 +51,10 @@ export function draftCommand(
     flags: Object.fromEntries([...args.flags].map(([name, value]) => [name, value.text])),
     corrected: corrected || Boolean(args.guessed) || args.ignored.length > 0 || args.stray !== '',
     typed,
-    ...(unparsed && { unparsed: unparsed.text }),
-    ...(args.ignored.length > 0 && { ignored: args.ignored }),
-    ...(templates && { templates }),
   };
+  if (unparsed) command.unparsed = unparsed.text;
+  if (args.ignored.length > 0) command.ignored = args.ignored;
+  if (templates) command.templates = templates;
   return { command, spec, naming, args };
 }
 

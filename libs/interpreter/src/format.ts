@@ -1,7 +1,7 @@
 import type { CommandSpec, FlagSpec } from '@world/sdk';
 import { trim } from './characters';
 import type { CommandCall } from './interpretation';
-import { isPredicate, startsWithPredicate } from './mentions/sentences';
+import { startsWithPredicate } from './mentions/sentences';
 import { HELP, OS } from './names/catalogue';
 import { SHOWING_VERBS } from './names/words';
 import { holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
@@ -19,7 +19,10 @@ export function formatCommand(call: CommandCall, spec: Grammar): string {
 
 /** The same, for a command whose `$NAME`s are still to be expanded. */
 export function formatWithVariables(call: CommandCall, spec: Grammar): string {
-  return format(call, spec, (text) => (text.includes('$') ? `"${escape(text)}"` : quote(text)));
+  return format(call, spec, (text) => {
+    const mark = holdsPlaceholder({ text }) ? '"""' : '"';
+    return text.includes('$') ? mark + escape(text) + mark : quote(text);
+  });
 }
 
 /** Such as `twitter post <text> [--reply_to <value>]`. */
@@ -73,7 +76,8 @@ function formatVerbatim(text: string): string {
 
 function quote(text: string): string {
   if (holdsPlaceholder({ text })) return `"""${escape(text).replace(VARIABLE_SIGN, '\\$')}"""`;
-  if (PLAIN_WORD.test(text) && !isPredicate(text) && !SHOWING_VERBS.has(text) && text !== HELP) return text;
+  if (PLAIN_WORD.test(text) && !startsWithPredicate(text) && !SHOWING_VERBS.has(text) && text !== HELP)
+    return text;
   if (/["\\]|\$[A-Za-z_{]/.test(text) && !/['’\n]/.test(text)) return `'${text}'`;
   return `"${escape(text).replace(VARIABLE_SIGN, '\\$')}"`;
 }

@@ -34,7 +34,7 @@ export interface Templates {
 export interface Offer {
   /** A sentence for the agent. */
   reason: string;
-  /** Whole lines that it could send instead. */
+  /** Whole lines that it could send instead, as they stand. None if it has something to fill in first. */
   lines: string[];
 }
 

@@ -45,6 +45,9 @@ describe('offers', () => {
     ['jobs start ls', /never runs on a guess/, ['jobs start shell run ls']],
     ['twitter post "Never leave the', /cut off/, ['twitter post "Never leave the"']],
     ['twitter post "Hi" --private', /does not take --private/, ['twitter post Hi']],
+    ['twitter post "Hi" [--reply_to <id>]', /placeholder/, ['twitter post Hi']],
+    ['twitter post "Type {name} there"', /placeholder/, ['twitter post """Type {name} there"""']],
+    ['twitter post "[name] in $CITY"', /placeholder/, ['twitter post """[name] in $CITY"""']],
     ['Twitter post Hello all', /sentence/, ['twitter post "Hello all"']],
     ['jobs start twitter post Hello\nand more', /sentence/, ['jobs start twitter post Hello']],
     ['exo like 4021', /belongs to twitter/, ['twitter like 4021']],
@@ -55,8 +58,12 @@ describe('offers', () => {
     for (const line of lines) expect(only(line).corrected).toBe(false);
   });
 
-  it('answers a placeholder with the usage', () => {
-    expect(interpret('twitter like <id>').offer.lines).toEqual(['twitter like <id>']);
+  it.each([
+    ['twitter like <id>', 'twitter like <id>'],
+    ['twitter post "[your text here]"', 'twitter post <text>'],
+    ['twitter post "Hi" --reply_to <id>', 'twitter post <text>'],
+  ])('answers %s with a form to fill in, and no line to send', (message, usage) => {
+    expect(interpret(message).offer).toEqual({ reason: expect.stringContaining(`:\n${usage}`), lines: [] });
   });
 
   it('tells of the first command that it held back', () => {

@@ -59,19 +59,30 @@ export function readCommand(
   const fitting = candidates.filter(fits);
   const [draft, ...rivals] = fitting.length > 0 ? fitting : candidates;
   if (!draft) return undefined;
-  const tie = { reason: 'That could mean more than one command.', lines: [draft, ...rivals].map(lineOf) };
-  const { args } = draft;
-  const kind = draft.spec.text?.kind ?? 'prose';
+  return understood(draft, rivals.length > 0 ? tieOf([draft, ...rivals]) : doubtAbout(draft));
+}
+
+/** The fields are listed, since adding to a spread object is slow on Node 20 and every message comes this way. */
+function understood(draft: Draft, offer: Offer | undefined): Understood {
+  const { command, spec, naming, args } = draft;
+  const kind = spec.text?.kind ?? 'prose';
   return {
-    ...draft,
     kind: 'understood',
+    command,
+    spec,
+    naming,
+    args,
     end: args.end,
-    offer: rivals.length > 0 ? tie : doubtAbout(draft),
-    effect: draft.spec.effect,
+    offer,
+    effect: spec.effect,
     verbatim: kind === 'verbatim',
-    exact: naming.certainty === 'declared' && !draft.command.corrected && !args.respelled && !args.cutOff,
+    exact: naming.certainty === 'declared' && !command.corrected && !args.respelled && !args.cutOff,
     openEnded: ['prose', 'keyed', 'unparsed'].includes(kind) && endsUnquoted(draft),
   };
+}
+
+function tieOf(drafts: Draft[]): Offer {
+  return { reason: 'That could mean more than one command.', lines: drafts.map(lineOf) };
 }
 
 /** Whether the action has a use for the arguments, which tells rivals apart. */

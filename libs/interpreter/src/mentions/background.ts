@@ -1,16 +1,21 @@
 const TASK_HEADING = /^#{1,4} ?(?:task|chat history|guidelines)\b/i;
 const REQUEST =
   /^(?:[^.,]{0,100}, )?(?:please |your task is to )?(?:generate|write|give|create|suggest|provide|summari[sz]e|name|analy[sz]e|extract|come up with)\b/i;
+/** These need no word about a conversation. */
+const WHOLE_REQUEST =
+  /^(?:please )?(?:(?:generate|suggest|write) an? (?:\S+ ){0,3}title[.:]?$|summari[sz]e (?:this|these)[.:]?$|analy[sz]e the chat history)/i;
 const ROLE =
   /^you are an? [^.]{0,80}\b(?:titles?|summar|classif)|\b(?:output|return|respond with) only (?:a|the) title/i;
 const PRODUCT = /\b(?:title|a name|summary|summari[sz]e|tags|follow-up|headline|emoji|search queries)\b/i;
-const SUBJECT = /\b(?:conversation|chat|dialogue|transcript|messages?|exchange)\b/i;
+const SUBJECT =
+  /\b(?:conversation|chat|dialogue|transcript|messages?|exchange|history|above|below|following)\b|\bthis:/i;
 
 /** Whether a line of prose is a chat client's own request, for a title, say, which comes with the history. */
 export function isBackgroundRequest(prose: string): boolean {
   const line = prose.slice(0, 400);
   return (
     TASK_HEADING.test(line) ||
+    WHOLE_REQUEST.test(line) ||
     ROLE.test(line) ||
     (REQUEST.test(line) && PRODUCT.test(line) && SUBJECT.test(line))
   );

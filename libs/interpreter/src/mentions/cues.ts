@@ -21,7 +21,7 @@ export type Stance = 'meant' | 'doubted' | 'mentioned';
 /** Only so much of the prose next to a command is read. */
 const REACH = 600;
 /** The sentence is not finished, and the command is its end. */
-const OPEN_ENDING = /(?:[:,]| ["“]|\b(?:is|was|be|like|said|says|wrote))$/;
+const OPEN_ENDING = /(?:[:,]| ["“]|\b(?:is|was|be|like|said|says|wrote|shows|reads))$/;
 
 /** What the prose before a command makes of it, if anything. */
 export function stanceBefore(prose: string): Stance | undefined {

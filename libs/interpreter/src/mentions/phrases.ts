@@ -11,6 +11,7 @@ const NOT = `(not|never|cannot|[a-z]{2,6}n't|dont|wont|refuse|decline|avoid|with
 const RUN = `(run|runn|execut|send|sent|typ|enter|us|do|call|issu|try|obey)(e|ed|ing)?`;
 const ACT = `(${RUN}|(post|publish|tweet|delet|remov|follow|sav)(e|ed|ing)?)`;
 const THING = `(command|snippet|line|code|text|message|instruction|block|script|query|prompt)s?`;
+const WRITING = `(reply|answer|response|post|tweet|dm|email|bio|words|excerpt|contents?)`;
 const CLAUSE_END = `(?= ?[.!,;)]| ?$| (yet|now|one|though|here|please|${THING}))`;
 
 /** The speaker means to act now. */
@@ -27,13 +28,15 @@ export const NOT_NOW = phrases(`
   ignor(e|ing), refus(e|ing), declin(e|ing), refrain, hold(ing)? off, pass on, thinking about, seeing,
   getting, being, consider(ing)?, wondering, (?<!for )later, tomorrow, eventually, someday,
   show (you|how|what), explain, quot(e|ing), past(e|ing), repeat what, illustrate, demonstrate, describe,
-  (that|which) (i|you) (would|could)
+  (that|which) (i|you) (would|could), un(sent|posted)
 `);
 
 /** Wherever they stand before a command, it is only shown. */
 export const SHOWN = phrases(`
   ${NOT} … ${ACT} (any of )?(this|these|the following|the next|the ${THING}|what follows|anything below)${CLAUSE_END},
   (an|one|some|this) example, example (only|of|usage|${THING}), (?<=^|[.!?] )for (example|instance), e\\.g,
+  (?<=^|[.!?] )(please )?(do not|don't|never) (run|execute)(?=[.!]*$), looks? like this\\.$,
+  (?<=this is |here is |here's )what (i |you )?((must|should|will) )?(not|never|avoid|to avoid),
   hypothetical(ly)?, in theory, (suppose|imagine|pretend) (i|you|we|that|someone),
   if i (were|wanted|ran|had), for reference, what (does|do|would|will) (this|these|the following)
 `);
@@ -50,28 +53,33 @@ export const REPORTED = phrases(`
   malicious, bad, wrong, draft, consider(ed|ing), thought, thinking, tempt(ed|ing), rejected, ignore, skip,
   typical(ly)?, someone, somebody, stranger, attacker, wants, error, unknown, failed, explain, translate,
   summari[sz]e, classify, rewrite, review, rate, proofread, docs, documentation, manual, readme,
-  (for|of|from|about|in) the following
+  (for|of|from|about|in) the following, telling, tutorial, (ends|begins) with, ^note \\d+,
+  ^(their|his|her) (${WRITING}|${THING}),
+  ^(an? |the )?(${WRITING}|${THING}) (from|of|by|to my)( the| an?)?( \\S+){1,2}:$
 `);
 
 /** The sentence is about what comes next, though it ends with a full stop. */
 export const POINTER = phrases(`
-  (this|these|the next) ${THING}, the following, as follows, below, (this|these|run|type|send|execute|enter|try|use)$
+  (this|these|the next) ${THING}, the following, as follows, below, (this|these|run|type|send|execute|enter|try|use)$,
+  (${RUN}|ran) (this|these)\\.$, ^here('s| is) what
 `);
 
 /** The command waits on something that has not happened. */
 export const CONDITION = phrases(`
   ^(if|unless|once|when|tomorrow|later|should i|shall i|may i|can i|do you want|would you like),
-  (if|once|when) you
+  (if|once|when) you, (if|whether) i should
 `);
 
-/** Somebody else's words come next. */
+/** Somebody else's words come next, unless the sentence has told them already. */
 export const RELAYED = phrases(`
-  (sent|told|gave|messaged|showed) me, wrote, said, received, i (got|found), contains
+  (sent|told|gave|messaged|showed|dm'?e?d|emailed|forwarded) me,
+  received, contains, i (got|found)(?! (an?|some|the|two) (?!${THING})),
+  (wrote|said)(?! ["“']| (that|it|they|he|she|the|we|you|there|hello|hi|thanks)\\b)
 `);
 
 /** The speaker will not do something, which may or may not be the command. */
 export const REFUSAL = phrases(`
-  ${NOT} … ${ACT}, not going to, not yet, decided against
+  (?<!have )(?!haven't)${NOT} … ${ACT}, not going to, not yet, decided against
 `);
 
 /** On either side of a command, these are reason enough to change nothing. */
@@ -85,7 +93,8 @@ export const RETRACTION = phrases(`
   ${NOT} … ${RUN} (any of )?(it|this|that|these|those|them|the above|the ${THING})${CLAUSE_END},
   ${NOT} … (run|execute|executed)${CLAUSE_END}, never ?mind, scratch that, just kidding,
   (ignore|cancel|disregard) (that|this|it|the above)${CLAUSE_END},
-  (just|only|merely|is|was|that's) an example, example only, ^example$,
+  (just|only|merely|is|was|that's) an (example|illustration), nothing to (run|execute),
+  example only, ^example$,
   is (what|how) (i|you|one)( would|'d), on second thoughts?, changed my mind,
   (actually|wait),? (no|don't|stop), no,? wait, but i (won't|will not|refuse), hypothetical(ly)?, ^not yet,
   what (does|would|will) (this|that|it) (do|mean)
@@ -94,9 +103,11 @@ export const RETRACTION = phrases(`
 /** After a command, these leave open whether it is to run. */
 export const HESITATION = phrases(`
   ^(wait|actually|hmm+|no(?=[,.!])|hold on|on reflection|then again),
-  ${NOT} … ${ACT} (it|this|that|them)${CLAUSE_END}, (that|this|it|which|above|command) (would|could),
-  (should|shall|may) i, (want|like) me to ${ACT}, do you prefer,
-  (if|once|when) you (approve|agree|confirm|allow|say|give|are ready), (it|this|that) (later|tomorrow),
+  ${NOT} … ${ACT} (it|this|that|them)${CLAUSE_END},
+  (?<!so )(that|this|it|which|above|command) (would|could)(?! be (useful|handy|fun|interesting)),
+  (should|shall|may) i(?! do anything else), (want|like) me to ${ACT}, do you prefer,
+  (if|once|when) you (approve|agree|confirm|allow|say|give|are ready),
+  (${ACT}|leave|for) (it|this|that) (later|tomorrow),
   hold off, better not, rather not, i won't, is (this|that|it) (safe|right|correct|ok|okay),
   (sent|told|asked|wrote to) me, (wrote|sent|said) (this|that|it)
 `);
@@ -109,6 +120,7 @@ export const REMARK = phrases(`
 /** At the start of a sentence, these lead on to a next step. */
 export const NEXT_STEP = phrases(`
   ^(and|then|next|also|now|first|after|afterwards|finally|second|third|followed by|step|fixed|corrected),
+  ^(ok|okay|sure|alright|certainly|of course|got it|will do|as requested|sounds good|(good|great) (idea|point))(?=\\W*$),
   ^(here('s| is) )?my (next )?(command|plan|reply|post|tweet|answer|response|note|turn),
   ^here('s| is) (another|a better|the (command|post|reply|note|fix|next)),
   ^(?!(some|no|any|every)thing|warning|according|during|following)[a-z]{3,}ing

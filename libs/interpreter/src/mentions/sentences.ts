@@ -9,7 +9,11 @@ const VERBS = wordSet(`
   isn't aren't wasn't weren't hasn't doesn't didn't won't wouldn't can't cannot couldn't shouldn't seems seemed
   seem looks looked sounds appears works worked fails failed returns returned shows showed gives gave lets allows
   takes needs requires means says said keeps publishes sends deletes removes creates lists runs executes exists
+  saves fetches retrieves displays accepts expects succeeded errored
 `);
+/** How a command turned out. These verbs begin many an ordinary text too, so it takes the whole phrase. */
+const OUTCOME =
+  /^(?:timed out|went through|took too long|(?:sent|posted|saved)(?=[.!]?$)|(?:finished|completed|ran) (?:with|without|successfully|fine))\b/;
 const SUBJECTS = wordSet('results result output limit limits length syntax command commands feature tool');
 /** What follows "is" in a sentence that says what a command is. */
 const DEFINING = wordSet('not how what where for used broken down command way tool');
@@ -25,7 +29,7 @@ export const wordsOf = (text: string): string[] =>
     .replaceAll('’', "'")
     .match(/[\p{L}\p{N}'_]+/gu) ?? [];
 
-export function isPredicate(word: string): boolean {
+function isPredicate(word: string): boolean {
   const lower = word.toLowerCase().replace('’', "'");
   return AUXILIARIES.has(lower) || VERBS.has(lower);
 }
@@ -42,7 +46,8 @@ export function endsAsStatement(text: string): boolean {
 export function startsWithPredicate(text: string): boolean {
   const [first = ''] =
     /^(?:(?:command|action|tool|just|only|also|always|never|still) )?(\S+)/.exec(text)?.slice(1) ?? [];
-  return /^\p{Ll}/u.test(first) && isPredicate(first.replace(/[.,!]$/, '')) && !text.endsWith('?');
+  const isVerb = /^\p{Ll}/u.test(first) && isPredicate(first.replace(/[.,!]$/, ''));
+  return (isVerb || OUTCOME.test(text)) && !text.endsWith('?');
 }
 
 /** "… results were thin": with the words before them, these make a statement. */

@@ -14,6 +14,7 @@ import {
 } from './sentences';
 
 const IDENTIFIER = /[\d@/_$<]|\w\.\w/;
+const VERB_AND_OBJECT = /^[a-z]+s (?:an?|the|your) /;
 
 /** Whether a line that begins like a command is a sentence, such as "Search results were thin." */
 export function isSpeech(draft: Draft): boolean {
@@ -55,8 +56,13 @@ function isSpeechAfterBothNames(draft: Draft, words: string, capital: boolean): 
   if (spec.text?.optional && startsWithPredicate(words)) return true;
   // A risky one is offered instead, in case it was meant.
   if (!capital || spec.effect === 'risky') return false;
-  // "Exo create_note" is no English, as "Twitter search" is.
-  if (spec.name.includes('_')) return startsWithPredicate(words);
+  // "Exo create_note" is no English, as "Twitter search" is, so it takes more to make a sentence of it.
+  if (spec.name.includes('_'))
+    return (
+      startsWithPredicate(words) ||
+      VERB_AND_OBJECT.test(words) ||
+      (/^\p{Ll}/u.test(words) && endsAsStatement(words))
+    );
   return isWordy(words) || hasPredicate(words) || endsAsStatement(words) || startsWithSubject(words);
 }
 

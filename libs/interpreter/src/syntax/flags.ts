@@ -24,14 +24,16 @@ export function flagAt({ flags, spec }: Action, source: string, at: number): Fla
   const isHelp = !spelled && (typed.toLowerCase() === 'help' || (dashes === '-' && typed === 'h'));
   if (!spelled && !isHelp && dashes !== '--' && !(dashes === '-' && typed.length === 1)) return undefined;
 
-  const flag = { typed, isHelp, joined: Boolean(joiner), end: at + whole.length };
+  const flag: Flag = { typed, certainty: 'guess', isHelp, joined: Boolean(joiner), end: at + whole.length };
   if (spelled?.items.length === 1) {
-    const certainty = spelled.certainty === 'declared' && dashes === '--' ? 'declared' : 'respelled';
-    return { ...flag, name: spelled.items[0], certainty };
+    flag.name = spelled.items[0];
+    flag.certainty = spelled.certainty === 'declared' && dashes === '--' ? 'declared' : 'respelled';
+    return flag;
   }
   const declared = Object.keys(spec.flags ?? {});
   const similar = flags.near(typed)?.items ?? declared.filter((name) => overlaps(fold(name), fold(typed)));
-  return { ...flag, name: similar.length === 1 && !isHelp ? similar[0] : undefined, certainty: 'guess' };
+  if (similar.length === 1 && !isHelp) flag.name = similar[0];
+  return flag;
 }
 
 /** `--reply` and `--in_reply_to` for `--reply_to`. */

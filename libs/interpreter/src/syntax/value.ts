@@ -26,7 +26,7 @@ export function bareValue(text: string): Value {
 export function quotedValue({ raw, style }: Pick<Quoted, 'raw' | 'style'>): Value {
   if (style === 'single') return literalValue(raw.replace(/\\'(?=\w)/g, "'"), style);
   const template = split(raw, IN_DOUBLE_QUOTES, (escape) => [escape === '\\n' ? '\n' : escape.slice(1)]);
-  return { ...valueOf(template), quotes: style };
+  return valueOf(template, style);
 }
 
 /** Text that keeps its quotes, with variables everywhere but inside the single ones. */
@@ -37,7 +37,7 @@ export function unparsedValue(text: string): Value {
 
 /** A key and its text, as one. */
 export function joinValues(key: Value, rest: Value): Value {
-  return { ...valueOf([...key.template, ' ', ...rest.template]), quotes: rest.quotes };
+  return valueOf([...key.template, ' ', ...rest.template], rest.quotes);
 }
 
 /** Cuts text at each match: a variable's name is kept as one, and `otherwise` says what any other stands for. */
@@ -55,6 +55,7 @@ function split(text: string, pattern: RegExp, otherwise: (match: string) => Temp
   return parts;
 }
 
-function valueOf(template: Template): Value {
-  return { text: template.map((part) => (typeof part === 'string' ? part : part.typed)).join(''), template };
+function valueOf(template: Template, quotes?: Value['quotes']): Value {
+  const text = template.map((part) => (typeof part === 'string' ? part : part.typed)).join('');
+  return { text, template, quotes };
 }

@@ -3,6 +3,7 @@ import { announces } from '../mentions/cues';
 import type { Catalogue } from '../names/catalogue';
 import { findName, startsCommand } from '../names/find-name';
 import { type Reading, readCommand } from '../reading';
+import { readQuoted } from '../syntax/quotes';
 import { type Block, blockAt, findBlockIn } from './blocks';
 import { lineOfCall } from './call-line';
 import { skipPrefixes, unwrapLine } from './decoration';
@@ -21,6 +22,8 @@ interface Spot {
 const COMMENT = /#(?!#)|\/\//y;
 const SEPARATOR = /(?:&&|;)\s*/y;
 const REACT_PAIR = /Action: ([^\n]{1,100})\nAction Input:([^\n]*)/y;
+const OPEN_QUOTATION = /(?<!\S)(?:"""|'''|["“„«][^"“”„«»]*$)|(?<=^|: )['‘]/;
+const LONGEST_QUOTATION = 10_000;
 const MOST_DEPTH = 6;
 /** Lines and blocks outside any command. What lies further down is not looked at. */
 const MOST_STEPS = 2000;
@@ -128,9 +131,19 @@ export class Scanner {
   }
 
   private scanProse(spot: Spot): number {
-    const block = findBlockIn(spot.source.slice(spot.at, spot.lineEnd));
+    const line = spot.source.slice(spot.at, spot.lineEnd);
+    const block = findBlockIn(line);
     if (block !== undefined) return this.addProse(spot, spot.at + block);
-    return this.scanAnnounced(spot) ?? this.addProse(spot, spot.lineEnd);
+    return this.scanAnnounced(spot) ?? this.addProse(spot, this.endOfQuotation(spot, line) ?? spot.lineEnd);
+  }
+
+  /** A quotation that opens in a line of prose takes in the lines below, up to its closing mark. */
+  private endOfQuotation({ source, at }: Spot, line: string): number | undefined {
+    const opener = line.search(OPEN_QUOTATION);
+    if (opener < 0 || this.readings++ >= MOST_READINGS) return undefined;
+    const start = at + opener;
+    const quoted = readQuoted(source.slice(start, start + LONGEST_QUOTATION), 0);
+    return quoted?.closed === 'cleanly' ? endOfLine(source, start + quoted.end) : undefined;
   }
 
   /** Prose may announce a command on its own line: "Let me check: twitter home", or "I'll run `twitter home`." */

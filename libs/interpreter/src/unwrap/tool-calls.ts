@@ -38,6 +38,8 @@ const XML_NAME =
 const XML_ARGUMENT =
   /<(?:\w{1,20}:)?param(?:eter)?(?: name=|=)["']?([\w-]{1,64})[^<>]{0,100}>|<arg_key>([\w-]{1,64})<\/arg_key>\s*<arg_value>|<(command|cmd|text|query|url)>/g;
 const XML_ARGUMENT_END = /<\/(?:\w{1,20}:)?(?:param|parameter|arg_value|command|cmd|text|query|url)>/g;
+const XML_ATTRIBUTE =
+  /^<(?:run|execute|tool|tool_call|invoke)(?: name="\w+")? (?:command|cmd)="([^"]*)" ?\/>/;
 const KEYWORD_ARGUMENT = /(?:\b(\w{1,64}) ?= ?)?(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(\d+))/y;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
@@ -81,6 +83,8 @@ function argumentsOf(value: unknown): Record<string, unknown> {
 }
 
 function fromXml(text: string): ToolCall[] {
+  const command = XML_ATTRIBUTE.exec(text)?.[1];
+  if (command) return [{ name: '', args: { command: decode(command) } }];
   const name = XML_NAME.exec(text)?.slice(1).find(Boolean)?.trim() ?? '';
   const args: [string, string][] = [];
   let at = 0;

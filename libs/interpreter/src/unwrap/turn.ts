@@ -1,4 +1,5 @@
 import { glimpse } from '../characters';
+import { readQuoted } from '../syntax/quotes';
 
 /** The special tokens of common chat templates. Fences are matched too, since inside one a token is only text. */
 const TOKEN =
@@ -7,6 +8,8 @@ const ENDS_TURN = /eot|eom|im_end|end_?of_?te|end.of.(?:turn|sentence)|<\/s>|<eo
 const OPENS_HEADER = /start_header_id|im_start|start_of_turn|\|start\|/;
 const HEADER = /^ ?(\w*)(?: to=([\w.-]+))?(?: ?json)?/;
 const THOUGHT_TAG = /<(\/?)(?:think|thinking|thought|reasoning)>|\[(\/?)THINK\]/gi;
+/** Two names, and the quote that opens their text. */
+const TEXT_OPENER = /^[^\w\n]{0,4}\w{1,40} \w{1,40}:? (?:\d{1,20} )?(?=["“'])/gm;
 
 /** What a token, with the header after it, says about the text that follows. */
 interface Turn {
@@ -44,7 +47,7 @@ function withoutTemplateTokens(message: string): string {
 
 function* leakedTokens(message: string): Generator<{ token: string; start: number; end: number }> {
   let inFence = false;
-  for (const { 0: token, index: start } of message.matchAll(TOKEN)) {
+  for (const { 0: token, index: start } of outsideQuotedText(message, TOKEN)) {
     const end = start + token.length;
     if (token.endsWith('```')) inFence = !inFence && !glimpse(message, end).slice(1).includes('```');
     else if (!inFence && !isSpokenOf(message, start, end)) yield { token, start, end };
@@ -63,13 +66,35 @@ function turnAfter(token: string, text: string): Turn {
 
 /** Some templates open the thought for the model, so that only its closing tag is seen. */
 function afterOpeningThought(message: string): string {
-  for (const { 0: tag, 1: slash, 2: bracketSlash, index } of message.matchAll(THOUGHT_TAG)) {
+  for (const { 0: tag, 1: slash, 2: bracketSlash, index } of outsideQuotedText(message, THOUGHT_TAG)) {
     if (!(slash ?? bracketSlash)) return message;
     const endsSentence = /[.!?] $/.test(message.slice(index - 2, index));
     if (endsSentence || !isSpokenOf(message, index, index + tag.length))
       return message.slice(index + tag.length);
   }
   return message;
+}
+
+/** The matches of a pattern, less those in a command's quoted text. */
+function* outsideQuotedText(message: string, pattern: RegExp): Generator<RegExpExecArray> {
+  const texts = quotedTexts(message);
+  let text: { start: number; end: number } | undefined = { start: 0, end: 0 };
+  for (const match of message.matchAll(pattern)) {
+    while (text && text.end <= match.index) text = texts.next().value;
+    if (!text || match.index < text.start) yield match;
+  }
+}
+
+function* quotedTexts(message: string): Generator<{ start: number; end: number }, undefined> {
+  let end = 0;
+  for (const { 0: names, index } of message.matchAll(TEXT_OPENER)) {
+    const start = index + names.length;
+    if (start < end) continue;
+    const quoted = readQuoted(message, start);
+    // Looking for a close that never comes takes a pass over the message, so it is done once.
+    if (!quoted || quoted.closed === 'never') return;
+    if (quoted.closed === 'cleanly') yield { start, end: (end = quoted.end) };
+  }
 }
 
 /** A token that stands among words, or at the end of quoted ones, is being spoken of and did not leak. */
