@@ -6,6 +6,7 @@ import {
   hasPredicate,
   isCapitalised,
   mayBeClipped,
+  mayBeJotted,
   startsWithPredicate,
   startsWithSubject,
 } from './mentions/sentences';
@@ -57,7 +58,8 @@ function doubtAboutAny({ command, spec, naming, args }: Draft): string | undefin
   if (naming.doubt) return naming.doubt;
   if (startsWithPredicate(args.afterQuotes ?? '')) return READS_AS_PROSE;
   const isStatement = !args.values[0]?.quotes && startsWithPredicate(command.text);
-  return isStatement && (isDangerous(spec) || !mayBeClipped(command.text)) ? READS_AS_PROSE : undefined;
+  const mayBeText = spec.effect === 'write' ? mayBeJotted : mayBeClipped;
+  return isStatement && (isDangerous(spec) || !mayBeText(command.text)) ? READS_AS_PROSE : undefined;
 }
 
 function doubtAboutDangerous({ command, spec, args }: Draft): string | undefined {

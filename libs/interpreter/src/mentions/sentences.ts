@@ -22,6 +22,8 @@ const LITTLE_WORDS = wordSet(
   "i i'm i'll me my we you your it it's this that the a an of for to up out and but or",
 );
 
+export const VERB_AND_OBJECT = /^[a-z]+s (?:an?|the|your) /;
+
 export const wordsOf = (text: string): string[] =>
   text
     .slice(0, 400)
@@ -79,6 +81,14 @@ export function mayBeClipped(text: string): boolean {
   return (
     !['is', 'was'].includes(first) || (rest.length > 0 && !DEFINING.has(second) && !DEFINING.has(rest[0]!))
   );
+}
+
+/** Notes are jotted with no subject, as in "looks like rain". "saves a note" and whole sentences speak of the command. */
+export function mayBeJotted(text: string): boolean {
+  if (mayBeClipped(text)) return true;
+  const [first = '', ...rest] = wordsOf(text);
+  const defines = VERB_AND_OBJECT.test(text) || rest.slice(0, 2).some((word) => DEFINING.has(word));
+  return !endsAsStatement(text) && !defines && first !== 'would';
 }
 
 export function isCapitalised(text: string): boolean {

@@ -11,10 +11,10 @@ import {
   startsWithLittleWord,
   startsWithPredicate,
   startsWithSubject,
+  VERB_AND_OBJECT,
 } from './sentences';
 
 const IDENTIFIER = /[\d@/_$<]|\w\.\w/;
-const VERB_AND_OBJECT = /^[a-z]+s (?:an?|the|your) /;
 
 /** Whether a line that begins like a command is a sentence, such as "Search results were thin." */
 export function isSpeech(draft: Draft): boolean {

@@ -93,11 +93,7 @@ export class HelpPages {
   }
 
   search(query: string): Result {
-    const words = query
-      .toLowerCase()
-      .split(/[^\p{L}\p{N}]+/u)
-      .filter(Boolean)
-      .slice(0, 10);
+    const words = wordsOf(query).slice(0, 10);
     const matches = this.entries
       .map((entry) => ({ entry, score: scoreOf(entry, words) }))
       .filter(({ score }) => score > 0)
@@ -145,15 +141,24 @@ export function usageLine({ environment, spec }: Entry): string {
   return `${usageOf(environment, spec)} - ${spec.summary}${spec.needs ? ` (not set up: needs ${spec.needs})` : ''}`;
 }
 
-/** Every word that is found counts, and one in the name counts most. */
+/** Also splits `read_file` and `readFile`. */
+function wordsOf(text: string): string[] {
+  return text
+    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
+}
+
+/** Every word that begins one of the command's counts, and one in its name counts most. */
 function scoreOf({ names, spec }: Entry, words: readonly string[]): number {
-  const places = [[...names, ...(spec.synonyms ?? [])].join(' '), spec.summary, spec.details ?? ''].map(
-    (text) => text.toLowerCase(),
-  );
+  const places = [
+    [spec.name, ...names, ...(spec.synonyms ?? [])].join(' '),
+    spec.summary,
+    spec.details ?? '',
+  ].map(wordsOf);
   const weights = [13, 11, 10];
-  return words.reduce(
-    (score, word) =>
-      score + (weights[places.findIndex((text) => text.includes(word.replace(/(?<=...)s$/, '')))] ?? 0),
-    0,
-  );
+  const weightOf = (stem: string) =>
+    weights[places.findIndex((place) => place.some((word) => word.startsWith(stem)))] ?? 0;
+  return words.reduce((score, word) => score + weightOf(word.replace(/(?<=...)s$/, '')), 0);
 }
