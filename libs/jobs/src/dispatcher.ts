@@ -2,7 +2,7 @@ import type { Job, JobRef, JobWatcher } from './job';
 
 /** The gateway's side of the queues. */
 export abstract class Dispatcher {
-  /** Resolves once the job is queued. Otherwise it rejects within two seconds, and the watcher is never called. */
+  /** Resolves once the job is queued. Otherwise it rejects, within two seconds if the queues are away, and the watcher is never called. */
   abstract submit(job: Job, watcher: JobWatcher): Promise<void>;
 
   /** Watches for the end of a job that somebody else submitted. */

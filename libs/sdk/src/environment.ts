@@ -15,7 +15,7 @@ export interface EnvironmentSpec {
   details?: string;
   /** The action to guess when text follows the environment's name directly. If its text is `unparsed`, that is no guess. */
   defaultAction?: string;
-  /** How many of its jobs one worker runs at once. Default: 1,000. */
+  /** How many of its jobs one worker runs at once. Default: `WORLD_WORKER_CONCURRENCY`. */
   concurrency?: number;
   commands: readonly CommandSpec[];
 }

@@ -5,7 +5,7 @@ import { statsOf } from '../process-stats';
 import { atMost, figure, under } from '../rows';
 
 const VENDOR_MS = 2000;
-const RAISED = { WORLD_MAX_IN_FLIGHT: '10000', WORLD_WORKER_CONCURRENCY: '5000' };
+const RAISED = { WORLD_WORKER_CONCURRENCY: '5000' };
 
 /** Fails unless the agent gets its own answer, and nobody else's. */
 async function ask(url, user, agent) {

@@ -1,10 +1,13 @@
 import { type Keys, Settings } from '@world/config';
+import { setFlagsFromString } from 'node:v8';
 import { stayUp } from './stay-up';
 
 export async function serve(): Promise<void> {
   const settings = new Settings(process.env, { forGateway: true });
   const { startGateway } = await import('../../../gateway/src/bootstrap.js');
   const gateway = await startGateway(settings);
+  // On a large machine V8 lets garbage grow to three times what is alive, and a gateway holds thousands of requests.
+  setFlagsFromString('--heap-growing-percent=35');
   stayUp(gateway, settings);
   console.log(greeting(gateway.url, gateway.keys, settings));
 }

@@ -12,10 +12,10 @@ export class JobsSettings {
   @Address('REDIS_URL', ['redis', 'rediss']) redisUrl?: string;
   @Decimal('WORLD_WAIT_SECONDS', 0.1, 3600) waitSeconds = 120;
   @Integer('WORLD_DRAIN_SECONDS', 0, 3600) drainSeconds = 130;
-  @Integer('WORLD_QUEUE_DEPTH', 1, 10_000_000) queueDepth = 10_000;
-  @Integer('WORLD_MAX_IN_FLIGHT', 1, 1_000_000) maxInFlight = 2000;
+  @Integer('WORLD_QUEUE_DEPTH', 1, 10_000_000) queueDepth = 20_000;
+  @Integer('WORLD_MAX_IN_FLIGHT', 1, 1_000_000) maxInFlight = 5000;
   @Integer('WORLD_MAX_AGENTS', 1, 10_000_000) maxAgents = 10_000;
-  @Integer('WORLD_WORKER_CONCURRENCY', 1, 100_000) workerConcurrency = 1000;
+  @Integer('WORLD_WORKER_CONCURRENCY', 1, 100_000) workerConcurrency = 2000;
   @Integer('WORLD_WORKER_PORT', 1, 65_535) workerPort?: number;
   /** By queue, across all workers. */
   @Pairs('WORLD_CONCURRENCY', 'search=20,sydney=50', parseCount) concurrency = new Map<string, number>();

@@ -58,7 +58,7 @@ export class BullmqConsumer implements Consumer {
 
   /** Gives a new consumer a moment to connect. Redis may well be down, which is no reason not to start. */
   async settle(): Promise<this> {
-    await promptly(once(this.redis, 'ready')).catch(() => {});
+    await promptly(this.redis, once(this.redis, 'ready')).catch(() => {});
     return this;
   }
 

@@ -58,7 +58,10 @@ export class BullmqDispatcher implements Dispatcher {
 
   /** Gives a new dispatcher a moment to connect. Redis may well be down, which is no reason not to start. */
   async settle(): Promise<this> {
-    await promptly(Promise.all([once(this.redis, 'ready'), once(this.events, 'subscribed')])).catch(() => {});
+    await promptly(
+      this.redis,
+      Promise.all([once(this.redis, 'ready'), once(this.events, 'subscribed')]),
+    ).catch(() => {});
     return this;
   }
 
@@ -67,7 +70,7 @@ export class BullmqDispatcher implements Dispatcher {
     this.watchlist.add(job, watcher);
     const caller = { gaveUp: false };
     try {
-      if (!(await promptly(this.add(job, caller)))) throw QueueFullError.ofQueue(job.queue);
+      if (!(await promptly(this.redis, this.add(job, caller)))) throw QueueFullError.ofQueue(job.queue);
       this.watchlist.markQueued(job.id);
     } catch (error) {
       caller.gaveUp = true;
@@ -85,13 +88,14 @@ export class BullmqDispatcher implements Dispatcher {
 
   async cancel({ id, queue }: JobRef): Promise<void> {
     const [removed] = await promptly(
+      this.redis,
       Promise.all([this.removeIfWaiting(id, queue), this.redis.publish(CANCEL_CHANNEL, id)]),
     );
     if (removed) this.watchlist.end(id, { loss: 'removed' });
   }
 
   depth(queue: string): Promise<number> {
-    return promptly(this.queue(queue).count());
+    return promptly(this.redis, this.queue(queue).count());
   }
 
   requireReady(): Promise<void> {

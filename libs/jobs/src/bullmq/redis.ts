@@ -1,13 +1,13 @@
 import { Redis, type RedisOptions } from 'ioredis';
+import type { Socket } from 'node:net';
 import { QueueUnavailableError } from '../errors';
-import { TIMED_OUT, within } from '../timing';
 
 export interface JobsLog {
   log(message: string): void;
   warn(message: string): void;
 }
 
-const ANSWER_MS = 1500;
+const PATIENCE = { stepMs: 250, silentSteps: 6, steps: 60 };
 
 /** Commands fail at once while Redis is away, and are never sent later. */
 export const IMPATIENT: RedisOptions = {
@@ -37,19 +37,34 @@ export function subscribe(
   return redis.on('message', (_channel: string, message: string) => onMessage(message));
 }
 
-/** Gives Redis's answer, or a `QueueUnavailableError` soon. */
-export async function promptly<T>(request: Promise<T>): Promise<T> {
-  const answer = await within(ANSWER_MS, request).catch((error: unknown) => {
-    throw new QueueUnavailableError(error);
+/**
+ * Gives Redis's answer, or a `QueueUnavailableError` once Redis has been silent for a moment. A burst is no outage: the
+ * silence is counted in steps, so that a stall of our own is only one of them, and ends when Redis answers anybody.
+ */
+export function promptly<T>(redis: Redis, request: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const bytesHeard = () => (redis.stream as Socket | undefined)?.bytesRead;
+    let [heard, silentSteps, steps] = [bytesHeard(), 0, 0];
+    const fail = (cause?: unknown) => {
+      clearInterval(timer);
+      reject(new QueueUnavailableError(cause));
+    };
+    const timer = setInterval(() => {
+      silentSteps = bytesHeard() === heard ? silentSteps + 1 : 0;
+      heard = bytesHeard();
+      if (silentSteps >= PATIENCE.silentSteps || ++steps >= PATIENCE.steps) fail();
+    }, PATIENCE.stepMs);
+    request.then((answer) => {
+      clearInterval(timer);
+      resolve(answer);
+    }, fail);
   });
-  if (answer === TIMED_OUT) throw new QueueUnavailableError();
-  return answer;
 }
 
 /** A full or read-only Redis still answers PING, but refuses this write, which never creates its key. */
 export async function requireWritable(redis: Redis): Promise<void> {
   if (redis.status !== 'ready') throw new QueueUnavailableError();
-  await promptly(redis.set('bull:probe', '', 'XX'));
+  await promptly(redis, redis.set('bull:probe', '', 'XX'));
 }
 
 export function reportHealth(redis: Redis, log: JobsLog): void {

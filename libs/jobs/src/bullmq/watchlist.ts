@@ -72,7 +72,7 @@ export class Watchlist {
     const workers = new Map<string, Promise<number>>();
     try {
       for (let start = 0; start < overdue.length; start += JOBS_PER_LOOK) {
-        await promptly(this.lookUp(overdue.slice(start, start + JOBS_PER_LOOK), workers));
+        await promptly(this.redis, this.lookUp(overdue.slice(start, start + JOBS_PER_LOOK), workers));
       }
     } catch {
       for (const watch of overdue) this.suspect(watch, 'unreachable');

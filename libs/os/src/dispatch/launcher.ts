@@ -76,7 +76,8 @@ export class Launcher {
       const seat = this.inFlight.enter(invocation);
       void ending.then(() => seat.leave());
       const job = {
-        ...refOf(invocation),
+        id: invocation.id,
+        queue: invocation.environment,
         title: `${oneLine(line, 80)} | ${agent.account}${agent.name && `/${agent.name}`}`,
         payload: invocation,
         live: onOutput !== undefined,

@@ -7,7 +7,8 @@ import { createDefuser, withoutInvisibles } from './defuse';
  * pieces, so a stream and a plain reply are the same. Without a frame, only commands' own output is written.
  */
 export class Screen {
-  text = '';
+  private text = '';
+  private unsent = '';
   private source?: string;
   private defuser?: StreamReplacer;
   private atLineStart = true;
@@ -48,6 +49,7 @@ export class Screen {
 
   end(): string {
     this.leaveOutside();
+    this.send();
     return this.text;
   }
 
@@ -72,6 +74,14 @@ export class Screen {
     this.blockPending = false;
     this.atLineStart = text.endsWith('\n');
     this.text += text;
-    this.onText?.(text);
+    if (!this.onText) return;
+    // What is written in one go leaves as one piece.
+    if (!this.unsent) queueMicrotask(() => this.send());
+    this.unsent += text;
+  }
+
+  private send(): void {
+    if (this.unsent) this.onText?.(this.unsent);
+    this.unsent = '';
   }
 }

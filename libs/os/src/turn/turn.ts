@@ -11,6 +11,8 @@ import type { TurnClient, TurnRequest } from './turn-request';
 
 const KEPT_CHARACTERS = 2000;
 const MOST_HINTS = 5;
+/** Kept alive while its turn waits for others, such a history costs more to collect than a query of its own does. */
+const LONG_HISTORY_CHARACTERS = 50_000;
 
 interface Scene {
   request: TurnRequest;
@@ -50,8 +52,11 @@ export class Turn {
     this.scene.client.stream?.onAccepted();
     if (!this.screen.framed) return;
     this.screen.frameLine(this.widgets.header());
-    const notices = this.showsNotices && !this.scene.client.gone;
-    this.show(await this.widgets.render(this.showsOpening ? 'first' : 'top', this.scene.agent, { notices }));
+    const { agent, client, earlier } = this.scene;
+    this.show(await this.widgets.render(this.showsOpening ? 'first' : 'top', agent));
+    if (!this.showsNotices || client.gone) return;
+    const alone = earlier.reduce((sum, { content }) => sum + content.length, 0) > LONG_HISTORY_CHARACTERS;
+    this.show([await this.widgets.takeNotices(agent, { alone })]);
   }
 
   /** Whether this agent's screens tell of jobs that have ended. */
@@ -108,6 +113,7 @@ export class Turn {
 
   private show(widgets: readonly Passage[][]): void {
     for (const passages of widgets) {
+      if (passages.length === 0) continue;
       this.screen.newBlock();
       for (const passage of passages) this.screen.write(passage);
       this.screen.newBlock();

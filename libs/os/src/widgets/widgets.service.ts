@@ -6,7 +6,8 @@ import { Store } from '@world/store';
 import { Registry } from '../registry/registry';
 import { HEADER } from '../screen/defuse';
 import { formatTime, passagesOf, slicePassages } from '../support/text';
-import { notificationsWidget, variablesWidget, welcomeWidget } from './own-widgets';
+import { Notifications } from './notifications';
+import { variablesWidget, welcomeWidget } from './own-widgets';
 
 const PATIENCE_MS = 300;
 const MOST_CHARACTERS = 1500;
@@ -17,33 +18,28 @@ const WARN_EVERY_MS = 60_000;
 export class WidgetsService {
   private readonly logger = new Logger('Widgets');
   private readonly chosen: Record<'first' | 'top' | 'bottom', Widget[]>;
-  private readonly notifications: Widget;
+  private readonly notifications?: Notifications;
   private readonly showsTime: boolean;
   private readonly warnedAt = new Map<string, number>();
   private clock = { minute: 0, header: HEADER };
 
   constructor(settings: Settings, store: Store, registry: Registry) {
-    this.notifications = notificationsWidget(store);
-    const all = [
-      welcomeWidget(settings.os.messageOfTheDay),
-      ...registry.widgets,
-      variablesWidget(store),
-      this.notifications,
-    ];
-    const known = ['time', ...all.map(({ name }) => name)];
+    const all = [welcomeWidget(settings.os.messageOfTheDay), ...registry.widgets, variablesWidget(store)];
+    const known = ['time', ...all.map(({ name }) => name), 'notifications'];
     const names = settings.os.widgets?.filter((name) => name !== 'none') ?? known;
-    const unknown = names.filter((name) => !known.includes(name));
-    if (unknown.length > 0)
+    if (names.some((name) => !known.includes(name))) {
       throw new StartupError(`WORLD_WIDGETS must be none, or a comma list of: ${known.join(', ')}.`);
+    }
 
     const at = (position: Widget['position']) =>
       all.filter((widget) => widget.position === position && names.includes(widget.name));
     this.chosen = { first: [...at('opening'), ...at('top')], top: at('top'), bottom: at('bottom') };
     this.showsTime = names.includes('time');
+    if (names.includes('notifications')) this.notifications = new Notifications(store.notices);
   }
 
   get tellsOfJobs(): boolean {
-    return this.chosen.top.includes(this.notifications);
+    return this.notifications !== undefined;
   }
 
   header(): string {
@@ -53,24 +49,23 @@ export class WidgetsService {
     return this.clock.header;
   }
 
-  /** `first` is the top of a conversation's first screen. Widgets with nothing to show are left out. */
-  async render(
-    place: 'first' | 'top' | 'bottom',
-    agent: Agent,
-    { notices = false } = {},
-  ): Promise<Passage[][]> {
-    const widgets = this.chosen[place].filter((widget) => notices || widget !== this.notifications);
-    if (widgets.length === 0) return [];
-    const rendered = await Promise.all(widgets.map((widget) => this.renderOne(widget, agent)));
-    return rendered.filter((passages) => passages.length > 0);
+  /** `first` is the top of a conversation's first screen. */
+  render(place: 'first' | 'top' | 'bottom', agent: Agent): Passage[][] | Promise<Passage[][]> {
+    const widgets = this.chosen[place];
+    return widgets.length === 0 ? [] : Promise.all(widgets.map((widget) => this.renderOne(widget, agent)));
+  }
+
+  async takeNotices(agent: Agent, options: { alone: boolean }): Promise<Passage[]> {
+    const text = await this.notifications
+      ?.take(agent.id, options)
+      .catch((error: unknown) => this.warn('notifications', error));
+    return text ? [{ text }] : [];
   }
 
   private async renderOne(widget: Widget, agent: Agent): Promise<Passage[]> {
     try {
-      // A notice that was taken and then left out would never be told.
-      const patienceMs = widget === this.notifications ? PATIENCE_MS * 5 : PATIENCE_MS;
-      const output = await within(patienceMs, Promise.resolve(widget.render({ agent })));
-      if (output === TIMED_OUT) throw new Error(`it took over ${patienceMs} ms`);
+      const output = await within(PATIENCE_MS, Promise.resolve(widget.render({ agent })));
+      if (output === TIMED_OUT) throw new Error(`it took over ${PATIENCE_MS} ms`);
       return output ? slicePassages(passagesOf(output), 0, MOST_CHARACTERS) : [];
     } catch (error) {
       this.warn(widget.name, error);

@@ -1,0 +1,38 @@
+import { TIMED_OUT, within } from '@world/jobs';
+import type { Store } from '@world/store';
+import DataLoader from 'dataloader';
+import { recordOf } from '../ledger/job-record';
+import { oneLine } from '../support/text';
+
+const PATIENCE_MS = 500;
+
+/** The `notifications` widget. It is no plain `Widget`, because showing a notice uses it up. */
+export class Notifications {
+  /** Every screen asks, and nearly always in vain, so those of one moment share a query. */
+  private readonly batches = new DataLoader((agentIds: readonly string[]) => this.areDue(agentIds), {
+    cache: false,
+    maxBatchSize: 200,
+    batchScheduleFn: setImmediate,
+  });
+
+  constructor(private readonly notices: Store['notices']) {}
+
+  /** A line for each job that has ended since the last screen. `alone` does not wait for others to ask. */
+  async take(agentId: string, { alone = false } = {}): Promise<string> {
+    const isDue = alone ? (await this.areDue([agentId]))[0] : await this.batches.load(agentId);
+    if (!isDue) return '';
+    const ended = (await this.notices.take(agentId)).map(recordOf);
+    return ended
+      .map(
+        ({ invocation: { id, line }, outcome }) =>
+          `Job ${id} has ended, ${outcome?.status}: ${oneLine(line, 60)} (jobs show ${id})`,
+      )
+      .join('\n');
+  }
+
+  /** A slow database only puts a notice off to a later screen. */
+  private async areDue(agentIds: readonly string[]): Promise<boolean[]> {
+    const due = await within(PATIENCE_MS, this.notices.agentsDue([...new Set(agentIds)]));
+    return agentIds.map((id) => due !== TIMED_OUT && due.has(id));
+  }
+}
