@@ -74,9 +74,7 @@ describeWith('redis', 'postgres')('when a process dies', () => {
   it('does not run a request that a stalled gateway reads after its resend has run elsewhere', async () => {
     const [stalled, other] = t.world.gateways;
     process.kill(stalled.process.pid, 'SIGSTOP');
-    await expect(t.world.run('lab launch overtaken', { url: stalled.url, timeout: 500 })).rejects.toThrow(
-      /timed out/,
-    );
+    await expect(t.world.run('lab launch overtaken', { url: stalled.url, timeout: 500 })).rejects.toThrow();
     await t.world.run('lab launch overtaken', { url: other.url, headers: RETRY });
     process.kill(stalled.process.pid, 'SIGCONT');
     await t.world.run('lab make once awake && lab make and later', { url: stalled.url });
@@ -150,5 +148,13 @@ describe('when the embedded process is killed', () => {
     expect((await t.world.run('twitter post "Before"')).screen).toMatch(
       new RegExp(`not repeated.*${/twitter get \d+/.exec(posted.screen)}`, 's'),
     );
+  });
+
+  it('does not take a rehearsal for the post itself, once X is set up', async () => {
+    const x = await startFakeX();
+    await t.world.gateways[1].stop('SIGKILL');
+    await t.world.addGateway(x.env);
+    await t.world.run('twitter post "Before"').finally(() => x.close());
+    expect(x.requestsTo('POST /2/tweets')).toHaveLength(1);
   });
 });

@@ -68,8 +68,11 @@ export interface CommandSpec {
   history?: 'messages' | 'exchanges';
   /** Another action of this environment whose scopes, budgets and approvals apply to this one. */
   countsAs?: string;
-  /** An agent's identical command within 24 hours gets the first outcome instead of running. */
-  oncePerDay?: boolean;
+  /**
+   * An agent's identical command within 24 hours gets the first outcome instead of running. A string names where
+   * it acts, so that a run in another place does not count.
+   */
+  oncePerDay?: boolean | string;
   /** A command that shows whether this one took effect, offered when that is unknown. */
   verifyWith?: string;
   /** The settings that are missing, while it is not set up. Help marks it, and using it names them. */

@@ -5,7 +5,7 @@ import { bodyOf, inTurns, medianOf, post } from '../load';
 import { atMost } from '../rows';
 
 const WORDS = 'tide ferry harbour gull rope chalk ladder kettle fence apple'.split(' ');
-const QUERIES = ['', 'ferry', 'item4321', 'walrus', 'ferry gull'];
+const QUERIES = ['', 'ferry', 'item4321', 'walrus', 'ferry gull', 'north south'];
 const OK = '"status":"ok"';
 
 /** Written straight to the store in one transaction, which takes seconds instead of minutes. */
@@ -19,7 +19,7 @@ async function worldWithNotes(stage, count) {
     for (let note = 1; note < count; note++) {
       await repository.create(
         agent_id,
-        `${WORDS[note % 10]} and ${WORDS[Math.floor(note / 10) % 10]} item${note}`,
+        `${WORDS[note % 10]} and ${WORDS[Math.floor(note / 10) % 10]} item${note} ${note % 2 ? 'north' : 'south'}`,
       );
     }
   });
@@ -44,9 +44,11 @@ export async function notes(stage) {
     );
   }
   const [listing, ...filters] = times;
+  const disjoint = filters.pop();
   const worst = filters.toSorted((a, b) => b[0] / b[1] - a[0] / a[1])[0];
   return [
     atMost(2, 'Listing at 100,000 notes (baseline: 10,000)', ...listing, 'ms'),
     atMost(2, 'Filtering, the worst of four queries', ...worst, 'ms'),
+    atMost(2, 'Filtering by two common words that never meet', ...disjoint, 'ms'),
   ];
 }

@@ -57,6 +57,7 @@ function withLocalNotice(command: Command): Command {
   return {
     ...command,
     notice: LOCAL_NOTICE,
+    oncePerDay: command.oncePerDay && 'local',
     async run(input, context) {
       try {
         const result = await command.run(input, context);

@@ -80,14 +80,15 @@ export class CommandExecutor {
     const { agent } = turn.scene;
     const { invocation, entry } = application;
     const { text, flags } = invocation.input;
-    const content = [agent.id, invocation.environment, invocation.action, text, Object.entries(flags).sort()];
+    const { oncePerDay } = entry.spec;
+    const content = [agent.id, entry.names[0], oncePerDay, text, Object.entries(flags).sort()];
     const attempt = await this.attemptOf(turn);
     invocation.claimed = true;
     invocation.scopeNames = entry.basic ? undefined : entry.names;
     application.isResend = attempt.isResend;
     application.slots = {
       request: `${attempt.id}:${index}`,
-      content: entry.spec.oncePerDay ? hash('sha256', JSON.stringify(content)) : undefined,
+      content: oncePerDay ? hash('sha256', JSON.stringify(content)) : undefined,
     };
   }
 

@@ -19,7 +19,7 @@ export async function openSqlite(dataDir: string): Promise<SqliteDialect> {
   // Kysely prepares every query anew, which costs more than running most of ours.
   const statements = new LRUCache<string, SqliteStatement>({
     max: 500,
-    memoMethod: (sql) => namingOutages(sqlite.prepare(sql) as SqliteStatement),
+    memoMethod: (sql) => namingOutages(sqlite.prepare(sql)),
   });
   return new SqliteDialect({
     database: { prepare: (sql) => statements.memo(sql), close: () => sqlite.close() },

@@ -27,6 +27,8 @@ export class ParserPool {
       recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: limits.megabytesPerThread },
     });
+    // A thread can still run out of memory after its page was given up, and then there is nobody left to tell.
+    this.threads.on('error', () => {});
   }
 
   async extract(resource: Resource, signal?: AbortSignal): Promise<Extraction> {
