@@ -5,7 +5,7 @@ import https from 'node:https';
 import { networkError, type Vendor, vendorError } from './vendor-faults';
 
 // The vendors' SDKs spend about three times the CPU of node:http on a call, and a worker makes thousands at once.
-const POOL = { keepAlive: true, maxFreeSockets: 1024, timeout: 30_000 };
+const POOL = { keepAlive: true, maxFreeSockets: 8192, timeout: 30_000 };
 const AGENTS = { http: new http.Agent(POOL), https: new https.Agent(POOL) };
 const MAX_CHARACTERS = 32_000_000;
 /** How long a stream may stay open after its last event, so that its connection can be used again. */

@@ -35,11 +35,11 @@ export class ChatCompletion {
   }
 
   lastChunks({ screen, commands }: TurnResult): object[] {
-    const finish = { ...this.chunk([{ index: 0, delta: {}, finish_reason: 'stop' }]), world: { commands } };
+    const finish = this.chunk([{ index: 0, delta: {}, finish_reason: 'stop' }], { commands });
     return this.streamsUsage ? [finish, { ...this.chunk([]), usage: this.usage(screen) }] : [finish];
   }
 
-  private chunk(choices: object[]): object {
+  private chunk(choices: object[], world?: object): object {
     const usage = this.streamsUsage ? null : undefined;
     return {
       id: this.id,
@@ -48,6 +48,7 @@ export class ChatCompletion {
       model: MODEL,
       choices,
       usage,
+      world,
     };
   }
 

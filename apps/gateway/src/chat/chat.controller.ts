@@ -26,7 +26,9 @@ export class ChatController {
   @ApiBody({ type: ChatRequest })
   @ApiTurnHeaders()
   async complete(@JsonBody(ChatRequest) body: ChatRequest, @Res() reply: FastifyReply): Promise<void> {
-    const turn = { ...turnOptionsOf(reply.request, body.user), messages: body.messages.map(toMessage) };
+    const turn = Object.assign(turnOptionsOf(reply.request, body.user), {
+      messages: body.messages.map(toMessage),
+    });
     const completion = new ChatCompletion(turn.messages, body.stream_options?.include_usage === true);
     if (body.stream) await this.stream(turn, completion, reply);
     else void reply.send(completion.whole(await this.turns.run(turn, new HttpClient(reply))));

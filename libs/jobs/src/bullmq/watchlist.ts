@@ -86,16 +86,18 @@ export class Watchlist {
       if (!workers.has(queue)) workers.set(queue, this.queueOf(queue).getWorkersCount());
       return (await workers.get(queue)) !== 0;
     };
-    await Promise.all(
-      watches.map(async (watch, index) => {
-        const state = states[index];
-        if (!this.watches.has(watch.id)) return;
-        if (state === 'finished') await this.collect(watch);
-        else if (state === 'missing') this.suspect(watch, 'removed');
-        else if (state === 'waiting' && !(await hasWorker(watch.queue))) this.suspect(watch, 'no-worker');
-        else watch.suspicion = undefined;
-      }),
-    );
+    const examine = async (watch: Watch, state?: State) => {
+      if (state === 'finished') await this.collect(watch);
+      else if (state === 'missing') this.suspect(watch, 'removed');
+      else if (await hasWorker(watch.queue)) watch.suspicion = undefined;
+      else this.suspect(watch, 'no-worker');
+    };
+    const examinations: Promise<void>[] = [];
+    for (const [index, watch] of watches.entries()) {
+      if (states[index] === 'running') watch.suspicion = undefined;
+      else if (this.watches.has(watch.id)) examinations.push(examine(watch, states[index]));
+    }
+    await Promise.all(examinations);
   }
 
   private async collect({ id, queue }: Watch): Promise<void> {

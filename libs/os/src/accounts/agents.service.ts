@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '@world/config';
 import type { Agent } from '@world/sdk';
 import { Store } from '@world/store';
-import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
 import { hash } from 'node:crypto';
 import { Refusal } from '../refusal';
+import { batched } from '../support/batched';
 import type { Account } from './account';
 
 const LONGEST_NAME = 256;
@@ -14,7 +14,7 @@ const LONGEST_NAME = 256;
 @Injectable()
 export class AgentsService {
   private readonly known = new LRUCache<string, Agent>({ max: 50_000 });
-  private readonly registrars = new Map<string, DataLoader<Agent, boolean>>();
+  private readonly registrars = new Map<string, (agent: Agent) => Promise<boolean>>();
 
   constructor(
     private readonly settings: Settings,
@@ -31,7 +31,7 @@ export class AgentsService {
       throw new Refusal('invalid', 'invalid_agent', message);
     }
     const agent = { id: hash('sha256', key).slice(0, 32), account: account.name, name };
-    if (name && !(await this.registrar(account.id).load(agent))) {
+    if (name && !(await this.registrar(account.id)(agent))) {
       const message = `This key already has ${this.settings.jobs.maxAgents} agent names (WORLD_MAX_AGENTS). Use one of them.`;
       throw new Refusal('busy', 'too_many_agents', message);
     }
@@ -40,18 +40,13 @@ export class AgentsService {
   }
 
   /** A fleet that starts at once is registered in a few transactions instead of thousands. */
-  private registrar(accountId: string): DataLoader<Agent, boolean> {
+  private registrar(accountId: string): (agent: Agent) => Promise<boolean> {
     const admit = async (agents: readonly Agent[]) => {
       const names = new Map(agents.map(({ id, name }) => [id, name]));
       const admitted = await this.store.accounts.admitAgents(accountId, names, this.settings.jobs.maxAgents);
       return agents.map(({ id }) => admitted.has(id));
     };
-    if (!this.registrars.has(accountId)) {
-      this.registrars.set(
-        accountId,
-        new DataLoader(admit, { cache: false, maxBatchSize: 500, batchScheduleFn: setImmediate }),
-      );
-    }
+    if (!this.registrars.has(accountId)) this.registrars.set(accountId, batched(admit));
     return this.registrars.get(accountId)!;
   }
 }

@@ -51,9 +51,9 @@ export class CommandRunner {
 
     try {
       const mayRetry = () => command.effect === 'read' && output.isEmpty && !leash.reason;
-      const returned = await leash.hold(
-        withRetries(() => command.run(invocation.input, context), mayRetry, leash),
-      );
+      const attempt = () => command.run(invocation.input, context);
+      const started = command.quick ? attempt() : withRetries(attempt, mayRetry, leash);
+      const returned = started instanceof Promise ? await leash.hold(started) : started;
       const result: Result = typeof returned === 'string' ? { output: returned } : (returned ?? {});
       return {
         status: result.failed ? 'error' : 'ok',

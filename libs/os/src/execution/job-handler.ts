@@ -74,7 +74,7 @@ export class JobHandler {
   }
 
   /** A read does no harm, so it runs when the ledger cannot be asked. */
-  private async ifCalledOff({ id }: Invocation): Promise<Outcome | undefined> {
-    return (await this.ledger.find(id).catch(() => undefined))?.outcome;
+  private ifCalledOff(invocation: Invocation): Promise<Outcome | undefined> {
+    return this.ledger.outcomeOf(invocation).catch(() => undefined);
   }
 }

@@ -3,6 +3,7 @@ import type { Outcome } from '@world/jobs';
 import { type JobEnding, type JobRow, type JobState, Store } from '@world/store';
 import { auditRowOf } from '../audit/audit-row';
 import type { Invocation } from '../execution/invocation';
+import { batched } from '../support/batched';
 import { type JobRecord, recordOf } from './job-record';
 import { THIS_WATCHER } from './watcher-id';
 
@@ -22,6 +23,11 @@ export interface Slots {
  */
 @Injectable()
 export class Ledger {
+  private readonly outcomes = batched(async (ids: readonly string[]) => {
+    const found = await this.store.jobs.outcomesOf(ids);
+    return ids.map((id) => found.get(id));
+  });
+
   constructor(private readonly store: Store) {}
 
   /** False if another job holds one of the slots. */
@@ -44,6 +50,12 @@ export class Ledger {
   async find(id: string): Promise<JobRecord | undefined> {
     const row = /^\w+$/.test(id) ? await this.store.jobs.find('id', id) : undefined;
     return row && recordOf(row);
+  }
+
+  /** A worker with a backlog asks this for thousands of jobs at once. */
+  async outcomeOf({ id }: Invocation): Promise<Outcome | undefined> {
+    const outcome = await this.outcomes(id);
+    return outcome ? (JSON.parse(outcome) as Outcome) : undefined;
   }
 
   async findResent(slot: string): Promise<JobRecord | undefined> {

@@ -1,7 +1,7 @@
 import { TIMED_OUT, within } from '@world/jobs';
 import type { Store } from '@world/store';
-import DataLoader from 'dataloader';
 import { recordOf } from '../ledger/job-record';
+import { batched } from '../support/batched';
 import { oneLine } from '../support/text';
 
 const PATIENCE_MS = 500;
@@ -9,17 +9,13 @@ const PATIENCE_MS = 500;
 /** The `notifications` widget. It is no plain `Widget`, because showing a notice uses it up. */
 export class Notifications {
   /** Every screen asks, and nearly always in vain, so those of one moment share a query. */
-  private readonly batches = new DataLoader((agentIds: readonly string[]) => this.areDue(agentIds), {
-    cache: false,
-    maxBatchSize: 200,
-    batchScheduleFn: setImmediate,
-  });
+  private readonly isDue = batched((agentIds: readonly string[]) => this.areDue(agentIds));
 
   constructor(private readonly notices: Store['notices']) {}
 
   /** A line for each job that has ended since the last screen. `alone` does not wait for others to ask. */
   async take(agentId: string, { alone = false } = {}): Promise<string> {
-    const isDue = alone ? (await this.areDue([agentId]))[0] : await this.batches.load(agentId);
+    const isDue = alone ? (await this.areDue([agentId]))[0] : await this.isDue(agentId);
     if (!isDue) return '';
     const ended = (await this.notices.take(agentId)).map(recordOf);
     return ended

@@ -35,6 +35,12 @@ export class JobRepository {
     return this.db.selectFrom('jobs').selectAll().where(column, '=', value).executeTakeFirst();
   }
 
+  /** The outcomes of those of these jobs that have one, by id. */
+  async outcomesOf(ids: readonly string[]): Promise<Map<string, string | null>> {
+    const rows = await this.db.selectFrom('jobs').select(['id', 'outcome']).where('id', 'in', ids).execute();
+    return new Map(rows.map(({ id, outcome }) => [id, outcome]));
+  }
+
   /** Of any number of callers, in whichever processes, one gets true. */
   async move(id: string, from: JobState, to: JobState): Promise<boolean> {
     const { numUpdatedRows } = await this.db
