@@ -4,7 +4,7 @@ import type { AgentFlags, ConverseFlags } from './flags';
 export function addAgentCommands(program: Command): void {
   const agent = program
     .command('agent')
-    .description('Have a model carry out a task, with a sandboxed shell and the OS')
+    .description('have a model carry out a task, with a sandboxed shell and the OS')
     .argument('<task...>', 'what to do')
     .option('--workspace <dir>', "make this folder the sandbox's workspace, asking before each command")
     .option('-y, --yes', 'do not ask')
@@ -18,7 +18,7 @@ export function addAgentCommands(program: Command): void {
 
   const converse = program
     .command('converse')
-    .description("Connect a model to the OS, each one's output being the other's input")
+    .description("connect a model to the OS, each one's output being the other's input")
     .option('--turns <n>', 'how many commands the model sends', count, 10)
     .option('--system <file>', "the model's system prompt")
     .option('--opening <command>', 'the command whose screen the model sees first (default: help)')
