@@ -169,6 +169,10 @@ describeInBothModes('an OpenAI client', (mode) => {
       /\nCITY=New York$/,
     );
     expect((await run('env set 1st x')).status).toBe('error');
+    await run(`env set LONG ${'x'.repeat(4000)}`);
+    await expect(run(`jobs start meme generate --tweet "${'$LONG'.repeat(30)}"`)).rejects.toThrow(
+      '120000 characters',
+    );
   });
 
   it('shows in help only commands that exist, with examples that run', async () => {

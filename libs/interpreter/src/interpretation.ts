@@ -15,7 +15,7 @@ export interface ParsedCommand extends CommandCall {
   inner?: ParsedCommand;
   /** The names of flags that were invented, and dropped. */
   ignored?: string[];
-  /** Where its variables stand, if it has any. Only `expandVariables` needs to look inside. */
+  /** Where its variables stand, if it has any. */
   templates?: Templates;
 }
 

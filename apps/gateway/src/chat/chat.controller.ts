@@ -1,13 +1,13 @@
 import { Controller, HttpCode, Post, Res } from '@nestjs/common';
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
-import { type TurnRequest, TurnService } from '@world/os';
+import { TurnService } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
-import { toApiError } from '../http/error.filter';
-import { EventStream } from '../http/event-stream';
+import type { EventStream } from '../http/event-stream';
 import { JsonBody } from '../http/json-body';
 import { HttpClient } from '../turn/http-client';
 import { toMessage } from '../turn/messages';
+import { type StreamFormat, streamTurn } from '../turn/stream-turn';
 import { ApiTurnHeaders, turnOptionsOf } from '../turn/turn-headers';
 import { ChatCompletion } from './chat-completion';
 import { ChatRequest } from './chat-request.dto';
@@ -30,27 +30,19 @@ export class ChatController {
       messages: body.messages.map(toMessage),
     });
     const completion = new ChatCompletion(turn.messages, body.stream_options?.include_usage === true);
-    if (body.stream) await this.stream(turn, completion, reply);
+    if (body.stream) await streamTurn(this.turns, turn, reply, (events) => formatOf(completion, events));
     else void reply.send(completion.whole(await this.turns.run(turn, new HttpClient(reply))));
   }
+}
 
-  private async stream(turn: TurnRequest, completion: ChatCompletion, reply: FastifyReply): Promise<void> {
-    const events = new EventStream(reply);
-    const client = new HttpClient(reply, {
-      onAccepted() {
-        events.open();
-        events.send(completion.firstChunk());
-      },
-      onText: (text) => events.send(completion.textChunk(text)),
-    });
-    try {
-      for (const chunk of completion.lastChunks(await this.turns.run(turn, client))) events.send(chunk);
+function formatOf(completion: ChatCompletion, events: EventStream): StreamFormat {
+  return {
+    begin: () => events.send(completion.firstChunk()),
+    text: (text) => events.send(completion.textChunk(text)),
+    end(result) {
+      for (const chunk of completion.lastChunks(result)) events.send(chunk);
       events.send('[DONE]');
-    } catch (error) {
-      if (!events.isOpen) throw error;
-      events.send(toApiError(error, reply.request).envelope);
-    } finally {
-      events.end();
-    }
-  }
+    },
+    fail: (error) => events.send(error.envelope),
+  };
 }

@@ -3,10 +3,10 @@ import { ApiBody, ApiOperation } from '@nestjs/swagger';
 import { type TurnRequest, TurnService } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
-import { toApiError } from '../http/error.filter';
-import { EventStream } from '../http/event-stream';
+import type { EventStream } from '../http/event-stream';
 import { JsonBody } from '../http/json-body';
 import { HttpClient } from '../turn/http-client';
+import { type StreamFormat, streamTurn } from '../turn/stream-turn';
 import { ApiTurnHeaders, turnOptionsOf } from '../turn/turn-headers';
 import { toMessages } from './input';
 import { ModelResponse, type ResponseEvent } from './model-response';
@@ -32,28 +32,18 @@ export class ResponsesController {
       messages: toMessages(body.input, body.instructions),
     };
     const response = new ModelResponse(body, turn.messages);
-    if (body.stream) await this.stream(turn, response, reply);
+    if (body.stream) await streamTurn(this.turns, turn, reply, (events) => formatOf(response, events));
     else void reply.send(response.whole(await this.turns.run(turn, new HttpClient(reply))));
   }
+}
 
-  private async stream(turn: TurnRequest, response: ModelResponse, reply: FastifyReply): Promise<void> {
-    const events = new EventStream(reply);
-    let sent = 0;
-    const send = (event: ResponseEvent) => events.send({ ...event, sequence_number: sent++ }, event.type);
-    const client = new HttpClient(reply, {
-      onAccepted() {
-        events.open();
-        response.firstEvents().forEach(send);
-      },
-      onText: (text) => send(response.textEvent(text)),
-    });
-    try {
-      response.lastEvents(await this.turns.run(turn, client)).forEach(send);
-    } catch (error) {
-      if (!events.isOpen) throw error;
-      send(response.failureEvent(toApiError(error, reply.request).message));
-    } finally {
-      events.end();
-    }
-  }
+function formatOf(response: ModelResponse, events: EventStream): StreamFormat {
+  let sent = 0;
+  const send = (event: ResponseEvent) => events.send({ ...event, sequence_number: sent++ }, event.type);
+  return {
+    begin: () => response.firstEvents().forEach(send),
+    text: (text) => send(response.textEvent(text)),
+    end: (result) => response.lastEvents(result).forEach(send),
+    fail: (error) => send(response.failureEvent(error.message)),
+  };
 }

@@ -1,12 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '@world/config';
-import {
-  expandVariables,
-  type Interpretation,
-  type Offer,
-  type ParsedCommand,
-  usesVariables,
-} from '@world/interpreter';
+import { type Interpretation, type Offer, type ParsedCommand, usesVariables } from '@world/interpreter';
 import { Store } from '@world/store';
 import { AgentsService } from '../accounts/agents.service';
 import { Metrics } from '../audit/metrics';
@@ -14,12 +8,12 @@ import { Refusal } from '../refusal';
 import { CatalogueService } from '../registry/catalogue.service';
 import { WidgetsService } from '../widgets/widgets.service';
 import { CommandExecutor, type Position } from './command-executor';
+import { expandWithinLimit, requireWithinLimit } from './command-length';
+import { explainInaction, showOffer } from './inaction';
 import { ModelCorrection } from './model-correction';
 import { Turn } from './turn';
 import type { CommandReport, TurnClient, TurnRequest, TurnResult } from './turn-request';
 import type { Step } from './verdict-presenter';
-
-export const MAX_COMMAND_CHARACTERS = 100_000;
 
 /** One turn of the OS: a message in, a screen out. Every wire format is an adapter over this. */
 @Injectable()
@@ -103,8 +97,7 @@ export class TurnService {
     let command = typed;
     try {
       if (usesVariables(typed))
-        command = expandVariables(typed, await this.store.variables.all(turn.scene.agent.id));
-      if (command.text.length > MAX_COMMAND_CHARACTERS) throw tooLong(command.text.length);
+        command = expandWithinLimit(typed, await this.store.variables.all(turn.scene.agent.id));
       return { command, step: await this.executor.execute(turn, command, position) };
     } catch (error) {
       const refusal = Refusal.from(error);
@@ -125,16 +118,8 @@ function splitConversation({ messages }: TurnRequest) {
       'There is no user message. The command is the text of the last one.',
     );
   }
-  if (message.length > MAX_COMMAND_CHARACTERS) throw tooLong(message.length);
+  requireWithinLimit(message.length);
   return { message, earlier: messages.slice(0, index) };
-}
-
-function tooLong(length: number): Refusal {
-  return new Refusal(
-    'invalid',
-    'command_too_long',
-    `The command has ${length} characters; the limit is 100,000.`,
-  );
 }
 
 function showsOpening({ opening, messages }: TurnRequest, interpretation: Interpretation): boolean {
@@ -144,36 +129,6 @@ function showsOpening({ opening, messages }: TurnRequest, interpretation: Interp
     interpretation.kind === 'commands' &&
     interpretation.commands.some(({ environment, text }) => environment === 'os' && !text)
   );
-}
-
-/** Says why nothing ran, and gives the hints for it. */
-function explainInaction(
-  turn: Turn,
-  interpretation: Exclude<Interpretation, { kind: 'commands' }>,
-): string[] {
-  if (interpretation.kind === 'offer')
-    return showOffer(turn, 'Nothing ran.', interpretation.offer) ? [] : ['help'];
-  const named = interpretation.kind === 'attempt' ? interpretation.environment : undefined;
-  const environment = turn.scene.catalogue.environments.find(({ name }) => name === named);
-  // With nothing but `help`, as when an MCP server is down, its details say why.
-  if (environment?.details && environment.commands.length === 1) {
-    turn.say(`Nothing ran. ${environment.details}`);
-    return ['help'];
-  }
-  const problem =
-    interpretation.kind === 'mention' ? 'that message holds no command' : 'that is not a known command';
-  turn.say(`Nothing ran: ${problem}. Send one on a line of its own, such as: help`);
-  return [named ? `${named} help` : 'help'];
-}
-
-/** Says whether it had a line to offer that this key may send. */
-function showOffer(turn: Turn, lead: string, { reason, lines }: Offer): boolean {
-  const allowed = lines.filter((line) =>
-    turn.scene.catalogue.entriesIn(line).every((entry) => turn.account.allows(entry)),
-  );
-  const invitation = allowed.length === 1 ? 'If you mean it, send:' : 'Send the one that you mean:';
-  turn.say([`${lead} ${reason}`, ...(allowed.length > 0 ? [invitation, ...allowed] : [])].join('\n'));
-  return allowed.length > 0;
 }
 
 function reportOf(

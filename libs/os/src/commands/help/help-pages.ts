@@ -3,6 +3,7 @@ import type { EnvironmentSpec, Result } from '@world/sdk';
 import type { Account } from '../../accounts/account';
 import type { Catalogue, Entry } from '../../registry/catalogue';
 import { oneLine } from '../../support/text';
+import { rank } from './rank';
 
 /** Keeps the overview under 250 tokens however many environments there are. */
 const OVERVIEW_CHARACTERS = 560;
@@ -93,21 +94,13 @@ export class HelpPages {
   }
 
   search(query: string): Result {
-    const words = wordsOf(query).slice(0, 10);
-    const matches = this.entries
-      .map((entry) => ({ entry, score: scoreOf(entry, words) }))
-      .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score);
+    const matches = rank(this.entries, query);
     if (matches.length === 0)
       return { output: `No command matches "${oneLine(query, 60)}".`, hints: ['help'] };
     const more =
       matches.length > MOST_MATCHES ? `\n${matches.length - MOST_MATCHES} more match less well.` : '';
     return {
-      output:
-        matches
-          .slice(0, MOST_MATCHES)
-          .map(({ entry }) => usageLine(entry))
-          .join('\n') + more,
+      output: matches.slice(0, MOST_MATCHES).map(usageLine).join('\n') + more,
     };
   }
 
@@ -139,26 +132,4 @@ export class HelpPages {
 
 export function usageLine({ environment, spec }: Entry): string {
   return `${usageOf(environment, spec)} - ${spec.summary}${spec.needs ? ` (not set up: needs ${spec.needs})` : ''}`;
-}
-
-/** Also splits `read_file` and `readFile`. */
-function wordsOf(text: string): string[] {
-  return text
-    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean);
-}
-
-/** Every word that begins one of the command's counts, and one in its name counts most. */
-function scoreOf({ names, spec }: Entry, words: readonly string[]): number {
-  const places = [
-    [spec.name, ...names, ...(spec.synonyms ?? [])].join(' '),
-    spec.summary,
-    spec.details ?? '',
-  ].map(wordsOf);
-  const weights = [13, 11, 10];
-  const weightOf = (stem: string) =>
-    weights[places.findIndex((place) => place.some((word) => word.startsWith(stem)))] ?? 0;
-  return words.reduce((score, word) => score + weightOf(word.replace(/(?<=...)s$/, '')), 0);
 }
