@@ -57,8 +57,9 @@ export async function throughput(url, body, expected, { connections, seconds }) 
     verifyBody,
   });
   const { errors, non2xx, mismatches } = result;
-  if (errors + non2xx + mismatches > 0)
+  if (errors + non2xx + mismatches > 0) {
     throw new Error(`Bad replies from ${url}: ${JSON.stringify({ errors, non2xx, mismatches })}`);
+  }
   return result['2xx'] / result.duration;
 }
 

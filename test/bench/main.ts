@@ -25,8 +25,9 @@ function printTable(rows) {
     0,
     widths.map((width) => '-'.repeat(width)),
   );
-  for (const row of table)
+  for (const row of table) {
     console.log(`| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`);
+  }
   console.log(
     `\n${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
   );
@@ -34,10 +35,11 @@ function printTable(rows) {
 
 async function main(names) {
   const unknown = names.filter((name) => !(name in CASES) && name !== 'soak');
-  if (unknown.length > 0)
+  if (unknown.length > 0) {
     throw new Error(
       `No case ${unknown.join(', ')}. The cases are ${Object.keys(CASES).join(', ')} and soak.`,
     );
+  }
 
   const rows = [];
   const stage = new Stage();

@@ -38,8 +38,9 @@ function answer(body, response, { url }) {
     { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] },
   ];
   const whole = { status: 'completed', output, usage: { input_tokens: 5, output_tokens: 5 } };
-  if (!body.stream)
+  if (!body.stream) {
     return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
+  }
 
   const events = isChat
     ? [{ choices: [{ delta: { content: text } }] }, { choices: [{ delta: {}, finish_reason: 'stop' }] }]

@@ -10,8 +10,9 @@ export class Stage {
   async world(options) {
     const world = await startWorld(options);
     this.#stops.push(() => world.close());
-    for (const { process } of [...world.gateways, ...world.workers])
+    for (const { process } of [...world.gateways, ...world.workers]) {
       process.stdout.removeAllListeners('data').resume();
+    }
     return world;
   }
 

@@ -52,8 +52,9 @@ describeInBothModes('brakes', (mode) => {
 
   it('holds a key to its scope, in help and hints too, until that is changed', async () => {
     const key = await createKey(t.world, 'scoped', { allow: ['lab look', 'twitter home'] });
-    for (const command of ['lab make x', 'lab mak x', 'jobs start lab make x', 'shell run ls'])
+    for (const command of ['lab make x', 'lab mak x', 'jobs start lab make x', 'shell run ls']) {
       expect(await statusOf(command, key)).toBe('denied');
+    }
     expect((await t.world.run('help', { key })).screen).not.toMatch(/shell|exo/);
     expect((await t.world.run('twitter help', { key })).screen).not.toContain('twitter post');
     expect((await t.world.run('lab look x', { key })).screen.match(/^Next: .*/gm)).toEqual([
@@ -175,8 +176,9 @@ describeInBothModes('brakes', (mode) => {
 
   it('audits what ran and what was denied', async () => {
     const key = await createKey(t.world, 'audited', { allow: ['lab *'] });
-    for (const command of ['lab lok closely', 'lab make things', 'exo notes', 'Only a remark.'])
+    for (const command of ['lab lok closely', 'lab make things', 'exo notes', 'Only a remark.']) {
       await t.world.run(command, { key, agent: 'ada' });
+    }
     const rows = async (query) => (await t.world.admin('GET', `/admin/audit?key=audited&${query}`)).body.data;
     await until(async () => expect(await rows('')).toHaveLength(3));
     expect(await rows('action=look')).toMatchObject([

@@ -84,8 +84,9 @@ describeWith('compose')('docker-compose.yml', () => {
   });
 
   it('gives each key only to the service that uses it', () => {
-    for (const name of ['WORLD_INTERFACE_KEY', 'WORLD_ADMIN_KEY'])
+    for (const name of ['WORLD_INTERFACE_KEY', 'WORLD_ADMIN_KEY']) {
       expect(holdersOf(name)).toEqual(['gateway']);
+    }
     const vendorKeys = [
       ...settings.filter((name) => /_(API_KEY|SECRET|TOKEN)$/.test(name)),
       'WEATHER_API_KEY',

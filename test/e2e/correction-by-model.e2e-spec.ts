@@ -54,8 +54,9 @@ describeInBothModes('correction by model', (mode) => {
   });
 
   it('is not asked about a mention, or about what the rules can read', async () => {
-    for (const message of ["I won't run twitter post hello", 'Thank you, that is all.', 'twiter mentions'])
+    for (const message of ["I won't run twitter post hello", 'Thank you, that is all.', 'twiter mentions']) {
       await world.run(message);
+    }
     expect(model.requests).toEqual([]);
   });
 

@@ -17,8 +17,9 @@ describe('correction by rule, against the real commands', () => {
       input,
       commands: asLabelled((await world.run(input, DRY_RUN)).commands),
     });
-    for (let at = 0; at < cases.length; at += 20)
+    for (let at = 0; at < cases.length; at += 20) {
       planned.push(...(await Promise.all(cases.slice(at, at + 20).map(plan))));
+    }
     expect(planned).toEqual(cases.map(({ input, commands }) => ({ input, commands: asLabelled(commands) })));
   });
 

@@ -62,8 +62,9 @@ describe('the Dockerfile', () => {
       if (instruction === 'COPY') copy(words, image.dir);
       if (instruction === 'RUN' && words[0] === 'npm') await run(words, image.dir);
       if (words.includes('ln')) image.program = join(image.dir, words.at(-2).replace(/^\/app\//, ''));
-      if (instruction === 'ENV')
+      if (instruction === 'ENV') {
         Object.assign(image.env, Object.fromEntries(words.map((word) => word.split('='))));
+      }
       if (instruction === 'USER') [image.user] = words;
       if (instruction === 'CMD') image.command = JSON.parse(words.join(' '));
     }

@@ -46,8 +46,9 @@ describeInBothModes('long jobs and resends', (mode) => {
     const { response } = await t.lab.call('hold retried');
     const retry = t.world.run('lab launch hold retried && lab make after', { headers: RETRY });
     response.end('launched');
-    for (const { screen } of await Promise.all([first, retry]))
+    for (const { screen } of await Promise.all([first, retry])) {
       expect(screen).toMatch(/launched.*Done: after/s);
+    }
     expect([t.lab.count('hold retried'), t.lab.count('after')]).toEqual([1, 1]);
   });
 

@@ -34,8 +34,9 @@ describe('the packed tarball, outside the checkout', () => {
     // Packed from a copy with no `prepare` script, so that it can never rebuild what other suites are running.
     const withoutScripts = { ...readJson(ROOT, 'package.json'), scripts: {} };
     writeFiles(source, { 'package.json': withoutScripts, '.env': 'SECRET=1', '.world/keys.json': {} });
-    for (const path of ['dist', '.gitignore'])
+    for (const path of ['dist', '.gitignore']) {
       cpSync(join(ROOT, path), join(source, path), { recursive: true });
+    }
     const tarball = execFileSync('npm', ['pack', '--silent'], {
       cwd: source,
       env: npmEnv(),

@@ -32,8 +32,9 @@ describe("an operator's choices", () => {
   });
 
   it('takes exact syntax only, and has no shell', async () => {
-    for (const message of ['twiter home', '`twitter home`', 'shell run ls'])
+    for (const message of ['twiter home', '`twitter home`', 'shell run ls']) {
       expect((await world.run(message)).commands).toEqual([]);
+    }
     expect((await world.run('twitter home')).status).toBe('ok');
   });
 

@@ -34,8 +34,9 @@ describe('starting', () => {
     };
     const { code, stdout, stderr } = await spawnWorld(['serve'], env, dir).exited;
     expect(code).toBe(1);
-    for (const name of ['PORT', 'SHELL_SANDBOX', 'REDIS_URL', 'TWITTER_API_SECRET', 'WORLD_ADMIN_KEY'])
+    for (const name of ['PORT', 'SHELL_SANDBOX', 'REDIS_URL', 'TWITTER_API_SECRET', 'WORLD_ADMIN_KEY']) {
       expect(stderr).toContain(name);
+    }
     expect(stdout + stderr).not.toContain('hunter');
   });
 

@@ -23,8 +23,9 @@ function validate(body, { 'anthropic-version': version }) {
   demandOnly(samples ? [...FIELDS, 'temperature'] : FIELDS, body);
   demand(body.model && Number.isInteger(body.max_tokens), 'model and max_tokens are required');
   demand(body.messages?.at(-1)?.role === 'user', 'The conversation must end with a user message.');
-  for (const tool of body.tools ?? [])
+  for (const tool of body.tools ?? []) {
     demand(tool.name && tool.input_schema?.type === 'object', 'Invalid tool.');
+  }
 
   let unanswered = [];
   for (const { role, content } of body.messages) {

@@ -28,8 +28,9 @@ export async function startFakeGlif(imageUrl = 'https://pictures.example/meme.pn
   function runWorkflow({ id, inputs }) {
     if (id !== WORKFLOW_ID) return { body: { error: 'Glif not found' } };
     const values = Object.values(inputs ?? {});
-    if (values.some((value) => typeof value !== 'string'))
+    if (values.some((value) => typeof value !== 'string')) {
       return { body: { error: 'Inputs must be strings' } };
+    }
     prompts.push(values[0]);
     return { body: { id, inputs: { input1: values[0] }, output: options.output } };
   }
@@ -60,8 +61,9 @@ export async function startFakeGlif(imageUrl = 'https://pictures.example/meme.pn
 
   const service = await startJsonService((request) => {
     const { authorization } = request.headers;
-    if (authorization !== `Bearer ${API_KEY}`)
+    if (authorization !== `Bearer ${API_KEY}`) {
       throw new Refusal(401, { error: `Bad token: ${authorization}` });
+    }
     if (request.method !== 'POST') throw new Refusal(405, '');
     if (request.path === '/api/mcp') return answerRpc(request);
     return runWorkflow({ id: request.path.slice(1), ...request.json });

@@ -18,8 +18,9 @@ function refuse(status, code, message) {
 export async function startFakeOpenAiImages() {
   const service = await startJsonService((request) => {
     const { authorization } = request.headers;
-    if (authorization !== `Bearer ${API_KEY}`)
+    if (authorization !== `Bearer ${API_KEY}`) {
       refuse(401, 'invalid_api_key', `Incorrect key: ${authorization}`);
+    }
     const route = `${request.method} ${request.path}`;
     if (route === 'GET /v1/models') return { body: { data: MODELS.map((id) => ({ id })) } };
     if (route !== 'POST /v1/images/generations') refuse(404, null, 'Unknown request URL');
@@ -28,8 +29,9 @@ export async function startFakeOpenAiImages() {
     if (!MODELS.includes(model)) refuse(404, 'model_not_found', `The model '${model}' does not exist.`);
     if (!prompt || prompt.length > 32_000) refuse(400, 'invalid_value', "Invalid 'prompt'.");
     for (const [field, value] of Object.entries(rest)) {
-      if (!CHOICES[field]?.includes(value))
+      if (!CHOICES[field]?.includes(value)) {
         refuse(400, 'unknown_parameter', `Unknown parameter: '${field}'.`);
+      }
     }
     if (prompt.includes('forbidden')) refuse(400, 'moderation_blocked', 'Rejected by the safety system.');
     return {

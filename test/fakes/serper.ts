@@ -20,8 +20,9 @@ export async function startFakeSerper() {
     if (request.method !== 'POST' || request.path !== '/search') return refuse(404, 'Not found');
     if (!request.headers['content-type']?.startsWith('application/json')) return refuse(400, 'Not JSON');
     const { q } = request.json;
-    if (!q || Object.keys(request.json).some((field) => !FIELDS.includes(field)))
+    if (!q || Object.keys(request.json).some((field) => !FIELDS.includes(field))) {
       return refuse(400, 'Bad query');
+    }
 
     const organic = [
       { title: `About ${q}`, link: 'https://a.example/', snippet: `All on ${q}.`, position: 1 },

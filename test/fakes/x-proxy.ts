@@ -34,8 +34,9 @@ export async function startFakeXProxy() {
 
   function create(text, replyTo, media) {
     const objection = site.objectionTo(text, replyTo);
-    if (objection)
+    if (objection) {
       throw new Refusal(500, { error: 'Unexpected error', message: `403 Forbidden\n${objection}` });
+    }
     return site.addPost(site.me.username, text, { replyTo, media });
   }
   function mark(post, property, field, value) {

@@ -113,8 +113,9 @@ export async function startFakeX(overrides = {}) {
   }
 
   function change(request, list, idInPath) {
-    if (list !== 'retweets' && !options.enterprise)
+    if (list !== 'retweets' && !options.enterprise) {
       throw problem(403, 'Client Forbidden', 'Not in your plan.');
+    }
     const field = list === 'following' ? 'target_user_id' : 'tweet_id';
     const isAdded = request.method === 'POST';
     const id = idOf(isAdded ? jsonOf(request, field)[field] : idInPath);
@@ -198,8 +199,9 @@ export async function startFakeX(overrides = {}) {
     if (!isSigned(request)) throw problem(401, 'Unauthorized', 'Unauthorized');
     for (const [route, handle] of Object.entries(routes)) {
       const match = new RegExp(`^${route.replace(' ', ' /2/')}$`).exec(`${request.method} ${request.path}`);
-      if (match)
+      if (match) {
         return { status: handle === create ? 201 : 200, body: await handle(request, ...match.slice(1)) };
+      }
     }
     throw new Refusal(404, '');
   });

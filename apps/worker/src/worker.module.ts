@@ -8,8 +8,9 @@ import { HealthServer } from './health.server';
 export class WorkerModule {
   static forRoot(settings: Settings, choice: QueueChoice): DynamicModule {
     const { redisUrl } = settings.jobs;
-    if (!redisUrl)
+    if (!redisUrl) {
       throw new StartupError('A worker needs REDIS_URL. Without Redis, "world serve" runs jobs itself.');
+    }
     return {
       module: WorkerModule,
       imports: [CoreModule.forRoot(settings, builtInEnvironments), QueuesModule.forWorker(redisUrl, choice)],

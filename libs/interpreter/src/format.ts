@@ -76,8 +76,9 @@ function formatVerbatim(text: string): string {
 
 function quote(text: string): string {
   if (holdsPlaceholder({ text })) return `"""${escape(text).replace(VARIABLE_SIGN, '\\$')}"""`;
-  if (PLAIN_WORD.test(text) && !startsWithPredicate(text) && !SHOWING_VERBS.has(text) && text !== HELP)
+  if (PLAIN_WORD.test(text) && !startsWithPredicate(text) && !SHOWING_VERBS.has(text) && text !== HELP) {
     return text;
+  }
   if (/["\\]|\$[A-Za-z_{]/.test(text) && !/['’\n]/.test(text)) return `'${text}'`;
   return `"${escape(text).replace(VARIABLE_SIGN, '\\$')}"`;
 }

@@ -83,8 +83,9 @@ function contract(open) {
       ['low', 3],
       ['high', 1],
       ['later', 1],
-    ])
+    ]) {
       await submit(name, { priority });
+    }
     expect(await dispatcher.depth(queue)).toBe(3);
     release('first');
     await hasStarted('first', 'high');

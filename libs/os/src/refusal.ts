@@ -17,10 +17,12 @@ export class Refusal extends Error {
   static from(error: unknown): Refusal | undefined {
     if (error instanceof Refusal) return error;
     if (error instanceof QueueFullError) return Refusal.forNow('busy', 'too_many_jobs', error.message);
-    if (error instanceof QueueUnavailableError)
+    if (error instanceof QueueUnavailableError) {
       return Refusal.forNow('unavailable', 'queue_unavailable', error.message);
-    if (error instanceof DatabaseUnavailableError)
+    }
+    if (error instanceof DatabaseUnavailableError) {
       return Refusal.forNow('unavailable', 'database_unavailable', error.message);
+    }
     return undefined;
   }
 

@@ -8,8 +8,9 @@ import { ROOT } from '../world';
 /** A copy of the stack's files, so that the developer's own .env and plugins stay out of it. */
 export function copyProject() {
   const dir = makeTempDir();
-  for (const path of ['docker-compose.yml', 'deploy'])
+  for (const path of ['docker-compose.yml', 'deploy']) {
     cpSync(join(ROOT, path), join(dir, path), { recursive: true });
+  }
   mkdirSync(join(dir, 'plugins'));
   const run = (program, args) =>
     new Child(program, args, { cwd: dir, env: { PATH: process.env.PATH } }).exited;

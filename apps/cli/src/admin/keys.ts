@@ -76,8 +76,9 @@ export async function resume(key?: string): Promise<void> {
   const still = data.filter((each) => each.paused).map(({ name }) => name);
   if (paused) console.log('All keys are still paused. "world resume" lifts that.');
   else if (key !== undefined) console.log(`Resumed the key ${key}.`);
-  else
+  else {
     console.log(still.length > 0 ? `Resumed, but for keys paused by name: ${still.join(', ')}.` : 'Resumed.');
+  }
 }
 
 /** Alone on standard output, for `KEY=$(world keys create …)`. */

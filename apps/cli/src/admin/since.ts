@@ -7,7 +7,8 @@ export function parseSince(text: string): string {
   const zone = /:\d\d(\.\d+)?$/.test(text) && !/[+-]\d\d:\d\d$/.test(text) ? 'Z' : '';
   const date = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text + zone) : NaN;
   const moment = age ? Date.now() - age : date;
-  if (Number.isNaN(moment))
+  if (Number.isNaN(moment)) {
     throw new InvalidArgumentError('Give an age such as 2h, or a date such as 2026-03-01.');
+  }
   return new Date(moment).toISOString();
 }

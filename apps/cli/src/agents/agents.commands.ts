@@ -40,8 +40,9 @@ function addRunOptions(command: Command): Command {
 }
 
 function count(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) < 1)
+  if (!/^\d+$/.test(text) || Number(text) < 1) {
     throw new InvalidArgumentError('Give a whole number from 1 up.');
+  }
   return Number(text);
 }
 

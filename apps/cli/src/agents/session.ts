@@ -62,7 +62,8 @@ export async function requireAnswer(question: string, advice: string, signal?: A
     AbortSignal.any([signal, patience].filter((each) => each !== undefined)),
   );
   if (signal?.aborted) throw aborted();
-  if (answer === undefined)
+  if (answer === undefined) {
     throw new Stopped('unanswered', `Nobody answered, so the command did not run. ${advice}`);
+  }
   return answer.toLowerCase();
 }

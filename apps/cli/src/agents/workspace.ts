@@ -20,8 +20,9 @@ export function makeDataDirOutside(workspace: string): string {
   const parent = [tmpdir(), homedir()].find(
     (dir) => existsSync(dir) && !contains(workspace, realpathSync(dir)),
   );
-  if (!parent)
+  if (!parent) {
     throw new StartupError("The OS's data would lie inside that workspace. Choose a smaller folder.");
+  }
   return mkdtempSync(join(parent, 'world-agent-'));
 }
 

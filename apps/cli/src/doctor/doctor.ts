@@ -19,11 +19,12 @@ export async function doctor(json?: boolean): Promise<number> {
     detail: secrets.apply(check.detail).replace(/\s+/g, ' '),
   }));
   if (json) printJson({ data: checks });
-  else
+  else {
     printTable(
       ['CHECK', 'STATE', 'DETAIL'],
       checks.map(({ subject, state, detail }) => [subject, state, detail]),
     );
+  }
   return checks.some(({ state }) => state === 'failing') ? 1 : 0;
 }
 

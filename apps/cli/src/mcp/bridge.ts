@@ -48,8 +48,9 @@ export async function bridge(agent: string | undefined): Promise<void> {
 
 function failureOf({ id, method }: JSONRPCRequest, error: Error): JSONRPCMessage {
   const { message } = error;
-  if (method !== 'tools/call')
+  if (method !== 'tools/call') {
     return { jsonrpc: '2.0', id, error: { code: ErrorCode.InternalError, message } };
+  }
   const wasRefused = error instanceof GatewayError && error.status !== undefined && error.status < 500;
   const text = wasRefused ? message : `${message}\nIf the command arrived, it may have run: see "jobs list".`;
   return { jsonrpc: '2.0', id, result: { content: [{ type: 'text', text }], isError: true } };

@@ -33,8 +33,9 @@ export function addTerminal(program: Command): void {
     .allowExcessArguments()
     .action(async ({ agent }: { agent?: string }) => {
       const words = program.args.join(' ');
-      if (words)
+      if (words) {
         program.error(`error: unknown command '${words}'. See "world --help", or try: world run ${words}`);
+      }
       const { openTerminal } = await import('./terminal.js');
       process.exitCode = await openTerminal(agent);
     });

@@ -21,8 +21,9 @@ export async function mountBullBoard(
 
   scope.addHook('preHandler', async (request) => {
     // JSON only: another site's form could post any other type with the browser's Basic credentials.
-    if (request.headers['content-type']?.startsWith('application/json'))
+    if (request.headers['content-type']?.startsWith('application/json')) {
       request.body = await readJson(request.raw);
+    }
     // Queues come and go with what workers publish.
     board.replaceQueues(
       (await catalogues.current()).queues.map((name) => new BullMQAdapter(dispatcher.queue(name))),

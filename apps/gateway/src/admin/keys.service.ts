@@ -54,8 +54,9 @@ export class KeysService {
 
   /** The pause of all keys and each key's own are separate: a key works only when neither holds. */
   async pause(name: string | undefined, paused: boolean): Promise<object> {
-    if (typeof name === 'string')
+    if (typeof name === 'string') {
       return { key: name, paused: (await this.update(await this.require(name), { paused })).paused };
+    }
     await this.store.accounts.pauseAll(paused);
     await this.accounts.reload();
     return { key: null, paused };
@@ -97,8 +98,9 @@ export class KeysService {
   private async requireKnown(field: string, patterns: readonly string[]): Promise<void> {
     const catalogue = await this.catalogues.current();
     const unknown = patterns.find((written) => !catalogue.hasMatchFor(new Pattern(written)));
-    if (unknown)
+    if (unknown) {
       throw new ApiError(400, 'unknown_command', `"${unknown}" in ${field} matches no command.`, field);
+    }
   }
 }
 

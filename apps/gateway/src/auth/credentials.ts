@@ -11,12 +11,13 @@ declare module 'fastify' {
 
 export function requireBearer({ headers }: FastifyRequest): string {
   const key = /^bearer +(\S.*)$/i.exec(headers.authorization ?? '')?.[1];
-  if (!key)
+  if (!key) {
     throw new ApiError(
       401,
       'missing_api_key',
       'No API key was sent. Send it as "Authorization: Bearer <key>".',
     );
+  }
   return key;
 }
 

@@ -26,7 +26,8 @@ export function validated<Dto extends object>(shape: new () => Dto, json: unknow
     forbidNonWhitelisted: strict,
     stopAtFirstError: true,
   });
-  if (error)
+  if (error) {
     throw new ApiError(400, 'invalid_value', `${Object.values(error.constraints ?? {})[0]}.`, error.property);
+  }
   return dto as Dto;
 }

@@ -21,8 +21,9 @@ export function createServer(log: Log): FastifyAdapter {
 
   const server = adapter.getInstance();
   // Routes read their own bodies, after the key is checked. That also spares Fastify's parser, a tenth of a turn's cost.
-  for (const method of ['POST', 'PUT', 'PATCH', 'DELETE'])
+  for (const method of ['POST', 'PUT', 'PATCH', 'DELETE']) {
     server.addHttpMethod(method, { hasBody: false, overrideExisting: true });
+  }
   server.addHook('onRequest', (request, reply, done) => {
     reply.raw.setHeader('x-request-id', request.id);
     done();

@@ -10,8 +10,9 @@ export interface InputItem extends Partial<WireMessage> {
 /** What is wrong with a request's `input`, if anything. */
 export function checkInput(input: unknown): string | undefined {
   if (typeof input === 'string') return undefined;
-  if (!Array.isArray(input))
+  if (!Array.isArray(input)) {
     return 'input must be the command, or a list with the command as its last user message';
+  }
   const index = input.findIndex(checkItem);
   return index < 0 ? undefined : `input[${index}] ${checkItem(input[index])}`;
 }

@@ -13,8 +13,9 @@ export const DEFAULT_SYSTEM_PROMPT = `You are at the terminal of World Interface
 /** Reads a saved conversation, or throws an error that says what is wrong with it. */
 export function parseConversation(json: string): Conversation {
   const { system, agent, messages } = (JSON.parse(json) ?? {}) as Partial<Conversation>;
-  if (typeof system !== 'string' || !Array.isArray(messages))
+  if (typeof system !== 'string' || !Array.isArray(messages)) {
     throw new Error('it needs "system" and "messages"');
+  }
   const misfit = messages.findIndex(
     (message: Partial<Message> | null, index) =>
       message?.role !== (index % 2 === 0 ? 'user' : 'assistant') || typeof message.content !== 'string',

@@ -42,8 +42,9 @@ export class Budget {
   /** As `spendTime`, for a call to a model. The caller adds what it cost to `tokens`. */
   async spendTokens<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const { maxTokens = Infinity } = this.limits;
-    if (this.tokens >= maxTokens)
+    if (this.tokens >= maxTokens) {
       throw new Stopped('max-tokens', `Reached the limit of ${maxTokens} tokens.`);
+    }
     return this.spendTime(work);
   }
 

@@ -71,9 +71,9 @@ class StepAgent {
 
       const wentThrough = await this.takeAll(steps);
       if (!wentThrough) continue;
-      if (problem)
+      if (problem) {
         this.correct(text, truncated ? 'It was cut off for its length. Do less in one step.' : problem);
-      else if (this.unanswered.length > 0) this.answer(GO_ON);
+      } else if (this.unanswered.length > 0) this.answer(GO_ON);
     }
   }
 
@@ -99,8 +99,9 @@ class StepAgent {
 
   private async act(action: Action): Promise<Screen> {
     const tool = TOOLS.get(action.tool);
-    if (!tool)
+    if (!tool) {
       return failure(`Unknown tool "${action.tool}". The tools are ${[...TOOLS.keys()].join(' and ')}.`);
+    }
     if (!action.input.trim()) return failure('The input is empty.');
     const isAllowed = !this.options.confirm || (await this.options.confirm(action));
     if (!isAllowed) return failure('The user declined this command, so it did not run.');
@@ -134,8 +135,9 @@ class StepAgent {
 
   private requireStepLeft(): void {
     const { maxSteps = 50 } = this.options;
-    if (this.stepsTaken >= maxSteps)
+    if (this.stepsTaken >= maxSteps) {
       throw new Stopped('max-steps', `Reached the limit of ${maxSteps} steps.`);
+    }
   }
 
   private requireNoRut({ tool, input }: Action): void {

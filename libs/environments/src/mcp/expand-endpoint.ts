@@ -41,8 +41,9 @@ export function expandEndpoint(written: Endpoint, variables: Variables): Expande
 function fill(endpoint: Endpoint, expand: (text: string) => string): Endpoint {
   const expandAll = (record: Record<string, string>) =>
     Object.fromEntries(Object.entries(record).map(([key, value]) => [key, expand(value)]));
-  if (endpoint.type !== 'stdio')
+  if (endpoint.type !== 'stdio') {
     return { ...endpoint, url: expand(endpoint.url), headers: expandAll(endpoint.headers) };
+  }
 
   const expandPath = (text: string) => expand(text.replace(/^~(?=$|[/\\])/, homedir));
   const { command, args, env, envFile, cwd } = endpoint;

@@ -26,8 +26,9 @@ export function simplify(value: unknown, root: unknown, links = 0): Schema {
   const options = asList(anyOf ?? oneOf).filter((option) => asObject(option).type !== 'null');
   const parts = [...asList(allOf), ...(options.length === 1 ? options : [])];
   if (typeof $ref === 'string') parts.push(lookUp($ref, root));
-  if (parts.length > 0 && links < MAX_LINKS)
+  if (parts.length > 0 && links < MAX_LINKS) {
     return simplify([...parts, raw].map(asObject).reduce(merge), root, links + 1);
+  }
 
   const variants = links < MAX_LINKS ? options.map((option) => simplify(option, root, links + 1)) : [];
   const listed = variants.length > 0 && variants.every(({ choices }) => choices);

@@ -20,8 +20,9 @@ export function createMcpEnvironments(
   return configs.map((config) => {
     let { name } = config;
     // The file also serves other programs, so a server named `search` gives way instead of stopping the start.
-    while (taken.includes(name) || configs.some((other) => other !== config && other.name === name))
+    while (taken.includes(name) || configs.some((other) => other !== config && other.name === name)) {
       name += '-mcp';
+    }
     return createEnvironment({ ...config, name }, variables);
   });
 }

@@ -47,8 +47,9 @@ export class MountedServer {
 
   async start(): Promise<void> {
     this.connection.prependListener('down', (outage) => {
-      if (outage.reason !== this.outage?.reason)
+      if (outage.reason !== this.outage?.reason) {
         this.logger.warn(`${this.config.name} is down: ${report(outage)}`);
+      }
     });
     await this.sessionWithin(AbortSignal.timeout(PATIENCE_MS));
   }

@@ -41,8 +41,9 @@ export function readServerConfigs(path: string): ServerConfig[] {
 
   const configs = new Map<string, ServerConfig>();
   for (const [key, entry] of file.entries(servers)) {
-    if (file.boolean(file.find(entry, 'disabled')) || file.boolean(file.find(entry, 'enabled')) === false)
+    if (file.boolean(file.find(entry, 'disabled')) || file.boolean(file.find(entry, 'enabled')) === false) {
       continue;
+    }
     const name = toEnvironmentName(key) || file.fail(entry, 'needs a name with Latin letters or digits');
     if (configs.has(name)) file.fail(entry, `would be a second environment named "${name}"`);
     configs.set(name, {
@@ -70,8 +71,9 @@ function readEndpoint(file: ConfigFile, entry: Node): Endpoint {
     };
   }
   const url = text('url', 'serverUrl', 'httpUrl') ?? file.fail(entry, 'needs a "command" or a "url"');
-  if (!/^(https?:\/\/|\$\{)/i.test(url))
+  if (!/^(https?:\/\/|\$\{)/i.test(url)) {
     file.fail(entry, 'needs a "url" that begins with http:// or https://');
+  }
   const type = text('type')?.toLowerCase() === 'sse' ? 'sse' : 'http';
   return { type, url, headers: file.record(file.find(entry, 'headers')) };
 }

@@ -43,8 +43,9 @@ export function looksLikeAttempt(catalogue: Catalogue, pieces: readonly Piece[])
     (startsWithSubject(rest) ||
       /^(?:,| (?:and|or|of) )/.test(rest) ||
       place.actions.exact(wordsOf(rest)[0] ?? ''))
-  )
+  ) {
     return false;
+  }
 
   const isTerse = !isSentenceCase(line) && !endsAsStatement(line);
   if (!REQUEST_VERBS.has(first)) return isTerse && !SMALL_TALK.has(first) && !hasPredicate(request);

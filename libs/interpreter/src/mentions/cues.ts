@@ -42,8 +42,9 @@ export function stanceBefore(prose: string): Stance | undefined {
 
   const clause = sentence.split(/[,;] (?:so|but) /).at(-1)!;
   if (introduces && has(REPORTED, clause)) return 'mentioned';
-  if (/\b(?:this|these)\.$/.test(clause) && (has(RELAYED, clause) || has(REFUSAL, clause)))
+  if (/\b(?:this|these)\.$/.test(clause) && (has(RELAYED, clause) || has(REFUSAL, clause))) {
     return 'mentioned';
+  }
   if (has(NEXT_STEP, clause)) return 'meant';
   const isWary = has(REFUSAL, since) || has(ALARM, since) || has(RELAYED, clause);
   if (isWary || /\b(?:this|these)\b[^.]*\?$/.test(sentence)) return 'doubted';

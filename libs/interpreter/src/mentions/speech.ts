@@ -27,12 +27,13 @@ export function isSpeech(draft: Draft): boolean {
 
   if (isGuess && capital && (hasPredicate(words) || endsAsStatement(command.typed))) return true;
   if (!words && capital && spec.name !== HELP && command.typed.endsWith('.')) return true;
-  if (!words)
+  if (!words) {
     return (
       naming.missing === 'environment' &&
       spec.text !== undefined &&
       (!spec.text.optional || spec.effect !== 'read')
     );
+  }
   if (spec.name === HELP) return isSpeechAfterHelp(words, capital);
   return (naming.missing ? isSpeechAfterOneName : isSpeechAfterBothNames)(draft, words, capital);
 }
@@ -42,8 +43,9 @@ function isSpeechAfterBothNames(draft: Draft, words: string, capital: boolean): 
   const kind = spec.text && (spec.text.kind ?? 'prose');
   // Words in place of required flags are most likely their values.
   if (kind === undefined && lacksFlags(draft)) return capital || startsWithPredicate(words);
-  if (kind === undefined || !command.text)
+  if (kind === undefined || !command.text) {
     return !/^[>|]/.test(words) && (/\s/.test(words) || startsWithPredicate(words));
+  }
   if (kind === 'word' || kind === 'url') {
     const isName =
       IDENTIFIER.test(command.text) ||
@@ -57,12 +59,13 @@ function isSpeechAfterBothNames(draft: Draft, words: string, capital: boolean): 
   // A risky one is offered instead, in case it was meant.
   if (!capital || spec.effect === 'risky') return false;
   // "Exo create_note" is no English, as "Twitter search" is, so it takes more to make a sentence of it.
-  if (spec.name.includes('_'))
+  if (spec.name.includes('_')) {
     return (
       startsWithPredicate(words) ||
       VERB_AND_OBJECT.test(words) ||
       (/^\p{Ll}/u.test(words) && endsAsStatement(words))
     );
+  }
   return isWordy(words) || hasPredicate(words) || endsAsStatement(words) || startsWithSubject(words);
 }
 
@@ -83,8 +86,9 @@ function isSpeechAfterOneName(
   // `user_lookup` is no ordinary word.
   if (kind && kind !== 'verbatim' && /^[a-z]+_\w/.test(command.typed)) return startsWithPredicate(words);
   if (kind === 'url') return !looksLikeAddress(command.text) || hasPredicate(args.stray);
-  if (kind === 'word')
+  if (kind === 'word') {
     return !IDENTIFIER.test(command.text) || looksLikeAddress(command.text) || args.stray !== '';
+  }
   if (kind === 'verbatim') {
     const rest = words.replace(/^\S+\s*/, '');
     return capital || (!/[-/|>"'=]/.test(rest) && (startsWithLittleWord(rest) || hasPredicate(rest)));

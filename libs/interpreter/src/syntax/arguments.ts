@@ -108,10 +108,12 @@ export class ArgumentReader {
 
   private readText(): Value {
     const { cursor, kind, found } = this;
-    if (kind === 'word' || kind === 'url')
+    if (kind === 'word' || kind === 'url') {
       return cursor.takeQuoted() ?? cursor.takeLink() ?? cursor.takeToken();
-    if (kind === 'keyed' && found.values.length === 0)
+    }
+    if (kind === 'keyed' && found.values.length === 0) {
       return cursor.takeQuoted() ?? cursor.takeKey() ?? cursor.takeToken();
+    }
 
     const quoted = readQuoted(cursor.source, cursor.at);
     if (!quoted) return cursor.takeQuoted() ?? bareValue(this.takeUnquoted());
@@ -147,8 +149,9 @@ export class ArgumentReader {
     const { text, flags } = this.action.spec;
     const { type = 'string', choices } = flags![name]!;
     const token = this.moveToValue(flag);
-    if (type === 'boolean' && !flag.joined && token !== 'true' && token !== 'false')
+    if (type === 'boolean' && !flag.joined && token !== 'true' && token !== 'false') {
       return literalValue('true');
+    }
     if (token === undefined) return undefined;
     if (type === 'json' && /^[[{]/.test(token)) return this.cursor.takeBrackets();
     const textMayFollow = this.needsText() && text?.flag !== name;

@@ -18,8 +18,9 @@ export function endOfUnquoted(
     const match = matchAt(BREAK, source, at);
     if (!match) return source.length;
     const { 0: mark, index } = match;
-    if (mark === '\n' || (mark === '&&' ? startsCommand(index + 2) : isFlag(action, source, index)))
+    if (mark === '\n' || (mark === '&&' ? startsCommand(index + 2) : isFlag(action, source, index))) {
       return index;
+    }
     at = index + mark.length;
   }
 }

@@ -22,8 +22,9 @@ export function lineOfCall(
   const { [key]: held, ...others } = args;
   const command = `${commandIn(held) ?? ''}${words}`.trim();
   const namesCommand = !GENERIC_TOOLS.has(name) && findName(catalogue, name, 0) !== undefined;
-  if (!namesCommand || startsCommand(catalogue, command, 0))
+  if (!namesCommand || startsCommand(catalogue, command, 0)) {
     return command ? withExtras(catalogue, command, others) : undefined;
+  }
   return key === 'input' ? name + formatArguments(args) : `${name} ${command}${formatArguments(others)}`;
 }
 

@@ -56,8 +56,9 @@ export function unwrapLine(line: string): { inside: string; remark: string; sett
     const end = line.lastIndexOf(close);
     const remark = line.slice(end + close.length).trim();
     // Only the name may be bold, with its quoted text after it.
-    if (open === '**' && end > open.length && /^["“']/.test(remark))
+    if (open === '**' && end > open.length && /^["“']/.test(remark)) {
       return { inside: `${line.slice(open.length, end)} ${remark}`, remark: '', setting };
+    }
     if (end <= open.length || !/^(?:[.,;]?$|[-–—#] |\()/.test(remark)) return undefined;
     const inside = line.slice(open.length, end).replaceAll(`${close} && ${open}`, ' && ');
     return { inside, remark: remark.length > 1 ? remark : '', setting };

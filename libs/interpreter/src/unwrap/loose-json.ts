@@ -18,8 +18,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function mend(match: string, singleQuoted?: string): string {
-  if (singleQuoted !== undefined)
+  if (singleQuoted !== undefined) {
     return JSON.stringify(singleQuoted.replaceAll("\\'", "'").replaceAll('\\n', '\n'));
+  }
   if (match.startsWith('"')) return match.replaceAll('\n', '\\n');
   if (match.startsWith(',')) return '';
   // As a number, a post's id would lose its last digits.

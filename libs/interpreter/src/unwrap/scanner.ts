@@ -68,8 +68,9 @@ export class Scanner {
   private scanLine(start: Spot): number {
     const { source, lineEnd } = start;
     const pair = matchAt(REACT_PAIR, source, start.at);
-    if (pair && this.scanCalls([parseReAct(pair[1]!, pair[2]!)], start.setting))
+    if (pair && this.scanCalls([parseReAct(pair[1]!, pair[2]!)], start.setting)) {
       return start.at + pair[0].length;
+    }
 
     const prefix = skipPrefixes(source, start.at);
     const setting = start.setting === 'quoted' ? 'quoted' : (prefix.setting ?? start.setting);
@@ -152,8 +153,9 @@ export class Scanner {
     const [, words, colon = '', tick = ''] = /^([^`:]+)(: )?(`?)/.exec(glimpse(source, at)) ?? [];
     if (!words || !(colon || tick)) return undefined;
     const start = at + words.length + colon.length + tick.length;
-    if (!startsCommand(this.catalogue, glimpse(source, start).split('`', 1)[0]!, 0) || !announces(words))
+    if (!startsCommand(this.catalogue, glimpse(source, start).split('`', 1)[0]!, 0) || !announces(words)) {
       return undefined;
+    }
 
     const close = tick ? source.slice(start, lineEnd).indexOf('`') : lineEnd;
     if (close < 0) return undefined;

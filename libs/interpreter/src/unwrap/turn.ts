@@ -69,8 +69,9 @@ function afterOpeningThought(message: string): string {
   for (const { 0: tag, 1: slash, 2: bracketSlash, index } of outsideQuotedText(message, THOUGHT_TAG)) {
     if (!(slash ?? bracketSlash)) return message;
     const endsSentence = /[.!?] $/.test(message.slice(index - 2, index));
-    if (endsSentence || !isSpokenOf(message, index, index + tag.length))
+    if (endsSentence || !isSpokenOf(message, index, index + tag.length)) {
       return message.slice(index + tag.length);
+    }
   }
   return message;
 }

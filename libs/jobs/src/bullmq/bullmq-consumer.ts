@@ -80,8 +80,9 @@ export class BullmqConsumer implements Consumer {
     );
     worker.on('error', (error) => this.warn(queue, error));
     worker.on('failed', (job, error) => {
-      if (job && !(error instanceof CommandFailed))
+      if (job && !(error instanceof CommandFailed)) {
         this.reply(job, { id: job.id!, ending: { loss: 'crashed' } });
+      }
     });
     this.workers.push(worker);
     this.limitAcrossWorkers(queue, totalConcurrency)

@@ -148,8 +148,9 @@ export class BullmqDispatcher implements Dispatcher {
   }
 
   private gauge(queue: string): DepthGauge {
-    if (!this.gauges.has(queue))
+    if (!this.gauges.has(queue)) {
       this.gauges.set(queue, new DepthGauge(this.maxDepth, () => this.queue(queue).count()));
+    }
     return this.gauges.get(queue)!;
   }
 }

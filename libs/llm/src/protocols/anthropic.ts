@@ -103,8 +103,9 @@ function toTurns(messages: readonly ChatMessage[]): object[] {
     if (last?.role === role) last.blocks.push(...blocks);
     else if (blocks.length > 0) turns.push({ role, blocks });
   }
-  if (turns.at(-1)?.role !== 'user')
+  if (turns.at(-1)?.role !== 'user') {
     turns.push({ role: 'user', blocks: [{ type: 'text', text: 'Continue.' }] });
+  }
   return turns.map(({ role, blocks }) => ({
     role,
     content: blocks.length === 1 && blocks[0]?.type === 'text' ? blocks[0].text : blocks,

@@ -93,8 +93,9 @@ export const perplexity: Protocol<Response, Event> = {
 
 function toItems(message: ChatMessage): object[] {
   const { role, content } = message;
-  if (role === 'tool')
+  if (role === 'tool') {
     return [{ type: 'function_call_output', call_id: message.toolCallId, output: content }];
+  }
   const calls = (role === 'assistant' && message.toolCalls) || [];
   return [
     ...(content ? [{ type: 'message', role, content }] : []),

@@ -59,8 +59,9 @@ export class Admission {
     if (this.needsApproval(application)) return this.hold(application);
 
     const payment = await this.brakes.pay(account, entry, names);
-    if (payment.denial)
+    if (payment.denial) {
       return (slots && (await this.findRepeat(slots))) ?? this.deny(invocation, payment.denial);
+    }
     return this.launch(application, payment);
   }
 

@@ -23,8 +23,9 @@ export class Brakes {
     if (budgets.length === 0) return Payment.FREE;
     const paidAt = Date.now();
     const exhausted = await this.store.budgets.spend(account.id, budgets, paidAt);
-    if (!exhausted)
+    if (!exhausted) {
       return new Payment(undefined, () => this.store.budgets.refund(account.id, budgets, paidAt));
+    }
 
     const { budget, freeAt } = exhausted;
     const time = formatTime(Math.ceil(freeAt / MINUTE_MS) * MINUTE_MS);

@@ -23,8 +23,9 @@ export function inputOf({ text, flags, unparsed }: CommandInput, spec: CommandSp
 export function checkInput(input: CommandInput, { spec, command }: Entry): string | undefined {
   const { text, flags = {} } = spec;
   const isGivenAsFlag = text?.flag !== undefined && text.flag in input.flags;
-  if (text && !text.optional && !input.text.trim() && !isGivenAsFlag)
+  if (text && !text.optional && !input.text.trim() && !isGivenAsFlag) {
     return `It needs <${text.name.replace(' ', '> <')}>.`;
+  }
 
   for (const [name, { type = 'string', choices, required }] of Object.entries(flags)) {
     const value = Object.hasOwn(input.flags, name) ? input.flags[name] : undefined;

@@ -49,8 +49,9 @@ export class AuditTrail implements BeforeApplicationShutdown {
   }
 
   private warn(error: unknown): void {
-    if (!this.failing)
+    if (!this.failing) {
       this.logger.warn(`Keeping up to ${MOST_ROWS_WAITING} audit rows in memory: ${String(error)}`);
+    }
     this.failing = true;
   }
 }

@@ -16,8 +16,9 @@ function checkAssignment(text: string): string | undefined {
   const { name, value } = splitAssignment(text);
   if (!NAME.test(name)) return 'A name has up to 64 letters, digits and _, and does not begin with a digit.';
   if (value === undefined) return `It needs a value for ${name}.`;
-  if (value.length > LONGEST_VALUE)
+  if (value.length > LONGEST_VALUE) {
     return `A value has at most ${LONGEST_VALUE} characters; keep longer text in a note.`;
+  }
   return value.includes('\0') ? 'A value cannot hold a NUL character.' : undefined;
 }
 

@@ -82,10 +82,11 @@ export class JobsEnvironment {
   private async list(agent: Agent, page: number): Promise<Result> {
     const offset = Math.min((page - 1) * JOBS_PER_PAGE, 2 ** 31);
     const records = (await this.store.notices.jobsOf(agent.id, JOBS_PER_PAGE + 1, offset)).map(recordOf);
-    if (!records[0])
+    if (!records[0]) {
       return page === 1
         ? { output: 'You have no jobs.' }
         : { output: `There is no page ${page}.`, failed: true };
+    }
 
     const lines = records
       .slice(0, JOBS_PER_PAGE)
@@ -96,10 +97,11 @@ export class JobsEnvironment {
 
   private async cancel({ invocation, outcome }: JobRecord): Promise<Result> {
     const { id, effect } = invocation;
-    if (outcome)
+    if (outcome) {
       throw new CommandError(`Job ${id} has already ended, ${outcome.status}.`, {
         hints: [`jobs show ${id}`],
       });
+    }
 
     const isSettled =
       (await this.ledger.withdraw(invocation, notRun('It was cancelled.'))) ||
@@ -130,12 +132,14 @@ function titleOf(record: JobRecord): string {
 
 function show(record: JobRecord, page: number): Result {
   const { invocation, outcome } = record;
-  if (!outcome)
+  if (!outcome) {
     return { output: titleOf(record), hints: [`jobs show ${invocation.id}`, `jobs cancel ${invocation.id}`] };
+  }
 
   const pages = paginate(outcome.output);
-  if (page > pages.length)
+  if (page > pages.length) {
     throw new CommandError(`The output of job ${invocation.id} ends at page ${pages.length}.`);
+  }
   const title = pages.length > 1 ? `${titleOf(record)} (page ${page} of ${pages.length})` : titleOf(record);
   return {
     output: [`${title}\n`, ...pages[page - 1]!],

@@ -59,8 +59,9 @@ export class Launcher {
   }
 
   private async runHere(invocation: Invocation, command: Command): Promise<{ ending: Promise<Ending> }> {
-    if (invocation.claimed && !(await this.ledger.claim(invocation)))
+    if (invocation.claimed && !(await this.ledger.claim(invocation))) {
       return { ending: Promise.resolve({ loss: 'removed' }) };
+    }
     return { ending: this.runner.run(command, invocation).then((outcome) => ({ outcome })) };
   }
 

@@ -70,8 +70,9 @@ export class Supervisor implements OnApplicationBootstrap, OnModuleDestroy {
   private async record(invocation: Invocation, ending: Ending, settledByWorker: boolean): Promise<Outcome> {
     try {
       if ('loss' in ending) return await this.recordLoss(invocation, ending.loss);
-      if (!settledByWorker || ending.outcome.status !== 'ok')
+      if (!settledByWorker || ending.outcome.status !== 'ok') {
         await this.ledger.settle(invocation, ending.outcome);
+      }
       return ending.outcome;
     } catch (error) {
       // Unwatched from now on, the job is adopted and recorded once the database is back.

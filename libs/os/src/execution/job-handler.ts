@@ -67,8 +67,9 @@ export class JobHandler {
       );
     } catch (error) {
       // Whether an earlier worker started it cannot be told now, so the gateway settles it once it can.
-      if (error instanceof DatabaseUnavailableError)
+      if (error instanceof DatabaseUnavailableError) {
         this.logger.warn(`Job ${invocation.id} was not started: ${error.message}`);
+      }
       throw error;
     }
   }

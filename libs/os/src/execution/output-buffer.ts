@@ -44,8 +44,9 @@ export class OutputBuffer {
     this.write(last);
     this.append(this.redactor?.flush() ?? '');
     this.ended = true;
-    if (this.overflowed)
+    if (this.overflowed) {
       this.passages.push({ text: `\n[Output past ${MAX_OUTPUT_CHARACTERS} characters was dropped.]` });
+    }
     return this.passages;
   }
 

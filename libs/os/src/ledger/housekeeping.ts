@@ -36,7 +36,8 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     await this.store.attempts.prune();
     await this.store.images.removeExpired();
     while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_DAYS * DAY_MS)) await breathe();
-    while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS))
+    while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {
       await breathe();
+    }
   }
 }

@@ -42,8 +42,9 @@ export class Ledger {
   /** Keeps an outcome that has been audited already, unless the job has ended in the ledger too. */
   async keep(invocation: Invocation, outcome: Outcome): Promise<void> {
     const ending = { state: 'ended', outcome: JSON.stringify(outcome) } as const;
-    if (await this.store.jobs.insert({ ...rowOf(invocation, 'ended'), ...ending, ended_at: Date.now() }))
+    if (await this.store.jobs.insert({ ...rowOf(invocation, 'ended'), ...ending, ended_at: Date.now() })) {
       return;
+    }
     await this.store.jobs.end(invocation.id, { ...ending, from: ['running'], frees: [] });
   }
 

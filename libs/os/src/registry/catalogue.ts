@@ -85,8 +85,9 @@ export class Catalogue {
   /** The command that a clean line holds, with any command inside it; none if it is not just one. */
   entriesIn(line: string): Entry[] {
     const interpretation = this.interpret(line, { exact: true });
-    if (interpretation.kind !== 'commands' || interpretation.commands.length > 1 || interpretation.withheld)
+    if (interpretation.kind !== 'commands' || interpretation.commands.length > 1 || interpretation.withheld) {
       return [];
+    }
     const command = interpretation.commands[0]!;
     return (command.inner ? [command, command.inner] : [command]).map((call) => this.find(call)!);
   }

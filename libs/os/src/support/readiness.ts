@@ -16,8 +16,9 @@ export async function checkReadiness(
   isDraining: boolean,
 ): Promise<Readiness> {
   const ping = async () => {
-    if ((await within(PATIENCE_MS, store.ping())) === TIMED_OUT)
+    if ((await within(PATIENCE_MS, store.ping())) === TIMED_OUT) {
       throw new DatabaseUnavailableError(undefined);
+    }
   };
   const verdictOf = (check: Promise<void>) =>
     check.then(

@@ -57,8 +57,9 @@ export class CommandExecutor {
 
     const verdict = await this.admission.admit(application);
     // It is about to get the outcome itself, so it need not also be told of it.
-    if (verdict.kind === 'resent')
+    if (verdict.kind === 'resent') {
       await this.store.notices.markAwaited(verdict.record.invocation.id).catch(() => {});
+    }
     await introduce(turn, command, position);
     relay.begin();
     return this.presenter.present(verdict, { turn, application, relay, inBackground });
@@ -120,10 +121,11 @@ async function introduce(turn: Turn, command: ParsedCommand, { index, of }: Posi
   await turn.accept();
   const { screen, scene } = turn;
   if (index > 0) screen.newBlock();
-  if (command.corrected)
+  if (command.corrected) {
     screen.frameLine(
       `Read "${oneLine(command.typed, 80)}" as: ${oneLine(scene.catalogue.lineOf(command), 200)}`,
     );
+  }
   if (command.ignored?.length) screen.frameLine(`Ignored: ${oneLine(command.ignored.join(' '), 80)}`);
   screen.newBlock();
   if (of === 1) return;

@@ -39,8 +39,13 @@ function exchangesWith(entry: Entry, catalogue: Catalogue, earlier: readonly Mes
 }
 
 function exchangesIn(message: Message, reply: Message, entry: Entry, catalogue: Catalogue): Message[][] {
-  if (message.role !== 'user' || reply.role !== 'assistant' || message.content.length > EXCHANGES.characters)
+  if (
+    message.role !== 'user' ||
+    reply.role !== 'assistant' ||
+    message.content.length > EXCHANGES.characters
+  ) {
     return [];
+  }
   const interpretation = catalogue.interpret(message.content);
   if (interpretation.kind !== 'commands') return [];
 
@@ -59,8 +64,9 @@ function answersIn(screen: string, source: string): string[] {
   const blocks = [...screen.matchAll(OUTSIDE_BLOCK)]
     .slice(0, EXCHANGES.count)
     .filter((block) => block[1]!.startsWith(source));
-  if (blocks.length > 0)
+  if (blocks.length > 0) {
     return blocks.map((block) => screen.slice(block.index + block[0].length).split('\n</outside>', 1)[0]!);
+  }
   const isAnswer =
     !source && screen.trim() && !screen.startsWith(HEADER) && !/^(Error|Denied|Pending):/.test(screen);
   return isAnswer ? [screen] : [];

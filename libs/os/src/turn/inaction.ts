@@ -6,8 +6,9 @@ export function explainInaction(
   turn: Turn,
   interpretation: Exclude<Interpretation, { kind: 'commands' }>,
 ): string[] {
-  if (interpretation.kind === 'offer')
+  if (interpretation.kind === 'offer') {
     return showOffer(turn, 'Nothing ran.', interpretation.offer) ? [] : ['help'];
+  }
   const named = interpretation.kind === 'attempt' ? interpretation.environment : undefined;
   const environment = turn.scene.catalogue.environments.find(({ name }) => name === named);
   // With nothing but `help`, as when an MCP server is down, its details say why.

@@ -60,8 +60,9 @@ function judge(answer: string, typed: string, catalogue: Catalogue): Interpretat
   if (interpretation.kind !== 'commands') return undefined;
 
   const command = interpretation.commands[0]!;
-  if (!isTooBoldToGuess(command, catalogue))
+  if (!isTooBoldToGuess(command, catalogue)) {
     return { kind: 'commands', commands: [{ ...command, typed, corrected: true }] };
+  }
   return {
     kind: 'offer',
     offer: {

@@ -47,8 +47,9 @@ export class TurnService {
     // A dry run or a chat client's background prompt gets a screen that the agent never reads.
     turn.showsNotices = !request.dryRun && interpretation.kind !== 'mention';
 
-    if (interpretation.kind === 'commands')
+    if (interpretation.kind === 'commands') {
       return this.runAll(turn, interpretation.commands, interpretation.withheld);
+    }
     await turn.accept();
     this.metrics.countCorrection(interpretation.kind === 'offer' ? 'offered' : 'not_understood');
     return { screen: await turn.finish(explainInaction(turn, interpretation)), commands: [] };
@@ -57,8 +58,9 @@ export class TurnService {
   private async interpret(turn: Turn, message: string): Promise<Interpretation> {
     const { preprocessor } = this.settings.os;
     const byRule = turn.scene.catalogue.interpret(message, { exact: preprocessor === 'off' });
-    if (byRule.kind === 'commands' && byRule.commands.some(({ corrected }) => corrected))
+    if (byRule.kind === 'commands' && byRule.commands.some(({ corrected }) => corrected)) {
       this.metrics.countCorrection('rule');
+    }
     if (byRule.kind !== 'attempt' || preprocessor !== 'llm') return byRule;
 
     const byModel = await this.correction.correct(turn, message);
@@ -83,8 +85,9 @@ export class TurnService {
 
     const skipped = commands.filter(({ status }) => status === 'skipped').length;
     turn.screen.newBlock();
-    if (skipped > 0)
+    if (skipped > 0) {
       turn.screen.frameLine(`Skipped the ${skipped === 1 ? 'command' : `${skipped} commands`} after that.`);
+    }
     if (withheld) showOffer(turn, 'The rest did not run.', withheld);
     return { screen: await turn.finish(last?.hints ?? []), commands };
   }
@@ -96,8 +99,9 @@ export class TurnService {
   ): Promise<{ command: ParsedCommand; step: Step }> {
     let command = typed;
     try {
-      if (usesVariables(typed))
+      if (usesVariables(typed)) {
         command = expandWithinLimit(typed, await this.store.variables.all(turn.scene.agent.id));
+      }
       return { command, step: await this.executor.execute(turn, command, position) };
     } catch (error) {
       const refusal = Refusal.from(error);

@@ -73,8 +73,9 @@ export class Turn {
   async finish(hints: readonly string[]): Promise<string> {
     if (!this.screen.framed) return this.screen.end();
     this.screen.newBlock();
-    for (const hint of [...new Set(hints)].filter((line) => this.canRun(line)).slice(0, MOST_HINTS))
+    for (const hint of [...new Set(hints)].filter((line) => this.canRun(line)).slice(0, MOST_HINTS)) {
       this.screen.frameLine(`Next: ${hint}`);
+    }
     this.show(await this.widgets.render('bottom', this.scene.agent));
     return this.screen.end();
   }

@@ -144,8 +144,9 @@ function withHelpFallback(outcome: Outcome, { turn, application: { entry } }: Sh
   if (
     outcome.status === 'ok' &&
     catalogue.entriesOf(entry.environment).every((own) => turn.account.allows(own))
-  )
+  ) {
     return outcome;
+  }
   const environment = catalogue.environments.find(({ name }) => name === entry.environment)!;
   const { output, failed } = new HelpPages(catalogue, turn.account).environment(environment);
   return { status: failed ? 'error' : 'ok', output: passagesOf(output), hints: [] };

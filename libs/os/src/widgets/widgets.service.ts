@@ -44,8 +44,9 @@ export class WidgetsService {
 
   header(): string {
     const minute = Math.floor(Date.now() / 60_000);
-    if (this.showsTime && minute !== this.clock.minute)
+    if (this.showsTime && minute !== this.clock.minute) {
       this.clock = { minute, header: `${HEADER} | ${formatTime(Date.now())}` };
+    }
     return this.clock.header;
   }
 

@@ -75,7 +75,8 @@ function gramsOf(word: string, size: number): string[] {
 /** FNV-1a. */
 function hash(text: string, seed: number): number {
   let value = seed;
-  for (let index = 0; index < text.length; index++)
+  for (let index = 0; index < text.length; index++) {
     value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+  }
   return value >>> 0;
 }

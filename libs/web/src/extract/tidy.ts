@@ -16,8 +16,9 @@ const STRUCTURE = /^(?:a|p|h\d|pre|code|[uod]l|li|table|t[rdh]|thead|tbody)$/;
 export function lowerAttributeNames(body: DomElement): void {
   for (const element of select(body, '*')) {
     for (const name of element.getAttributeNames()) {
-      if (/^[A-Z][A-Za-z-]*$/.test(name))
+      if (/^[A-Z][A-Za-z-]*$/.test(name)) {
         element.setAttribute(name.toLowerCase(), element.getAttribute(name)!);
+      }
     }
   }
 }

@@ -17,8 +17,9 @@ export function cli({ maxRetries = MAX_RETRIES }: CliOptions = {}): AIbitatPlugi
   return {
     name: 'cli',
     setup(aibitat) {
-      if (!process.listeners('SIGINT').includes(exitBetweenWrites))
+      if (!process.listeners('SIGINT').includes(exitBetweenWrites)) {
         process.prependListener('SIGINT', exitBetweenWrites);
+      }
       let retries = 0;
       aibitat
         .onMessage(({ from, to, content }) => {

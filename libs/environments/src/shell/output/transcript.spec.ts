@@ -16,8 +16,9 @@ function transcribe(chunks) {
 
 function* inChunks(text, size) {
   const bytes = Buffer.from(text);
-  for (let start = 0; start < bytes.length; start += size)
+  for (let start = 0; start < bytes.length; start += size) {
     yield ['stdout', bytes.subarray(start, start + size)];
+  }
 }
 
 it('accounts for every byte and splits no character, however the output arrives', () => {

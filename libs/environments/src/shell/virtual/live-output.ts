@@ -59,8 +59,9 @@ function redirect({ commands, pipeStderr }: PipelineNode): void {
     if (isLast && isBareSeq(command)) command.assignments.push(...MARK_ON_SCREEN);
     // Ours go first, so that the command's own win.
     if (isLast) command.redirections.unshift(...TO_STDOUT, ...TO_STDERR);
-    else if (!pipeStderr?.[index] && command.redirections.length === 0)
+    else if (!pipeStderr?.[index] && command.redirections.length === 0) {
       command.redirections.push(...TO_STDERR);
+    }
   }
 }
 

@@ -113,8 +113,9 @@ export class WorkspaceFs extends ReadWriteFs {
     if (!options?.recursive) throw new Error(`EISDIR: is a directory, cp '${from}'`);
     if (keyOf(to).startsWith(keyOf(from))) throw new Error(`EINVAL: cannot copy '${from}' into itself`);
     await this.mkdir(to, { recursive: true });
-    for (const name of await this.readdir(from))
+    for (const name of await this.readdir(from)) {
       await this.cp(posix.join(from, name), posix.join(to, name), options);
+    }
   }
 
   /** Makes a change at `path`, and gives whatever that created to the workspace's owner. */
@@ -126,8 +127,9 @@ export class WorkspaceFs extends ReadWriteFs {
     await action();
     for (const [step, inode] of before) {
       // Some volumes have no owners.
-      if (this.entry(step)?.ino !== inode)
+      if (this.entry(step)?.ino !== inode) {
         await lchown(this.onHost(step), owner.uid, owner.gid).catch(() => undefined);
+      }
     }
   }
 

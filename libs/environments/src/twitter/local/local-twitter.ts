@@ -99,8 +99,9 @@ class LocalTwitter implements Twitter {
 
   private async page(filter: PostFilter, cursor?: string): Promise<Page> {
     const before = ownIdIn(cursor ?? '');
-    if (cursor && !before)
+    if (cursor && !before) {
       throw new CommandError('That is not a cursor which a page gave. Leave it out to start again.');
+    }
     const found = await this.timeline.posts.list({ ...filter, before }, PAGE_SIZE + 1);
     const shown = found.slice(0, PAGE_SIZE);
     return {

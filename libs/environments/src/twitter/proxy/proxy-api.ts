@@ -70,8 +70,9 @@ export class ProxyApi {
       const waitMs = complaint.retry_after ? complaint.retry_after * 1000 : retryAfterMs(headers);
       return vendorError(vendor, 'rate-limit', { status, retryAfterMs: waitMs });
     }
-    if (status === 404 && said)
+    if (status === 404 && said) {
       return new CommandError(`${rejection} It was not found: check the id or handle.`);
+    }
     if (status < 300) return new CommandError(rejection);
     if (status !== 500) return httpError(vendor, { status, headers, body: said });
 

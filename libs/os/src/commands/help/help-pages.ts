@@ -95,8 +95,9 @@ export class HelpPages {
 
   search(query: string): Result {
     const matches = rank(this.entries, query);
-    if (matches.length === 0)
+    if (matches.length === 0) {
       return { output: `No command matches "${oneLine(query, 60)}".`, hints: ['help'] };
+    }
     const more =
       matches.length > MOST_MATCHES ? `\n${matches.length - MOST_MATCHES} more match less well.` : '';
     return {
