@@ -60,6 +60,17 @@ describe('world doctor', () => {
   });
 
   describeWith('redis')('with Redis', () => {
+    it('says whether there are workers, and for which queues', async () => {
+      const world = await startWorld({ redis: true, workers: 0 });
+      try {
+        expect((await tableOf(world.cli(['doctor']))).workers).toMatch(/^failing.*world worker/);
+        await world.addWorker(['--queues', 'web,exo']);
+        expect((await tableOf(world.cli(['doctor']))).workers).toMatch(/^ok.*: exo, web\.$/);
+      } finally {
+        await world.close();
+      }
+    });
+
     it('warns of an evicting policy, and carries on past a database that is down', async () => {
       const redis = await startRedis(['--maxmemory-policy', 'allkeys-lru']);
       const DATABASE_URL = `postgres://world:hunter2@127.0.0.1:${await freePort()}/world`;

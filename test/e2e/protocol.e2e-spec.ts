@@ -134,6 +134,11 @@ describe('the wire protocol', () => {
     expect(Object.keys(error)).toEqual(['message', 'type', 'param', 'code']);
   });
 
+  it('reads characters that fall between the pieces of a large body', async () => {
+    const text = `${'a'.repeat(70_000)}${'€'.repeat(29_000)}`;
+    expect((await t.world.run(`exo create_note ${text}`, { agent: 'wide' })).commands[0].text).toBe(text);
+  });
+
   it('names an agent by the header, else by `user`', async () => {
     await post({ user: 'Zoë', messages: [{ role: 'user', content: 'exo create_note mine' }] });
     expect(

@@ -61,6 +61,12 @@ describeOnEachStore('the store', (t) => {
     expect(results[0].stdout.trim()).not.toBe(t.store.installationId);
   });
 
+  it('can be opened twice at once in one process', async () => {
+    const stores = await times(2, () => Store.open(t.location));
+    await Promise.all(stores.map((store) => store.close()));
+    expect(stores.map(({ installationId }) => installationId)).toEqual(Array(2).fill(t.store.installationId));
+  });
+
   it('refuses a schema of a later release', async () => {
     await sql`insert into kysely_migration values ('9999-future', '9999')`.execute(t.store.db);
     await expect(Store.open(t.location)).rejects.toThrow(/later release/);

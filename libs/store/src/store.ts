@@ -1,6 +1,7 @@
 import { StartupError, type StorageSettings } from '@world/config';
 import { Kysely, sql } from 'kysely';
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { AccountRepository } from './accounts/account.repository';
 import { BudgetRepository } from './accounts/budget.repository';
 import { AuditRepository } from './audit/audit.repository';
@@ -22,6 +23,9 @@ import { SentPostRepository } from './twitter/sent-post.repository';
 import { VariableRepository } from './variables/variable.repository';
 
 type Location = Pick<StorageSettings, 'dataDir' | 'databaseUrl'>;
+
+/** SQLite waits for a lock by blocking the thread, so a second opening in this process would keep the first from ending. */
+const oneAtATime = pLimit(1);
 
 /** Everything that must outlive a process or an emptied Redis, in SQLite or PostgreSQL. */
 export class Store {
@@ -60,7 +64,11 @@ export class Store {
     this.timeline = { members: new MemberRepository(db), posts: new PostRepository(db) };
   }
 
-  static async open({ dataDir, databaseUrl }: Location): Promise<Store> {
+  static open(location: Location): Promise<Store> {
+    return oneAtATime(() => Store.connect(location));
+  }
+
+  private static async connect({ dataDir, databaseUrl }: Location): Promise<Store> {
     try {
       const db = databaseUrl ? await connectToPostgres(databaseUrl) : await connectToSqlite(dataDir);
       return new Store(db, databaseUrl ? 'postgres' : 'sqlite', await identify(db));

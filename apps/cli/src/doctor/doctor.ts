@@ -8,6 +8,7 @@ import { examine, failing } from './examine';
 import { checkGateway, checkKey } from './gateway.checks';
 import { checkModel, type Role, WITHOUT_MODEL } from './model.check';
 import { checkRedis } from './redis.check';
+import { checkWorkers } from './workers.check';
 
 /** Prints the table, and gives 1 if anything is failing. What is merely not set up is no fault. */
 export async function doctor(json?: boolean): Promise<number> {
@@ -36,6 +37,7 @@ async function runChecks(settings: Settings): Promise<Check[]> {
     examine('admin key', (signal) => checkKey(settings, 'admin', signal)),
     examine('database', () => checkDatabase(settings)),
     examine('redis', () => checkRedis(settings)),
+    settings.jobs.redisUrl ? examine('workers', () => checkWorkers(settings)) : [],
     ...roles.map((role) => examine(`${role} model`, (signal) => checkModel(settings, role, signal))),
     // Each environment has a deadline of its own.
     checkBuiltIns(settings).catch((error) => [{ subject: 'environments', ...failing(error) }]),

@@ -7,7 +7,7 @@ export async function serve(): Promise<void> {
   const { startGateway } = await import('../../../gateway/src/bootstrap.js');
   const gateway = await startGateway(settings);
   // On a large machine V8 lets garbage grow to three times what is alive, and a gateway holds thousands of requests.
-  setFlagsFromString('--heap-growing-percent=35');
+  setFlagsFromString('--heap-growing-percent=30');
   stayUp(gateway, settings);
   console.log(greeting(gateway.url, gateway.keys, settings));
 }

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import { StringDecoder } from 'node:string_decoder';
 import { ApiError } from './api-error';
@@ -31,8 +32,10 @@ function readText(request: IncomingMessage): Promise<string> {
     let decoder: StringDecoder | undefined;
     request.on('data', (chunk: Buffer) => {
       if (bytes > LIMIT_BYTES) return;
-      decoder ??= new StringDecoder(chunk[0] === 0xff && chunk[1] === 0xfe ? 'utf16le' : 'utf8');
-      text += decoder.write(chunk);
+      // Plain ASCII, which most histories are, needs no decoding.
+      if (!decoder && !isAscii(chunk))
+        decoder = new StringDecoder(chunk[0] === 0xff && chunk[1] === 0xfe ? 'utf16le' : 'utf8');
+      text += decoder?.write(chunk) ?? chunk.toString('latin1');
       if ((bytes += chunk.length) > LIMIT_BYTES) refuse();
     });
     request.on('error', abandon).on('end', () => {

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { CompiledQuery, sql } from 'kysely';
 import type { Database } from '../database';
 import type { JobRow } from './job-row';
 
@@ -8,6 +8,8 @@ const NOTICES_AT_ONCE = 10;
 
 /** The jobs that an agent left running, and whether it has been told of their end. */
 export class NoticeRepository {
+  private readonly dueQueries: CompiledQuery[] = [];
+
   constructor(private readonly db: Database) {}
 
   owe(jobId: string, { unlessAwaited = false } = {}): Promise<void> {
@@ -21,13 +23,17 @@ export class NoticeRepository {
 
   /** Those of these agents that have a notice due. */
   async agentsDue(agentIds: readonly string[]): Promise<Set<string>> {
-    const rows = await this.db
+    // Every screen asks this, and building the query costs more than running it.
+    const query = (this.dueQueries[agentIds.length] ??= this.db
       .selectFrom('jobs')
       .select('agent_id')
-      .distinct()
       .where('agent_id', 'in', agentIds)
       .where(IS_DUE)
-      .execute();
+      .distinct()
+      .compile());
+    const { rows } = await this.db.executeQuery<{ agent_id: string }>(
+      CompiledQuery.raw(query.sql, [...agentIds]),
+    );
     return new Set(rows.map((row) => row.agent_id));
   }
 
