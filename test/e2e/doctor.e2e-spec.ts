@@ -13,7 +13,7 @@ module.exports = {
   name: 'tide',
   summary: 'The sea',
   commands: [{ name: 'now', summary: 'How high it is', effect: 'read', run: () => 'High.' }],
-  check: () => Promise.reject(new Error('The gauge refused ' + process.env.EXO_API_KEY)),
+  check: () => Promise.reject(new Error(process.env.WORLD_PUBLIC_URL + ' refused ' + process.env.EXO_API_KEY)),
 };`;
 
 async function tableOf(doctor) {
@@ -42,7 +42,12 @@ describe('world doctor', () => {
     const [world, openai] = await Promise.all([startWorld(), startFakeOpenAi()]);
     try {
       writeFiles(world.dir, { 'plugins/tide.js': PLUGIN });
-      const env = { ...openai.env, WORLD_ADMIN_KEY: 'mistaken', EXO_API_KEY: 'sk-a-wrong-key' };
+      const env = {
+        ...openai.env,
+        WORLD_ADMIN_KEY: 'mistaken',
+        EXO_API_KEY: 'sk-a-wrong-key',
+        WORLD_PUBLIC_URL: 'http://keeper:low-water@127.0.0.1',
+      };
       expect(await tableOf(world.cli(['doctor'], env))).toMatchObject({
         code: 1,
         gateway: expect.stringMatching(/^ok/),
@@ -51,7 +56,7 @@ describe('world doctor', () => {
         database: expect.stringMatching(/^ok: SQLite/),
         'summary model': expect.stringMatching(/^ok/),
         'exo query': expect.stringMatching(/^failing.*EXO_API_KEY/),
-        tide: 'failing: The gauge refused [hidden]',
+        tide: 'failing: http://[hidden]@127.0.0.1 refused [hidden]',
       });
       expect(openai.calls).toEqual([]);
     } finally {

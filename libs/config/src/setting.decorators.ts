@@ -7,7 +7,8 @@ export interface Declaration {
   /** Completes "NAME must be …". */
   expected: string;
   parse: (raw: string) => unknown;
-  secret?: boolean;
+  /** The part of the value to keep out of screens, if it has one. */
+  secretOf?: (raw: string) => string | undefined;
 }
 
 const declarations = new Map<object, Declaration[]>();
@@ -40,6 +41,11 @@ function splitList(raw: string): string[] {
     .filter(Boolean);
 }
 
+/** `user:password` as the URL spells it. The password alone may be a common word, such as `postgres`. */
+function loginOf(url: string): string | undefined {
+  return /^\w+:\/\/([^/:]*:[^/]+)@/.exec(url)?.[1];
+}
+
 export function Text(name: string): PropertyDecorator {
   return setting({ name, expected: 'text', parse: String });
 }
@@ -47,7 +53,7 @@ export function Text(name: string): PropertyDecorator {
 /** A key or token. It is kept out of screens and logs. */
 export function Secret(name: string): PropertyDecorator {
   const expected = 'printable ASCII, to fit an HTTP header';
-  return setting({ name, expected, parse: String, secret: true }, Matches(/^[ -~]+$/));
+  return setting({ name, expected, parse: String, secretOf: String }, Matches(/^[ -~]+$/));
 }
 
 export function Integer(name: string, min: number, max: number): PropertyDecorator {
@@ -72,6 +78,7 @@ export function Address(name: string, schemes: readonly string[] = ['http', 'htt
       name,
       expected: `a URL that begins with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
       parse: (raw) => raw.replace(/\/+$/, ''),
+      secretOf: loginOf,
     },
     Satisfies<string>((url) => URL.canParse(url) && schemes.includes(url.split('://')[0]!.toLowerCase())),
   );

@@ -13,12 +13,13 @@ export class SettingsReader {
 
   read<Group extends object>(group: Group, prefix = ''): Group {
     const declarations = declarationsOf(group);
-    for (const { property, name, parse, secret } of declarations) {
+    for (const { property, name, parse, secretOf } of declarations) {
       this.names.push(prefix + name);
       const raw = this.variables[prefix + name]?.trim();
       if (!raw) continue;
       Object.assign(group, { [property]: parse(raw) });
-      if (secret) this.secrets.set(prefix + name, raw);
+      const secret = secretOf?.(raw);
+      if (secret) this.secrets.set(prefix + name, secret);
     }
     const invalid = new Set(validateSync(group).map((error) => error.property));
     for (const { property, name, expected } of declarations) {

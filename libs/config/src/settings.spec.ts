@@ -47,6 +47,17 @@ describe('settings', () => {
   });
 
   it.each([
+    ['OPENAI_API_KEY', 'sk-key', 'sk-key'],
+    ['DATABASE_URL', 'postgres://world:p%40ss@db:5432/world', 'world:p%40ss'],
+    ['DATABASE_URL', 'postgres://world:p@ss@db/world', 'world:p@ss'],
+    ['REDIS_URL', 'redis://:password@redis:6379', ':password'],
+    ['DATABASE_URL', 'postgres://world@db:5432/world', undefined],
+    ['SEARXNG_URL', 'http://searxng:8080/@home', undefined],
+  ])('finds the secret in %s=%s', (name, value, secret) => {
+    expect(new Settings({ [name]: value }).secrets.get(name)).toBe(secret);
+  });
+
+  it.each([
     ['5/h', { count: 5, periodMs: 3_600_000 }],
     ['2000 / Day', { count: 2000, periodMs: 86_400_000 }],
     ['100/15m', { count: 100, periodMs: 900_000 }],

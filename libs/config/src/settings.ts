@@ -25,7 +25,7 @@ export class Settings {
   readonly sydney: SydneySettings;
   /** The name of every variable that is a setting. */
   readonly names: readonly string[];
-  /** The keys and tokens that are set, by variable. */
+  /** The keys, tokens and logins inside URLs that are set, by variable. */
   readonly secrets: ReadonlyMap<string, string>;
 
   /** Throws one `StartupError` that lists every bad setting, and shows no value. */
