@@ -29,11 +29,13 @@ export class DepthGauge {
     this.reserved--;
   }
 
+  /** False if the queue is full. A job on its way may count twice, so it can call for another reading but refuses nobody. */
   private async read(): Promise<boolean> {
     const onTheirWay = this.reserved;
-    const free = this.maxDepth - (await this.readDepth()) - onTheirWay;
+    const depth = await this.readDepth();
+    const free = this.maxDepth - depth - onTheirWay;
     this.room = Math.min(free, Math.max(JOBS_PER_READING, Math.floor(free / 4)));
     this.readAt = Date.now();
-    return free > 0;
+    return depth < this.maxDepth;
   }
 }
