@@ -33,8 +33,9 @@ function readText(request: IncomingMessage): Promise<string> {
     request.on('data', (chunk: Buffer) => {
       if (bytes > LIMIT_BYTES) return;
       // Plain ASCII, which most histories are, needs no decoding.
-      if (!decoder && !isAscii(chunk))
+      if (!decoder && !isAscii(chunk)) {
         decoder = new StringDecoder(chunk[0] === 0xff && chunk[1] === 0xfe ? 'utf16le' : 'utf8');
+      }
       text += decoder?.write(chunk) ?? chunk.toString('latin1');
       if ((bytes += chunk.length) > LIMIT_BYTES) refuse();
     });
