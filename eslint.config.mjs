@@ -5,19 +5,22 @@ import { readdirSync } from 'node:fs';
 import tseslint from 'typescript-eslint';
 
 /** Which libraries each library may import: the table in docs/architecture.md. */
-const ROOMS = {
+const LIBRARIES = {
+  common: [],
   sdk: [],
-  config: [],
-  llm: [],
-  interpreter: ['sdk'],
-  store: ['config'],
-  web: ['llm'],
-  jobs: ['sdk', 'config'],
-  agents: ['llm', 'web'],
-  environments: ['sdk', 'store', 'llm', 'web', 'config'],
-  os: ['sdk', 'interpreter', 'jobs', 'store', 'llm', 'config'],
+  config: ['common'],
+  http: ['common'],
+  client: ['common', 'http'],
+  llm: ['common', 'http'],
+  interpreter: ['common', 'sdk'],
+  store: ['common', 'config'],
+  web: ['common', 'http', 'llm'],
+  jobs: ['common', 'sdk', 'config'],
+  agents: ['common', 'http', 'client', 'llm', 'web'],
+  environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'config'],
+  os: ['common', 'http', 'sdk', 'interpreter', 'jobs', 'store', 'llm', 'config'],
 };
-const WITHOUT_NEST = ['sdk', 'interpreter', 'llm', 'web', 'agents'];
+const WITHOUT_NEST = ['common', 'http', 'client', 'sdk', 'interpreter', 'llm', 'web', 'agents'];
 const ENVIRONMENTS = 'libs/environments/src';
 
 const foldersOf = (path) =>
@@ -27,10 +30,10 @@ const foldersOf = (path) =>
 const environments = foldersOf(ENVIRONMENTS);
 
 const zones = [
-  ...Object.entries(ROOMS).map(([room, allowed]) => ({
-    target: `libs/${room}`,
+  ...Object.entries(LIBRARIES).map(([library, allowed]) => ({
+    target: `libs/${library}`,
     from: 'libs',
-    except: [room, ...allowed],
+    except: [library, ...allowed],
   })),
   { target: 'libs', from: 'apps' },
   { target: 'apps/gateway', from: 'apps', except: ['gateway'] },
@@ -88,7 +91,7 @@ export default tseslint.config(
     },
   },
   {
-    files: WITHOUT_NEST.map((room) => `libs/${room}/**/*.ts`),
+    files: WITHOUT_NEST.map((library) => `libs/${library}/**/*.ts`),
     rules: { 'no-restricted-imports': ['error', { patterns: ['@nestjs/*'] }] },
   },
 );

@@ -1,5 +1,6 @@
 import type { Rate } from '@world/config';
-import type { Job, Outcome, OutputChunk } from './job';
+import type { Job, OutputChunk } from './job';
+import type { Outcome } from './outcome';
 
 export interface JobControls {
   /** Aborts when the job is cancelled. */

@@ -1,3 +1,4 @@
+import { repeat } from '@world/common';
 import { startRedis } from '@test/support/redis';
 import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';

@@ -1,4 +1,5 @@
 import type { Passage } from '@world/sdk';
+import type { Outcome } from './outcome';
 
 export interface JobRef {
   id: string;
@@ -15,18 +16,6 @@ export interface Job<Payload = unknown> extends JobRef {
   priority: number;
   /** Jobs of one queue that share this run one at a time, in order. */
   serialKey?: string;
-}
-
-export interface Outcome {
-  status: 'ok' | 'error' | 'denied' | 'unknown';
-  /** All of it, including what was sent live. */
-  output: Passage[];
-  hints: string[];
-  /** It was stopped before its code began. */
-  neverRan?: boolean;
-  tokens?: number;
-  /** How long it sat in its queue. */
-  waitedMs?: number;
 }
 
 /** Live output. It may be dropped, and starts again at 0 when another worker takes the job over. */

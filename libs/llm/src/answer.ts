@@ -1,7 +1,7 @@
 import type { ChatReply, Source, ToolCall } from './chat-model';
 import { readComplaint } from './complaint';
 import { ThinkFilter } from './think-filter';
-import { VendorError } from './vendor-error';
+import { VendorError } from '@world/http';
 import { httpError, type Vendor, vendorError } from './vendor-faults';
 
 /** The status that an error would have had, had it not come inside a 200. */

@@ -1,4 +1,4 @@
 export * from './chat-model';
 export * from './create-chat-model';
-export * from './vendor-error';
+export * from '@world/http';
 export * from './vendor-faults';

@@ -1,5 +1,5 @@
 import { readComplaint } from './complaint';
-import { VendorError, type VendorFault } from './vendor-error';
+import { VendorError, type VendorFault } from '@world/http';
 
 /** An outside service, as its failures should describe it. */
 export interface Vendor {

@@ -1,10 +1,11 @@
+import { repeat } from '@world/common';
 import { type Job as BullJob, DelayedError, Queue, UnrecoverableError, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { LRUCache } from 'lru-cache';
 import { once } from 'node:events';
 import type { Consumer, JobHandler, QueueLimits } from '../consumer';
-import type { Outcome, OutputChunk } from '../job';
-import { repeat } from '../timing';
+import type { OutputChunk } from '../job';
+import type { Outcome } from '../outcome';
 import { takeLease } from './lease';
 import { CANCEL_CHANNEL, type JobData, LOCK_MS, type Reply } from './protocol';
 import { connect, type JobsLog, PATIENT, promptly, reportHealth, requireWritable, subscribe } from './redis';

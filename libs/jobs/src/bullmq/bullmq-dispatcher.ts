@@ -1,11 +1,12 @@
+import { repeat } from '@world/common';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { Dispatcher } from '../dispatcher';
 import { QueueFullError, QueueUnavailableError } from '../errors';
-import type { Job, JobRef, JobWatcher, Outcome } from '../job';
-import { repeat } from '../timing';
+import type { Job, JobRef, JobWatcher } from '../job';
+import type { Outcome } from '../outcome';
 import { DepthGauge } from './depth-gauge';
 import { CANCEL_CHANNEL, type JobData, type Reply } from './protocol';
 import {

@@ -1,4 +1,5 @@
-import type { Ending, Outcome, OutputChunk } from '../job';
+import type { Ending, OutputChunk } from '../job';
+import type { Outcome } from '../outcome';
 
 /** A job as BullMQ keeps it. */
 export interface JobData<Payload = unknown> {

@@ -1,6 +1,7 @@
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import type { Ending, JobRef, JobWatcher, Loss, Outcome } from '../job';
+import type { Ending, JobRef, JobWatcher, Loss } from '../job';
+import type { Outcome } from '../outcome';
 import type { JobData, Reply } from './protocol';
 import { promptly } from './redis';
 

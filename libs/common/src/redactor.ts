@@ -1,0 +1,122 @@
+import { randomInt } from 'node:crypto';
+
+const HIDDEN = '[hidden]';
+/** A shorter value is a stand-in such as `none` or `ollama`, and hiding it would mangle honest text. */
+const SHORTEST_SECRET = 8;
+/** The start of a word that a stream passes on at once, which is about as long as a vendor's public prefix. */
+const HARMLESS_START = 5;
+/** What a stream holds back is bounded in steps of this, so that the bound does not give a secret's length away. */
+const HOLD_STEP = 256;
+const HASH_BASE = randomInt(2 ** 30) * 2 + 1;
+const { imul } = Math;
+
+type Span = [start: number, end: number];
+
+/** Hides secrets in text that arrives in pieces. */
+export interface RedactingStream {
+  /** Gives what can be shown now. */
+  push(piece: string): string;
+  /** Gives what was held back. */
+  flush(): string;
+}
+
+/**
+ * Replaces secrets with `[hidden]`, in any letter case. Whoever chooses the text learns nothing from a near miss:
+ * neither the time taken nor what a stream holds back depends on how much of a secret the text matches.
+ */
+export class Redactor {
+  /** In lower case, by their length. */
+  private readonly secrets = new Map<number, { hashes: number[]; values: Set<string> }>();
+  private longest = 0;
+  private separators = [' ', '\n'];
+
+  constructor(secrets: Iterable<string | undefined> = []) {
+    this.add(secrets);
+  }
+
+  /** Each is also known as JSON and URLs spell it. Each line of one is a secret of its own. */
+  add(secrets: Iterable<string | undefined>): void {
+    const spellings = [...secrets]
+      .flatMap((secret = '') => secret.split('\n').map((line) => line.trim()))
+      .filter((line) => line.length >= SHORTEST_SECRET)
+      .flatMap((line) => [line, JSON.stringify(line).slice(1, -1), encodeURIComponent(line)]);
+    for (const spelling of spellings) {
+      const { length } = spelling;
+      const group = this.secrets.get(length) ?? { hashes: [], values: new Set() };
+      this.secrets.set(length, group);
+      if (group.values.has(spelling.toLowerCase())) continue;
+      group.values.add(spelling.toLowerCase());
+      group.hashes.push(prefixHashes(spelling)[length]!);
+      this.longest = Math.max(this.longest, length);
+      if (spelling.includes(' ')) this.separators = ['\n'];
+    }
+  }
+
+  hide(text: string): string {
+    return withHidden(text, this.find(text), 0, text.length);
+  }
+
+  /** A secret may be cut between pieces, so the end of an unfinished word waits for the next piece, whatever it is. */
+  stream(): RedactingStream {
+    let kept = '';
+    let passed = 0;
+    const pass = (text: string, keptFrom: number, passTo: number) => {
+      const shown = withHidden(text, this.find(text), passed, passTo);
+      [kept, passed] = [text.slice(keptFrom), passTo - keptFrom];
+      return shown;
+    };
+    return {
+      push: (piece) => {
+        if (this.longest === 0) return piece;
+        const text = kept + piece;
+        const hold = Math.ceil(this.longest / HOLD_STEP) * HOLD_STEP;
+        const word = Math.max(...this.separators.map((separator) => text.lastIndexOf(separator))) + 1;
+        const end = Math.min(Math.max(word + HARMLESS_START, text.length - hold, passed), text.length);
+        const isInsidePair = (text.codePointAt(end - 1) ?? 0) > 0xffff;
+        return pass(text, Math.max(word, end - hold), isInsidePair ? end + 1 : end);
+      },
+      flush: () => pass(kept, kept.length, kept.length),
+    };
+  }
+
+  /** By rolling hashes, since a search that compares letters takes longer the more of them match. */
+  private find(text: string): Span[] {
+    if (text.length < SHORTEST_SECRET || this.longest === 0) return [];
+    const prefixes = prefixHashes(text);
+    const spans: Span[] = [];
+    for (const [length, { hashes, values }] of this.secrets) {
+      let shift = 1;
+      for (let count = 0; count < length; count++) shift = imul(shift, HASH_BASE);
+      for (const wanted of hashes) {
+        for (let start = 0, end = length; end <= text.length; start++, end++) {
+          const hash = (prefixes[end]! - imul(prefixes[start]!, shift)) | 0;
+          if (hash === wanted && values.has(text.slice(start, end).toLowerCase())) spans.push([start, end]);
+        }
+      }
+    }
+    return spans.sort(([a], [b]) => a - b);
+  }
+}
+
+/** The hash of each start of the text, with ASCII letters folded to one case. */
+function prefixHashes(text: string): number[] {
+  const hashes = [0];
+  for (let index = 0; index < text.length; index++) {
+    hashes.push((imul(hashes[index]!, HASH_BASE) + (text.charCodeAt(index) | 32)) | 0);
+  }
+  return hashes;
+}
+
+/** A part of the text. Spans that overlap become one mark, which stands in the part where they end. */
+function withHidden(text: string, spans: readonly Span[], from: number, to: number): string {
+  let shown = '';
+  let position = from;
+  for (const [index, [start, end]] of spans.entries()) {
+    if (end <= from || start >= to) continue;
+    shown += text.slice(position, Math.max(start, position));
+    position = Math.max(position, end);
+    const goesOn = position > to || (spans[index + 1]?.[0] ?? Infinity) < position;
+    if (!goesOn) shown += HIDDEN;
+  }
+  return shown + text.slice(position, Math.max(to, position));
+}

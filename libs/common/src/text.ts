@@ -1,0 +1,34 @@
+/** At most `length` characters, never ending in half of one. */
+export function head(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length);
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${head(text, length - 1)}…`;
+}
+
+export function oneLine(text: string, length: number): string {
+  return shorten(
+    head(text, length * 2)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    length,
+  );
+}
+
+/** The message of whatever was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** `2026-12-25 09:30 UTC` */
+export function formatTime(time: number): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
+
+export function formatDuration(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200 ? `${Math.ceil(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}
