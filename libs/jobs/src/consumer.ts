@@ -18,6 +18,8 @@ export type JobHandler<Payload> = (
 export interface QueueLimits {
   /** Jobs at once in this process. */
   concurrency: number;
+  /** Slots beyond `concurrency`, only for a job whose group has nothing running in this process. Default: 0. */
+  spare?: number;
   /** Jobs at once in all processes. */
   totalConcurrency?: number;
   /** Jobs started per period in all processes. */

@@ -1,4 +1,3 @@
-import { repeat } from '@world/common';
 import { startRedis } from '@test/support/redis';
 import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';
@@ -117,10 +116,12 @@ function contract(open) {
     const { hasStarted } = consumeHeld({ concurrency: 1 });
     const [running, waiting] = [await submit('running'), await submit('waiting')];
     await hasStarted('running');
-    await dispatcher.cancel(waiting.job);
-    await dispatcher.cancel(running.job);
+    expect([await dispatcher.cancel(waiting.job), await dispatcher.cancel(running.job)]).toEqual([
+      true,
+      false,
+    ]);
     expect([await waiting.ending, await running.ending]).toEqual([
-      { loss: 'removed' },
+      { loss: 'cancelled' },
       { outcome: ok('aborted') },
     ]);
   });
@@ -148,9 +149,9 @@ function contract(open) {
   });
 
   it('gives up on a job that it cannot find', async () => {
-    expect(await new Promise((onEnd) => dispatcher.watch({ id: 'gone', queue }, { onEnd }))).toHaveProperty(
-      'loss',
-    );
+    expect(
+      await new Promise((onEnd) => dispatcher.subscribe({ id: 'gone', queue }, { onEnd })),
+    ).toHaveProperty('loss');
   });
 
   return { submit, consume: (...args) => consumer.consume(queue, ...args) };

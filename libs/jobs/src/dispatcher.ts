@@ -1,15 +1,18 @@
-import type { Job, JobRef, JobWatcher } from './job';
+import type { Job, JobRef, JobSubscriber } from './job';
 
 /** The gateway's side of the queues. */
 export abstract class Dispatcher {
-  /** Resolves once the job is queued. Otherwise it rejects, within two seconds if the queues are away, and the watcher is never called. */
-  abstract submit(job: Job, watcher: JobWatcher): Promise<void>;
+  /** Resolves once the job is queued. Otherwise it rejects, within two seconds if the queues are away, and the subscriber is never called. */
+  abstract submit(job: Job, subscriber: JobSubscriber): Promise<void>;
 
-  /** Watches for the end of a job that somebody else submitted. */
-  abstract watch(job: JobRef, watcher: JobWatcher): void;
+  /** Subscribes to the end of a job that somebody else submitted. */
+  abstract subscribe(job: JobRef, subscriber: JobSubscriber): void;
 
-  /** Removes it if it is waiting, and aborts its signal if it is running. */
-  abstract cancel(job: JobRef): Promise<void>;
+  /**
+   * Removes it if it is waiting, and aborts its signal if it is running. True only if it was removed before any
+   * handler was given it; its subscribers in this process then end with `cancelled`.
+   */
+  abstract cancel(job: JobRef): Promise<boolean>;
 
   /** How many jobs wait in a queue. */
   abstract depth(queue: string): Promise<number>;

@@ -14,6 +14,8 @@ export interface Job<Payload = unknown> extends JobRef {
   live: boolean;
   /** Lower runs sooner; 0 is the front. */
   priority: number;
+  /** Whose job it is. The slots of a busy queue are shared evenly between groups. Jobs with none are one group. */
+  group?: string;
   /** Jobs of one queue that share this run one at a time, in order. */
   serialKey?: string;
 }
@@ -24,12 +26,12 @@ export interface OutputChunk extends Passage {
   offset: number;
 }
 
-/** Why a job will give no outcome. Whether it had started is not known here. */
-export type Loss = 'no-worker' | 'removed' | 'crashed' | 'unreachable';
+/** Why a job will give no outcome. Only `cancelled` tells that it never started. */
+export type Loss = 'cancelled' | 'no-worker' | 'removed' | 'crashed' | 'unreachable';
 
 export type Ending = { outcome: Outcome } | { loss: Loss };
 
-export interface JobWatcher {
+export interface JobSubscriber {
   onOutput?(chunk: OutputChunk): void;
   /** Called once. */
   onEnd(ending: Ending): void;

@@ -3,6 +3,8 @@ import type { Workspace } from './workspace/workspace';
 /** Where the workspace appears inside either sandbox. */
 export const HOME = '/workspace';
 export const MB = 1024 * 1024;
+/** How many commands may run beyond `SHELL_CONCURRENCY`, each for a key that has no other running. */
+export const SPARE_SANDBOXES = 2;
 
 export type StreamName = 'stdout' | 'stderr';
 

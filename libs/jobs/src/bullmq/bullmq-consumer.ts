@@ -7,8 +7,8 @@ import type { Consumer, JobHandler, QueueLimits } from '../consumer';
 import type { OutputChunk } from '../job';
 import type { Outcome } from '../outcome';
 import { takeLease } from './lease';
-import { CANCEL_CHANNEL, type JobData, LOCK_MS, type Reply } from './protocol';
-import { connect, type JobsLog, PATIENT, promptly, reportHealth, requireWritable, subscribe } from './redis';
+import { CANCEL_CHANNEL, type JobData, LOCK_MS, lossOf, type Reply } from './protocol';
+import { connect, type JobsLog, listen, PATIENT, promptly, reportHealth, requireWritable } from './redis';
 
 const KEPT = { count: 1000, age: 3600 };
 const WORKER_OPTIONS = {
@@ -38,7 +38,7 @@ class CommandFailed extends UnrecoverableError {
 /** Takes jobs from BullMQ, and publishes their output and ending to the gateway that waits. */
 export class BullmqConsumer implements Consumer {
   private readonly redis: Redis;
-  private readonly subscriber: Redis;
+  private readonly cancellations: Redis;
   private readonly workers: Worker[] = [];
   private readonly cleanUps: (() => unknown)[] = [];
   private readonly running = new Map<string, AbortController>();
@@ -51,7 +51,7 @@ export class BullmqConsumer implements Consumer {
   ) {
     this.redis = connect(url, PATIENT).setMaxListeners(0);
     reportHealth(this.redis, log);
-    this.subscriber = subscribe(url, CANCEL_CHANNEL, (id) => {
+    this.cancellations = listen(url, CANCEL_CHANNEL, (id) => {
       this.cancelled.set(id, true);
       this.running.get(id)?.abort();
     });
@@ -82,7 +82,7 @@ export class BullmqConsumer implements Consumer {
     worker.on('error', (error) => this.warn(queue, error));
     worker.on('failed', (job, error) => {
       if (job && !(error instanceof CommandFailed)) {
-        this.reply(job, { id: job.id!, ending: { loss: 'crashed' } });
+        this.reply(job, { id: job.id!, ending: { loss: lossOf(error.message) } });
       }
     });
     this.workers.push(worker);
@@ -105,7 +105,7 @@ export class BullmqConsumer implements Consumer {
     for (const cleanUp of this.cleanUps) cleanUp();
     for (const worker of this.workers) void worker.close(true);
     this.redis.disconnect();
-    this.subscriber.disconnect();
+    this.cancellations.disconnect();
     return Promise.resolve();
   }
 

@@ -5,20 +5,13 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { Dispatcher } from '../dispatcher';
 import { QueueFullError, QueueUnavailableError } from '../errors';
-import type { Job, JobRef, JobWatcher } from '../job';
+import type { Job, JobRef, JobSubscriber } from '../job';
 import type { Outcome } from '../outcome';
 import { DepthGauge } from './depth-gauge';
 import { CANCEL_CHANNEL, type JobData, type Reply } from './protocol';
-import {
-  connect,
-  IMPATIENT,
-  type JobsLog,
-  promptly,
-  reportHealth,
-  requireWritable,
-  subscribe,
-} from './redis';
-import { SWEEP_MS, Watchlist } from './watchlist';
+import { connect, IMPATIENT, type JobsLog, listen, promptly, reportHealth, requireWritable } from './redis';
+import { removeJob } from './remove-job';
+import { SWEEP_MS, Subscriptions } from './subscriptions';
 
 const EVENTS_KEPT = 1000;
 
@@ -29,8 +22,8 @@ export class BullmqDispatcher implements Dispatcher {
   private readonly gauges = new Map<string, DepthGauge>();
   private readonly events = new EventEmitter();
   private readonly redis: Redis;
-  private readonly subscriber: Redis;
-  private readonly watchlist: Watchlist;
+  private readonly replies: Redis;
+  private readonly subscriptions: Subscriptions;
   private readonly stopSweeping: () => void;
 
   constructor(
@@ -40,19 +33,19 @@ export class BullmqDispatcher implements Dispatcher {
   ) {
     this.redis = connect(url, IMPATIENT);
     reportHealth(this.redis, log);
-    this.watchlist = new Watchlist(this.redis, (name) => this.queue(name));
-    this.subscriber = subscribe(
+    this.subscriptions = new Subscriptions(this.redis, (name) => this.queue(name));
+    this.replies = listen(
       url,
       this.replyTo,
-      (message) => this.watchlist.deliver(JSON.parse(message) as Reply),
+      (message) => this.subscriptions.deliver(JSON.parse(message) as Reply),
       () => {
         this.events.emit('subscribed');
-        if (this.redis.status === 'ready') void this.watchlist.sweep(0);
+        if (this.redis.status === 'ready') void this.subscriptions.sweep(0);
       },
     );
     this.stopSweeping = repeat(
       SWEEP_MS,
-      () => this.watchlist.sweep(),
+      () => this.subscriptions.sweep(),
       (error) => log.warn(String(error)),
     );
   }
@@ -66,33 +59,34 @@ export class BullmqDispatcher implements Dispatcher {
     return this;
   }
 
-  async submit(job: Job, watcher: JobWatcher): Promise<void> {
+  async submit(job: Job, subscriber: JobSubscriber): Promise<void> {
     if (this.redis.status !== 'ready') throw new QueueUnavailableError();
-    this.watchlist.add(job, watcher);
+    this.subscriptions.add(job, subscriber);
     const caller = { gaveUp: false };
     try {
       if (!(await promptly(this.redis, this.add(job, caller)))) throw QueueFullError.ofQueue(job.queue);
-      this.watchlist.markQueued(job.id);
+      this.subscriptions.markQueued(job.id);
     } catch (error) {
       caller.gaveUp = true;
       // Its reply can overtake Redis's answer, and then it was queued after all.
-      if (!this.watchlist.forget(job.id)) return;
+      if (!this.subscriptions.forget(job.id)) return;
       if (error instanceof QueueUnavailableError) this.cancel(job).catch(() => {});
       throw error;
     }
   }
 
-  watch(job: JobRef, watcher: JobWatcher): void {
-    this.watchlist.add(job, watcher);
-    this.watchlist.markQueued(job.id);
+  subscribe(job: JobRef, subscriber: JobSubscriber): void {
+    this.subscriptions.add(job, subscriber);
+    this.subscriptions.markQueued(job.id);
   }
 
-  async cancel({ id, queue }: JobRef): Promise<void> {
-    const [removed] = await promptly(
+  async cancel({ id, queue }: JobRef): Promise<boolean> {
+    const [loss] = await promptly(
       this.redis,
-      Promise.all([this.removeIfWaiting(id, queue), this.redis.publish(CANCEL_CHANNEL, id)]),
+      Promise.all([removeJob(this.redis, this.queue(queue), id), this.redis.publish(CANCEL_CHANNEL, id)]),
     );
-    if (removed) this.watchlist.end(id, { loss: 'removed' });
+    if (loss) this.subscriptions.end(id, { loss });
+    return loss === 'cancelled';
   }
 
   depth(queue: string): Promise<number> {
@@ -124,28 +118,23 @@ export class BullmqDispatcher implements Dispatcher {
     this.stopSweeping();
     await Promise.allSettled([...this.queues.values()].map((queue) => queue.close()));
     this.redis.disconnect();
-    this.subscriber.disconnect();
+    this.replies.disconnect();
   }
 
   /** False if the queue is full. */
   private async add(
-    { id, queue, title, payload, live, priority, serialKey }: Job,
+    { id, queue, title, payload, live, priority, group, serialKey }: Job,
     caller: { gaveUp: boolean },
   ): Promise<boolean> {
     const gauge = this.gauge(queue);
     if (!(await gauge.reserve())) return false;
     try {
-      const data = { payload, live, serialKey, replyTo: this.replyTo };
+      const data = { payload, live, group, serialKey, replyTo: this.replyTo };
       if (!caller.gaveUp) await this.queue(queue).add(title, data, { jobId: id, priority });
       return true;
     } finally {
       gauge.release();
     }
-  }
-
-  private async removeIfWaiting(id: string, queue: string): Promise<boolean> {
-    const hasFinished = await this.redis.hexists(this.queue(queue).toKey(id), 'finishedOn');
-    return !hasFinished && (await this.queue(queue).remove(id)) === 1;
   }
 
   private gauge(queue: string): DepthGauge {

@@ -26,7 +26,7 @@ export function connect(url: string, options: RedisOptions): Redis {
 }
 
 /** A connection that hears one channel, across reconnects. */
-export function subscribe(
+export function listen(
   url: string,
   channel: string,
   onMessage: (message: string) => void,

@@ -1,7 +1,7 @@
 import type { Consumer, JobHandler, QueueLimits } from '../consumer';
 import type { Dispatcher } from '../dispatcher';
 import { QueueFullError } from '../errors';
-import type { Ending, Job, JobRef, JobWatcher } from '../job';
+import type { Ending, Job, JobRef, JobSubscriber } from '../job';
 import { InProcessQueue } from './in-process-queue';
 
 /** Both sides of the queues in one process, for when there is no Redis. */
@@ -15,29 +15,28 @@ export class InProcessJobs implements Dispatcher, Consumer {
     this.queues.set(queue, new InProcessQueue(limits, handler as JobHandler<unknown>));
   }
 
-  submit(job: Job, watcher: JobWatcher): Promise<void> {
+  submit(job: Job, subscriber: JobSubscriber): Promise<void> {
     const queue = this.queues.get(job.queue);
     if (queue && queue.depth >= this.maxDepth) return Promise.reject(QueueFullError.ofQueue(job.queue));
 
     const ending = new Promise<Ending>((onEnd) => {
-      if (queue) queue.add(job, { ...watcher, onEnd });
+      if (queue) queue.add(job, { ...subscriber, onEnd });
       else onEnd({ loss: 'no-worker' });
     });
     this.endings.set(job.id, ending);
     void ending.then(() => this.endings.delete(job.id));
-    this.watch(job, watcher);
+    this.subscribe(job, subscriber);
     return Promise.resolve();
   }
 
-  watch({ id }: JobRef, watcher: JobWatcher): void {
+  subscribe({ id }: JobRef, subscriber: JobSubscriber): void {
     // A job that this process does not know went down with an earlier one.
     const ending = this.endings.get(id) ?? Promise.resolve<Ending>({ loss: 'crashed' });
-    void ending.then((end) => watcher.onEnd(end));
+    void ending.then((end) => subscriber.onEnd(end));
   }
 
-  cancel({ id, queue }: JobRef): Promise<void> {
-    this.queues.get(queue)?.cancel(id);
-    return Promise.resolve();
+  cancel({ id, queue }: JobRef): Promise<boolean> {
+    return Promise.resolve(this.queues.get(queue)?.cancel(id) ?? false);
   }
 
   depth(queue: string): Promise<number> {

@@ -1,9 +1,9 @@
 import type { JobHandler, QueueLimits } from '../consumer';
-import type { Ending, Job, JobWatcher } from '../job';
+import type { Ending, Job, JobSubscriber } from '../job';
 
 interface Entry {
   job: Job;
-  watcher: JobWatcher;
+  subscriber: JobSubscriber;
 }
 
 /** One queue in memory, with the same order and limits as one in Redis. */
@@ -23,21 +23,22 @@ export class InProcessQueue {
     return this.waiting.length;
   }
 
-  add(job: Job, watcher: JobWatcher): void {
+  add(job: Job, subscriber: JobSubscriber): void {
     const before = this.waiting.findLastIndex((entry) => entry.job.priority <= job.priority);
-    this.waiting.splice(before + 1, 0, { job, watcher });
+    this.waiting.splice(before + 1, 0, { job, subscriber });
     this.startWhatMay();
   }
 
-  cancel(id: string): void {
+  cancel(id: string): boolean {
     this.running.get(id)?.abort();
     const index = this.waiting.findIndex(({ job }) => job.id === id);
-    if (index >= 0) this.waiting.splice(index, 1)[0]!.watcher.onEnd({ loss: 'removed' });
+    if (index >= 0) this.waiting.splice(index, 1)[0]!.subscriber.onEnd({ loss: 'cancelled' });
+    return index >= 0;
   }
 
   close(): void {
     clearTimeout(this.wakeUp);
-    for (const { watcher } of this.waiting.splice(0)) watcher.onEnd({ loss: 'crashed' });
+    for (const { subscriber } of this.waiting.splice(0)) subscriber.onEnd({ loss: 'crashed' });
     for (const controller of this.running.values()) controller.abort();
   }
 
@@ -61,12 +62,12 @@ export class InProcessQueue {
     return false;
   }
 
-  private async run({ job, watcher }: Entry): Promise<void> {
+  private async run({ job, subscriber }: Entry): Promise<void> {
     const controller = new AbortController();
     this.running.set(job.id, controller);
     if (job.serialKey) this.busySerialKeys.add(job.serialKey);
 
-    const emit = job.live ? watcher.onOutput?.bind(watcher) : undefined;
+    const emit = job.live ? subscriber.onOutput?.bind(subscriber) : undefined;
     const ending = await this.handler(job, { signal: controller.signal, emit }).then(
       (outcome): Ending => ({ outcome }),
       (): Ending => ({ loss: 'crashed' }),
@@ -74,7 +75,7 @@ export class InProcessQueue {
 
     this.running.delete(job.id);
     this.busySerialKeys.delete(job.serialKey);
-    watcher.onEnd(ending);
+    subscriber.onEnd(ending);
     this.startWhatMay();
   }
 }

@@ -91,7 +91,7 @@ export class Launcher {
         onEnd({ loss: 'removed' });
         throw error;
       }
-      this.dispatcher.watch(refOf(invocation), { onEnd });
+      this.dispatcher.subscribe(refOf(invocation), { onEnd });
     }
     return { ending };
   }

@@ -13,6 +13,7 @@ const ORPHANED_AFTER_MS = 5000;
 const LOSSES: Record<Loss, (queue: string) => string> = {
   'no-worker': (queue) =>
     `No worker is taking the ${queue} queue (the operator can start one with "world worker").`,
+  cancelled: () => 'It was cancelled.',
   removed: () => 'Its job was removed from the queue.',
   crashed: () => 'The process that held its job stopped, or lost the database.',
   unreachable: () => 'Redis stopped answering while it was under way.',
@@ -102,7 +103,7 @@ export class Supervisor implements OnApplicationBootstrap, OnModuleDestroy {
       this.store.notices.owe(invocation.id, { unlessAwaited: true }).catch(() => {});
       void this.watch(
         invocation,
-        new Promise((onEnd) => this.dispatcher.watch(refOf(invocation), { onEnd })),
+        new Promise((onEnd) => this.dispatcher.subscribe(refOf(invocation), { onEnd })),
       );
     }
   }

@@ -2,7 +2,14 @@ import type { Settings } from '@world/config';
 import { join, relative } from 'node:path';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
-import { MB, type Execution, type Exit, type OutputListener, type Sandbox } from '../sandbox';
+import {
+  MB,
+  SPARE_SANDBOXES,
+  type Execution,
+  type Exit,
+  type OutputListener,
+  type Sandbox,
+} from '../sandbox';
 import { protectedPaths } from '../workspace/protected-paths';
 import type { OutputMessage, Task } from './virtual.thread';
 
@@ -57,7 +64,7 @@ export class VirtualSandbox implements Sandbox {
     return (this.threads ??= new Piscina({
       filename: join(__dirname, 'virtual.thread.js'),
       minThreads: 0,
-      maxThreads: concurrency,
+      maxThreads: concurrency + SPARE_SANDBOXES,
       idleTimeout: IDLE_THREAD_MS,
       env: {},
       resourceLimits: { maxOldGenerationSizeMb: memoryMb },
