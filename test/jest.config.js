@@ -9,11 +9,15 @@ const swc = {
   },
 };
 
+/** Node can `require` these ES modules, but Jest cannot. */
+const ES_MODULES = '/node_modules/(@exodus/bytes|encoding-sniffer)/';
+
 module.exports = {
   rootDir: '..',
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],
   testRegex: String.raw`\.(e2e-)?spec\.ts$`,
-  transform: { '\\.ts$': ['@swc/jest', swc] },
+  transform: { '\\.ts$': ['@swc/jest', swc], [`${ES_MODULES}.*\\.js$`]: ['@swc/jest', swc] },
+  transformIgnorePatterns: [`^(?!.*${ES_MODULES}).*/node_modules/`],
   moduleNameMapper: {
     ...Object.fromEntries(
       Object.entries(compilerOptions.paths).map(([alias, [path]]) => [`^${alias}$`, `<rootDir>/${path}`]),

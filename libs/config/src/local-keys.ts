@@ -1,9 +1,9 @@
+import { decodeUnicode } from '@world/common';
 import { randomBytes } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Settings } from './settings';
 import { StartupError } from './startup-error';
-import { readTextFile } from './text-file';
 
 export interface Keys {
   agent: string;
@@ -48,7 +48,7 @@ export function ensureKeys(settings: Settings): Keys {
 function readKept(file: string): Keys | undefined {
   if (!existsSync(file)) return undefined;
   try {
-    const { agent, admin } = JSON.parse(readTextFile(file)) as Partial<Keys>;
+    const { agent, admin } = JSON.parse(decodeUnicode(readFileSync(file))) as Partial<Keys>;
     if (!agent || !admin) throw new Error('a key is missing');
     return { agent, admin };
   } catch (cause) {

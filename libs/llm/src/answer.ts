@@ -1,6 +1,6 @@
 import type { ChatReply, Source, ToolCall } from './chat-model';
 import { readComplaint } from './complaint';
-import { ThinkFilter } from './think-filter';
+import { ThinkFilter } from '@world/common';
 import { VendorError } from '@world/http';
 import { httpError, type Vendor, vendorError } from './vendor-faults';
 

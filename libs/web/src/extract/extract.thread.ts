@@ -1,4 +1,4 @@
-import { decodeText } from './decode';
+import { decodeText } from '@world/common';
 import type { Extraction, Unreadable } from './extraction';
 import { extractHtml } from './html';
 import { extractPdf } from './pdf';
@@ -27,7 +27,12 @@ async function extractByKind({ url, contentType, bytes }: Resource): Promise<Ext
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (/^\W*%PDF-\d/.test(buffer.toString('latin1', 0, 1024))) return extractPdf(bytes);
 
-  const text = decodeText(buffer, contentType);
+  let text: string;
+  try {
+    text = decodeText(buffer, contentType);
+  } catch {
+    return { problem: 'The page is in a character encoding that browsers no longer read.' };
+  }
   if (isBinary(text.slice(0, 2000))) {
     const type = /^[\w.+-]{1,20}\/[\w.+-]{1,80}/.exec(contentType)?.[0] ?? 'unknown type';
     return {

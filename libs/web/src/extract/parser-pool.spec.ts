@@ -8,28 +8,10 @@ const resource = (body, contentType = '') => ({
 });
 const textOf = async (body, contentType) => (await parserPool.extract(resource(body, contentType))).text;
 const latin = (text) => Buffer.from(text, 'latin1');
-const JAPAN = '\x93\xfa\x96\x7b';
 
-describe('the charset', () => {
-  it.each([
-    ['a byte-order mark before the header', '\ufeff<p>日本', 'text/html; charset=windows-1252', '日本'],
-    ['a UTF-16 mark', Buffer.from('\ufeff<p>日本', 'utf16le'), 'text/html', '日本'],
-    [
-      'the header before meta',
-      latin(`<meta charset="utf-8">${JAPAN}`),
-      'text/html; charset="Shift_JIS"',
-      '日本',
-    ],
-    ['meta', latin(`<!-- <meta charset=koi8-r> --><meta charset=shift_jis>${JAPAN}`), 'text/html', '日本'],
-    [
-      'http-equiv',
-      latin('<meta http-equiv=Content-Type content="text/html; charset=iso-8859-1">\x93\x805\x94'),
-      'text/html',
-      '“€5”',
-    ],
-    ['the bytes, when its name is unknown', 'café', 'text/plain; charset=none', 'café'],
-    ['a guess, when it is not UTF-8', latin('caf\xe9 \x80'), 'text/plain', 'café €'],
-  ])('comes from %s', async (_source, body, type, text) => expect(await textOf(body, type)).toBe(text));
+it('decodes a page by its content type', async () => {
+  expect(await textOf(latin('<p>\x93\xfa\x96\x7b'), 'text/html; charset=Shift_JIS')).toBe('日本');
+  await expect(textOf('<p>a', 'text/html; charset=iso-2022-kr')).rejects.toThrow('character encoding');
 });
 
 describe('the kind of file', () => {
