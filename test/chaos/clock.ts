@@ -1,0 +1,2 @@
+/** The time of day, which places a reply among the faults. */
+export const timeOfDay = () => new Date().toISOString().slice(11, 23);
