@@ -2,6 +2,7 @@ export * from './batched';
 export * from './deadline';
 export * from './decode';
 export * from './fair-semaphore';
+export * from './loose-json';
 export * from './redactor';
 export * from './refreshed';
 export * from './repeat';

@@ -1,4 +1,4 @@
-import { readLooseObject } from './loose-json';
+import { isRecord, readLooseJson } from '@world/common';
 import type { ModelStep } from './step';
 
 export interface Reading {
@@ -45,7 +45,7 @@ function findObjects(reply: string): { objects: Fields[]; problem?: string } {
       const hasActed = objects.some(({ step }) => String(step).toLowerCase() === 'action');
       if (hasActed && !isThinking) return { objects };
     } else if (!isThinking) {
-      const found = readLooseObject(reply, match.index);
+      const found = readLooseJson(reply, match.index);
       // Whatever a made-up observation holds, readable or not, it ends the reply.
       if (!found?.value && OBSERVE.test(reply.slice(match.index))) return { objects };
       if (!found) return { objects, problem: 'A step was cut off, or has a quote that is not escaped.' };
@@ -59,9 +59,9 @@ function findObjects(reply: string): { objects: Fields[]; problem?: string } {
   return { objects };
 }
 
-function stepsIn(value: Fields | undefined): Fields[] {
-  const candidates: unknown[] = Array.isArray(value?.steps) ? value.steps : [value];
-  return candidates.filter((fields): fields is Fields => typeof (fields as Fields | null)?.step === 'string');
+function stepsIn(value: unknown): Fields[] {
+  const candidates: unknown[] = isRecord(value) && Array.isArray(value.steps) ? value.steps : [value];
+  return candidates.filter(isRecord).filter(({ step }) => typeof step === 'string');
 }
 
 /** The step, or what is wrong with it. */

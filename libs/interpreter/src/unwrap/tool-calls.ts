@@ -1,6 +1,5 @@
-import { endOfBrackets } from '../syntax/brackets';
+import { isRecord, parseLooseJson, readLooseJson } from '@world/common';
 import { withoutOuterQuotes } from '../syntax/quotes';
-import { isRecord, parseJson } from './loose-json';
 
 /** A tool call in any vendor's notation. */
 export interface ToolCall {
@@ -46,7 +45,7 @@ const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"'
 /** Reads JSON, XML and `name(key="value")` calls. One that is broken or cut off gives nothing. */
 export function parseToolCalls(text: string): ToolCall[] {
   if (text.startsWith('<')) return text.split(/(?=<(?:\w{1,20}:)?invoke )/).flatMap(fromXml);
-  return /^\[?\s*\{/.test(text) ? fromJson(parseJson(text), 0) : fromFunction(text);
+  return /^\[?\s*\{/.test(text) ? fromJson(parseLooseJson(text), 0) : fromFunction(text);
 }
 
 /** The two lines `Action: <name>` and `Action Input: <input>`. */
@@ -77,7 +76,7 @@ function fromJson(value: unknown, depth: number): ToolCall[] {
 }
 
 function argumentsOf(value: unknown): Record<string, unknown> {
-  const parsed = typeof value === 'string' && value.startsWith('{') ? parseJson(value) : value;
+  const parsed = typeof value === 'string' && value.startsWith('{') ? parseLooseJson(value) : value;
   if (isRecord(parsed)) return parsed;
   return parsed === null || parsed === '' ? {} : { [Array.isArray(value) ? 'argv' : 'input']: value };
 }
@@ -101,7 +100,7 @@ function fromXml(text: string): ToolCall[] {
   const body = text.replace(/^(?:<[^<>]{1,300}>\s*)+/, '');
   const json = name ? text.indexOf('{') : /^[[{]/.test(body) ? text.length - body.length : -1;
   if (json >= 0) {
-    const value = parseJson(text.slice(json, endOfBrackets(text, json)));
+    const value = readLooseJson(text, json)?.value;
     return name && isRecord(value) ? [{ name, args: value }] : fromJson(value, 0);
   }
   const line = name ? '' : body.slice(0, body.includes('</') ? body.lastIndexOf('</') : undefined).trim();
@@ -111,7 +110,7 @@ function fromXml(text: string): ToolCall[] {
 function fromFunction(text: string): ToolCall[] {
   const [head = '', name = ''] = /^\[?(?:print\()?(?:default_api\.)?([\w.]+)\(/.exec(text) ?? [];
   if (text[head.length] === '{') {
-    const value = parseJson(text.slice(head.length, endOfBrackets(text, head.length)));
+    const value = readLooseJson(text, head.length)?.value;
     return isRecord(value) ? [{ name, args: value }] : [];
   }
   const args: [string, string][] = [];
