@@ -1,6 +1,7 @@
 import { startFakeOpenAi } from '@test/fakes/openai';
 import { startFakePerplexity } from '@test/fakes/perplexity';
 import { freePort } from '@test/support/child';
+import { startHttpServer } from '@test/support/http-server';
 import { makeTempDir, removeDir } from '@test/support/temp';
 import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';
@@ -77,7 +78,7 @@ describe('world agent, on a gateway', () => {
     expect(stderr).toContain('limit of 2 steps');
   });
 
-  it('says how to start a gateway that is not there', async () => {
+  it('starts no OS of its own when the gateway at WORLD_URL is not there', async () => {
     model.reply(act('ls'));
     const { code, stderr } = await agent(['List'], {
       ...env,
@@ -85,6 +86,7 @@ describe('world agent, on a gateway', () => {
     }).exited;
     expect(code).toBe(1);
     expect(stderr).toContain('world serve');
+    expect(model.calls).toEqual([]);
   });
 
   it.each([
@@ -101,13 +103,16 @@ describe('world agent, on a gateway', () => {
 });
 
 describe('world agent, on an OS of its own', () => {
-  it("uses the data folder, stays off a team's stack, and bears a plugin's timer, prints and stray errors", async () => {
+  it("starts beside another server, needs no Redis that has no workers, and bears a plugin's timer, prints and stray errors", async () => {
     mkdirSync(join(dir, 'plugins'));
     writeFileSync(join(dir, 'plugins/clock.js'), UNRULY_PLUGIN);
     model.reply(act('echo $((6 * 7))'), act('clock now', 'world'));
-    const { code, stdout } = await agent(['--json', 'Multiply'], {
+    const other = await startHttpServer((_request, response) => response.end('<p>A site'));
+    const { code, stdout, stderr } = await agent(['--json', 'Multiply'], {
+      PORT: new URL(other.url).port,
       REDIS_URL: `redis://127.0.0.1:${await freePort()}`,
-    }).exited;
+    }).exited.finally(other.close);
+    expect(stderr).toMatch(/OS of its own, on the database in .*\.world/);
     expect(code).toBe(0);
     expect(observed(stdout)).toEqual([expect.stringContaining('42'), expect.stringContaining('noon')]);
     expect(readdirSync(dir)).toEqual(['.world', 'plugins']);
@@ -133,7 +138,7 @@ describe('world agent, on an OS of its own', () => {
 
     expect(await child.stop('SIGINT')).toMatchObject({
       code: 130,
-      stderr: 'Stopped (aborted): Interrupted.\n',
+      stderr: expect.stringMatching(/^.*private.*\nStopped \(aborted\): Interrupted\.\n$/),
     });
     expect(JSON.parse(read('run.json')).stopped.reason).toBe('aborted');
     expect([readdirSync(temp), readdirSync(join(dir, 'work'))]).toEqual([[], ['started']]);

@@ -5,6 +5,6 @@ export { aborted, Stopped } from './shared/limits';
 export type { Outcome } from './shared/outcome';
 export type { RunOptions } from './shared/run-options';
 export * from './shared/terminal';
-export type { WorldAddress } from './shared/world-client';
+export type { WorldAddress } from './shared/os-session';
 export { type AgentOptions, runAgent } from './step-agent/run-agent';
 export type { Action, Step } from './step-agent/step';

@@ -26,6 +26,7 @@ export function addAdminCommands(program: Command): void {
     .argument('[key]', 'only for this key')
     .action(async (key?: string) => (await keys()).resume(key));
   addApprovals(program.command('approvals').description('list, approve and reject held commands'));
+  addJobs(program.command('jobs').description("stop any key's job"));
   addAudit(program.command('audit').description('show what ran and what was denied'));
 }
 
@@ -73,6 +74,14 @@ function addApprovals(parent: Command): void {
     .command('reject <id> [reason...]')
     .description('refuse it; the agent is told the reason')
     .action(async (id: string, reason: string[]) => (await approvals()).reject(id, reason.join(' ')));
+}
+
+function addJobs(parent: Command): void {
+  parent
+    .showHelpAfterError("For an agent's own jobs, try: world run jobs list")
+    .command('cancel <id>')
+    .description('stop it; what it has done stays done')
+    .action(async (id: string) => (await import('./jobs.js')).cancel(id));
 }
 
 function addAudit(command: Command): void {

@@ -1,4 +1,4 @@
-import { Gateway } from '../client/gateway';
+import { connect } from '../connect';
 import { escapeInvisible } from '../output/escape';
 import { printJson } from '../output/print';
 
@@ -20,7 +20,7 @@ interface Decision {
 const pathOf = (id: string) => `/admin/approvals/${encodeURIComponent(id)}`;
 
 export async function list(json?: boolean): Promise<void> {
-  const reply = await new Gateway('admin').json<{ data: Approval[] }>('GET', '/admin/approvals');
+  const reply = await connect('admin').request<{ data: Approval[] }>('get', '/admin/approvals');
   if (json) return printJson(reply);
   if (reply.data.length === 0) return console.log('Nothing is waiting for approval.');
   console.log(reply.data.map(formatApproval).join('\n\n'));
@@ -28,13 +28,15 @@ export async function list(json?: boolean): Promise<void> {
 }
 
 export async function approve(id: string): Promise<void> {
-  const { status, reason } = await new Gateway('admin').json<Decision>('POST', `${pathOf(id)}/approve`, {});
+  const { status, reason } = await connect('admin').request<Decision>('post', `${pathOf(id)}/approve`, {
+    body: {},
+  });
   if (status !== 'approved') throw new Error(`${id} will not run. ${reason}`);
   console.log(`Approved ${id}.`);
 }
 
 export async function reject(id: string, reason: string): Promise<void> {
-  await new Gateway('admin').fetch('POST', `${pathOf(id)}/reject`, { body: { reason: reason || undefined } });
+  await connect('admin').request('post', `${pathOf(id)}/reject`, { body: { reason: reason || undefined } });
   console.log(`Rejected ${id}.`);
 }
 

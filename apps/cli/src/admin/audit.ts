@@ -1,5 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Gateway, GatewayError } from '../client/gateway';
+import { shorten, sleep } from '@world/common';
+import { VendorError } from '@world/http';
+import { connect } from '../connect';
 import { printError, printJson, printRow } from '../output/print';
 import { AuditTail } from './audit-tail';
 
@@ -34,10 +35,10 @@ const COMMAND_WIDTH = 120;
 const COLUMNS = { 'TIME (UTC)': 19, KEY: 10, AGENT: 10, STATUS: 7, MS: 5, TOKENS: 6, COMMAND: 0 };
 
 export async function audit({ follow, json, limit, ...filters }: AuditOptions): Promise<void> {
-  const gateway = new Gateway('admin');
+  const gateway = connect('admin');
   const fetchRows = async (range: Record<string, string>) => {
     const query = new URLSearchParams({ ...filters, ...range }).toString();
-    return (await gateway.json<{ data: Row[] }>('GET', `/admin/audit?${query}`)).data;
+    return (await gateway.request<{ data: Row[] }>('get', `/admin/audit?${query}`)).data;
   };
   const print = json ? printJson : (row: Row) => printLine(cellsOf(row));
 
@@ -60,7 +61,7 @@ async function keepPrinting(tail: AuditTail<Row>, print: (row: Row) => void): Pr
       for await (const row of tail.poll()) print(row);
       isDown = false;
     } catch (error) {
-      if (!(error instanceof GatewayError) || (error.status ?? 500) < 500) throw error;
+      if (!(error instanceof VendorError) || (error.status ?? 500) < 500) throw error;
       if (!isDown) printError(`${error.message} Still trying.`);
       isDown = true;
     }
@@ -72,7 +73,6 @@ function printLine(cells: string[]): void {
 }
 
 function cellsOf({ at, key, agent, status, duration_ms, tokens, ran, typed }: Row): string[] {
-  const command = ran || typed;
-  const brief = command.length > COMMAND_WIDTH ? `${command.slice(0, COMMAND_WIDTH)}…` : command;
+  const brief = shorten(ran || typed, COMMAND_WIDTH);
   return [at.slice(0, 19).replace('T', ' '), key, agent || '-', status, `${duration_ms}`, `${tokens}`, brief];
 }

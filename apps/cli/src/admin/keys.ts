@@ -1,4 +1,4 @@
-import { Gateway } from '../client/gateway';
+import { connect } from '../connect';
 import { printJson, printTable } from '../output/print';
 
 export interface KeyOptions {
@@ -16,6 +16,8 @@ interface Key {
   approve: string[] | null;
   budgets: Record<string, string> | null;
   paused: boolean;
+  /** An older gateway does not say. */
+  storage_bytes?: number;
 }
 
 interface Secret {
@@ -23,14 +25,14 @@ interface Secret {
   key: string;
 }
 
-const admin = () => new Gateway('admin');
+const admin = () => connect('admin');
 const pathOf = (name: string) => `/admin/keys/${encodeURIComponent(name)}`;
-const listKeys = () => admin().json<{ data: Key[]; paused: boolean }>('GET', '/admin/keys');
+const listKeys = () => admin().request<{ data: Key[]; paused: boolean }>('get', '/admin/keys');
 
 export async function list(json?: boolean): Promise<void> {
   const reply = await listKeys();
   if (json) return printJson(reply);
-  const rows = reply.data.map(({ name, allow, approve, budgets, paused }) => [
+  const rows = reply.data.map(({ name, allow, approve, budgets, paused, storage_bytes }) => [
     name,
     paused || reply.paused ? 'paused' : 'active',
     allow ? allow.join(', ') || 'nothing' : '*',
@@ -38,12 +40,16 @@ export async function list(json?: boolean): Promise<void> {
     Object.entries(budgets ?? {})
       .map((budget) => budget.join('='))
       .join(', ') || '-',
+    storage_bytes === undefined ? '-' : formatBytes(storage_bytes),
   ]);
-  printTable(['NAME', 'STATE', 'ALLOW', 'APPROVE', 'BUDGETS'], rows);
+  printTable(['NAME', 'STATE', 'ALLOW', 'APPROVE', 'BUDGETS', 'STORAGE'], rows);
 }
 
 export async function create(name: string, options: KeyOptions): Promise<void> {
-  printSecret(await admin().json('POST', '/admin/keys', { name, ...limitsOf(options) }), options.json);
+  printSecret(
+    await admin().request('post', '/admin/keys', { body: { name, ...limitsOf(options) } }),
+    options.json,
+  );
 }
 
 export async function change(name: string, options: KeyOptions): Promise<void> {
@@ -52,26 +58,26 @@ export async function change(name: string, options: KeyOptions): Promise<void> {
     ...limitsOf(options),
   };
   if (Object.keys(changes).length === 0) throw new Error('Give --allow, --approve, --budget or --clear.');
-  await admin().fetch('PATCH', pathOf(name), { body: changes });
+  await admin().request('patch', pathOf(name), { body: changes });
   console.log(`Changed the key ${name}.`);
 }
 
 export async function rotate(name: string, json?: boolean): Promise<void> {
-  printSecret(await admin().json('POST', `${pathOf(name)}/rotate`, {}), json);
+  printSecret(await admin().request('post', `${pathOf(name)}/rotate`, { body: {} }), json);
 }
 
 export async function revoke(name: string): Promise<void> {
-  await admin().fetch('DELETE', pathOf(name));
+  await admin().request('delete', pathOf(name));
   console.log(`Revoked the key ${name}.`);
 }
 
 export async function pause(key?: string): Promise<void> {
-  await admin().fetch('POST', '/admin/pause', { body: { key } });
+  await admin().request('post', '/admin/pause', { body: { key } });
   console.log(`Paused ${key === undefined ? 'all keys' : `the key ${key}`}. Only reads will run.`);
 }
 
 export async function resume(key?: string): Promise<void> {
-  await admin().fetch('POST', '/admin/resume', { body: { key } });
+  await admin().request('post', '/admin/resume', { body: { key } });
   const { data, paused } = await listKeys();
   const still = data.filter((each) => each.paused).map(({ name }) => name);
   if (paused) console.log('All keys are still paused. "world resume" lifts that.');
@@ -86,6 +92,11 @@ function printSecret(secret: Secret, json?: boolean): void {
   if (json) return printJson(secret);
   console.error(`The key ${secret.name}. It cannot be shown again:`);
   console.log(secret.key);
+}
+
+/** In the megabytes of `WORLD_STORAGE_MB`, or in kilobytes below one of those. */
+function formatBytes(bytes: number): string {
+  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
 }
 
 function limitsOf({ allow, approve, budget }: KeyOptions): object {

@@ -6,7 +6,7 @@ export function addAgentCommands(program: Command): void {
     .command('agent')
     .description('have a model carry out a task, with a sandboxed shell and the OS')
     .argument('<task...>', 'what to do')
-    .option('--workspace <dir>', "make this folder the sandbox's workspace, asking before each command")
+    .option('--workspace <dir>', 'work in this folder, on a private OS, asking before each command')
     .option('-y, --yes', 'do not ask')
     .option('--max-steps <n>', 'stop after this many steps (default: 50)', count)
     .option('--timeout <seconds>', 'stop after this much time (default: 1800)', seconds)

@@ -8,6 +8,7 @@ import {
   Stopped,
 } from '@world/agents';
 import { Settings, StartupError } from '@world/config';
+import type { Os } from './embedded-gateway';
 import type { RunFlags } from './flags';
 import { openOs } from './os';
 
@@ -36,19 +37,24 @@ export async function runSession(
   // Whoever reads the output has gone, as after `| head`.
   process.stdout.on('error', interrupt);
 
-  const os = await openOs(settings, flags.workspace);
+  const { signal } = interruption;
   const { agent, maxTokens, contextTokens, timeout: timeoutSeconds } = flags;
+  let os: Os | undefined;
   try {
-    const { signal } = interruption;
-    report(await run({ model, world: os.address, agent, maxTokens, contextTokens, timeoutSeconds, signal }));
+    os = await openOs(settings, flags.workspace, signal);
+    const world = os.address;
+    report((await run({ model, world, agent, maxTokens, contextTokens, timeoutSeconds, signal })).stopped);
+  } catch (error) {
+    if (error !== signal.reason) throw error;
+    report(aborted());
   } finally {
-    await os.close();
+    await os?.close();
   }
   // A plugin's timer or connection would otherwise keep the process alive.
   process.stdout.write('', () => process.exit());
 }
 
-function report({ stopped }: Outcome): void {
+function report(stopped: Outcome['stopped']): void {
   if (!stopped) return;
   console.error(`Stopped (${stopped.reason}): ${printable(stopped.message)}`);
   process.exitCode = stopped.reason === 'aborted' ? INTERRUPTED_EXIT_CODE : 1;

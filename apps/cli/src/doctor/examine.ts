@@ -1,3 +1,4 @@
+import { messageOf, withDeadline } from '@world/common';
 import type { Check } from '@world/sdk';
 
 const TIMEOUT_SECONDS = 15;
@@ -6,30 +7,21 @@ export type Finding = Omit<Check, 'subject'>;
 
 export const ok = (detail: string): Finding => ({ state: 'ok', detail });
 export const off = (detail: string): Finding => ({ state: 'off', detail });
-export const failing = (cause: unknown): Finding => ({
-  state: 'failing',
-  detail: cause instanceof Error ? cause.message : String(cause),
-});
+export const failing = (cause: unknown): Finding => ({ state: 'failing', detail: messageOf(cause) });
 
 /** Runs one look with a deadline. Whatever goes wrong becomes a row, so the others still show. */
 export async function examine(
   subject: string,
   look: (signal: AbortSignal) => Finding | Check[] | Promise<Finding | Check[]>,
 ): Promise<Check[]> {
-  const deadline = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => {
-      reject(new Error(`No answer within ${TIMEOUT_SECONDS} s. Check its address, and that it is running.`));
-      deadline.abort();
-    }, TIMEOUT_SECONDS * 1000);
-  });
+  const late = () =>
+    new Error(`No answer within ${TIMEOUT_SECONDS} s. Check its address, and that it is running.`);
   try {
-    const found = await Promise.race([look(deadline.signal), late]);
+    const found = await withDeadline({ timeoutMs: TIMEOUT_SECONDS * 1000, late }, ({ signal }) =>
+      look(signal),
+    );
     return Array.isArray(found) ? found : [{ subject, ...found }];
   } catch (error) {
     return [{ subject, ...failing(error) }];
-  } finally {
-    clearTimeout(timer);
   }
 }

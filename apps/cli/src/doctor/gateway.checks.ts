@@ -1,18 +1,19 @@
 import { findKeys, type Keys, type Settings } from '@world/config';
-import { Gateway, GatewayError, KEY_SETTINGS } from '../client/gateway';
+import { VendorError } from '@world/http';
+import { connect, KEY_SETTINGS } from '../connect';
 import { failing, type Finding, off, ok } from './examine';
 
 const GUARDED_ROUTES = { agent: '/v1/models', admin: '/admin/keys' };
 
-const isUnanswered = (error: unknown) => error instanceof GatewayError && error.status === undefined;
+const isUnanswered = (error: unknown) => error instanceof VendorError && error.status === undefined;
 
 export async function checkGateway(settings: Settings, signal: AbortSignal): Promise<Finding> {
-  const gateway = new Gateway('agent', settings);
+  const gateway = connect('agent', settings);
   try {
-    await gateway.fetch('GET', '/readyz', { signal });
+    await gateway.request('get', '/readyz', { signal });
     return ok(`Ready at ${gateway.url}.`);
   } catch (error) {
-    if (error instanceof GatewayError && error.status === 503) {
+    if (error instanceof VendorError && error.status === 503) {
       return failing(`Running but not ready. ${gateway.url}/readyz says why.`);
     }
     return isUnanswered(error) && !settings.server.url ? off((error as Error).message) : failing(error);
@@ -30,10 +31,10 @@ export async function checkKey(settings: Settings, role: keyof Keys, signal: Abo
   }
   const source = isSet ? `From ${setting}` : `Kept in ${settings.storage.dataDir}`;
   try {
-    await new Gateway(role, settings).fetch('GET', GUARDED_ROUTES[role], { signal });
+    await connect(role, settings).request('get', GUARDED_ROUTES[role], { signal });
     return ok(`${source}; the gateway takes it.`);
   } catch (error) {
-    const isRefused = error instanceof GatewayError && [401, 403].includes(error.status ?? 0);
+    const isRefused = error instanceof VendorError && error.fault === 'auth';
     return isRefused ? failing(error) : ok(`${source}; no gateway to try it on.`);
   }
 }

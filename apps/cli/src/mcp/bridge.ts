@@ -7,14 +7,15 @@ import {
   type JSONRPCRequest,
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Gateway, GatewayError } from '../client/gateway';
+import { VendorError } from '@world/http';
+import { connect } from '../connect';
 import { printError } from '../output/print';
 
 /** Passes each request on standard input to the gateway's `/mcp`. Standard output carries only the answers. */
 export async function bridge(agent: string | undefined): Promise<void> {
-  const gateway = new Gateway('agent');
+  const gateway = connect('agent');
   // With no gateway or a wrong key, this ends the program and says why.
-  await gateway.json('POST', '/mcp', { jsonrpc: '2.0', id: 0, method: 'ping' });
+  await gateway.request('post', '/mcp', { body: { jsonrpc: '2.0', id: 0, method: 'ping' } });
 
   // `fetch` sends a header as Latin-1, and the gateway reads it as UTF-8.
   const headers = agent ? { 'x-world-agent': Buffer.from(agent).toString('latin1') } : undefined;
@@ -26,8 +27,9 @@ export async function bridge(agent: string | undefined): Promise<void> {
     const cancel = new AbortController();
     pending.set(id, cancel);
     try {
-      const response = await gateway.fetch('POST', '/mcp', { body: request, headers, signal: cancel.signal });
-      await stdio.send((await response.json()) as JSONRPCMessage);
+      // The gateway bounds the wait for a command.
+      const options = { body: request, headers, signal: cancel.signal, timeoutMs: Infinity };
+      await stdio.send(await gateway.request<JSONRPCMessage>('post', '/mcp', options));
     } catch (error) {
       if (!cancel.signal.aborted) await stdio.send(failureOf(request, error as Error));
     } finally {
@@ -51,7 +53,7 @@ function failureOf({ id, method }: JSONRPCRequest, error: Error): JSONRPCMessage
   if (method !== 'tools/call') {
     return { jsonrpc: '2.0', id, error: { code: ErrorCode.InternalError, message } };
   }
-  const wasRefused = error instanceof GatewayError && error.status !== undefined && error.status < 500;
+  const wasRefused = error instanceof VendorError && error.status !== undefined && !error.uncertain;
   const text = wasRefused ? message : `${message}\nIf the command arrived, it may have run: see "jobs list".`;
   return { jsonrpc: '2.0', id, result: { content: [{ type: 'text', text }], isError: true } };
 }

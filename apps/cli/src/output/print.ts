@@ -1,3 +1,4 @@
+import { messageOf } from '@world/common';
 import { escapeControls, escapeInvisible } from './escape';
 
 /** A reader that has seen enough, as in `world audit --follow | head`, ends the program quietly. */
@@ -43,5 +44,5 @@ export class ScreenPrinter {
 }
 
 export function printError(error: unknown): void {
-  console.error(escapeControls(error instanceof Error ? error.message : String(error)));
+  console.error(escapeControls(messageOf(error)));
 }

@@ -1,6 +1,6 @@
 import { Logger } from '@nestjs/common';
+import { within } from '@world/common';
 import type { Settings } from '@world/config';
-import { TIMED_OUT, within } from '@world/jobs';
 
 /** npm forwards the Ctrl-C that the terminal has already delivered, and that is not a second one. */
 const ECHO_MS = 1000;
@@ -22,8 +22,9 @@ export function stayUp(server: Server, settings: Settings): void {
 
   const stop = async (hurry: Promise<void>) => {
     logger.log('Draining. Signal again to stop at once.');
-    const drained = await within(settings.jobs.drainSeconds * 1000, Promise.race([server.drain(), hurry]));
-    if (drained === TIMED_OUT) logger.warn('WORLD_DRAIN_SECONDS has passed; stopping with work left.');
+    const drained = Promise.race([server.drain(), hurry]).then(() => true);
+    const isInTime = await within(settings.jobs.drainSeconds * 1000, drained);
+    if (!isInTime) logger.warn('WORLD_DRAIN_SECONDS has passed; stopping with work left.');
     await within(CLOSE_MS, server.close());
   };
 

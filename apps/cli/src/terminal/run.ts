@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
-import { chat, exitCodeOf } from '../client/chat';
-import { Gateway } from '../client/gateway';
+import { connect } from '../connect';
 import { printJson, ScreenPrinter } from '../output/print';
+import { exitCodeOf } from './exit-code';
 import { joinWords } from './join-words';
 
 export interface RunOptions {
@@ -20,15 +20,16 @@ export async function run(
   if (!content.trim()) throw new Error('Give a command, such as: world run help');
 
   const printer = new ScreenPrinter();
-  const reply = await chat(new Gateway('agent'), [{ role: 'user', content }], {
-    agent,
-    headers: {
-      'X-World-Opening': 'help',
-      ...(dryRun && { 'X-World-Dry-Run': 'true' }),
-      ...(!frame && { 'X-World-Frame': 'none' }),
-    },
-    onText: json ? undefined : printer.write,
-  }).finally(() => printer.endLine());
+  const reply = await connect('agent')
+    .run([{ role: 'user', content }], {
+      agent,
+      dryRun,
+      bare: !frame,
+      opening: 'help',
+      // Also for JSON, because only a stream outlasts the five minutes for which `fetch` waits in silence.
+      onText: json ? () => {} : printer.write,
+    })
+    .finally(() => printer.endLine());
   if (json) printJson(reply);
   return exitCodeOf(reply);
 }

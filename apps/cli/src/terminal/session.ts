@@ -1,26 +1,23 @@
-import { chat, exitCodeOf } from '../client/chat';
-import type { Gateway } from '../client/gateway';
+import { Conversation, type GatewayClient } from '@world/client';
 import { ScreenPrinter } from '../output/print';
-import { Conversation } from './conversation';
+import { exitCodeOf } from './exit-code';
 
 /** One agent's conversation with a gateway, printed as it goes. */
 export class Session {
-  private readonly conversation = new Conversation();
+  private readonly conversation: Conversation;
 
-  constructor(
-    private readonly gateway: Gateway,
-    private readonly agent?: string,
-  ) {}
+  constructor(gateway: GatewayClient, agent?: string) {
+    this.conversation = new Conversation(gateway, { agent, maxMessages: 40, maxCharacters: 250_000 });
+  }
 
   /** Gives the exit code that `world run` would. */
   async send(command: string, signal?: AbortSignal): Promise<number> {
     const printer = new ScreenPrinter();
-    const options = { agent: this.agent, signal, onText: printer.write };
-    const reply = await chat(this.gateway, this.conversation.followedBy(command), options).finally(() =>
-      printer.endLine(),
-    );
-    this.conversation.add(command, reply.screen);
-    return exitCodeOf(reply);
+    try {
+      return exitCodeOf(await this.conversation.send(command, { signal, onText: printer.write }));
+    } finally {
+      printer.endLine();
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { Gateway } from '../client/gateway';
+import { connect } from '../connect';
 import { printError } from '../output/print';
 import type { KnownCommand } from './complete';
 import { Draft } from './draft';
@@ -11,9 +11,10 @@ const CANCELLED =
 
 /** Converses with the gateway until the input ends, and gives the exit code. */
 export async function openTerminal(agent?: string): Promise<number> {
-  const gateway = new Gateway('agent');
+  const gateway = connect('agent');
   const session = new Session(gateway, agent);
-  const listCommands = async () => (await gateway.json<{ data: KnownCommand[] }>('GET', '/v1/commands')).data;
+  const listCommands = async () =>
+    (await gateway.request<{ data: KnownCommand[] }>('get', '/v1/commands')).data;
   let known = await listCommands();
   if (!process.stdin.isTTY || !process.stdout.isTTY) return runScript(session);
 

@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { Stopped } from '../shared/limits';
-import { Cast, type Channel, type Exchange } from './cast';
 import { type Chat, ChatLog, endsWith, replyTo, type Route } from './chat-log';
 import type { AgentConfig, AIbitatConfig, ChannelConfig } from './config';
 import { APIError } from './errors';
 import type { FunctionConfig } from './functions';
+import { type Channel, type Exchange, Participants } from './participants';
 
 export interface AIbitatPlugin {
   name: string;
@@ -29,12 +29,12 @@ export class AIbitat {
 
   private readonly events = new EventEmitter<Events>().setMaxListeners(0);
   private readonly log = new ChatLog();
-  private readonly cast: Cast;
+  private readonly participants: Participants;
   /** The function calls that a failed reply had already made, which `retry()` must not make again. */
   private readonly unfinished = new WeakMap<Chat, Exchange[]>();
 
   constructor(private readonly config: AIbitatConfig = {}) {
-    this.cast = new Cast(config, this.log);
+    this.participants = new Participants(config, this.log);
     for (const chat of config.chats ?? []) this.log.add(chat, chat.content ?? '', chat.state);
   }
 
@@ -44,21 +44,21 @@ export class AIbitat {
 
   /** The model tokens spent so far. */
   get tokens(): number {
-    return this.cast.budget.tokens;
+    return this.participants.budget.tokens;
   }
 
   agent(name: string, config: AgentConfig = {}): this {
-    this.cast.agents.set(name, config);
+    this.participants.agents.set(name, config);
     return this;
   }
 
   channel(name: string, members: readonly string[], config: ChannelConfig = {}): this {
-    this.cast.channels.set(name, { ...config, members });
+    this.participants.channels.set(name, { ...config, members });
     return this;
   }
 
   function(config: FunctionConfig): this {
-    this.cast.functions.add(config);
+    this.participants.functions.add(config);
     return this;
   }
 
@@ -91,8 +91,8 @@ export class AIbitat {
 
   /** Sends the opening message, and resolves when the chat ends, is interrupted or meets an `APIError`. */
   async start(message: Route & { content: string }): Promise<this> {
-    const speakers = this.cast.channels.get(message.to)?.members ?? [message.to];
-    for (const name of speakers) this.cast.requireAgent(name);
+    const speakers = this.participants.channels.get(message.to)?.members ?? [message.to];
+    for (const name of speakers) this.participants.requireAgent(name);
     this.events.emit('start', this.say(message, message.content ?? ''), this);
     return this.run(replyTo(message));
   }
@@ -122,9 +122,9 @@ export class AIbitat {
   }
 
   private async takeTurn(route: Route, exchanges: Exchange[]): Promise<Route | void> {
-    const channel = this.cast.channels.get(route.from);
+    const channel = this.participants.channels.get(route.from);
     try {
-      return await (channel ? this.passTheWord(route.from, channel) : this.speak(route, exchanges));
+      return await (channel ? this.selectSpeaker(route.from, channel) : this.speak(route, exchanges));
     } catch (error) {
       if (error instanceof Stopped) {
         this.stopped = error;
@@ -138,25 +138,28 @@ export class AIbitat {
   }
 
   private async speak(route: Route, exchanges: Exchange[]): Promise<Route | void> {
-    const chat = this.say(route, await this.cast.reply(route, exchanges));
+    const chat = this.say(route, await this.participants.reply(route, exchanges));
     if (this.endsAt(chat)) return this.terminate(route.to);
-    const pauses = endsWith('INTERRUPT', chat.content) || this.cast.interrupts(route.to);
+    const pauses = endsWith('INTERRUPT', chat.content) || this.participants.interrupts(route.to);
     return pauses ? this.interrupt(replyTo(route)) : replyTo(route);
   }
 
-  private async passTheWord(name: string, channel: Channel): Promise<Route | void> {
-    const speaker = this.isFull(name, channel) ? undefined : await this.cast.chooseSpeaker(name, channel);
+  private async selectSpeaker(name: string, channel: Channel): Promise<Route | void> {
+    const speaker = this.isFull(name, channel)
+      ? undefined
+      : await this.participants.chooseSpeaker(name, channel);
     if (speaker === undefined) return this.terminate(name);
     const route = { from: speaker, to: name };
-    return this.cast.interrupts(speaker) ? this.interrupt(route) : route;
+    return this.participants.interrupts(speaker) ? this.interrupt(route) : route;
   }
 
   private endsAt(chat: Chat): boolean {
     if (endsWith('TERMINATE', chat.content)) return true;
-    const channel = this.cast.channels.get(chat.to);
+    const channel = this.participants.channels.get(chat.to);
     if (channel) return this.isFull(chat.to, channel);
     return (
-      !this.cast.channels.has(chat.from) && this.log.between(chat).length >= (this.config.maxRounds ?? 100)
+      !this.participants.channels.has(chat.from) &&
+      this.log.between(chat).length >= (this.config.maxRounds ?? 100)
     );
   }
 

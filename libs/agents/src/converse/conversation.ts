@@ -1,4 +1,4 @@
-import type { Message } from '../shared/context-window';
+import type { Message } from '@world/client';
 
 /** A conversation as the model sees it: screens are the user's messages, and commands its own. */
 export interface Conversation {

@@ -1,9 +1,9 @@
-import type { Message } from '../shared/context-window';
+import type { Message } from '@world/client';
+import { AgentModel, type Answer } from '../shared/agent-model';
 import { worldAddress } from '../shared/defaults';
-import { Mind, type Thought } from '../shared/mind';
 import { type Outcome, outcomeOf } from '../shared/outcome';
 import type { RunOptions } from '../shared/run-options';
-import { WorldClient } from '../shared/world-client';
+import { OsSession } from '../shared/os-session';
 import type { Conversation } from './conversation';
 
 export type Verdict = 'accept' | 'regenerate' | 'quit';
@@ -28,8 +28,8 @@ const NOTHING = '(nothing)';
 export async function converse(conversation: Conversation, options: ConverseOptions): Promise<Outcome> {
   const { system, agent, messages } = conversation;
   const { turns, opening = 'help', supervise, onMessage } = options;
-  const mind = new Mind(options, system);
-  const world = new WorldClient(worldAddress(options.world), agent, asTheOsSeesIt(messages));
+  const model = new AgentModel(options, system);
+  const world = new OsSession(worldAddress(options.world), agent, asTheOsSeesIt(messages));
 
   function add(role: Message['role'], text: string): void {
     const message = { role, content: text.trim() ? text : NOTHING };
@@ -38,14 +38,14 @@ export async function converse(conversation: Conversation, options: ConverseOpti
   }
 
   async function run(command: string): Promise<string> {
-    return (await mind.budget.spendTime((signal) => world.run(command, signal))).text;
+    return (await model.budget.spendTime((signal) => world.run(command, signal))).text;
   }
 
-  async function nextCommand(): Promise<Thought | undefined> {
+  async function nextCommand(): Promise<Answer | undefined> {
     for (;;) {
-      const thought = await mind.answer(messages);
-      const verdict = (await supervise?.(thought.text)) ?? 'accept';
-      if (verdict !== 'regenerate') return verdict === 'accept' ? thought : undefined;
+      const answer = await model.answer(messages);
+      const verdict = (await supervise?.(answer.text)) ?? 'accept';
+      if (verdict !== 'regenerate') return verdict === 'accept' ? answer : undefined;
     }
   }
 
@@ -61,7 +61,7 @@ export async function converse(conversation: Conversation, options: ConverseOpti
     }
   }
 
-  return outcomeOf(loop(), mind.budget);
+  return outcomeOf(loop(), model.budget);
 }
 
 function asTheOsSeesIt(messages: readonly Message[]): Message[] {

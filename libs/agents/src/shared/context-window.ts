@@ -1,17 +1,13 @@
+import type { Message } from '@world/client';
+import { head } from '@world/common';
 import { CHARACTERS_PER_TOKEN } from './limits';
-
-export interface Message {
-  role: 'user' | 'assistant';
-  content: string;
-}
 
 const KEPT_CHARACTERS = 200;
 
 /** The start of a text that is no longer worth its tokens. */
-export function shorten(text: string): string {
+export function abridge(text: string): string {
   if (text.length <= 2 * KEPT_CHARACTERS) return text;
-  // The cut may fall inside a surrogate pair, half of which some hosts refuse.
-  const start = text.slice(0, KEPT_CHARACTERS).replace(/\p{Surrogate}$/u, '');
+  const start = head(text, KEPT_CHARACTERS);
   return `${start}… [trimmed ${text.length - start.length} characters]`;
 }
 
@@ -19,7 +15,7 @@ export function shorten(text: string): string {
  * Fits alternating messages, the first and last of them the user's, into about `tokens`. The oldest results are
  * shortened first, and then the oldest exchanges go. The first message and the last exchange always stay whole.
  */
-export function fitContext(messages: readonly Message[], tokens: number, trim = shorten): Message[] {
+export function fitContext(messages: readonly Message[], tokens: number, trim = abridge): Message[] {
   const fitted = [...messages];
   let excess = lengthOf(fitted) - tokens * CHARACTERS_PER_TOKEN;
   for (const [index, { role, content }] of messages.slice(0, -1).entries()) {

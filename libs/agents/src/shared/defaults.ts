@@ -1,5 +1,5 @@
 import type { ModelConfig, ModelProvider } from '@world/llm';
-import type { WorldAddress } from './world-client';
+import type { WorldAddress } from './os-session';
 
 // The one place where this library reads the environment: for whatever its caller leaves out.
 

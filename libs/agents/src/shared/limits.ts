@@ -1,3 +1,5 @@
+import { withDeadline } from '@world/common';
+
 /** The limits that all three agents take. */
 export interface Limits {
   /** Model tokens, in and out, after which no further call is made. Default: no limit. */
@@ -23,7 +25,6 @@ export class Stopped extends Error {
   }
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export const CHARACTERS_PER_TOKEN = 4;
 
 /** For models that do not report their usage. */
@@ -51,26 +52,15 @@ export class Budget {
   /** Throws `Stopped` when time runs out or the run is aborted, even if `work` ignores its signal. */
   async spendTime<T>(work: (signal: AbortSignal) => T | Promise<T>): Promise<T> {
     const { timeoutSeconds = Infinity, signal } = this.limits;
-    const call = new AbortController();
-    const abort = () => call.abort(aborted());
-    const expire = () => call.abort(new Stopped('timeout', `Reached the time limit of ${timeoutSeconds} s.`));
-
-    const leftMs = timeoutSeconds * 1000 - this.spentMs;
-    if (signal?.aborted) abort();
-    if (leftMs <= 0) expire();
-    call.signal.throwIfAborted();
-
+    const timeoutMs = timeoutSeconds * 1000 - this.spentMs;
+    const late = () => new Stopped('timeout', `Reached the time limit of ${timeoutSeconds} s.`);
     const startedAt = performance.now();
-    const timer = leftMs <= LONGEST_TIMER_MS ? setTimeout(expire, leftMs) : undefined;
-    signal?.addEventListener('abort', abort);
     try {
-      return await new Promise<T>((resolve, reject) => {
-        call.signal.addEventListener('abort', () => reject(call.signal.reason as Stopped));
-        Promise.resolve(work(call.signal)).then(resolve, reject);
-      });
+      if (timeoutMs <= 0) throw late();
+      return await withDeadline({ timeoutMs, late, signal }, (scope) => work(scope.signal));
+    } catch (error) {
+      throw signal?.aborted ? aborted() : error;
     } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
       this.spentMs += performance.now() - startedAt;
     }
   }

@@ -1,4 +1,4 @@
-import { VendorError } from '@world/llm';
+import { VendorError } from '@world/http';
 import { type Budget, Stopped, type StopReason } from './limits';
 
 /** How a run went. */

@@ -1,5 +1,5 @@
-import { VendorError } from '@world/llm';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { retry } from '@world/common';
+import { VendorError } from '@world/http';
 
 export const MAX_RETRIES = 4;
 const FIRST_DELAY_MS = 500;
@@ -11,13 +11,10 @@ export function backoffMs(retries: number, askedMs?: number): number {
 }
 
 /** Repeats a call while it fails in a way that may pass. */
-export async function retrying<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-  for (let retries = 0; ; retries++) {
-    try {
-      return await call();
-    } catch (error) {
-      if (!(error instanceof VendorError && error.transient) || retries === MAX_RETRIES) throw error;
-      await sleep(backoffMs(retries, error.retryAfterMs), undefined, { signal });
-    }
-  }
+export function retrying<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const delayAfter = (error: unknown, failures: number) =>
+    error instanceof VendorError && error.transient && failures <= MAX_RETRIES
+      ? backoffMs(failures - 1, error.retryAfterMs)
+      : undefined;
+  return retry(call, delayAfter, { signal });
 }

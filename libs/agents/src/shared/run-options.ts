@@ -1,7 +1,7 @@
 import { type ChatModel, createChatModel, type ModelConfig } from '@world/llm';
 import { roleModel } from './defaults';
 import type { Limits } from './limits';
-import type { WorldAddress } from './world-client';
+import type { WorldAddress } from './os-session';
 
 /** What the step agent and the two-party loop both take. */
 export interface RunOptions extends Limits {

@@ -1,10 +1,11 @@
-import { type Message, shorten } from '../shared/context-window';
+import type { Message } from '@world/client';
+import { AgentModel } from '../shared/agent-model';
+import { abridge } from '../shared/context-window';
 import { worldAddress } from '../shared/defaults';
 import { Stopped } from '../shared/limits';
-import { Mind } from '../shared/mind';
 import { type Outcome, outcomeOf } from '../shared/outcome';
 import type { RunOptions } from '../shared/run-options';
-import { type Screen, WorldClient } from '../shared/world-client';
+import { OsSession, type Screen } from '../shared/os-session';
 import { correction, GO_ON, SYSTEM_PROMPT } from './prompt';
 import { readSteps } from './read-steps';
 import type { Action, ModelStep, Step } from './step';
@@ -34,15 +35,15 @@ const MAX_CORRECTIONS = 3;
 export async function runAgent(task: string, options: AgentOptions = {}): Promise<AgentResult> {
   if (typeof task !== 'string' || !task.trim()) throw new Error('The agent needs a task, as text.');
   const agent = new StepAgent(task, options);
-  const outcome = await outcomeOf(agent.run(), agent.mind.budget);
+  const outcome = await outcomeOf(agent.run(), agent.model.budget);
   return { output: agent.output, steps: agent.steps, ...outcome };
 }
 
 class StepAgent {
-  readonly mind: Mind;
+  readonly model: AgentModel;
   readonly steps: Step[] = [];
   output?: string;
-  private readonly world: WorldClient;
+  private readonly world: OsSession;
   private readonly history: Message[];
   /** The steps that the history does not hold yet. */
   private unanswered: ModelStep[] = [];
@@ -53,19 +54,19 @@ class StepAgent {
     task: string,
     private readonly options: AgentOptions,
   ) {
-    this.mind = new Mind(
+    this.model = new AgentModel(
       { ...options, timeoutSeconds: options.timeoutSeconds ?? 1800 },
       SYSTEM_PROMPT,
       trimObservation,
     );
-    this.world = new WorldClient(worldAddress(options.world), options.agent);
+    this.world = new OsSession(worldAddress(options.world), options.agent);
     this.history = [{ role: 'user', content: task }];
   }
 
   async run(): Promise<void> {
     while (this.output === undefined) {
       this.requireStepLeft();
-      const { text, truncated } = await this.mind.answer(this.history);
+      const { text, truncated } = await this.model.answer(this.history);
       const { steps, problem } = readSteps(text);
       if (steps.some(({ step }) => step === 'action') || !problem) this.corrections = 0;
 
@@ -81,7 +82,7 @@ class StepAgent {
   private async takeAll(steps: ModelStep[]): Promise<boolean> {
     for (const step of steps) {
       this.requireStepLeft();
-      if (step.step === 'action') this.requireNoRut(step);
+      if (step.step === 'action') this.requireNoRepetition(step);
       this.stepsTaken++;
       this.unanswered.push(step);
       this.record(step);
@@ -105,7 +106,7 @@ class StepAgent {
     if (!action.input.trim()) return failure('The input is empty.');
     const isAllowed = !this.options.confirm || (await this.options.confirm(action));
     if (!isAllowed) return failure('The user declined this command, so it did not run.');
-    return this.mind.budget.spendTime((signal) => tool(this.world, action.input, signal));
+    return this.model.budget.spendTime((signal) => tool(this.world, action.input, signal));
   }
 
   private correct(reply: string, problem: string): void {
@@ -115,7 +116,7 @@ class StepAgent {
         `The model's last ${this.corrections} replies were unreadable. ${problem}`,
       );
     }
-    this.answer(correction(problem), shorten(reply) || '(nothing)');
+    this.answer(correction(problem), abridge(reply) || '(nothing)');
   }
 
   /** Adds one assistant turn and one user turn, which is what keeps them alternating. */
@@ -140,7 +141,7 @@ class StepAgent {
     }
   }
 
-  private requireNoRut({ tool, input }: Action): void {
+  private requireNoRepetition({ tool, input }: Action): void {
     const latest = this.steps.filter((step) => step.step === 'action').slice(-MAX_REPEATS);
     if (latest.length === MAX_REPEATS && latest.every((step) => step.tool === tool && step.input === input)) {
       throw new Stopped('repeating', `The same action kept repeating, ${MAX_REPEATS} times in a row.`);
@@ -153,5 +154,5 @@ const failure = (text: string): Screen => ({ text, ok: false });
 function trimObservation(message: string): string {
   if (!message.startsWith('{')) return message;
   const { step, content } = JSON.parse(message) as { step: 'observe'; content: string };
-  return JSON.stringify({ step, content: shorten(content) });
+  return JSON.stringify({ step, content: abridge(content) });
 }

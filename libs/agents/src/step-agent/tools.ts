@@ -1,6 +1,6 @@
-import type { Screen, WorldClient } from '../shared/world-client';
+import type { OsSession, Screen } from '../shared/os-session';
 
-export type Tool = (world: WorldClient, input: string, signal: AbortSignal) => Promise<Screen>;
+export type Tool = (world: OsSession, input: string, signal: AbortSignal) => Promise<Screen>;
 
 export const TOOLS: ReadonlyMap<string, Tool> = new Map<string, Tool>([
   ['executeCommand', (world, input, signal) => world.run(shellRun(input), signal, { bare: true })],

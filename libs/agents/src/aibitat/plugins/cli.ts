@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, sleep } from '@world/common';
 import { backoffMs, MAX_RETRIES } from '../../shared/retry';
 import { ask, INTERRUPTED_EXIT_CODE, printable, printEntry } from '../../shared/terminal';
 import type { AIbitat, AIbitatPlugin } from '../aibitat';
@@ -56,6 +56,6 @@ async function retryAfter(delayMs: number, aibitat: AIbitat, error: RetryError):
 
 /** By now `start()` has resolved, so there is no caller left to throw to. */
 function fail(error: unknown): void {
-  console.error(printable(error instanceof Error ? error.message : String(error)));
+  console.error(printable(messageOf(error)));
   process.exitCode = 1;
 }

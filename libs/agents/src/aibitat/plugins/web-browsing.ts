@@ -1,4 +1,5 @@
-import { createChatModel, VendorError } from '@world/llm';
+import { VendorError } from '@world/http';
+import { createChatModel } from '@world/llm';
 import { paginate, Web, WebError, type WebOptions } from '@world/web';
 import { summaryModel, webSettings } from '../../shared/defaults';
 import type { AIbitatPlugin } from '../aibitat';

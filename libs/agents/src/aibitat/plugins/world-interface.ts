@@ -1,6 +1,6 @@
-import { VendorError } from '@world/llm';
+import { VendorError } from '@world/http';
 import { worldAddress } from '../../shared/defaults';
-import { type WorldAddress, WorldClient } from '../../shared/world-client';
+import { OsSession, type WorldAddress } from '../../shared/os-session';
 import type { AIbitatPlugin } from '../aibitat';
 
 /** Adds the function `world`, which runs a command of the OS under the calling agent's name. */
@@ -9,7 +9,7 @@ export function worldInterface(options: Partial<WorldAddress> = {}): AIbitatPlug
     name: 'world-interface',
     setup(aibitat) {
       const address = worldAddress(options);
-      const clients = new Map<string, WorldClient>();
+      const sessions = new Map<string, OsSession>();
       aibitat.function({
         name: 'world',
         description:
@@ -21,10 +21,10 @@ export function worldInterface(options: Partial<WorldAddress> = {}): AIbitatPlug
           required: ['command'],
         },
         async handler({ command }: { command: string }, { agent, signal }) {
-          const client = clients.get(agent) ?? new WorldClient(address, agent);
-          clients.set(agent, client);
+          const session = sessions.get(agent) ?? new OsSession(address, agent);
+          sessions.set(agent, session);
           try {
-            return (await client.run(command, signal)).text;
+            return (await session.run(command, signal)).text;
           } catch (error) {
             if (error instanceof VendorError) return `Error: ${error.message}`;
             throw error;

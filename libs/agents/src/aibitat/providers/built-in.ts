@@ -1,3 +1,4 @@
+import { VendorError } from '@world/http';
 import {
   type ChatMessage,
   type ChatModel,
@@ -5,7 +6,6 @@ import {
   createChatModel,
   type ModelConfig,
   type ModelProvider,
-  VendorError,
 } from '@world/llm';
 import { vendorModel } from '../../shared/defaults';
 import { APIError, RetryError } from '../errors';

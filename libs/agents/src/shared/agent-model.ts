@@ -1,5 +1,7 @@
-import { type ChatModel, type ChatReply, VendorError } from '@world/llm';
-import { fitContext, lengthOf, type Message } from './context-window';
+import type { Message } from '@world/client';
+import { VendorError } from '@world/http';
+import type { ChatModel, ChatReply } from '@world/llm';
+import { fitContext, lengthOf } from './context-window';
 import { Budget, CHARACTERS_PER_TOKEN, estimateTokens } from './limits';
 import { retrying } from './retry';
 import { modelOf, type RunOptions } from './run-options';
@@ -7,10 +9,10 @@ import { modelOf, type RunOptions } from './run-options';
 const DEFAULT_CONTEXT_TOKENS = 24_000;
 const OVERFLOW = /context[ _](length|window|size)|too long|too many tokens/i;
 
-export type Thought = Pick<ChatReply, 'text' | 'truncated'>;
+export type Answer = Pick<ChatReply, 'text' | 'truncated'>;
 
 /** A model for a long run: it keeps to the budget, waits out passing failures, and never outgrows its context. */
-export class Mind {
+export class AgentModel {
   readonly budget: Budget;
   private readonly model: Pick<ChatModel, 'complete'>;
   private contextTokens: number;
@@ -26,7 +28,7 @@ export class Mind {
     this.contextTokens = options.contextTokens ?? DEFAULT_CONTEXT_TOKENS;
   }
 
-  async answer(history: readonly Message[]): Promise<Thought> {
+  async answer(history: readonly Message[]): Promise<Answer> {
     for (;;) {
       const messages = fitContext(history, this.contextTokens, this.trim);
       try {
@@ -40,7 +42,7 @@ export class Mind {
     }
   }
 
-  private async complete(history: Message[]): Promise<Thought> {
+  private async complete(history: Message[]): Promise<Answer> {
     const { model, budget, system } = this;
     const messages = [{ role: 'system' as const, content: system }, ...history];
     const reply = await budget.spendTokens((signal) =>

@@ -27,7 +27,7 @@ export interface Exchange {
 const NO_MORE_CALLS = 'Error: this turn has reached its limit of function calls. Answer with what you have.';
 
 /** The agents and channels of one AIbitat, and how each gets its words from a model. */
-export class Cast {
+export class Participants {
   readonly agents = new Map<string, AgentConfig>();
   readonly channels = new Map<string, Channel>();
   readonly functions = new Functions();

@@ -1,0 +1,3 @@
+export * from './conversation';
+export * from './gateway-client';
+export type * from './turn';
