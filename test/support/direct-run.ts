@@ -1,4 +1,4 @@
-import { VendorError } from '@world/llm';
+import { VendorError } from '@world/http';
 import { Interpreter } from '@world/interpreter';
 import { CommandError } from '@world/sdk';
 

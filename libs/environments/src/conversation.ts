@@ -1,11 +1,5 @@
-import {
-  type ChatMessage,
-  type ChatModel,
-  createChatModel,
-  type ModelConfig,
-  modelNameOf,
-  VendorError,
-} from '@world/llm';
+import { VendorError } from '@world/http';
+import { type ChatMessage, type ChatModel, createChatModel, type ModelConfig, modelNameOf } from '@world/llm';
 import { type Check, type Command, CommandError, type CommandContext, outside } from '@world/sdk';
 
 interface Partner {

@@ -1,8 +1,6 @@
+import { httpError, readComplaint, type Vendor, VendorError, vendorError } from '@world/http';
 import type { ChatReply, Source, ToolCall } from './chat-model';
-import { readComplaint } from './complaint';
 import { ThinkFilter } from '@world/common';
-import { VendorError } from '@world/http';
-import { httpError, type Vendor, vendorError } from './vendor-faults';
 
 /** The status that an error would have had, had it not come inside a 200. */
 const STATUS_BY_CODE: [RegExp, number][] = [

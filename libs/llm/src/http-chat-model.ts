@@ -1,8 +1,8 @@
+import { httpError, type Vendor, vendorError } from '@world/http';
 import { Answer } from './answer';
 import type { ChatModel, ChatReply, ChatRequest, ModelConfig } from './chat-model';
 import type { Protocol, Quirk } from './protocols/protocol';
 import { type Reply, send } from './transport';
-import { httpError, type Vendor, vendorError } from './vendor-faults';
 
 const SILENCE_SECONDS = { streamed: 90, plain: 300 };
 

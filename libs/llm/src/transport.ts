@@ -1,8 +1,8 @@
+import { networkError, type Vendor, vendorError } from '@world/http';
 import { createParser } from 'eventsource-parser';
 import { setMaxListeners } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { networkError, type Vendor, vendorError } from './vendor-faults';
 
 // The vendors' SDKs spend about three times the CPU of node:http on a call, and a worker makes thousands at once.
 const POOL = { keepAlive: true, maxFreeSockets: 8192, timeout: 30_000 };

@@ -1,4 +1,3 @@
-export { callService } from './call-service';
 export * from './fetch/download';
 export { parseWebUrl } from './fetch/web-url';
 export type { Page } from './page-reader';

@@ -1,10 +1,11 @@
-import type { Limits } from './call-service';
 import type { Extraction } from './extract/extraction';
 import { parserPool } from './extract/parser-pool';
 import { AddressGuard } from './fetch/address-guard';
 import type { Browserless } from './fetch/browserless';
+import { dnsResolver } from './fetch/dns-resolver';
 import { type Download, download } from './fetch/download';
 import { parseWebUrl, resolveWebUrl } from './fetch/web-url';
+import type { Limits } from './limits';
 import { WebError } from './web-error';
 
 const ACCEPT = 'text/html, application/xhtml+xml, */*;q=0.8';
@@ -54,12 +55,13 @@ export class PageReader {
   }
 
   private async render(browser: Browserless, url: URL, limits: Limits): Promise<Reading> {
-    return parse(await browser.render(url, new AddressGuard(this.options.allowHosts), limits), limits);
+    const guard = new AddressGuard(this.options.allowHosts, dnsResolver(limits));
+    return parse(await browser.render(url, guard, limits), limits);
   }
 }
 
-async function parse(resource: Download, { signal }: Limits): Promise<Reading> {
-  return { ...(await parserPool.extract(resource, signal)), url: resource.url };
+async function parse(resource: Download, limits: Limits): Promise<Reading> {
+  return { ...(await parserPool.extract(resource, limits)), url: resource.url };
 }
 
 function pageOf({ url, text }: Reading): Page {

@@ -1,3 +1,5 @@
+import { head } from '@world/common';
+
 /** The most characters that are shown at once, and that need no summary. */
 export const PAGE_LENGTH = 8000;
 
@@ -9,7 +11,7 @@ export function paginate(text: string, length = PAGE_LENGTH): string[] {
   const pages: string[] = [];
   let start = 0;
   while (text.length - start > length) {
-    const page = upToLastBreak(text.slice(start, start + length));
+    const page = upToLastBreak(head(text.slice(start), length));
     pages.push(page);
     start += page.length;
   }
@@ -21,5 +23,5 @@ function upToLastBreak(text: string): string {
     const at = text.lastIndexOf(mark);
     if (at >= text.length * 0.75) return text.slice(0, at + mark.length);
   }
-  return text.replace(/[\ud800-\udbff]$/, '');
+  return text;
 }

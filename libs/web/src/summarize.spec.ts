@@ -1,4 +1,4 @@
-import { VendorError } from '@world/llm';
+import { VendorError } from '@world/http';
 import { once } from 'node:events';
 import { Web } from './web';
 

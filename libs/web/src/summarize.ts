@@ -1,5 +1,6 @@
-import { type ChatModel, VendorError } from '@world/llm';
-import { withDeadline } from './deadline';
+import { withDeadline } from '@world/common';
+import { VendorError } from '@world/http';
+import type { ChatModel } from '@world/llm';
 import { paginate } from './paginate';
 
 const MAX_PARTS = 8;
@@ -40,7 +41,7 @@ export async function summarize(model: ChatModel, text: string, options: Summary
   const late = () => new VendorError('timeout', `The summary model timed out after ${timeoutMs / 1000} s.`);
   let tokens = 0;
 
-  const summary = await withDeadline({ ...options, late }, async (signal) => {
+  const summary = await withDeadline({ ...options, late }, async ({ signal }) => {
     const ask = async (prompt: string, content: string, onText?: SummaryOptions['onText']) => {
       const messages = [{ role: 'system', content: prompt } as const, { role: 'user', content } as const];
       const reply = await model.complete({ messages, maxTokens: 1000, signal, onText });

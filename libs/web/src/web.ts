@@ -1,5 +1,5 @@
-import type { Limits } from './call-service';
 import type { Clients } from './clients';
+import type { Limits } from './limits';
 import type { Page } from './page-reader';
 import { PAGE_LENGTH } from './paginate';
 import { formatFindings } from './search/format-findings';
@@ -20,9 +20,10 @@ export class Web {
     return Boolean(this.options.serperApiKey || this.options.searxngUrl);
   }
 
-  async read(url: string, signal?: AbortSignal): Promise<Page> {
+  /** The threads that reading needs are shared fairly between accounts. */
+  async read(url: string, signal?: AbortSignal, account?: string): Promise<Page> {
     const { reader } = await this.load();
-    return reader.read(url, this.limits(signal));
+    return reader.read(url, { ...this.limits(signal), account });
   }
 
   /** Gives nothing for text that fits one page, or when there is no summary model. */

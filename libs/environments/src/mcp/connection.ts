@@ -1,3 +1,4 @@
+import { Redactor } from '@world/common';
 import { EventEmitter } from 'node:events';
 import { expandEndpoint, type Variables } from './expand-endpoint';
 import { isGone, reasonOf, Refusal } from './failures';
@@ -17,8 +18,8 @@ export interface Outage {
 
 /** Keeps one session with a server open, opening another whenever it is lost. */
 export class Connection extends EventEmitter<{ offer: [Offer]; down: [Outage] }> {
-  /** Takes this server's secrets out of a message. */
-  strike = (message: string) => message;
+  /** Knows this server's secrets. */
+  readonly redactor = new Redactor();
   private session?: Session;
   private opening?: Promise<Session>;
   private timer?: NodeJS.Timeout;
@@ -55,9 +56,9 @@ export class Connection extends EventEmitter<{ offer: [Offer]; down: [Outage] }>
 
   private async connect(): Promise<Session> {
     clearTimeout(this.timer);
-    const { endpoint, strike } = expandEndpoint(this.endpoint, this.variables);
-    this.strike = strike;
-    const session = (this.session = new Session(endpoint));
+    const { endpoint, secrets } = expandEndpoint(this.endpoint, this.variables);
+    this.redactor.add(secrets);
+    const session = (this.session = new Session(endpoint, this.redactor));
     await session.open();
     let changedMeanwhile = false;
     session.once('doubt', () => (changedMeanwhile = true));
@@ -98,8 +99,8 @@ export class Connection extends EventEmitter<{ offer: [Offer]; down: [Outage] }>
     void session?.close();
     if (this.stopped) return;
     this.emit('down', {
-      reason: this.strike(reasonOf(error)),
-      stderr: this.strike(session?.stderr.trim() ?? ''),
+      reason: this.redactor.hide(reasonOf(error)),
+      stderr: session?.lastOutput() ?? '',
     });
     this.later(Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS), () => this.open());
   }

@@ -7,13 +7,11 @@ import type { Endpoint } from './server-config';
 export type Variables = Readonly<Record<string, string | undefined>>;
 
 const REFERENCE = /\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}/g;
-/** Shorter values are ports and switches, and striking them would garble a message. */
-const SHORTEST_SECRET = 8;
 
 export interface Expanded {
   endpoint: Endpoint;
-  /** Takes out of a message whatever in the entry may be a secret. */
-  strike: (message: string) => string;
+  /** Whatever in the entry may be a secret. */
+  secrets: string[];
 }
 
 /** Fills in `${NAME}`, `${env:NAME}` and `${NAME:-default}`. Throws for one that has no value. */
@@ -31,11 +29,7 @@ export function expandEndpoint(written: Endpoint, variables: Variables): Expande
 
   const own =
     endpoint.type === 'stdio' ? Object.values(endpoint.env) : [endpoint.url, ...tokensOf(endpoint.headers)];
-  const secrets = [...own, ...used].filter((value) => value.length >= SHORTEST_SECRET);
-  return {
-    endpoint,
-    strike: (message) => secrets.reduce((text, secret) => text.replaceAll(secret, '***'), message),
-  };
+  return { endpoint, secrets: [...own, ...used] };
 }
 
 function fill(endpoint: Endpoint, expand: (text: string) => string): Endpoint {

@@ -228,8 +228,14 @@ describe('check', () => {
     );
     expect(row).toMatchObject({
       state: 'failing',
-      detail: expect.stringContaining('It printed: Bad key ***'),
+      detail: expect.stringContaining('It printed: Bad key [hidden]'),
     });
+  });
+
+  it('shows no part of a secret at which the output is cut', async () => {
+    const args = ['-e', 'console.error(process.env.KEY, "x".repeat(990))'];
+    const { detail } = await check({ command: process.execPath, args, env: { KEY: 'very-long-secret' } });
+    expect(detail).toContain('It printed: [hidden] xxx');
   });
 
   it('names refused credentials', async () => {

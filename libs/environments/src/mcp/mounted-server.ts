@@ -1,4 +1,5 @@
 import { Logger } from '@nestjs/common';
+import { within } from '@world/common';
 import { type Check, type Command, CommandError } from '@world/sdk';
 import { Connection, type Outage } from './connection';
 import type { Variables } from './expand-endpoint';
@@ -7,7 +8,7 @@ import type { Ask } from './protocol';
 import type { ServerConfig } from './server-config';
 import { commandsOf } from './server.commands';
 import type { Session } from './session';
-import { oneLine } from './wording';
+import { plainLine } from './wording';
 
 /** How long the start, or a command, waits for a connection. The attempt goes on without them. */
 const PATIENCE_MS = 5000;
@@ -30,7 +31,7 @@ export class MountedServer {
     this.connection.on('down', (outage) => (this.outage = outage));
     this.connection.on('offer', (offer) => {
       this.commands = commandsOf(offer, config, this.ask);
-      this.instructions = offer.instructions && oneLine(offer.instructions, INSTRUCTIONS_CHARACTERS);
+      this.instructions = offer.instructions && plainLine(offer.instructions, INSTRUCTIONS_CHARACTERS);
       this.outage = undefined;
     });
   }
@@ -41,7 +42,7 @@ export class MountedServer {
 
   get details(): string | undefined {
     if (!this.outage) return this.instructions;
-    const reason = oneLine(this.outage.reason, REASON_CHARACTERS);
+    const reason = plainLine(this.outage.reason, REASON_CHARACTERS);
     return `The MCP server "${this.config.name}" is down: ${reason}. It is being reconnected; try again shortly.`;
   }
 
@@ -51,7 +52,7 @@ export class MountedServer {
         this.logger.warn(`${this.config.name} is down: ${report(outage)}`);
       }
     });
-    await this.sessionWithin(AbortSignal.timeout(PATIENCE_MS));
+    await this.sessionWithin(PATIENCE_MS);
   }
 
   stop(): Promise<void> {
@@ -59,7 +60,7 @@ export class MountedServer {
   }
 
   async check(signal: AbortSignal): Promise<Check> {
-    await this.sessionWithin(signal);
+    await this.sessionWithin(Infinity, signal);
     const subject = `MCP server ${this.config.name}`;
     await this.stop();
     return this.outage
@@ -69,14 +70,14 @@ export class MountedServer {
 
   private readonly ask: Ask = async (request, shape, signal) => {
     for (let renewed = false; ; renewed = true) {
-      const session = await this.sessionWithin(AbortSignal.timeout(PATIENCE_MS));
+      const session = await this.sessionWithin(PATIENCE_MS);
       if (!session) throw new CommandError(this.details!, { transient: true });
       try {
         return await session.ask(request, shape, signal);
       } catch (error) {
         if (error instanceof Refusal || signal.aborted) throw error;
         if (renewed || !session.isForgotten(error)) {
-          const reason = oneLine(this.connection.strike(reasonOf(error)), REASON_CHARACTERS);
+          const reason = plainLine(this.connection.redactor.hide(reasonOf(error)), REASON_CHARACTERS);
           throw toCommandError(error, `The MCP server "${this.config.name}" failed: ${reason}.`);
         }
         this.connection.drop(session, error);
@@ -84,17 +85,13 @@ export class MountedServer {
     }
   };
 
-  private sessionWithin(deadline: AbortSignal): Promise<Session | undefined> {
-    return new Promise((resolve) => {
-      const giveUp = () => resolve(undefined);
-      if (deadline.aborted) return giveUp();
-      deadline.addEventListener('abort', giveUp);
-      this.connection.open().then(resolve, giveUp);
-    });
+  /** Gives nothing if the server is down. The connection reports why. */
+  private sessionWithin(timeoutMs: number, signal?: AbortSignal): Promise<Session | undefined> {
+    return within(timeoutMs, this.connection.open(), signal).catch(() => undefined);
   }
 }
 
 /** For the operator, who unlike the agent may see what the server printed. */
 function report({ reason, stderr }: Outage): string {
-  return stderr ? `${reason}. It printed: ${oneLine(stderr, stderr.length)}` : reason;
+  return stderr ? `${reason}. It printed: ${plainLine(stderr, stderr.length)}` : reason;
 }

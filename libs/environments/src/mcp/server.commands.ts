@@ -5,7 +5,7 @@ import { allPages, type Ask, resourceContents, resourceList, type Tool, toolResu
 import type { ServerConfig } from './server-config';
 import type { Offer } from './session';
 import { flagsOf } from './tool-flags';
-import { firstSentence, oneLine, withTypableNames } from './wording';
+import { firstSentence, plainLine, withTypableNames } from './wording';
 
 const DETAILS_CHARACTERS = 3000;
 
@@ -36,7 +36,7 @@ function toolCommand(tool: Tool, server: string, ask: Ask): Command {
   const { flags, text, toArguments } = flagsOf(tool.inputSchema);
   const description = tool.description || tool.title || '';
   const summary = firstSentence(description);
-  const details = oneLine(description, DETAILS_CHARACTERS);
+  const details = plainLine(description, DETAILS_CHARACTERS);
   return {
     name: tool.name,
     summary: summary || 'No description',

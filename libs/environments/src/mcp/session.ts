@@ -4,7 +4,9 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { McpError, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { type RedactingStream, type Redactor, withDeadline } from '@world/common';
 import { EventEmitter } from 'node:events';
+import type { Readable } from 'node:stream';
 import { httpStatusOf, Refusal } from './failures';
 import { allPages, type Ask, type Tool, toolList } from './protocol';
 import type { Endpoint } from './server-config';
@@ -16,6 +18,8 @@ const LIST_MS = 20_000;
 const NO_TIMEOUT = 2 ** 31 - 1;
 const STDERR_CHARACTERS = 1000;
 
+const late = () => new Error('it did not answer in time');
+
 export interface Offer {
   tools: Tool[];
   hasResources: boolean;
@@ -24,14 +28,24 @@ export interface Offer {
 
 /** One connection to a server. It emits `closed`, and `doubt` when its tools may have changed or it may be gone. */
 export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
-  /** The end of what a stdio server has printed, for the operator. */
-  stderr = '';
   pending = 0;
   private client!: Client;
+  private stderr = '';
+  private readonly stderrFilter: RedactingStream;
   private closed = false;
+  private readonly closing = new AbortController();
 
-  constructor(private readonly endpoint: Endpoint) {
+  constructor(
+    private readonly endpoint: Endpoint,
+    redactor: Redactor,
+  ) {
     super();
+    this.stderrFilter = redactor.stream();
+  }
+
+  /** The end of what a stdio server printed, for the operator. Call it once, when the session is over. */
+  lastOutput(): string {
+    return (this.stderr + this.stderrFilter.flush()).trim();
   }
 
   /**
@@ -63,8 +77,11 @@ export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
 
   async offer(): Promise<Offer> {
     const { tools, resources } = this.client.getServerCapabilities() ?? {};
-    const signal = AbortSignal.timeout(LIST_MS);
-    const pages = resources && !tools ? [] : await allPages(this.ask, 'tools/list', toolList, signal);
+    // The grace lets a late listing end first, so that it no longer counts as pending.
+    const deadline = { timeoutMs: LIST_MS, late, graceMs: 1000 };
+    const list = () =>
+      withDeadline(deadline, ({ signal }) => allPages(this.ask, 'tools/list', toolList, signal));
+    const pages = resources && !tools ? [] : await list();
     const listed = pages.flatMap((page) => page.tools).filter((tool) => tool !== null);
     return {
       tools: [...new Map(listed.map((tool) => [tool.name, tool])).values()],
@@ -94,18 +111,15 @@ export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
 
   async close(): Promise<void> {
     this.closed = true;
+    this.closing.abort(new Error('it closed the connection'));
     await this.client.close();
   }
 
   private async connect(endpoint: Endpoint): Promise<void> {
     this.client = new Client({ name: 'world-interface', version: '1' });
     // The SDK's own timeout does not cover opening an SSE stream.
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_resolve, reject) => {
-      timer = setTimeout(reject, CONNECT_MS, new Error('it did not answer in time')).unref();
-    });
-    await Promise.race([this.client.connect(this.transportFor(endpoint)), late]).finally(() =>
-      clearTimeout(timer),
+    await withDeadline({ timeoutMs: CONNECT_MS, late, signal: this.closing.signal }, () =>
+      this.client.connect(this.transportFor(endpoint)),
     );
   }
 
@@ -116,8 +130,8 @@ export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
     }
     // Beside `env`, the SDK passes on only what any program needs, such as PATH and HOME.
     const transport = new StdioClientTransport({ ...endpoint, stderr: 'pipe' });
-    transport.stderr?.on('data', (chunk: Buffer) => {
-      this.stderr = (this.stderr + chunk.toString()).slice(-STDERR_CHARACTERS);
+    (transport.stderr as Readable).setEncoding('utf8').on('data', (text: string) => {
+      this.stderr = (this.stderr + this.stderrFilter.push(text)).slice(-STDERR_CHARACTERS);
     });
     return transport;
   }

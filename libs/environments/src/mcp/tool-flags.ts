@@ -1,6 +1,6 @@
 import { CommandError, type FlagSpec, type TextSpec } from '@world/sdk';
 import { type Schema, shapeOf, simplify } from './json-schema';
-import { oneLine, withTypableNames } from './wording';
+import { plainLine, withTypableNames } from './wording';
 
 const DESCRIPTION_CHARACTERS = 300;
 const SHAPE_CHARACTERS = 400;
@@ -44,10 +44,10 @@ function specOf(schema: Schema, root: unknown, required: boolean): FlagSpec {
   const type = typeOf(schema);
   const isNested = type === 'json' || (schema.types.length > 1 && !schema.choices);
   const notes = [
-    oneLine(schema.description, DESCRIPTION_CHARACTERS),
-    isNested && oneLine(shapeOf(schema, root), SHAPE_CHARACTERS),
+    plainLine(schema.description, DESCRIPTION_CHARACTERS),
+    isNested && plainLine(shapeOf(schema, root), SHAPE_CHARACTERS),
     schema.default !== undefined &&
-      `(default ${oneLine(JSON.stringify(schema.default), DEFAULT_CHARACTERS)})`,
+      `(default ${plainLine(JSON.stringify(schema.default), DEFAULT_CHARACTERS)})`,
   ];
   const choices = type === 'json' ? undefined : schema.choices?.map(String);
   return { summary: notes.filter(Boolean).join(' ') || type, type, choices, required };

@@ -1,16 +1,15 @@
+import { shorten } from '@world/common';
+
 const SUMMARY_CHARACTERS = 80;
 
 /** A server's words on one line, so that they cannot pass for a part of the screen, and within a length. */
-export function oneLine(text: string, characters: number): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  if (line.length <= characters) return line;
-  const wordEnd = line.lastIndexOf(' ', characters - 1);
-  return `${line.slice(0, wordEnd > 0 ? wordEnd : characters - 1)}…`;
+export function plainLine(text: string, characters: number): string {
+  return shorten(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), characters);
 }
 
 export function firstSentence(text: string): string {
   const [sentence = ''] = text.trim().split(/(?<!\be\.g|\bi\.e)\.(?:\s|$)|\n\r?\n/, 1);
-  return oneLine(sentence, SUMMARY_CHARACTERS);
+  return plainLine(sentence, SUMMARY_CHARACTERS);
 }
 
 /** Gives each thing a name that can be typed: one word, unlike the others and `help` in any case or punctuation. */

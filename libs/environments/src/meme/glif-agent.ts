@@ -1,8 +1,15 @@
-import { httpError, type Vendor, VendorError } from '@world/llm';
+import { retry, sleep } from '@world/common';
+import {
+  callVendor,
+  httpError,
+  parseJson,
+  requireShape,
+  type Vendor,
+  VendorError,
+  type VendorReply,
+} from '@world/http';
 import { createParser } from 'eventsource-parser';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { parseJson, requireShape, send, type VendorReply } from '../vendor-http';
 import { glifFailure, type GlifOptions, glifVendor, noPicture, PictureUrl } from './glif';
 import { type Idea, type Meme, type MemeMaker, promptFor } from './meme-maker';
 
@@ -59,19 +66,16 @@ export class GlifAgent implements MemeMaker {
   /** The run is paid for, so a poll that fails in passing is not the end of it. */
   private async finish(started: Job, signal: AbortSignal): Promise<Job> {
     let job = started;
-    let missed: VendorError[] = [];
     while (!/^(completed|failed|cancell?ed|error)$/.test(job.status)) {
       const id = requireShape(this.vendor, z.string(), started.jobId);
       const asked = job.pollIntervalSeconds ?? started.pollIntervalSeconds ?? POLL_SECONDS.usual;
-      const seconds = Math.min(Math.max(asked, POLL_SECONDS.least), POLL_SECONDS.most);
-      await sleep(Math.max(seconds * 1000, missed.at(-1)?.retryAfterMs ?? 0), undefined, { signal });
-      try {
-        job = await this.job('get_job_status', { job_id: id }, signal);
-        missed = [];
-      } catch (error) {
+      const pauseMs = Math.min(Math.max(asked, POLL_SECONDS.least), POLL_SECONDS.most) * 1000;
+      const pauseAfter = (error: unknown, missed: number) => {
         const mayPass = error instanceof VendorError && (error.transient || error.uncertain);
-        if (!mayPass || missed.push(error) >= MOST_MISSED_POLLS) throw error;
-      }
+        return mayPass && missed < MOST_MISSED_POLLS ? Math.max(pauseMs, error.retryAfterMs ?? 0) : undefined;
+      };
+      await sleep(pauseMs, signal);
+      job = await retry(() => this.job('get_job_status', { job_id: id }, signal), pauseAfter, { signal });
     }
     return job;
   }
@@ -88,7 +92,7 @@ export class GlifAgent implements MemeMaker {
       accept: 'application/json, text/event-stream',
     };
     const body = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: args } };
-    const reply = await send(vendor, {
+    const reply = await callVendor(vendor, {
       method: 'POST',
       url,
       headers,

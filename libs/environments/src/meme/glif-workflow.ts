@@ -1,6 +1,5 @@
-import { httpError, type Vendor, VendorError } from '@world/llm';
+import { callVendor, httpError, parseJson, requireShape, type Vendor, VendorError } from '@world/http';
 import { z } from 'zod';
-import { parseJson, requireShape, send } from '../vendor-http';
 import { glifFailure, type GlifOptions, glifVendor, noPicture, PictureUrl } from './glif';
 import { type Idea, type Meme, type MemeMaker, promptFor } from './meme-maker';
 
@@ -24,7 +23,7 @@ export class GlifWorkflow implements MemeMaker {
     const { vendor, url } = this;
     const headers = { authorization: `Bearer ${this.options.apiKey}` };
     const body = { id: this.id, inputs: [promptFor(idea)] };
-    const reply = await send(vendor, { method: 'POST', url, headers, body, signal });
+    const reply = await callVendor(vendor, { method: 'POST', url, headers, body, signal });
     if (reply.status >= 300) throw httpError(vendor, reply);
 
     const { output, error } = requireShape(vendor, Run, parseJson(reply.body));
@@ -35,7 +34,7 @@ export class GlifWorkflow implements MemeMaker {
   }
 
   async probe(signal: AbortSignal): Promise<string> {
-    await send(this.vendor, { method: 'GET', url: this.url, signal });
+    await callVendor(this.vendor, { method: 'GET', url: this.url, signal });
     return "Glif's Simple API answers. Only a paid run can test the key and GLIF_WORKFLOW_ID.";
   }
 }

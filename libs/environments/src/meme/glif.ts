@@ -1,4 +1,4 @@
-import { type Vendor, VendorError, vendorError, type VendorFault } from '@world/llm';
+import { type Vendor, VendorError, vendorError, type VendorFault } from '@world/http';
 import { z } from 'zod';
 
 const CAUSES: [VendorFault, RegExp][] = [

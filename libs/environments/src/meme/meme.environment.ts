@@ -1,5 +1,6 @@
+import { formatTime, withDeadline } from '@world/common';
 import type { Settings } from '@world/config';
-import { VendorError } from '@world/llm';
+import { VendorError } from '@world/http';
 import {
   type Check,
   type CommandContext,
@@ -80,19 +81,19 @@ function chooseMaker(settings: Settings, store: Store): (() => Promise<MemeMaker
 async function make(
   maker: MemeMaker,
   idea: Idea,
-  context: CommandContext,
+  { signal, countTokens }: CommandContext,
   timeoutSeconds: number,
 ): Promise<Meme> {
-  const deadline = AbortSignal.timeout(timeoutSeconds * 1000);
+  const charged = 'The run may be charged all the same.';
+  const late = () =>
+    new CommandError(
+      `It timed out: no picture came in ${timeoutSeconds} s (MEME_TIMEOUT_SECONDS). ${charged}`,
+    );
   try {
-    return await maker.make(idea, { ...context, signal: AbortSignal.any([context.signal, deadline]) });
+    return await withDeadline({ timeoutMs: timeoutSeconds * 1000, late, signal }, ({ signal }) =>
+      maker.make(idea, { signal, countTokens }),
+    );
   } catch (cause) {
-    const charged = 'The run may be charged all the same.';
-    if (deadline.aborted) {
-      throw new CommandError(
-        `It timed out: no picture came in ${timeoutSeconds} s (MEME_TIMEOUT_SECONDS). ${charged}`,
-      );
-    }
     if (!(cause instanceof VendorError)) throw cause;
     throw new CommandError(cause.uncertain ? `${cause.message} ${charged}` : cause.message, { cause });
   }
@@ -101,11 +102,10 @@ async function make(
 function screenOf({ url, expiresAt, caption: suggested }: Meme, caption: string): Result {
   const lines = [`Image: ${url}`, `Caption: ${caption}`];
   if (suggested && suggested !== caption) lines.push(`Suggested instead: ${suggested}`);
-  const until = expiresAt && new Date(expiresAt).toISOString().slice(0, 16).replace('T', ' ');
   return {
     output: [
       outside('meme', lines.join('\n')),
-      `Not posted yet.${until ? ` The image is kept until ${until} UTC.` : ''}`,
+      `Not posted yet.${expiresAt ? ` The image is kept until ${formatTime(expiresAt)}.` : ''}`,
     ],
     hints: [`twitter post ${quote(caption)} --media_url ${quoteWord(url)}`],
   };

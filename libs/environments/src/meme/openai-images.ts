@@ -1,11 +1,18 @@
 import type { ModelChoice, Settings } from '@world/config';
-import { httpError, type Vendor, vendorError } from '@world/llm';
+import {
+  callVendor,
+  httpError,
+  parseJson,
+  requireShape,
+  type Vendor,
+  vendorError,
+  type VendorReply,
+} from '@world/http';
 import type { CommandContext } from '@world/sdk';
 import type { ImageRepository } from '@world/store';
 import { z } from 'zod';
 import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
-import { parseJson, requireShape, send, type VendorReply } from '../vendor-http';
 import { type Idea, type Meme, type MemeMaker, promptFor } from './meme-maker';
 
 const HOUR_MS = 3_600_000;
@@ -71,7 +78,7 @@ export class OpenAiImages implements MemeMaker {
   private call(route: string, signal: AbortSignal, body?: object): Promise<VendorReply> {
     const { apiKey } = this.openAi;
     const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : undefined;
-    return send(this.vendor, {
+    return callVendor(this.vendor, {
       method: body ? 'POST' : 'GET',
       url: `${this.root}/${route}`,
       headers,

@@ -1,3 +1,4 @@
+import { shorten } from '@world/common';
 import type { ChatModel, Source } from '@world/llm';
 import { type CommandContext, outside, type Result } from '@world/sdk';
 import { offerFirstLink } from '../open-hint';
@@ -28,6 +29,6 @@ export async function answer(model: ChatModel, question: string, context: Comman
 }
 
 function formatSource({ title, url }: Source, index: number): string {
-  const name = title === url ? '' : title.slice(0, MAX_TITLE_CHARACTERS);
+  const name = title === url ? '' : shorten(title, MAX_TITLE_CHARACTERS);
   return `[${index + 1}] ${name} ${url}`.replace(/\s+/g, ' ');
 }

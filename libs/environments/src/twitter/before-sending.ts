@@ -1,4 +1,4 @@
-import { VendorError } from '@world/llm';
+import { VendorError } from '@world/http';
 import { CommandError } from '@world/sdk';
 import { DatabaseUnavailableError } from '@world/store';
 import { WebError } from '@world/web';

@@ -1,3 +1,4 @@
+import { head } from '@world/common';
 import { outside, type Passage } from '@world/sdk';
 import type { Post, User } from './twitter';
 
@@ -21,7 +22,7 @@ export function indented(text: string): string {
 
 /** What the text could forge stands before it, where the text cannot reach. */
 export function postLine(post: Post, { whole = false } = {}): string {
-  const head = present(
+  const title = present(
     `${post.id} ${post.author ? `@${post.author}` : '(unknown author)'}`,
     post.createdAt && ageOf(post.createdAt),
     post.replyTo && `reply to ${post.replyTo}`,
@@ -38,7 +39,7 @@ export function postLine(post: Post, { whole = false } = {}): string {
     ...(post.mediaUrls ?? []).map((url) => `[image: ${url}]`),
     counts.length > 0 && `(${counts.join(', ')})`,
   );
-  return indented(`${head.join(', ')}: ${body.join(' ')}`);
+  return indented(`${title.join(', ')}: ${body.join(' ')}`);
 }
 
 export function userLine({ handle, name, bio, followers, following, posts }: User): string {
@@ -47,14 +48,13 @@ export function userLine({ handle, name, bio, followers, following, posts }: Use
     following !== undefined && `${following} following`,
     posts !== undefined && counted(posts, 'post'),
   );
-  const head = [`@${handle}`, ...counts].join(', ');
-  return indented(present(head, name && `Name: ${name}`, bio && `Bio: ${bio}`).join('\n'));
+  const title = [`@${handle}`, ...counts].join(', ');
+  return indented(present(title, name && `Name: ${name}`, bio && `Bio: ${bio}`).join('\n'));
 }
 
 function clipped({ id, text }: Post): string {
-  const characters = [...text];
-  if (characters.length <= LISTED_CHARACTERS) return text;
-  return `${characters.slice(0, LISTED_CHARACTERS).join('')}… [the rest: twitter get ${id}]`;
+  if (text.length <= LISTED_CHARACTERS) return text;
+  return `${head(text, LISTED_CHARACTERS)}… [the rest: twitter get ${id}]`;
 }
 
 function ageOf(time: number): string {

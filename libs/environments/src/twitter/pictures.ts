@@ -4,7 +4,7 @@ import { type ImageRepository, IMAGES_ROUTE } from '@world/store';
 import { download, parseWebUrl } from '@world/web';
 import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
-import type { Picture } from './twitter';
+import type { Caller, Picture } from './twitter';
 
 const MB = 1024 * 1024;
 export const MOST_STILL_BYTES = 5 * MB;
@@ -17,9 +17,9 @@ export class Pictures {
     private readonly images: ImageRepository,
   ) {}
 
-  async fetch(address: string, signal: AbortSignal): Promise<Picture> {
+  async fetch(address: string, caller: Caller): Promise<Picture> {
     const url = parseWebUrl(address);
-    const picture = (await this.stored(url)) ?? (await this.downloaded(url, signal));
+    const picture = (await this.stored(url)) ?? (await this.downloaded(url, caller));
     if (picture.type !== 'image/gif' && picture.bytes.length > MOST_STILL_BYTES) {
       throw new CommandError('The image is too large: the limit is 5 MB, or 15 MB for a GIF.');
     }
@@ -38,13 +38,14 @@ export class Pictures {
     throw new CommandError('That image has expired, or never existed. Make a new one with meme generate.');
   }
 
-  private async downloaded(address: URL, signal: AbortSignal): Promise<Picture> {
+  private async downloaded(address: URL, { agent, signal }: Caller): Promise<Picture> {
     const { url, bytes } = await download(address.href, {
       maxBytes: MOST_GIF_BYTES,
       allowHosts: this.settings.web.allowHosts,
       accept: 'image/png, image/jpeg, image/gif, image/webp, */*;q=0.1',
       timeoutMs: this.settings.twitter.timeoutSeconds * 1000,
       signal,
+      account: agent.account,
     });
     const type = imageTypeOf(bytes);
     if (!type) throw new CommandError('--media_url does not lead to a PNG, JPEG, GIF or WebP image.');

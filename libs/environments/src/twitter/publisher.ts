@@ -28,7 +28,7 @@ export class Publisher {
     if (first) return posted(first, ' That was within the last 24 hours, so it was not repeated.');
 
     const picture = mediaUrl
-      ? await beforeSending(this.pictures.fetch(mediaUrl, signal), IMAGE_FAILED)
+      ? await beforeSending(this.pictures.fetch(mediaUrl, { agent, signal }), IMAGE_FAILED)
       : undefined;
     const id = await twitter.post({ text, replyTo, picture });
     // The post is out, and the agent must get its id whatever the store does.

@@ -37,9 +37,10 @@ export function openCommand(web: Web, { timeoutSeconds, summarySeconds }: WebSet
 
     async run({ text, flags }, context) {
       const url = parseWebUrl(text).href;
-      const key = `${context.agent.id} ${url}`;
+      const { agent, signal } = context;
+      const key = `${agent.id} ${url}`;
       let page = flags.page ? opened.get(key) : undefined;
-      if (!page) opened.set(key, (page = await web.read(url, context.signal).catch(toCommandError)));
+      if (!page) opened.set(key, (page = await web.read(url, signal, agent.account).catch(toCommandError)));
 
       const screens = new PageScreens(url, page);
       return flags.page ? screens.page(Number(flags.page)) : summaryOrFirstPage(web, page, screens, context);

@@ -2,10 +2,12 @@ import { startFakeBrowserless } from '@test/fakes/browserless';
 import { startFakeOpenAi } from '@test/fakes/openai';
 import { startFakeSerper } from '@test/fakes/serper';
 import { paragraphs, startSite } from '@test/support/pages';
+import { until } from '@test/support/until';
 import { Settings } from '@world/config';
+import { parserPool } from '../../../web/src/extract/parser-pool';
 import { createWeb } from './web.environment';
 
-const { signal } = new AbortController();
+const neverAborted = new AbortController().signal;
 const TEXT = { 'content-type': 'text/plain' };
 
 let site, model, serper, browser;
@@ -23,11 +25,11 @@ beforeEach(() => model.reset());
 const webWith = (variables = {}) => createWeb(new Settings({ WEB_ALLOW_HOSTS: site.host, ...variables }));
 
 /** Runs a command, and gives its own words apart from the outside text. */
-async function run(command, text, { page, agent = 'ada' } = {}) {
+async function run(command, text, { page, agent = 'ada', account = 'default', signal = neverAborted } = {}) {
   const written = [];
   let tokens = 0;
   const context = {
-    agent: { id: agent },
+    agent: { id: agent, account },
     signal,
     write: (output) => written.push(output),
     countTokens: (n) => (tokens += n),
@@ -40,6 +42,23 @@ async function run(command, text, { page, agent = 'ada' } = {}) {
 
 describe('web open', () => {
   const opener = (variables) => webWith(variables).commands[0];
+
+  it("parses one key's tiny page while another key's slow pages fill the threads", async () => {
+    const open = opener();
+    const leaving = new AbortController();
+    const waiting = jest.spyOn(parserPool, 'extract');
+    const url = site.serve('<div>'.repeat(500_000));
+    const slow = Array.from({ length: 6 }, (_, index) =>
+      run(open, url, { agent: `agent-${index}`, account: 'greedy', signal: leaving.signal }),
+    );
+    await until(() => expect(waiting).toHaveBeenCalledTimes(slow.length));
+    waiting.mockRestore();
+
+    const tiny = run(open, site.serve('<p>Tiny</p>'), { account: 'modest' });
+    expect((await Promise.race([tiny, ...slow])).outside).toContain('Tiny');
+    leaving.abort(new Error('Left'));
+    await expect(Promise.any(slow)).rejects.toMatchObject({ errors: slow.map(() => new Error('Left')) });
+  });
 
   it('pages the copy that this agent opened, and fetches afresh without --page', async () => {
     let edition = 0;
@@ -117,7 +136,8 @@ describe('web search', () => {
 });
 
 it('tells the doctor what is off, well and failing', async () => {
-  const states = async (variables) => (await webWith(variables).check(signal)).map(({ state }) => state);
+  const states = async (variables) =>
+    (await webWith(variables).check(neverAborted)).map(({ state }) => state);
   const all = { ...serper.env, ...browser.env };
   expect(await states({})).toEqual(['off', 'off']);
   expect(await states(all)).toEqual(['ok', 'ok']);

@@ -1,13 +1,16 @@
+import { FairSemaphore, withDeadline } from '@world/common';
 import { availableParallelism } from 'node:os';
-import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
-import { withDeadline } from '../deadline';
+import type { Limits } from '../limits';
 import { WebError } from '../web-error';
 import type { Resource } from './extract.thread';
 import type { Extraction, Unreadable } from './extraction';
 
 /** Two at least, so that one slow page does not hold up the rest. */
 const THREADS = Math.min(4, Math.max(2, availableParallelism() - 1));
+/** Only for an account that has no page in a thread. */
+const SPARE_THREADS = 1;
+const MAX_THREADS = THREADS + SPARE_THREADS;
 
 const outOfMemory = () => new WebError('The page is too large or complex: parsing ran out of memory.');
 
@@ -15,13 +18,13 @@ const outOfMemory = () => new WebError('The page is too large or complex: parsin
 export class ParserPool {
   private readonly threads: Piscina<Resource, Extraction | Unreadable>;
   /** Pages wait here and not in the pool, so that a deadline counts parsing alone. */
-  private readonly inTurn = pLimit(THREADS);
+  private readonly slots = new FairSemaphore(THREADS, SPARE_THREADS);
 
   constructor(private readonly limits = { timeoutMs: 30_000, megabytesPerThread: 512 }) {
     this.threads = new Piscina({
       filename: require.resolve('./extract.thread.js'),
       minThreads: 0,
-      maxThreads: THREADS,
+      maxThreads: MAX_THREADS,
       idleTimeout: 60_000,
       niceIncrement: 5,
       recordTiming: false,
@@ -31,20 +34,23 @@ export class ParserPool {
     this.threads.on('error', () => {});
   }
 
-  async extract(resource: Resource, signal?: AbortSignal): Promise<Extraction> {
+  async extract(
+    resource: Resource,
+    { account = '', signal }: Pick<Limits, 'account' | 'signal'> = {},
+  ): Promise<Extraction> {
     const { timeoutMs } = this.limits;
     const late = () =>
       new WebError(`The page is too complex: parsing timed out after ${timeoutMs / 1000} s.`);
-    const outcome = await this.inTurn(() =>
-      withDeadline({ timeoutMs, late, signal }, (signal) => this.runWithinMemory(resource, signal)),
-    );
+    const parse = () =>
+      withDeadline({ timeoutMs, late, signal }, ({ signal }) => this.runWithinMemory(resource, signal));
+    const outcome = await this.slots.run(account, parse, signal);
     if ('problem' in outcome) throw new WebError(outcome.problem);
     return outcome;
   }
 
   /** A thread's cap covers only its heap. A PDF inflates outside that, so the process's growth is watched too. */
   private runWithinMemory(resource: Resource, signal: AbortSignal): Promise<Extraction | Unreadable> {
-    const ceiling = process.memoryUsage.rss() + THREADS * this.limits.megabytesPerThread * 2 ** 20;
+    const ceiling = process.memoryUsage.rss() + MAX_THREADS * this.limits.megabytesPerThread * 2 ** 20;
     return new Promise((resolve, reject) => {
       const watch = setInterval(() => process.memoryUsage.rss() > ceiling && reject(outOfMemory()), 100);
       this.threads

@@ -1,13 +1,8 @@
-import { lookup } from 'node:dns/promises';
+import { shorten } from '@world/common';
 import { isIP } from 'node:net';
 import { WebError } from '../web-error';
+import { dnsResolver } from './dns-resolver';
 import { isPublicAddress } from './public-address';
-
-/** Gives the IP addresses of a host name. */
-export type Resolver = (hostname: string) => Promise<string[]>;
-
-const resolveByDns: Resolver = async (hostname) =>
-  (await lookup(hostname, { all: true })).map(({ address }) => address);
 
 const hostOf = (url: URL) => url.hostname.replace(/\.$/, '');
 const portOf = (url: URL) => url.port || (url.protocol === 'https:' ? '443' : '80');
@@ -26,7 +21,7 @@ export class AddressGuard {
 
   constructor(
     allowHosts: readonly string[] = [],
-    private readonly resolve = resolveByDns,
+    private readonly resolve = dnsResolver(),
   ) {
     this.allowed = new Set(allowHosts.map(canonical));
   }
@@ -52,7 +47,7 @@ export class AddressGuard {
     const host = url.hostname.replace(/^\[|\]$/g, '');
     if (isIP(host)) return [host];
     return this.resolve(host).catch(() => {
-      throw new WebError(`The host ${host.slice(0, 253)} was not found. Check its spelling.`);
+      throw new WebError(`The host ${shorten(host, 253)} was not found. Check its spelling.`);
     });
   }
 }

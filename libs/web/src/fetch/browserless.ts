@@ -1,5 +1,12 @@
-import { httpError, type Vendor, VendorError } from '@world/llm';
-import { callService, type Limits, type ServiceReply } from '../call-service';
+import {
+  callVendor,
+  httpError,
+  type Vendor,
+  VendorError,
+  type VendorReply,
+  type VendorRequest,
+} from '@world/http';
+import type { Limits } from '../limits';
 import type { AddressGuard } from './address-guard';
 import type { Download } from './download';
 import { statusFailure } from './site-failures';
@@ -14,7 +21,7 @@ export class Browserless {
 
   constructor(
     private readonly token?: string,
-    private readonly baseURL = 'https://production-sfo.browserless.io',
+    private readonly baseUrl = 'https://production-sfo.browserless.io',
   ) {
     const settings = { apiKey: 'BROWSERLESS_TOKEN', baseUrl: 'BROWSERLESS_URL' };
     this.vendor = { name: 'Browserless', settings, secrets: [token] };
@@ -23,16 +30,18 @@ export class Browserless {
   async render(url: URL, guard: AddressGuard, limits: Limits): Promise<Download> {
     await guard.requireAllowed(url);
     // No `bestAttempt`: a page that it rescues comes without the headers that say where the browser ended up.
-    const data = {
+    const body = {
       url: url.href,
       gotoOptions: { waitUntil: 'networkidle2', timeout: limits.timeoutMs },
       rejectResourceTypes: ['image', 'media', 'font'],
     };
-    const reply = await callService(
-      this.vendor,
-      { method: 'POST', baseURL: this.baseURL, url: '/content', params: { token: this.token }, data },
-      { ...limits, timeoutMs: limits.timeoutMs + GRACE_MS },
-    );
+    const reply = await callVendor(this.vendor, {
+      ...limits,
+      ...this.route('content'),
+      method: 'POST',
+      body,
+      timeoutMs: limits.timeoutMs + GRACE_MS,
+    });
     if (reply.status === 500) {
       throw new VendorError('request', `Browserless could not load the page from ${url.host} (HTTP 500).`);
     }
@@ -42,19 +51,22 @@ export class Browserless {
     const status = Number(reply.headers['x-response-code']);
     if (status >= 400) throw statusFailure(final, status);
     // The browser has decoded the page, whatever charset its `<meta>` still names.
-    return { url: final.href, contentType: 'text/html; charset=utf-8', bytes: reply.body };
+    return { url: final.href, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(reply.body) };
   }
 
   async probe(limits: Limits): Promise<string> {
-    const request = { baseURL: this.baseURL, url: '/active', params: { token: this.token } };
-    const reply = await callService(this.vendor, request, limits);
+    const reply = await callVendor(this.vendor, { ...limits, ...this.route('active') });
     if (reply.status >= 300) throw httpError(this.vendor, reply);
     return 'Browserless answers.';
+  }
+
+  private route(name: string): VendorRequest {
+    return { url: `${this.baseUrl.replace(/\/+$/, '')}/${name}`, query: { token: this.token } };
   }
 }
 
 /** The browser follows redirects by itself, so a page is shown only if the place where it ended is allowed. */
-async function requireAllowedEnd({ headers }: ServiceReply, asked: URL, guard: AddressGuard): Promise<URL> {
+async function requireAllowedEnd({ headers }: VendorReply, asked: URL, guard: AddressGuard): Promise<URL> {
   const { 'x-response-url': ended, 'x-response-ip': address } = headers as Record<string, string | undefined>;
   const url = ended ? resolveWebUrl(ended) : asked;
   await guard.requireAllowed(url);

@@ -11,6 +11,8 @@ export interface DownloadOptions {
   /** For the whole download, with its redirects. Default: 30,000. */
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** Whose download this is. Name look-ups are shared fairly between accounts. */
+  account?: string;
 }
 
 export interface Download {

@@ -1,10 +1,11 @@
+import { withDeadline } from '@world/common';
 import axios, { type AxiosResponse } from 'axios';
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import type { Readable } from 'node:stream';
-import { withDeadline } from '../deadline';
 import { WebError } from '../web-error';
 import { AddressGuard } from './address-guard';
+import { dnsResolver } from './dns-resolver';
 import type { Download, DownloadOptions } from './download';
 import { connectionFailure, statusFailure, tooLarge } from './site-failures';
 import { resolveWebUrl } from './web-url';
@@ -26,11 +27,11 @@ const client = axios.create({
 export function guardedGet(url: URL, options: DownloadOptions): Promise<Download> {
   const { timeoutMs = 30_000, signal } = options;
   const late = () => new WebError(`${url.host} timed out after ${timeoutMs / 1000} s.`);
-  return withDeadline({ timeoutMs, signal, late }, (signal) => follow(url, { ...options, signal }));
+  return withDeadline({ timeoutMs, signal, late }, ({ signal }) => follow(url, { ...options, signal }));
 }
 
 async function follow(url: URL, options: DownloadOptions): Promise<Download> {
-  const guard = new AddressGuard(options.allowHosts);
+  const guard = new AddressGuard(options.allowHosts, dnsResolver(options));
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const addresses = await guard.requireAllowed(url);
     let response: AxiosResponse<Readable> | undefined;

@@ -1,4 +1,4 @@
-import { type HttpFailure, retryAfterMs } from '@world/llm';
+import { type HttpFailure, retryAfterMs } from '@world/http';
 import { STATUS_CODES } from 'node:http';
 import { WebError } from '../web-error';
 

@@ -1,3 +1,4 @@
+import { shorten } from '@world/common';
 import { WebError } from '../web-error';
 
 /** `mailto:a` has a scheme, and `example.com:8080/a` has not. */
@@ -16,7 +17,7 @@ export function resolveWebUrl(address: string, base?: string): URL {
   }
   const url = new URL(address, base);
   if (url.protocol !== 'http:' && url.protocol !== 'https:') {
-    throw new WebError(`Only http and https addresses are allowed, not ${url.protocol.slice(0, 20)}`);
+    throw new WebError(`Only http and https addresses are allowed, not ${shorten(url.protocol, 20)}`);
   }
   return url;
 }

@@ -1,3 +1,4 @@
+import { oneLine } from '@world/common';
 import type { Findings, Hit } from './search-engine';
 
 const MAX_RESULTS = 10;
@@ -19,10 +20,7 @@ export function formatFindings({ answers, results }: Findings): string {
 }
 
 function formatHit({ title = '', url = '', snippet = '' }: Hit, snippetLength: number): string {
-  return [clip(title, 150), clip(url, 2000), clip(snippet, snippetLength)].filter(Boolean).join('\n');
-}
-
-function clip(text: string, length: number): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return line.length > length ? `${line.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : line;
+  return [oneLine(title, 150), oneLine(url, 2000), oneLine(snippet, snippetLength)]
+    .filter(Boolean)
+    .join('\n');
 }

@@ -1,5 +1,5 @@
-import { type Vendor, vendorError } from '@world/llm';
-import type { Limits } from '../call-service';
+import { parseJson, type Vendor, vendorError } from '@world/http';
+import type { Limits } from '../limits';
 
 export interface Hit {
   title?: string;
@@ -25,14 +25,10 @@ export type Loose = Record<string, unknown>;
 const isObject = (value: unknown): value is Loose =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-export function parseReply(vendor: Vendor, body: Buffer): Loose {
-  try {
-    const reply: unknown = JSON.parse(body.toString());
-    if (isObject(reply)) return reply;
-  } catch {
-    // Reported below, as JSON of the wrong shape is.
-  }
-  throw vendorError(vendor, 'malformed');
+export function parseReply(vendor: Vendor, body: string): Loose {
+  const reply = parseJson(body);
+  if (!isObject(reply)) throw vendorError(vendor, 'malformed');
+  return reply;
 }
 
 /** The objects in a field that may hold one, several or none. */

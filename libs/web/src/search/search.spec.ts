@@ -70,7 +70,7 @@ describe('Serper', () => {
     await expect(search(serper, SERPER_ERRORS.credit)).rejects.toMatchObject({ fault: 'credit' });
     await expect(search(serper, SERPER_ERRORS.pattern)).rejects.toThrow('not allowed for free accounts');
     const echo = { status: 403, body: { message: `Bad ${serper.options.serperApiKey}` } };
-    await expect(search(serper, echo)).rejects.toThrow('"Bad [key]"');
+    await expect(search(serper, echo)).rejects.toThrow('"Bad [hidden]"');
   });
 });
 

@@ -1,5 +1,6 @@
-import { httpError, type Vendor, VendorError } from '@world/llm';
-import { callService, type Limits, type ServiceReply } from '../call-service';
+import { oneLine } from '@world/common';
+import { callVendor, httpError, type Vendor, VendorError, type VendorReply } from '@world/http';
+import type { Limits } from '../limits';
 import { asText, type Findings, joinText, objectsIn, parseReply, type SearchEngine } from './search-engine';
 
 const VENDOR: Vendor = { name: 'SearXNG', settings: { baseUrl: 'SEARXNG_URL' } };
@@ -44,12 +45,12 @@ export class Searxng implements SearchEngine {
     return 'SearXNG answers, with JSON on.';
   }
 
-  private ask(q: string, limits: Limits): Promise<ServiceReply> {
-    return callService(VENDOR, { url: this.url, params: new URLSearchParams({ q, format: 'json' }) }, limits);
+  private ask(q: string, limits: Limits): Promise<VendorReply> {
+    return callVendor(VENDOR, { ...limits, url: this.url, query: { q, format: 'json' } });
   }
 }
 
-function failure(reply: ServiceReply): VendorError {
+function failure(reply: VendorReply): VendorError {
   if (reply.status !== 403) return httpError(VENDOR, reply);
   return new VendorError(
     'auth',
@@ -61,6 +62,6 @@ function outage(engines: unknown[]): VendorError {
   const reasons = engines.map((engine) => joinText(': ', ...[engine].flat())).join(', ');
   return new VendorError(
     'server',
-    `SearXNG could not search, as its engines are unavailable (${reasons.replace(/\s+/g, ' ').slice(0, 300)}). Try again later.`,
+    `SearXNG could not search, as its engines are unavailable (${oneLine(reasons, 300)}). Try again later.`,
   );
 }

@@ -1,5 +1,5 @@
-import { httpError, type Vendor } from '@world/llm';
-import { callService, type Limits } from '../call-service';
+import { callVendor, httpError, type Vendor } from '@world/http';
+import type { Limits } from '../limits';
 import { asText, type Findings, joinText, objectsIn, parseReply, type SearchEngine } from './search-engine';
 
 /** Google, through serper.dev. */
@@ -8,20 +8,21 @@ export class Serper implements SearchEngine {
 
   constructor(
     private readonly apiKey: string,
-    private readonly baseURL = 'https://google.serper.dev',
+    private readonly baseUrl = 'https://google.serper.dev',
   ) {
     const settings = { apiKey: 'SERPER_API_KEY', baseUrl: 'SERPER_BASE_URL' };
     this.vendor = { name: 'Serper', settings, secrets: [apiKey] };
   }
 
   async search(query: string, limits: Limits): Promise<Findings> {
-    const { baseURL, vendor } = this;
-    const headers = { 'X-API-KEY': this.apiKey };
-    const reply = await callService(
-      vendor,
-      { method: 'POST', baseURL, url: '/search', headers, data: { q: query } },
-      limits,
-    );
+    const { baseUrl, vendor } = this;
+    const reply = await callVendor(vendor, {
+      ...limits,
+      method: 'POST',
+      url: `${baseUrl.replace(/\/+$/, '')}/search`,
+      headers: { 'X-API-KEY': this.apiKey },
+      body: { q: query },
+    });
     if (reply.status !== 200) throw httpError(vendor, reply);
 
     const { answerBox, knowledgeGraph, organic } = parseReply(vendor, reply.body);
@@ -47,7 +48,7 @@ export class Serper implements SearchEngine {
   }
 
   async probe(limits: Limits): Promise<string> {
-    const reply = await callService(this.vendor, { url: this.baseURL }, limits);
+    const reply = await callVendor(this.vendor, { ...limits, url: this.baseUrl });
     if (reply.status >= 500) throw httpError(this.vendor, reply);
     return 'Serper answers. Its key is not tried, since that costs a credit.';
   }

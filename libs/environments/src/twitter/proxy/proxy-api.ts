@@ -1,8 +1,17 @@
 import type { XProxyAccount } from '@world/config';
-import { httpError, retryAfterMs, type Vendor, vendorError } from '@world/llm';
+import {
+  callVendor,
+  httpError,
+  parseJson,
+  requireShape,
+  retryAfterMs,
+  type Vendor,
+  vendorError,
+  type VendorReply,
+  type VendorRequest,
+} from '@world/http';
 import { CommandError } from '@world/sdk';
 import { z, type ZodType } from 'zod';
-import { parseJson, requireShape, send, type VendorReply, type VendorRequest } from '../../vendor-http';
 import { adviceOnRefusal, NO_CREDITS } from '../x-rules';
 
 const Complaint = z.object({
@@ -47,7 +56,7 @@ export class ProxyApi {
   private send(method: 'GET' | 'POST', route: string, body?: object): Promise<VendorReply> {
     const url = `${this.account.baseUrl.replace(/\/api$/, '')}/api/${route}`;
     const headers = { authorization: `Bearer ${this.account.apiKey}` };
-    return send(this.vendor, { method, url, headers, body, ...this.limits });
+    return callVendor(this.vendor, { method, url, headers, body, ...this.limits });
   }
 
   private read<Shape>(shape: ZodType<Shape>, route: string, reply: VendorReply): Shape {

@@ -1,7 +1,13 @@
 import type { XCredentials } from '@world/config';
-import { type Vendor, VendorError } from '@world/llm';
+import {
+  callVendor,
+  parseJson,
+  requireShape,
+  type Vendor,
+  VendorError,
+  type VendorRequest,
+} from '@world/http';
 import { z, type ZodType } from 'zod';
-import { parseJson, requireShape, send, type VendorRequest } from '../../vendor-http';
 import type { Post } from '../twitter';
 import { toPost, V2Post, V2User } from '../v2-shapes';
 import { authorization, type Query, queryString } from './oauth';
@@ -84,7 +90,7 @@ export class XApi {
     const url = new URL(`${this.root}/${path}`);
     url.search = queryString(query);
     const headers = { authorization: authorization(credentials, method, url, query) };
-    const reply = await send(this.vendor, { method, url: url.href, headers, body, timeoutMs, signal });
+    const reply = await callVendor(this.vendor, { method, url: url.href, headers, body, timeoutMs, signal });
     const failure = failureIn(reply, this.vendor, path);
     if (failure) throw failure;
     return parseJson(reply.body);

@@ -1,7 +1,6 @@
-import { httpError, retryAfterMs, type Vendor, vendorError } from '@world/llm';
+import { httpError, parseJson, retryAfterMs, type Vendor, vendorError, type VendorReply } from '@world/http';
 import { CommandError } from '@world/sdk';
 import { z } from 'zod';
-import { parseJson, type VendorReply } from '../../vendor-http';
 import { adviceOnRefusal, NO_CREDITS } from '../x-rules';
 
 const Text = z.string().optional().catch(undefined);

@@ -1,6 +1,6 @@
+import { sleep } from '@world/common';
 import { CommandError } from '@world/sdk';
 import type { Image } from '@world/store';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { MOST_STILL_BYTES } from '../pictures';
 import { Id } from '../v2-shapes';
@@ -45,7 +45,7 @@ async function uploadInSegments(api: XApi, { type, bytes }: Image, signal: Abort
     if (progress.state === 'failed' || Date.now() + waitMs > deadline) {
       throw new CommandError('X failed to process the GIF, or took too long. Try a smaller one.');
     }
-    await sleep(waitMs, undefined, { signal });
+    await sleep(waitMs, signal);
     ({ processing_info: progress } = await api.data(Progress, status));
   }
   return id;

@@ -1,4 +1,4 @@
-import { vendorError } from '@world/llm';
+import { vendorError } from '@world/http';
 import { z } from 'zod';
 import { beforeSending, IMAGE_FAILED, NOT_CHANGED } from '../before-sending';
 import type { BackEnd, NewPost, Page, Post, Thread, Twitter, User } from '../twitter';

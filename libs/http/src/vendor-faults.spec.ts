@@ -30,7 +30,7 @@ describe('httpError', () => {
     [{ error: 'No.' }],
     [{ detail: [{ msg: 'No.' }] }],
     [[{ error: { message: 'No.' } }]],
-    [Buffer.from('{"message":"No."}')],
+    ['{"message":"No."}'],
     ['No.\n'],
   ])('quotes the words of %j', (body) => {
     expect(httpError(vendor, { status: 401, body }).message).toBe(
@@ -39,7 +39,7 @@ describe('httpError', () => {
   });
 
   it.each([KEY, encodeURIComponent(KEY), 'sk-live*******6789', `${'x'.repeat(290)} ${KEY}`])(
-    'strikes the key from %s',
+    'hides the key in %s',
     (echo) => {
       expect(httpError(vendor, { status: 401, body: echo }).message).not.toMatch(/sk-|6789/);
     },

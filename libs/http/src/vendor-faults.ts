@@ -1,5 +1,7 @@
+import { oneLine, Redactor } from '@world/common';
+import type { ZodType } from 'zod';
 import { readComplaint } from './complaint';
-import { VendorError, type VendorFault } from '@world/http';
+import { VendorError, type VendorFault } from './vendor-error';
 
 /** An outside service, as its failures should describe it. */
 export interface Vendor {
@@ -9,13 +11,13 @@ export interface Vendor {
   settings?: { apiKey?: string; baseUrl?: string; model?: string; temperature?: string };
   /** The model that is asked for, if any. */
   model?: string;
-  /** Struck from whatever the service says. */
+  /** Hidden in whatever the service says. */
   secrets?: readonly (string | undefined)[];
 }
 
 export interface HttpFailure {
   status: number;
-  /** Text, bytes or parsed JSON. */
+  /** Text or parsed JSON. */
   body?: unknown;
   /** With names in lower case. */
   headers?: Readonly<Record<string, unknown>>;
@@ -48,6 +50,20 @@ export function networkError(vendor: Vendor, error: unknown): VendorError {
   if (syscall === 'connect' || NOT_CONNECTED.test(code)) return vendorError(vendor, 'unreachable', { code });
   if (TIMED_OUT.test(code)) return vendorError(vendor, 'timeout');
   return vendorError(vendor, code.startsWith('HPE_') ? 'malformed' : 'cut');
+}
+
+export function requireShape<Shape>(vendor: Vendor, shape: ZodType<Shape>, json: unknown): Shape {
+  const parsed = shape.safeParse(json);
+  if (!parsed.success) throw vendorError(vendor, 'malformed');
+  return parsed.data;
+}
+
+export function tooLargeError({ name }: Vendor, maxBytes: number): VendorError {
+  const megabytes = Number((maxBytes / 2 ** 20).toPrecision(3));
+  return new VendorError(
+    'malformed',
+    `${name} sent a reply that is too large: the limit is ${megabytes} MB.`,
+  );
 }
 
 interface Evidence {
@@ -142,17 +158,9 @@ function explain(
   }
 }
 
-function quote(said: string, secrets: Vendor['secrets'] = []): string {
-  let text = said;
-  for (const secret of secrets) {
-    if (secret) text = text.replaceAll(secret, '[key]').replaceAll(encodeURIComponent(secret), '[key]');
-  }
-  const line = text
-    .slice(0, QUOTE_CHARACTERS * 2)
-    .split(/[\s\p{Cc}]+/u)
-    // Vendors echo a wrong key with only its middle starred out.
-    .map((word) => (word.includes('***') ? '[key]' : word))
-    .join(' ')
-    .trim();
-  return line.length > QUOTE_CHARACTERS ? `${line.slice(0, QUOTE_CHARACTERS)}…` : line;
+function quote(said: string, secrets: Vendor['secrets']): string {
+  if (!said) return '';
+  const words = new Redactor(secrets).hide(said).split(/[\s\p{Cc}]+/u, QUOTE_CHARACTERS);
+  // Vendors also echo a wrong key with only its middle starred out.
+  return oneLine(words.map((word) => (word.includes('***') ? '[hidden]' : word)).join(' '), QUOTE_CHARACTERS);
 }

@@ -1,3 +1,5 @@
+import { parseJson } from './json';
+
 /** What a service said about a failure. */
 export interface Complaint {
   message: string;
@@ -10,7 +12,6 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 /** Reads an error body, raw or parsed, in any of the shapes that vendors use. */
 export function readComplaint(body: unknown): Complaint {
-  if (Buffer.isBuffer(body)) return readComplaint(body.toString());
   if (typeof body === 'string') return readText(body);
   if (Array.isArray(body)) return readComplaint(body[0]);
   if (!isRecord(body)) return { message: '', codes: '' };
@@ -24,11 +25,8 @@ export function readComplaint(body: unknown): Complaint {
 }
 
 function readText(text: string): Complaint {
-  try {
-    const parsed: unknown = JSON.parse(text);
-    if (isRecord(parsed)) return readComplaint(parsed);
-  } catch {
-    // It is prose, or a proxy's error page.
-  }
+  const parsed = parseJson(text);
+  if (isRecord(parsed)) return readComplaint(parsed);
+  // It is prose, or a proxy's error page.
   return { message: text.trimStart().startsWith('<') ? '' : text, codes: '' };
 }
