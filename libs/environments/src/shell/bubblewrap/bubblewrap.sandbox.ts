@@ -1,3 +1,4 @@
+import { withDeadline } from '@world/common';
 import type { Settings } from '@world/config';
 import { CommandError } from '@world/sdk';
 import { mkdtemp, rm } from 'node:fs/promises';
@@ -6,16 +7,18 @@ import { join } from 'node:path';
 import { HOME, MB, type Execution, type Exit, type OutputListener, type Sandbox } from '../sandbox';
 import { protectedPaths } from '../workspace/protected-paths';
 import { prepareWorkspace } from '../workspace/workspaces';
-import { Doorway } from './doorway';
 import { baseArguments, SEAL } from './layout';
 import { Masks } from './masks';
+import { MountNamespaces } from './mount-namespaces';
 import { findProgram, SYSTEM_PATH } from './programs';
 import { ARGUMENTS_FD, FILE_ARGUMENTS } from './sandbox-process';
 import { MAIN, setupScript } from './script';
 import { Standby } from './standby';
 
 const NOTABLE_TOOLS = 'git python3 node npm perl gcc make jq curl sqlite3';
-const PROBE_TIMEOUT_MS = 20_000;
+const UNFINISHED = 'a trial command did not finish';
+/** The grace lets the killed command end before its folder is removed. */
+const PROBE_DEADLINE = { timeoutMs: 20_000, graceMs: 5000, late: () => new Error(UNFINISHED) };
 
 /** Real programs, in Linux namespaces and under resource limits. */
 export class BubblewrapSandbox implements Sandbox {
@@ -23,7 +26,7 @@ export class BubblewrapSandbox implements Sandbox {
   private readonly prlimit = findProgram('prlimit', SYSTEM_PATH);
   private readonly bash = findProgram('bash', SYSTEM_PATH);
   private readonly standby = new Standby();
-  private readonly doorway = new Doorway();
+  private readonly namespaces = new MountNamespaces();
   private readonly base: string[];
   private tools: string[] = [];
 
@@ -54,7 +57,7 @@ export class BubblewrapSandbox implements Sandbox {
     const { workspace } = execution;
     const masks = workspace.isBorrowed ? new Masks(workspace.path) : undefined;
     try {
-      const { launcher, source } = await this.doorway.enter(workspace);
+      const { launcher, source } = await this.namespaces.accessTo(workspace);
       await masks?.raise(() => protectedPaths(workspace.path, this.settings), signal);
       const argv = [
         [...launcher, this.bwrap, ...this.base, '--args', String(ARGUMENTS_FD)],
@@ -75,7 +78,7 @@ export class BubblewrapSandbox implements Sandbox {
 
   async close(): Promise<void> {
     await this.standby.close();
-    await this.doorway.close();
+    await this.namespaces.close();
   }
 
   /** Set inside the user namespace, where the kernel counts this sandbox's processes apart from its user's others. */
@@ -94,12 +97,11 @@ export class BubblewrapSandbox implements Sandbox {
     const command = `for tool in ${NOTABLE_TOOLS}; do if hash $tool 2>&-; then echo $tool; fi; done`;
     const workspace = await prepareWorkspace(folder);
     let output = '';
-    const exit = await this.run(
-      { command, workspace, cwd: HOME, variables: new Map(), maxFileBytes: 0 },
-      (_, bytes) => (output += bytes.toString()),
-      AbortSignal.timeout(PROBE_TIMEOUT_MS),
+    const execution = { command, workspace, cwd: HOME, variables: new Map(), maxFileBytes: 0 };
+    const exit = await withDeadline(PROBE_DEADLINE, ({ signal }) =>
+      this.run(execution, (_, bytes) => (output += bytes.toString()), signal),
     );
-    if (exit?.code !== 0) throw new Error(output.trim() || 'a trial command did not finish');
+    if (exit?.code !== 0) throw new Error(output.trim() || UNFINISHED);
     return output.split('\n').filter(Boolean);
   }
 }

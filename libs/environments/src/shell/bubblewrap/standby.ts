@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { sleep } from '@world/common';
 import { isDeepStrictEqual } from 'node:util';
 import { Pipes } from './pipes';
 import { SandboxProcess } from './sandbox-process';

@@ -3,9 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import type { Workspace } from '../workspace/workspace';
 import { findProgram, HostShell, quote, SYSTEM_PATH } from './programs';
 
-const DOOR = '/mnt';
+const MOUNT_POINT = '/mnt';
 
-export interface Entrance {
+export interface WorkspaceAccess {
   /** What to start bubblewrap through, if anything. */
   launcher: string[];
   /** Where bubblewrap then finds the workspace. */
@@ -16,10 +16,10 @@ export interface Entrance {
  * Lets root start bubblewrap as a workspace's owner, who may not pass through the private folders above it.
  * A mount namespace of our own, made once and held by a descriptor, shows the workspaces at a place that anyone may pass.
  */
-export class Doorway {
+export class MountNamespaces {
   private readonly namespaces = new Map<string, Promise<number>>();
 
-  async enter({ path, owner, isBorrowed }: Workspace): Promise<Entrance> {
+  async accessTo({ path, owner, isBorrowed }: Workspace): Promise<WorkspaceAccess> {
     if (!owner?.uid) return { launcher: [], source: path };
     const namespace = await this.namespaceShowing(isBorrowed ? path : dirname(path));
     return {
@@ -29,7 +29,7 @@ export class Doorway {
         `--setuid=${owner.uid}`,
         `--setgid=${owner.gid}`,
       ],
-      source: isBorrowed ? DOOR : join(DOOR, basename(path)),
+      source: isBorrowed ? MOUNT_POINT : join(MOUNT_POINT, basename(path)),
     };
   }
 
@@ -54,7 +54,7 @@ export class Doorway {
 async function openNamespace(folder: string): Promise<number> {
   const shell = new HostShell('unshare', ['--mount', '--propagation=slave']);
   try {
-    await shell.run(`mount --no-mtab --rbind ${quote(folder)} ${DOOR}`);
+    await shell.run(`mount --no-mtab --rbind ${quote(folder)} ${MOUNT_POINT}`);
     return openSync(`/proc/${shell.pid}/ns/mnt`, 'r');
   } finally {
     await shell.close();
