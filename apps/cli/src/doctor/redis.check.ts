@@ -2,18 +2,28 @@ import type { Settings } from '@world/config';
 import { Redis } from 'ioredis';
 import { failing, type Finding, off, ok } from './examine';
 
+const RIGHTS = '~bull:* &world:* +@all -@dangerous +info';
+
 export async function checkRedis({ jobs: { redisUrl } }: Settings): Promise<Finding> {
   if (!redisUrl) return off('Jobs run inside the gateway. Set REDIS_URL to use workers.');
-  const redis = new Redis(redisUrl, { lazyConnect: true, retryStrategy: () => null });
+  const redis = new Redis(redisUrl, {
+    lazyConnect: true,
+    enableReadyCheck: false,
+    retryStrategy: () => null,
+  });
   // A failed `connect` only says that the connection closed. The cause comes as an event.
   let cause: NodeJS.ErrnoException | undefined;
   redis.on('error', (error) => (cause ??= error));
   try {
     await redis.connect();
-    // Hosted services often forbid CONFIG, but not INFO.
-    return judge(await redis.info());
+    // The queues need INFO, scripts and channels. Hosted services often forbid CONFIG and CLIENT LIST.
+    const info = await redis.info();
+    await redis.eval('return', 1, 'bull:probe');
+    await redis.publish('world:probe', '');
+    return judge(info);
   } catch (error) {
     const { message, code } = cause ?? (error as NodeJS.ErrnoException);
+    if (message.startsWith('NOPERM')) return failing(`Its user lacks a right (${message}). Grant ${RIGHTS}.`);
     return failing(`Cannot use it (${message || code}). Check REDIS_URL, and that Redis is running.`);
   } finally {
     redis.disconnect();
