@@ -18,7 +18,10 @@ export type JobHandler<Payload> = (
 export interface QueueLimits {
   /** Jobs at once in this process. */
   concurrency: number;
-  /** Slots beyond `concurrency`, only for a job whose group has nothing running in this process. Default: 0. */
+  /**
+   * Slots beyond `concurrency`, only for a job whose group has nothing running in this process. Default: 0.
+   * With any, a freed regular slot also goes to the waiting group that holds fewest, whatever its priority.
+   */
   spare?: number;
   /** Jobs at once in all processes. */
   totalConcurrency?: number;

@@ -14,7 +14,7 @@ export interface Job<Payload = unknown> extends JobRef {
   live: boolean;
   /** Lower runs sooner; 0 is the front. */
   priority: number;
-  /** Whose job it is. The slots of a busy queue are shared evenly between groups. Jobs with none are one group. */
+  /** Whose job it is. It counts in a queue with `spare` slots, where jobs with none are one group. */
   group?: string;
   /** Jobs of one queue that share this run one at a time, in order. */
   serialKey?: string;

@@ -6,6 +6,8 @@ import { once } from 'node:events';
 import type { Consumer, JobHandler, QueueLimits } from '../consumer';
 import type { OutputChunk } from '../job';
 import type { Outcome } from '../outcome';
+import { FairWorker } from './fair-worker';
+import { startHeartbeat } from './heartbeat';
 import { takeLease } from './lease';
 import { CANCEL_CHANNEL, type JobData, LOCK_MS, lossOf, type Reply } from './protocol';
 import { connect, type JobsLog, listen, PATIENT, promptly, reportHealth, requireWritable } from './redis';
@@ -63,22 +65,19 @@ export class BullmqConsumer implements Consumer {
     return this;
   }
 
-  consume<Payload>(
-    queue: string,
-    { concurrency, totalConcurrency, rate }: QueueLimits,
-    handler: JobHandler<Payload>,
-  ): void {
-    const worker = new Worker<JobData<Payload>, Outcome>(
-      queue,
-      (job, token) => this.process(job, token!, handler),
-      {
-        ...WORKER_OPTIONS,
-        connection: this.redis,
-        concurrency,
-        limiter: rate && { max: rate.count, duration: rate.periodMs },
-        autorun: false,
-      },
-    );
+  consume<Payload>(queue: string, limits: QueueLimits, handler: JobHandler<Payload>): void {
+    const { concurrency, spare, totalConcurrency, rate } = limits;
+    const processor = (job: BullJob<JobData<Payload>>, token?: string) => this.process(job, token!, handler);
+    const options = {
+      ...WORKER_OPTIONS,
+      connection: this.redis,
+      concurrency,
+      limiter: rate && { max: rate.count, duration: rate.periodMs },
+      autorun: false as const,
+    };
+    const worker: Worker<JobData<Payload>, Outcome> = spare
+      ? new FairWorker(queue, processor, options, limits)
+      : new Worker(queue, processor, options);
     worker.on('error', (error) => this.warn(queue, error));
     worker.on('failed', (job, error) => {
       if (job && !(error instanceof CommandFailed)) {
@@ -86,6 +85,7 @@ export class BullmqConsumer implements Consumer {
       }
     });
     this.workers.push(worker);
+    this.cleanUps.push(startHeartbeat(this.redis, worker, (error) => this.warn(queue, error)));
     this.limitAcrossWorkers(queue, totalConcurrency)
       .then(() => worker.run())
       .catch((error: unknown) => this.warn(queue, error));

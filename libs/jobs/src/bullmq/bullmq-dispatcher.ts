@@ -8,9 +8,9 @@ import { QueueFullError, QueueUnavailableError } from '../errors';
 import type { Job, JobRef, JobSubscriber } from '../job';
 import type { Outcome } from '../outcome';
 import { DepthGauge } from './depth-gauge';
+import { JobMoves } from './job-moves';
 import { CANCEL_CHANNEL, type JobData, type Reply } from './protocol';
 import { connect, IMPATIENT, type JobsLog, listen, promptly, reportHealth, requireWritable } from './redis';
-import { removeJob } from './remove-job';
 import { SWEEP_MS, Subscriptions } from './subscriptions';
 
 const EVENTS_KEPT = 1000;
@@ -81,10 +81,8 @@ export class BullmqDispatcher implements Dispatcher {
   }
 
   async cancel({ id, queue }: JobRef): Promise<boolean> {
-    const [loss] = await promptly(
-      this.redis,
-      Promise.all([removeJob(this.redis, this.queue(queue), id), this.redis.publish(CANCEL_CHANNEL, id)]),
-    );
+    const removal = new JobMoves(this.redis, this.queue(queue)).remove(id);
+    const [loss] = await promptly(this.redis, Promise.all([removal, this.redis.publish(CANCEL_CHANNEL, id)]));
     if (loss) this.subscriptions.end(id, { loss });
     return loss === 'cancelled';
   }

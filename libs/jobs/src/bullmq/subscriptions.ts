@@ -2,6 +2,7 @@ import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Ending, JobRef, JobSubscriber, Loss } from '../job';
 import type { Outcome } from '../outcome';
+import { hasWorker } from './heartbeat';
 import { type JobData, lossOf, type Reply } from './protocol';
 import { promptly } from './redis';
 
@@ -71,35 +72,37 @@ export class Subscriptions {
   async sweep(olderThanMs = SWEEP_MS): Promise<void> {
     const latest = Date.now() - olderThanMs;
     const overdue = [...this.byJob.values()].filter(({ queuedAt = Infinity }) => queuedAt <= latest);
-    const workers = new Map<string, Promise<number>>();
     try {
       for (let start = 0; start < overdue.length; start += JOBS_PER_LOOK) {
-        await promptly(this.redis, this.lookUp(overdue.slice(start, start + JOBS_PER_LOOK), workers));
+        await promptly(this.redis, this.lookUp(overdue.slice(start, start + JOBS_PER_LOOK)));
       }
     } catch {
       for (const subscription of overdue) this.suspect(subscription, 'unreachable');
     }
   }
 
-  private async lookUp(subscriptions: Subscription[], workers: Map<string, Promise<number>>): Promise<void> {
+  private async lookUp(subscriptions: Subscription[]): Promise<void> {
     const keys = subscriptions.map(({ id, queue }) => this.queueOf(queue).toKey(id));
-    const states = (await this.redis.eval(LOOK_UP, keys.length, keys)) as State[];
-    const hasWorker = async (queue: string) => {
-      if (!workers.has(queue)) workers.set(queue, this.queueOf(queue).getWorkersCount());
-      return (await workers.get(queue)) !== 0;
-    };
-    const examine = async (subscription: Subscription, state?: State) => {
-      if (state === 'finished') await this.collect(subscription);
-      else if (state === 'missing') this.suspect(subscription, 'removed');
-      else if (await hasWorker(subscription.queue)) subscription.suspicion = undefined;
-      else this.suspect(subscription, 'no-worker');
-    };
-    const examinations: Promise<void>[] = [];
+    const [states, served] = await Promise.all([
+      this.redis.eval(LOOK_UP, keys.length, keys) as Promise<State[]>,
+      this.queuesWithWorker(subscriptions),
+    ]);
+    const finished: Subscription[] = [];
     for (const [index, subscription] of subscriptions.entries()) {
-      if (states[index] === 'running') subscription.suspicion = undefined;
-      else if (this.byJob.has(subscription.id)) examinations.push(examine(subscription, states[index]));
+      const state = states[index];
+      if (!this.byJob.has(subscription.id)) continue;
+      if (state === 'finished') finished.push(subscription);
+      else if (state === 'missing') this.suspect(subscription, 'removed');
+      else if (state === 'running' || served.has(subscription.queue)) subscription.suspicion = undefined;
+      else this.suspect(subscription, 'no-worker');
     }
-    await Promise.all(examinations);
+    await Promise.all(finished.map((subscription) => this.collect(subscription)));
+  }
+
+  private async queuesWithWorker(jobs: JobRef[]): Promise<Set<string>> {
+    const names = [...new Set(jobs.map(({ queue }) => queue))];
+    const answers = await Promise.all(names.map((name) => hasWorker(this.redis, this.queueOf(name))));
+    return new Set(names.filter((_, index) => answers[index]));
   }
 
   private async collect({ id, queue }: Subscription): Promise<void> {

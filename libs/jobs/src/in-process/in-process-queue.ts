@@ -1,8 +1,8 @@
 import type { JobHandler, QueueLimits } from '../consumer';
 import type { Ending, Job, JobSubscriber } from '../job';
+import { type SlotKind, Slots } from '../slots';
 
-interface Entry {
-  job: Job;
+interface Entry extends Job {
   subscriber: JobSubscriber;
 }
 
@@ -10,28 +10,30 @@ interface Entry {
 export class InProcessQueue {
   private readonly waiting: Entry[] = [];
   private readonly running = new Map<string, AbortController>();
-  private readonly busySerialKeys = new Set<string | undefined>();
+  private readonly slots: Slots;
   private readonly window = { endsAt: 0, started: 0 };
   private wakeUp?: NodeJS.Timeout;
 
   constructor(
     private readonly limits: QueueLimits,
     private readonly handler: JobHandler<unknown>,
-  ) {}
+  ) {
+    this.slots = new Slots(limits);
+  }
 
   get depth(): number {
     return this.waiting.length;
   }
 
   add(job: Job, subscriber: JobSubscriber): void {
-    const before = this.waiting.findLastIndex((entry) => entry.job.priority <= job.priority);
-    this.waiting.splice(before + 1, 0, { job, subscriber });
+    const before = this.waiting.findLastIndex((entry) => entry.priority <= job.priority);
+    this.waiting.splice(before + 1, 0, { ...job, subscriber });
     this.startWhatMay();
   }
 
   cancel(id: string): boolean {
     this.running.get(id)?.abort();
-    const index = this.waiting.findIndex(({ job }) => job.id === id);
+    const index = this.waiting.findIndex((entry) => entry.id === id);
     if (index >= 0) this.waiting.splice(index, 1)[0]!.subscriber.onEnd({ loss: 'cancelled' });
     return index >= 0;
   }
@@ -43,11 +45,12 @@ export class InProcessQueue {
   }
 
   private startWhatMay(): void {
-    const { concurrency, totalConcurrency = Infinity } = this.limits;
-    while (this.running.size < Math.min(concurrency, totalConcurrency)) {
-      const index = this.waiting.findIndex(({ job }) => !this.busySerialKeys.has(job.serialKey));
-      if (index < 0 || !this.takeFromRate()) return;
-      void this.run(this.waiting.splice(index, 1)[0]!);
+    for (;;) {
+      const kind = this.slots.free('regular') > 0 ? 'regular' : 'spare';
+      const [next] = this.slots.choose(kind, this.waiting);
+      if (!next || !this.takeFromRate()) return;
+      this.waiting.splice(this.waiting.indexOf(next), 1);
+      void this.run(next, kind);
     }
   }
 
@@ -62,19 +65,20 @@ export class InProcessQueue {
     return false;
   }
 
-  private async run({ job, subscriber }: Entry): Promise<void> {
+  private async run(job: Entry, kind: SlotKind): Promise<void> {
+    const { id, payload, live, subscriber } = job;
     const controller = new AbortController();
-    this.running.set(job.id, controller);
-    if (job.serialKey) this.busySerialKeys.add(job.serialKey);
+    this.running.set(id, controller);
+    const freeSlot = this.slots.take(kind, job);
 
-    const emit = job.live ? subscriber.onOutput?.bind(subscriber) : undefined;
-    const ending = await this.handler(job, { signal: controller.signal, emit }).then(
+    const emit = live ? subscriber.onOutput?.bind(subscriber) : undefined;
+    const ending = await this.handler({ id, payload }, { signal: controller.signal, emit }).then(
       (outcome): Ending => ({ outcome }),
       (): Ending => ({ loss: 'crashed' }),
     );
 
-    this.running.delete(job.id);
-    this.busySerialKeys.delete(job.serialKey);
+    this.running.delete(id);
+    freeSlot();
     subscriber.onEnd(ending);
     this.startWhatMay();
   }
