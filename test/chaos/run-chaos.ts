@@ -38,7 +38,13 @@ async function runOn(stack, effects, options) {
   const faults = planFaults(options);
   const enough = new AbortController();
   const load = Promise.all(agents.map((agent) => workload.drive(agent, seed, enough.signal)));
-  await causeFaults(faults, stack.services, options).finally(() => enough.abort());
+  try {
+    // A stack that runs nothing would break no promise.
+    if (!(await poll(() => workload.isWorking, signal))) throw new Error('Commands fail before any fault.');
+    await causeFaults(faults, stack.services, options);
+  } finally {
+    enough.abort();
+  }
   await stack.heal(signal);
   await Promise.race([load, once(signal, 'abort')]);
   signal.throwIfAborted();

@@ -34,6 +34,12 @@ export class Workload {
     this.effects = effects;
   }
 
+  /** Whether every kind of command has succeeded at least once. */
+  get isWorking() {
+    const succeeded = this.commands.filter(({ replies }) => replies.some(({ status }) => status === 'ok'));
+    return ACTIONS.every((action) => succeeded.some(({ line }) => line.startsWith(action)));
+  }
+
   /** One agent's messages, one after another, until the signal aborts. */
   async drive(agent, seed, signal) {
     const random = new Random(`${seed}/${agent.agent}`);
