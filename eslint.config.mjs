@@ -20,7 +20,19 @@ const LIBRARIES = {
   environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'config'],
   os: ['common', 'http', 'sdk', 'interpreter', 'jobs', 'store', 'llm', 'config'],
 };
+/** The same for the rooms of libs/os. A room is entered only through its index. */
+const ROOMS = {
+  screen: [],
+  telemetry: [],
+  catalogue: [],
+  policy: ['catalogue'],
+  worker: ['catalogue', 'screen'],
+  lifecycle: ['catalogue', 'policy', 'worker', 'telemetry'],
+  builtins: ['catalogue', 'policy', 'lifecycle', 'screen'],
+  turn: ['catalogue', 'policy', 'lifecycle', 'builtins', 'screen', 'telemetry'],
+};
 const WITHOUT_NEST = ['common', 'http', 'client', 'sdk', 'interpreter', 'llm', 'web', 'agents'];
+const OS = 'libs/os/src';
 const ENVIRONMENTS = 'libs/environments/src';
 
 const foldersOf = (path) =>
@@ -34,6 +46,12 @@ const zones = [
     target: `libs/${library}`,
     from: 'libs',
     except: [library, ...allowed],
+  })),
+  ...foldersOf(OS).map((room) => ({
+    target: `${OS}/${room}`,
+    from: OS,
+    except: [room, ...(ROOMS[room] ?? []).map((allowed) => `${allowed}/index.ts`)],
+    message: 'Imports between rooms point one way, and go through the index.',
   })),
   { target: 'libs', from: 'apps' },
   { target: 'apps/gateway', from: 'apps', except: ['gateway'] },

@@ -4,8 +4,8 @@ const { format, resolveConfig } = require('prettier');
 const { Settings } = require('../dist/libs/config/src');
 const { builtInEnvironments } = require('../dist/libs/environments/src');
 const { usageOf } = require('../dist/libs/interpreter/src');
-const { createEnv } = require('../dist/libs/os/src/commands/env.environment');
-const { JobsEnvironment } = require('../dist/libs/os/src/commands/jobs.environment');
+const { createEnv } = require('../dist/libs/os/src/builtins/env.environment');
+const { JobsEnvironment } = require('../dist/libs/os/src/builtins/jobs.environment');
 
 const INTRODUCTION = `# Commands
 

@@ -2,7 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import type { Settings } from '@world/config';
 import { builtInEnvironments } from '@world/environments';
-import { CoreModule, OsModule, QueuesModule } from '@world/os';
+import { OsModule, TurnModule } from '@world/os';
 import { AdminModule } from './admin/admin.module';
 import { AuthModule } from './auth/auth.module';
 import { ChatController } from './chat/chat.controller';
@@ -16,7 +16,7 @@ import { MetricsController } from './operations/metrics.controller';
 import { ResponsesController } from './responses/responses.controller';
 
 @Module({
-  imports: [OsModule, AuthModule, AdminModule],
+  imports: [TurnModule, AuthModule, AdminModule],
   controllers: [
     ChatController,
     ResponsesController,
@@ -32,7 +32,7 @@ export class GatewayModule {
   static forRoot(settings: Settings): DynamicModule {
     return {
       module: GatewayModule,
-      imports: [CoreModule.forRoot(settings, builtInEnvironments), QueuesModule.forGateway(settings.jobs)],
+      imports: [OsModule.forRoot(settings, builtInEnvironments)],
     };
   }
 }

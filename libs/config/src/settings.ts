@@ -1,3 +1,4 @@
+import { Redactor } from '@world/common';
 import { JobsSettings } from './groups/jobs.settings';
 import { MemeSettings } from './groups/meme.settings';
 import { ModelSettings } from './groups/model.settings';
@@ -10,6 +11,8 @@ import { TwitterSettings } from './groups/twitter.settings';
 import { WebSettings } from './groups/web.settings';
 import { SettingsReader, type Variables } from './settings-reader';
 import { StartupError } from './startup-error';
+
+const SECRET_NAME = /_(KEY|TOKEN|SECRET|PASSWORD)$/i;
 
 /** Every setting, read and validated once, and grouped by concern. */
 export class Settings {
@@ -27,6 +30,9 @@ export class Settings {
   readonly names: readonly string[];
   /** The keys, tokens and logins inside URLs that are set, by variable. */
   readonly secrets: ReadonlyMap<string, string>;
+  /** Hides those, and the values of other variables that are named as secrets are. */
+  readonly redactor: Redactor;
+  readonly #variables: Variables;
 
   /** Throws one `StartupError` that lists every bad setting, and shows no value. */
   constructor(variables: Variables, { forGateway = false } = {}) {
@@ -43,11 +49,20 @@ export class Settings {
     this.sydney = reader.read(new SydneySettings());
     this.names = reader.names;
     this.secrets = reader.secrets;
+    this.redactor = new Redactor(this.secrets.values());
+    this.#variables = variables;
+    this.hideVariables([]);
 
     const problems = [...reader.problems, ...(forGateway ? this.missingKeys() : [])];
     if (problems.length > 0) {
       throw new StartupError(['These settings need mending (see .env.example):', ...problems].join('\n  - '));
     }
+  }
+
+  /** Adds these to the secrets. A plugin may have set variables as it loaded, so the names are looked through again. */
+  hideVariables(names: readonly string[]): void {
+    const byName = Object.keys(this.#variables).filter((name) => SECRET_NAME.test(name));
+    this.redactor.add([...names, ...byName].map((name) => this.#variables[name]));
   }
 
   /** Several gateways cannot each make up their own keys. */

@@ -1,13 +1,45 @@
-import type { Passage } from '@world/sdk';
+import type { CommandSpec, Passage } from '@world/sdk';
 
+/** How a command ended, as data. It is stored, so fields may only be added, and only optional ones. */
 export interface Outcome {
   status: 'ok' | 'error' | 'denied' | 'unknown';
-  /** All of it, including what was sent live. */
+  /** All that the command wrote, including what was sent live. */
   output: Passage[];
   hints: string[];
+  /** Why it has this status, in sentences for the agent. It may quote the outside. */
+  reason?: string;
+  exitCode?: number;
+  /** A last line about how it went. */
+  notice?: string;
   /** It was stopped before its code began. */
   neverRan?: boolean;
   tokens?: number;
-  /** How long it sat in its queue. */
+  /** How long it sat in its queue. Not stored. */
   waitedMs?: number;
+  /** The ledger holds it already. Not stored. */
+  recorded?: boolean;
+}
+
+/** What a command produced, with nothing that is only for a screen. */
+export function contentOf({ output }: Outcome): string {
+  return output.map(({ text, aside }) => (aside ? '' : text)).join('');
+}
+
+export function denied(reason: string, hints: string[] = []): Outcome {
+  return { status: 'denied', output: [], hints, reason, neverRan: true };
+}
+
+export function notRun(cause: string): Outcome {
+  return { status: 'error', output: [], hints: [], reason: `${cause} Nothing ran.`, neverRan: true };
+}
+
+/** For a command that stopped short, at a point that nobody knows. */
+export function interrupted(
+  { effect, verifyWith }: Pick<CommandSpec, 'effect' | 'verifyWith'>,
+  cause: string,
+): Outcome {
+  if (effect === 'read') return { status: 'error', output: [], hints: [], reason: cause };
+  const advice = 'It may have taken effect, and will not be run again by itself. Check before you repeat it';
+  const reason = `${cause} ${advice}${verifyWith ? `: ${verifyWith}` : '.'}`;
+  return { status: 'unknown', output: [], hints: verifyWith ? [verifyWith] : [], reason };
 }

@@ -1,22 +1,25 @@
-export * from './accounts/account';
-export * from './accounts/accounts.service';
-export * from './accounts/pattern';
-export * from './admission/approvals.service';
-export * from './audit/audit-trail';
-export * from './audit/metrics';
-export { HelpPages } from './commands/help/help-pages';
-export * from './core.module';
-export { Supervisor } from './dispatch/supervisor';
-export { type QueueChoice, QueueWorkers } from './execution/queue-workers';
+export { HelpPages } from './builtins';
+export { type Catalogue, CatalogueService, loadPlugins } from './catalogue';
+export {
+  type ApprovalResult,
+  ApprovalsService,
+  type CommandEvent,
+  type CommandRequest,
+  CommandService,
+  type JobHandle,
+} from './lifecycle';
 export * from './os.module';
-export * from './plugins';
-export * from './queues.module';
-export * from './refusal';
-export type { Catalogue } from './registry/catalogue';
-export * from './registry/catalogue.service';
-export * from './support/log';
-export { secretsOf } from './support/secrets';
-export { textOf } from './support/text';
-export * from './turn/turn-request';
-export * from './turn/turn.service';
-export * from './support/readiness';
+export {
+  type Account,
+  AccountsService,
+  AgentsService,
+  DEFAULT_ACCOUNT,
+  hashKey,
+  Pattern,
+  Refusal,
+  StorageQuota,
+} from './policy';
+export { render, textOf } from './screen';
+export { AuditTrail, checkReadiness, Log, Metrics, SECONDS_BUCKETS } from './telemetry';
+export * from './turn';
+export { type QueueChoice, QueueWorkers } from './worker';

@@ -1,55 +1,85 @@
-import { type BeforeApplicationShutdown, Global, Module } from '@nestjs/common';
-import { Dispatcher, within } from '@world/jobs';
-import { AgentsService } from './accounts/agents.service';
-import { Admission } from './admission/admission';
-import { ApprovalsService } from './admission/approvals.service';
-import { Brakes } from './admission/brakes';
-import { AuditTrail } from './audit/audit-trail';
-import { Metrics } from './audit/metrics';
-import { HelpCommands } from './commands/help/help.commands';
-import { JobsEnvironment } from './commands/jobs.environment';
-import { InFlight } from './dispatch/in-flight';
-import { Launcher } from './dispatch/launcher';
-import { Supervisor } from './dispatch/supervisor';
-import { Housekeeping } from './ledger/housekeeping';
-import { CatalogueService } from './registry/catalogue.service';
-import { CommandExecutor } from './turn/command-executor';
-import { ModelCorrection } from './turn/model-correction';
-import { TurnService } from './turn/turn.service';
-import { VerdictPresenter } from './turn/verdict-presenter';
-import { WidgetsService } from './widgets/widgets.service';
+import {
+  type DynamicModule,
+  Logger,
+  Module,
+  type OnApplicationShutdown,
+  type Provider,
+} from '@nestjs/common';
+import { type JobsSettings, Settings } from '@world/config';
+import {
+  Consumer,
+  Dispatcher,
+  InProcessJobs,
+  type Invocation,
+  type JobHandler,
+  openBullmqConsumer,
+  openBullmqDispatcher,
+} from '@world/jobs';
+import { Store } from '@world/store';
+import { BuiltinsModule, createCorrector } from './builtins';
+import { CatalogueModule, type EnvironmentFactory } from './catalogue';
+import { JobProcessor, LifecycleModule } from './lifecycle';
+import { PolicyModule } from './policy';
+import { TelemetryModule } from './telemetry';
+import { JOB_HANDLER, QUEUE_CHOICE, type QueueChoice, QueueWorkers } from './worker';
 
-const PUBLIC = [TurnService, CatalogueService, ApprovalsService, AuditTrail, Metrics, Supervisor];
+/** Closes the store after everything that uses it. */
+@Module({})
+class InfrastructureModule implements OnApplicationShutdown {
+  constructor(private readonly store: Store) {}
 
-/** The gateway's side of the OS: turns, from message to screen. */
-@Global()
-@Module({
-  providers: [
-    ...PUBLIC,
-    Admission,
-    AgentsService,
-    Brakes,
-    CommandExecutor,
-    HelpCommands,
-    Housekeeping,
-    InFlight,
-    JobsEnvironment,
-    Launcher,
-    ModelCorrection,
-    VerdictPresenter,
-    WidgetsService,
-  ],
-  exports: PUBLIC,
-})
-export class OsModule implements BeforeApplicationShutdown {
-  constructor(
-    private readonly dispatcher: Dispatcher,
-    private readonly supervisor: Supervisor,
-  ) {}
-
-  async beforeApplicationShutdown(): Promise<void> {
-    await this.dispatcher.close();
-    // Jobs that were just cancelled get their ending written. Those on workers are left for another gateway.
-    await within(200, this.supervisor.idle());
+  static forRoot(settings: Settings): DynamicModule {
+    const { redisUrl, queueDepth } = settings.jobs;
+    const openDispatcher = () =>
+      redisUrl
+        ? openBullmqDispatcher(redisUrl, queueDepth, new Logger('Redis'))
+        : new InProcessJobs(queueDepth);
+    const providers = [
+      { provide: Settings, useValue: settings },
+      { provide: Store, useFactory: () => Store.open(settings.storage) },
+      { provide: Dispatcher, useFactory: openDispatcher },
+    ];
+    return { module: InfrastructureModule, global: true, providers, exports: providers };
   }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.store.close();
+  }
+}
+
+/** What gateways and workers both stand on. Either can start commands. */
+@Module({})
+export class OsModule {
+  /** `queues` are those whose jobs this process runs. Without Redis it runs all of them. */
+  static forRoot(settings: Settings, builtIn: EnvironmentFactory, queues?: QueueChoice): DynamicModule {
+    const shared = [LifecycleModule, PolicyModule, TelemetryModule];
+    const providers = queues || !settings.jobs.redisUrl ? workerProviders(settings.jobs, queues ?? {}) : [];
+    return {
+      module: OsModule,
+      global: true,
+      imports: [
+        InfrastructureModule.forRoot(settings),
+        CatalogueModule.forRoot((_, store) => [...builtIn(settings, store), createCorrector(settings)]),
+        BuiltinsModule,
+        ...shared,
+      ],
+      providers,
+      exports: [...shared, ...providers],
+    };
+  }
+}
+
+function workerProviders({ redisUrl }: JobsSettings, choice: QueueChoice): Provider[] {
+  const handlerOf =
+    (processor: JobProcessor): JobHandler<Invocation> =>
+    ({ payload }, controls) =>
+      processor.handle(payload, controls);
+  return [
+    redisUrl
+      ? { provide: Consumer, useFactory: () => openBullmqConsumer(redisUrl, new Logger('Redis')) }
+      : { provide: Consumer, useExisting: Dispatcher },
+    { provide: QUEUE_CHOICE, useValue: choice },
+    { provide: JOB_HANDLER, useFactory: handlerOf, inject: [JobProcessor] },
+    QueueWorkers,
+  ];
 }

@@ -73,6 +73,8 @@ export interface CommandSpec {
    * it acts, so that a run in another place does not count.
    */
   oncePerDay?: boolean | string;
+  /** It deletes what the agent has stored, so it still runs when the key is at its storage limit. */
+  freesStorage?: boolean;
   /** A command that shows whether this one took effect, offered when that is unknown. */
   verifyWith?: string;
   /** The settings that are missing, while it is not set up. Help marks it, and using it names them. */

@@ -34,6 +34,10 @@ export interface Environment extends EnvironmentSpec {
   /** Read afresh every few seconds on a worker, as is `details`; both may be getters. */
   commands: readonly Command[];
   widgets?: readonly Widget[];
+  /** Variables whose values are hidden. Names that end in `_KEY`, `_TOKEN`, `_SECRET` or `_PASSWORD` need no listing. */
+  secrets?: readonly string[];
+  /** How many jobs a worker may run beyond `concurrency`, each for a key that has none running there. Default: 0. */
+  spareConcurrency?: number;
   /** Called once in each process that runs its jobs, before the first. */
   start?(): Promise<void>;
   stop?(): Promise<void>;

@@ -5,6 +5,8 @@ export interface Passage {
   text: string;
   /** Set on text that somebody else wrote, naming where it came from. The screen marks it as such. */
   outside?: string;
+  /** Set on text about the content, such as `Page 2 of 5`. A screen shows it, but it is no part of the content. */
+  aside?: boolean;
 }
 
 /** Passages are joined as they are. A line break is put in only where outside text begins or ends. */
@@ -17,9 +19,18 @@ export interface Result {
   hints?: readonly string[];
   /** The command ran and has output, but did not succeed. Its status is `error`. */
   failed?: boolean;
+  /** Of the program that it ran. The screen shows it below the output. */
+  exitCode?: number;
+  /** A last line about how it went, which is no part of the content. */
+  notice?: string;
 }
 
 /** Marks a page, post, model answer or program output as outside content. */
 export function outside(source: string, text: string): Passage {
   return { text, outside: source };
+}
+
+/** Marks a heading or a remark that belongs on the screen, but not to the content. */
+export function aside(text: string): Passage {
+  return { text, aside: true };
 }

@@ -1,7 +1,8 @@
 export type { AccountRecord, AccountRules } from './accounts/account.repository';
-export type { AuditFilter, AuditRow } from './audit/audit.repository';
+export type { Exhaustion } from './accounts/budget.repository';
+export { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow } from './audit/audit.repository';
 export type { JobRow, JobState } from './jobs/job-row';
-export type { JobEnding } from './jobs/job.repository';
+export type { JobChanges } from './jobs/job.repository';
 export { DatabaseUnavailableError } from './database';
 export * from './images/image.repository';
 export type { Note, NoteRepository } from './notes/note.repository';

@@ -4,6 +4,7 @@ import type { AuditTables } from './audit/audit.repository';
 import type { EnvironmentTables } from './environments/environment.repository';
 import type { JobTables } from './jobs/job-row';
 import type { NoteTables } from './notes/note.tables';
+import type { StorageTables } from './storage/storage.repository';
 import type { TwitterTables } from './twitter/twitter.tables';
 
 /**
@@ -11,8 +12,23 @@ import type { TwitterTables } from './twitter/twitter.tables';
  * 0 or 1, and text that may hold any character is JSON, because PostgreSQL refuses NUL.
  */
 export interface Schema
-  extends AccountTables, AuditTables, BudgetTables, EnvironmentTables, JobTables, NoteTables, TwitterTables {
-  images: { name: string; url: string; type: string; expires_at: number; bytes: Buffer };
+  extends
+    AccountTables,
+    AuditTables,
+    BudgetTables,
+    EnvironmentTables,
+    JobTables,
+    NoteTables,
+    StorageTables,
+    TwitterTables {
+  images: {
+    name: string;
+    url: string;
+    type: string;
+    expires_at: number;
+    bytes: Buffer;
+    agent_id: string | null;
+  };
   installation: { name: string; value: string };
   variables: { agent_id: string; name: string; value: string };
 }

@@ -38,8 +38,13 @@ describeOnEachStore('the store', (t) => {
     };
     return (await t.store.jobs.insert(row)) && row.id;
   }
-  const end = (id, more) =>
-    t.store.jobs.end(id, { from: ['queued', 'running'], state: 'ended', outcome: '{}', frees: [], ...more });
+  const end = (id, audit) =>
+    t.store.jobs.change(
+      id,
+      ['queued', 'running'],
+      { state: 'ended', outcome: '{}', ended_at: Date.now() },
+      audit,
+    );
 
   it('is migrated once when several processes start at once', async () => {
     const location = {
@@ -75,9 +80,9 @@ describeOnEachStore('the store', (t) => {
 
   it('gives a claim to one caller, and a slot to one job', async () => {
     const id = await openJob();
-    expect((await times(10, () => t.store.jobs.move(id, 'queued', 'running'))).filter(Boolean)).toHaveLength(
-      1,
-    );
+    expect(
+      (await times(10, () => t.store.jobs.change(id, ['queued'], { state: 'running' }))).filter(Boolean),
+    ).toHaveLength(1);
     expect((await times(10, () => openJob({ request_slot: 'slot' }))).filter(Boolean)).toHaveLength(1);
   });
 
@@ -85,7 +90,7 @@ describeOnEachStore('the store', (t) => {
     const id = await openJob({ agent_id: 'told' });
     await t.store.notices.owe(id);
     expect(await t.store.notices.agentsDue(['told'])).toEqual(new Set());
-    await times(5, () => end(id, { audit: auditRow({ account: 'ender' }) }));
+    await times(5, () => end(id, auditRow({ account: 'ender' })));
     expect(await t.store.audit.list({ account: 'ender', limit: 10 })).toHaveLength(1);
     expect(await t.store.notices.agentsDue(['told', 'other'])).toEqual(new Set(['told']));
     expect((await times(5, () => t.store.notices.take('told'))).flat()).toMatchObject([{ id }]);
@@ -108,6 +113,56 @@ describeOnEachStore('the store', (t) => {
     expect((await t.store.attempts.joinOrBegin(attempt('second', Date.now() + HOUR))).id).toBe('first');
   });
 
+  it('does not let an attempt that arrived earlier displace a later one', async () => {
+    const attempt = (id, inMs) => ({
+      request_key: 'stalled',
+      id,
+      fingerprint: 'f',
+      expires_at: Date.now() + inMs,
+    });
+    await t.store.attempts.replace(attempt('resend', HOUR));
+    await t.store.attempts.replace(attempt('original', HOUR - 5000));
+    expect((await t.store.attempts.joinOrBegin(attempt('another', HOUR))).id).toBe('resend');
+  });
+
+  it("loses none of several changes to a key's rules that are made at once", async () => {
+    await times(10, (index) =>
+      t.store.accounts.changeRules('default', ({ approve = [] }) => ({ approve: [...approve, `${index}`] })),
+    );
+    expect((await t.store.accounts.all())[0].rules.approve).toHaveLength(10);
+  });
+
+  it("counts all that a key's agents keep, as it comes, changes and goes", async () => {
+    const { store } = t;
+    const text = 'é'.repeat(5000);
+    await store.accounts.create('keeper', 'hash', {});
+    const { id } = (await store.accounts.all()).find(({ name }) => name === 'keeper');
+    await store.accounts.admitAgents(id, new Map([['named', 'named']]), 10);
+    const member = await store.timeline.members.join('named', 'named');
+    const growthOf = async (write) => {
+      const before = await store.storage.usedBy(id, 'unnamed');
+      await write();
+      return Math.round(((await store.storage.usedBy(id, 'unnamed')) - before) / 10_000) + 0;
+    };
+
+    let job;
+    expect([
+      await growthOf(() => store.variables.set('unnamed', 'A', text)),
+      await growthOf(() => store.variables.set('unnamed', 'A', text + text)),
+      await growthOf(() => store.variables.set('stranger', 'A', text)),
+      await growthOf(() => store.drafts.add('named', { text })),
+      await growthOf(() => store.timeline.posts.add({ authorId: member.id, text, mentions: ['a', 'b'] })),
+      await growthOf(() => store.images.add({ type: 'image/png', bytes: Buffer.from(text) }, '', 0, 'named')),
+      await growthOf(async () => (job = await openJob({ agent_id: 'named', invocation: text }))),
+      await growthOf(() => store.jobs.change(job, ['queued'], { outcome: text, ended_at: 1 })),
+      await growthOf(() => store.jobs.prune(2)),
+      await growthOf(() => store.images.removeExpired()),
+      await growthOf(() => store.variables.unset('unnamed', 'A')),
+    ]).toEqual([1, 1, 0, 1, 2, 1, 1, 1, -2, -1, -2]);
+    const note = await growthOf(() => store.notes.create('named', text));
+    expect([note > 0, await growthOf(() => store.notes.delete('named', 1))]).toEqual([true, -note]);
+  });
+
   it('spends budgets exactly, all or none, and afresh in the next period', async () => {
     const [narrow, wide] = [
       { pattern: 'post', count: 3, periodMs: HOUR },
@@ -120,7 +175,7 @@ describeOnEachStore('the store', (t) => {
     expect(denials).toEqual(Array(17).fill({ budget: narrow, freeAt: 1000 + HOUR }));
     expect(await spend([narrow, wide], 1000 + HOUR)).toBeUndefined();
     expect(await spend([wide], 1000 + HOUR)).toMatchObject({ budget: wide });
-    await t.store.budgets.refund('spender', [wide], 1000);
+    await t.store.budgets.refund('spender', ['*'], 1000);
     expect(await spend([wide], 1000 + HOUR)).toBeUndefined();
   });
 
@@ -133,11 +188,11 @@ describeOnEachStore('the store', (t) => {
 
   it('keeps any text in audit rows and variables, and prunes audit rows by age', async () => {
     await t.store.audit.add(
-      Array.from({ length: 250 }, (_, at) => auditRow({ at, account: 'many', typed: "it's\0'); --" })),
+      Array.from({ length: 100 }, (_, at) => auditRow({ at, account: 'many', typed: "it's\0'); --" })),
     );
-    await t.store.audit.prune(200);
+    await t.store.audit.prune(50);
     const rows = await t.store.audit.list({ account: 'many', after: 0, limit: 1000 });
-    expect([rows.length, rows[0].at, rows[0].typed]).toEqual([50, 200, "it's␀'); --"]);
+    expect([rows.length, rows[0].at, rows[0].typed]).toEqual([50, 50, "it's␀'); --"]);
 
     await t.store.variables.set('agent', 'ODD', '\0\ud800🌊');
     expect(await t.store.variables.all('agent')).toEqual(new Map([['ODD', '\0\ud800🌊']]));

@@ -1,5 +1,6 @@
 import { StartupError, type StorageSettings } from '@world/config';
 import { Kysely, sql } from 'kysely';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { AccountRepository } from './accounts/account.repository';
@@ -16,6 +17,7 @@ import { NoticeRepository } from './jobs/notice.repository';
 import { migrate } from './migrate';
 import { NoteRepository } from './notes/note.repository';
 import type { Schema } from './schema';
+import { StorageRepository } from './storage/storage.repository';
 import { DraftRepository } from './twitter/draft.repository';
 import { MemberRepository } from './twitter/member.repository';
 import { PostRepository } from './twitter/post.repository';
@@ -26,11 +28,13 @@ type Location = Pick<StorageSettings, 'dataDir' | 'databaseUrl'>;
 
 /** SQLite waits for a lock by blocking the thread, so a second opening in this process would keep the first from ending. */
 const oneAtATime = pLimit(1);
+const currentAccount = new AsyncLocalStorage<string>();
 
 /** Everything that must outlive a process or an emptied Redis, in SQLite or PostgreSQL. */
 export class Store {
   readonly accounts: AccountRepository;
   readonly budgets: BudgetRepository;
+  readonly storage: StorageRepository;
   readonly audit: AuditRepository;
   readonly jobs: JobRepository;
   readonly notices: NoticeRepository;
@@ -49,10 +53,11 @@ export class Store {
     /** Tells this database from any other. */
     readonly installationId: string,
   ) {
-    this.accounts = new AccountRepository(db);
-    this.budgets = new BudgetRepository(db);
+    this.accounts = new AccountRepository(db, dialect);
+    this.budgets = new BudgetRepository(db, dialect);
+    this.storage = new StorageRepository(db);
     this.audit = new AuditRepository(db, dialect);
-    this.jobs = new JobRepository(db, this.audit);
+    this.jobs = new JobRepository(db, dialect);
     this.notices = new NoticeRepository(db);
     this.attempts = new AttemptRepository(db);
     this.environments = new EnvironmentRepository(db);
@@ -61,7 +66,7 @@ export class Store {
     this.images = new ImageRepository(db);
     this.drafts = new DraftRepository(db);
     this.sentPosts = new SentPostRepository(db);
-    this.timeline = { members: new MemberRepository(db), posts: new PostRepository(db) };
+    this.timeline = { members: new MemberRepository(db, dialect), posts: new PostRepository(db, dialect) };
   }
 
   static open(location: Location): Promise<Store> {
@@ -76,6 +81,11 @@ export class Store {
       const place = databaseUrl ? 'at DATABASE_URL' : 'in WORLD_DATA_DIR';
       throw new StartupError(`Cannot open the database ${place}: ${causesOf(cause)}`, { cause });
     }
+  }
+
+  /** Counts the work's queries as this key's, so that connections are shared fairly. SQLite has none to share. */
+  onBehalfOf<Result>(accountId: string, work: () => Result): Result {
+    return this.dialect === 'postgres' ? currentAccount.run(accountId, work) : work();
   }
 
   async ping(): Promise<void> {
@@ -94,10 +104,10 @@ async function connectToSqlite(dataDir: string): Promise<Database> {
 }
 
 async function connectToPostgres(url: string): Promise<Database> {
-  // A migration, or the wait for another process's, may take longer than any query should.
-  const migrating = new Kysely<Schema>({ dialect: openPostgres(url, { patient: true }) });
+  const migrating = new Kysely<Schema>({ dialect: openPostgres(url, { purpose: 'migrating' }) });
   await migrate(migrating, 'postgres').finally(() => migrating.destroy());
-  return new Kysely<Schema>({ dialect: openPostgres(url) });
+  const currentUser = () => currentAccount.getStore();
+  return new Kysely<Schema>({ dialect: openPostgres(url, { purpose: 'usual', currentUser }) });
 }
 
 async function identify(db: Database): Promise<string> {

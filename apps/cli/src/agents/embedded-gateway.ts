@@ -23,7 +23,7 @@ export function embeddedSettings(changes: Record<string, string | undefined>): S
 /** Starts a gateway in this process. `prepare` gives the agent's key, and the gateway is closed if it fails. */
 export async function startEmbeddedGateway(
   settings: Settings,
-  prepare: (gateway: RunningGateway) => Promise<string>,
+  prepare = ({ keys }: RunningGateway) => Promise.resolve(keys.agent),
 ): Promise<Os> {
   const { startGateway } = await import('../../../gateway/src/bootstrap.js');
   const gateway = await startGateway(settings);

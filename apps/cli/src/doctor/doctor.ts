@@ -1,5 +1,4 @@
 import { Settings } from '@world/config';
-import { secretsOf } from '@world/os';
 import type { Check } from '@world/sdk';
 import { printJson, printTable } from '../output/print';
 import { checkDatabase } from './database.check';
@@ -14,10 +13,9 @@ import { checkWorkers } from './workers.check';
 export async function doctor(json?: boolean): Promise<number> {
   const settings = new Settings(process.env);
   // A vendor or a plugin may echo a key.
-  const secrets = secretsOf(settings);
   const checks = (await runChecks(settings)).map((check) => ({
     ...check,
-    detail: secrets.apply(check.detail).replace(/\s+/g, ' '),
+    detail: settings.redactor.hide(check.detail).replace(/\s+/g, ' '),
   }));
   if (json) printJson({ data: checks });
   else {

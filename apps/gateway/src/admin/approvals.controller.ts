@@ -1,6 +1,6 @@
 import { Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
-import { ApprovalsService, type Decision, textOf } from '@world/os';
+import { type ApprovalResult, ApprovalsService, render, textOf } from '@world/os';
 import { IsOptional, IsString, MaxLength } from 'class-validator';
 import { ForAdmins } from '../auth/key.decorators';
 import { ApiError } from '../http/api-error';
@@ -52,7 +52,7 @@ export class ApprovalsController {
   }
 }
 
-function answer(id: string, decision: Decision): object {
+function answer(id: string, decision: ApprovalResult): object {
   if (decision.result === 'not-held') {
     throw new ApiError(
       404,
@@ -63,6 +63,6 @@ function answer(id: string, decision: Decision): object {
   return {
     id,
     status: decision.result,
-    reason: decision.result === 'denied' ? textOf(decision.outcome.output) : undefined,
+    reason: decision.result === 'denied' ? textOf(render(decision.outcome)) : undefined,
   };
 }

@@ -16,13 +16,14 @@ export async function mountBullBoard(
   const board = createBullBoard({
     queues: [],
     serverAdapter,
-    options: { uiConfig: { boardTitle: 'World Interface' } },
+    // Listing workers takes CLIENT LIST, which managed servers forbid.
+    options: { uiConfig: { boardTitle: 'World Interface', showWorkers: false } },
   });
 
-  scope.addHook('preHandler', async (request) => {
+  scope.addHook('preHandler', async (request, reply) => {
     // JSON only: another site's form could post any other type with the browser's Basic credentials.
     if (request.headers['content-type']?.startsWith('application/json')) {
-      request.body = await readJson(request.raw);
+      request.body = (await readJson(reply)).json;
     }
     // Queues come and go with what workers publish.
     board.replaceQueues(

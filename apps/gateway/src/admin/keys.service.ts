@@ -7,6 +7,7 @@ import {
   DEFAULT_ACCOUNT,
   hashKey,
   Pattern,
+  StorageQuota,
 } from '@world/os';
 import { type AccountRecord, type AccountRules, Store } from '@world/store';
 import { ApiError } from '../http/api-error';
@@ -19,16 +20,18 @@ export class KeysService {
     private readonly store: Store,
     private readonly accounts: AccountsService,
     private readonly catalogues: CatalogueService,
+    private readonly quota: StorageQuota,
   ) {}
 
   async list(): Promise<object> {
     const { accounts, allPaused } = await this.accounts.reload();
-    return { data: accounts.map(describe), paused: allPaused };
+    return { data: await Promise.all(accounts.map((account) => this.describe(account))), paused: allPaused };
   }
 
   async create({ name, ...rules }: NewKey): Promise<{ name: string; key: string }> {
+    await this.requireKnownCommands(rules);
     const key = generateKey();
-    if (!(await this.store.accounts.create(name, hashKey(key), await this.merge({}, rules)))) {
+    if (!(await this.store.accounts.create(name, hashKey(key), merge({}, rules)))) {
       throw new ApiError(400, 'key_exists', `A key named "${name}" already exists.`, 'name');
     }
     await this.accounts.reload();
@@ -36,8 +39,10 @@ export class KeysService {
   }
 
   async change(name: string, rules: KeyRules): Promise<object> {
-    const account = await this.require(name);
-    return describe(await this.update(account, { rules: await this.merge(account.record.rules, rules) }));
+    const { id } = await this.require(name);
+    await this.requireKnownCommands(rules);
+    await this.store.accounts.changeRules(id, (old) => merge(old, rules));
+    return this.describe(await this.require(name));
   }
 
   async rotate(name: string): Promise<{ name: string; key: string }> {
@@ -62,7 +67,10 @@ export class KeysService {
     return { key: null, paused };
   }
 
-  private async update(account: Account, changes: Partial<AccountRecord>): Promise<Account> {
+  private async update(
+    account: Account,
+    changes: Partial<Pick<AccountRecord, 'keyHash' | 'paused'>>,
+  ): Promise<Account> {
     await this.store.accounts.update(account.id, changes);
     return this.require(account.name);
   }
@@ -82,29 +90,33 @@ export class KeysService {
     );
   }
 
-  private async merge(old: AccountRules, { allow, approve, budgets }: KeyRules): Promise<AccountRules> {
-    await this.requireKnown('approve', approve ?? []);
-    await this.requireKnown('budgets', Object.keys(budgets ?? {}));
-    const pick = <Rule>(given: Rule | null | undefined, kept?: Rule) =>
-      given === undefined ? kept : (given ?? undefined);
-    return {
-      allow: pick(allow, old.allow),
-      approve: pick(approve, old.approve),
-      budgets: pick(budgets, old.budgets),
-    };
+  /** A misspelt brake would silently hold nothing. A misspelt `allow` only allows less, so it is not checked. */
+  private async requireKnownCommands({ approve, budgets }: KeyRules): Promise<void> {
+    const catalogue = await this.catalogues.current();
+    for (const [field, patterns] of Object.entries({
+      approve: approve ?? [],
+      budgets: Object.keys(budgets ?? {}),
+    })) {
+      const unknown = patterns.find((written) => !catalogue.hasMatchFor(new Pattern(written)));
+      if (unknown) {
+        throw new ApiError(400, 'unknown_command', `"${unknown}" in ${field} matches no command.`, field);
+      }
+    }
   }
 
-  /** A misspelt brake would silently hold nothing. A misspelt `allow` only allows less, so it is not checked. */
-  private async requireKnown(field: string, patterns: readonly string[]): Promise<void> {
-    const catalogue = await this.catalogues.current();
-    const unknown = patterns.find((written) => !catalogue.hasMatchFor(new Pattern(written)));
-    if (unknown) {
-      throw new ApiError(400, 'unknown_command', `"${unknown}" in ${field} matches no command.`, field);
-    }
+  private async describe({ record: { id, name, rules, paused, createdAt } }: Account): Promise<object> {
+    const { allow = null, approve = [], budgets = {} } = rules;
+    const created_at = new Date(createdAt).toISOString();
+    return { name, allow, approve, budgets, paused, created_at, storage_bytes: await this.quota.usedBy(id) };
   }
 }
 
-function describe({ record: { name, rules, paused, createdAt } }: Account): object {
-  const { allow = null, approve = [], budgets = {} } = rules;
-  return { name, allow, approve, budgets, paused, created_at: new Date(createdAt).toISOString() };
+function merge(old: AccountRules, { allow, approve, budgets }: KeyRules): AccountRules {
+  const pick = <Rule>(given: Rule | null | undefined, kept?: Rule) =>
+    given === undefined ? kept : (given ?? undefined);
+  return {
+    allow: pick(allow, old.allow),
+    approve: pick(approve, old.approve),
+    budgets: pick(budgets, old.budgets),
+  };
 }

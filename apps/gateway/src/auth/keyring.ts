@@ -14,6 +14,7 @@ export class Keyring {
     private readonly accounts: AccountsService,
   ) {
     this.keys = ensureKeys(settings);
+    settings.redactor.add([this.keys.agent, this.keys.admin]);
     this.digests = {
       agent: Buffer.from(hashKey(this.keys.agent)),
       admin: Buffer.from(hashKey(this.keys.admin)),

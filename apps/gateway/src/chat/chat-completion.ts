@@ -1,5 +1,4 @@
-import type { TurnResult } from '@world/os';
-import type { Message } from '@world/sdk';
+import type { Conversation, TurnResult } from '@world/os';
 import { randomUUID } from 'node:crypto';
 import { estimateTokens, MODEL } from '../turn/messages';
 
@@ -9,7 +8,7 @@ export class ChatCompletion {
   private readonly created = Math.floor(Date.now() / 1000);
 
   constructor(
-    private readonly messages: readonly Message[],
+    private readonly conversation: Conversation,
     private readonly streamsUsage: boolean,
   ) {}
 
@@ -53,7 +52,7 @@ export class ChatCompletion {
   }
 
   private usage(screen: string): object {
-    const { input, output } = estimateTokens(this.messages, screen);
+    const { input, output } = estimateTokens(this.conversation, screen);
     return { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
   }
 }

@@ -1,10 +1,11 @@
 import { Controller, HttpCode, Post, Res } from '@nestjs/common';
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
-import { TurnService } from '@world/os';
+import { Conversation, TurnService } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
 import type { EventStream } from '../http/event-stream';
-import { JsonBody } from '../http/json-body';
+import { validated } from '../http/json-body';
+import { readJson } from '../http/read-json';
 import { HttpClient } from '../turn/http-client';
 import { toMessage } from '../turn/messages';
 import { type StreamFormat, streamTurn } from '../turn/stream-turn';
@@ -25,14 +26,24 @@ export class ChatController {
   })
   @ApiBody({ type: ChatRequest })
   @ApiTurnHeaders()
-  async complete(@JsonBody(ChatRequest) body: ChatRequest, @Res() reply: FastifyReply): Promise<void> {
-    const turn = Object.assign(turnOptionsOf(reply.request, body.user), {
-      messages: body.messages.map(toMessage),
-    });
-    const completion = new ChatCompletion(turn.messages, body.stream_options?.include_usage === true);
-    if (body.stream) await streamTurn(this.turns, turn, reply, (events) => formatOf(completion, events));
+  async complete(@Res() reply: FastifyReply): Promise<void> {
+    const { turn, completion, stream } = await readRequest(reply);
+    if (stream) await streamTurn(this.turns, turn, reply, (events) => formatOf(completion, events));
     else void reply.send(completion.whole(await this.turns.run(turn, new HttpClient(reply))));
   }
+}
+
+/** The body is not a parameter of the route, which would keep all of it in memory while the command waits. */
+async function readRequest(reply: FastifyReply) {
+  const { json, lease } = await readJson(reply);
+  const body = validated(ChatRequest, json);
+  const options = turnOptionsOf(reply.request, body.user);
+  const conversation = new Conversation(body.messages.map(toMessage), () => lease.shrink(0));
+  return {
+    turn: Object.assign(options, { conversation }),
+    completion: new ChatCompletion(conversation, body.stream_options?.include_usage === true),
+    stream: body.stream,
+  };
 }
 
 function formatOf(completion: ChatCompletion, events: EventStream): StreamFormat {

@@ -1,18 +1,19 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { validateSync } from 'class-validator';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply } from 'fastify';
 import { ApiError } from './api-error';
 import { readJson } from './read-json';
 
 type Shape = new () => object;
 
-/** The body as a validated DTO. Fields are copied as they are: transforming a long history would cost more than a turn. */
+/** The body as a validated DTO. */
 export function JsonBody(shape: Shape, { strict = false } = {}): ParameterDecorator {
   return createParamDecorator(async (_data: unknown, context: ExecutionContext) =>
-    validated(shape, await readJson(context.switchToHttp().getRequest<FastifyRequest>().raw), strict),
+    validated(shape, (await readJson(context.switchToHttp().getResponse<FastifyReply>())).json, strict),
   )();
 }
 
+/** Fields are copied as they are: transforming a long history would cost more than a turn. */
 export function validated<Dto extends object>(shape: new () => Dto, json: unknown, strict = false): Dto {
   if (typeof json !== 'object' || json === null || Array.isArray(json)) {
     throw new ApiError(400, 'invalid_json', 'The request body must be a JSON object.');

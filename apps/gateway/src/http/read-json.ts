@@ -1,48 +1,73 @@
-import { isAscii } from 'node:buffer';
+import { decodeUnicode, messageOf } from '@world/common';
+import type { FastifyReply } from 'fastify';
 import type { IncomingMessage } from 'node:http';
-import { StringDecoder } from 'node:string_decoder';
 import { ApiError } from './api-error';
+import type { BodyBudget, BodyLease } from './body-budget';
+import { countValues } from './measure-json';
 
-const LIMIT_BYTES = 16 * 1024 * 1024;
-
-/** Reads a body as JSON, whatever its content type says. An empty one is `{}`. */
-export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const text = await readText(request);
-  try {
-    return JSON.parse((text.startsWith('\uFEFF') ? text.slice(1) : text) || '{}');
-  } catch (error) {
-    throw new ApiError(
-      400,
-      'invalid_json',
-      `The request body is not valid JSON: ${(error as Error).message}`,
-    );
+declare module 'fastify' {
+  interface FastifyInstance {
+    bodyBudget: BodyBudget;
   }
 }
 
-/** Past the limit the rest is read and dropped: closing on a client that is still sending would cost it the answer. */
-function readText(request: IncomingMessage): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const refuse = () =>
-      reject(new ApiError(413, 'body_too_large', 'The request body is over the limit of 16 MB.'));
-    const abandon = () => reject(new ApiError(400, 'body_cut_off', 'The request ended before its body did.'));
-    if (Number(request.headers['content-length']) > LIMIT_BYTES) return refuse();
-    if (request.destroyed) return abandon();
+const LIMIT_BYTES = 16 * 1024 * 1024;
+const BYTES_PER_VALUE = 64;
 
-    let [text, bytes] = ['', 0];
-    let decoder: StringDecoder | undefined;
-    request.on('data', (chunk: Buffer) => {
-      if (bytes > LIMIT_BYTES) return;
-      // Plain ASCII, which most histories are, needs no decoding.
-      if (!decoder && !isAscii(chunk)) {
-        decoder = new StringDecoder(chunk[0] === 0xff && chunk[1] === 0xfe ? 'utf16le' : 'utf8');
+/**
+ * Reads a body as JSON, whatever its content type says. An empty one is `{}`. It counts against the gateway's budget
+ * until the reply has ended, unless the caller shrinks the lease once it has let go of the body.
+ */
+export async function readJson(reply: FastifyReply): Promise<{ json: unknown; lease: BodyLease }> {
+  const { request, server } = reply;
+  const lease = server.bodyBudget.lease(request.account?.id ?? 'admin');
+  reply.raw.once('close', () => lease.shrink(0));
+
+  const bytes = await readBytes(request.raw, lease);
+  const text = decodeUnicode(bytes);
+  const values = countValues(text);
+  if (reply.raw.closed) throw cutOff();
+  lease.grow(bytes.length + values * BYTES_PER_VALUE);
+  try {
+    return { json: JSON.parse(text || '{}'), lease };
+  } catch (error) {
+    throw new ApiError(400, 'invalid_json', `The request body is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+const cutOff = () => new ApiError(400, 'body_cut_off', 'The request ended before its body did.');
+
+/** After a refusal the rest is read and dropped: closing on a client that is still sending would cost it the answer. */
+function readBytes(request: IncomingMessage, lease: BodyLease): Promise<Buffer> {
+  const declared = Number(request.headers['content-length'] ?? 0);
+  const makeRoom = (length: number) => {
+    if (length > LIMIT_BYTES) {
+      throw new ApiError(413, 'body_too_large', 'The request body is over the limit of 16 MB.');
+    }
+    lease.grow(length);
+  };
+  return new Promise((resolve, reject) => {
+    if (request.destroyed) throw cutOff();
+    makeRoom(declared);
+
+    const chunks: Buffer[] = [];
+    let length = 0;
+    const onData = (chunk: Buffer) => {
+      try {
+        if ((length += chunk.length) > declared) makeRoom(length);
+        chunks.push(chunk);
+      } catch (error) {
+        end(error as Error);
       }
-      text += decoder?.write(chunk) ?? chunk.toString('latin1');
-      if ((bytes += chunk.length) > LIMIT_BYTES) refuse();
-    });
-    request.on('error', abandon).on('end', () => {
-      resolve(text);
-      // The request outlives its reply on a kept connection, and must not keep a long history alive.
-      text = '';
-    });
+    };
+    const onEnd = () => end();
+    const onError = () => end(cutOff());
+    // Listeners that stayed on the request would keep the body in memory for as long as its command waits.
+    const end = (error?: Error) => {
+      request.off('data', onData).off('end', onEnd).off('error', onError);
+      if (error) reject(error);
+      else resolve(Buffer.concat(chunks));
+    };
+    request.on('data', onData).on('end', onEnd).on('error', onError);
   });
 }

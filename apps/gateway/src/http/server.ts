@@ -1,14 +1,16 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { Settings } from '@world/config';
 import type { Log } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { BodyBudget } from './body-budget';
 import { sendError } from './error.filter';
 
 const PROBES = ['/healthz', '/readyz'];
 
 /** Fastify, set to take requests as clients really send them, and to log each with its id. */
-export function createServer(log: Log): FastifyAdapter {
+export function createServer(settings: Settings, log: Log): FastifyAdapter {
   const adapter = new FastifyAdapter({
     requestTimeout: 120_000,
     forceCloseConnections: true,
@@ -42,6 +44,7 @@ export function createServer(log: Log): FastifyAdapter {
     log.lines[PROBES.includes(route ?? '') ? 'debug' : 'info'](line, 'request');
     done();
   });
+  server.decorate('bodyBudget', new BodyBudget(settings.server.bodiesMb));
   server.decorateRequest('account');
   return adapter;
 }

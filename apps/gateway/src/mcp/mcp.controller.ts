@@ -1,6 +1,6 @@
 import { Controller, Delete, Get, Post, Res } from '@nestjs/common';
 import { ApiBody, ApiExcludeEndpoint, ApiOperation } from '@nestjs/swagger';
-import { TurnService } from '@world/os';
+import { Conversation, TurnService } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
 import { ApiError } from '../http/api-error';
@@ -29,18 +29,20 @@ export class McpController {
   async post(@Res() reply: FastifyReply): Promise<void> {
     const { request } = reply;
     const options = turnOptionsOf(request);
+    const takeTurn = async (content: string) => {
+      const conversation = new Conversation([{ role: 'user', content }]);
+      return this.turns.run(
+        { ...options, opening: options.opening ?? 'help', conversation },
+        new HttpClient(reply),
+      );
+    };
+    // A model sees a tool's result, but seldom an HTTP error.
     const run = (content: string) =>
-      this.turns
-        .run(
-          { ...options, opening: options.opening ?? 'help', messages: [{ role: 'user', content }] },
-          new HttpClient(reply),
-        )
-        // A model sees a tool's result, but seldom an HTTP error.
-        .then(toToolResult, (error) => toolError(toApiError(error, request).message));
+      takeTurn(content).then(toToolResult, (error) => toolError(toApiError(error, request).message));
 
     const { exchange } = await import('./exchange.js');
     const protocolVersion = request.headers['mcp-protocol-version'] as string | undefined;
-    const response = await exchange({ body: await readJson(request.raw), protocolVersion, run });
+    const response = await exchange({ body: (await readJson(reply)).json, protocolVersion, run });
     void reply
       .status(response.status)
       .headers(Object.fromEntries(response.headers))

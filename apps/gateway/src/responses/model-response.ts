@@ -1,5 +1,4 @@
-import type { TurnResult } from '@world/os';
-import type { Message } from '@world/sdk';
+import type { Conversation, TurnResult } from '@world/os';
 import { randomBytes } from 'node:crypto';
 import { estimateTokens, MODEL } from '../turn/messages';
 import type { ResponsesRequest } from './responses-request.dto';
@@ -20,8 +19,8 @@ export class ModelResponse {
   private readonly place = { item_id: newId('msg'), output_index: 0, content_index: 0 };
 
   constructor(
-    private readonly request: ResponsesRequest,
-    private readonly messages: readonly Message[],
+    private readonly request: Pick<ResponsesRequest, 'instructions' | 'previous_response_id'>,
+    private readonly conversation: Conversation,
   ) {}
 
   whole({ screen, commands }: TurnResult): object {
@@ -85,7 +84,7 @@ export class ModelResponse {
   }
 
   private usage(screen: string): object {
-    const { input, output } = estimateTokens(this.messages, screen);
+    const { input, output } = estimateTokens(this.conversation, screen);
     return {
       input_tokens: input,
       input_tokens_details: { cached_tokens: 0, cache_write_tokens: 0 },

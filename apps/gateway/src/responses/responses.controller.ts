@@ -1,10 +1,11 @@
 import { Controller, HttpCode, Post, Res } from '@nestjs/common';
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
-import { type TurnRequest, TurnService } from '@world/os';
+import { Conversation, type TurnRequest, TurnService } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
 import type { EventStream } from '../http/event-stream';
-import { JsonBody } from '../http/json-body';
+import { validated } from '../http/json-body';
+import { readJson } from '../http/read-json';
 import { HttpClient } from '../turn/http-client';
 import { type StreamFormat, streamTurn } from '../turn/stream-turn';
 import { ApiTurnHeaders, turnOptionsOf } from '../turn/turn-headers';
@@ -22,19 +23,22 @@ export class ResponsesController {
   @ApiOperation({ summary: 'Run a command and get the screen, in the Responses format' })
   @ApiBody({ type: ResponsesRequest })
   @ApiTurnHeaders()
-  async create(
-    @JsonBody(ResponsesRequest) body: ResponsesRequest,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    const turn: TurnRequest = {
-      ...turnOptionsOf(reply.request, body.user),
-      ...(body.previous_response_id && { opening: 'never' }),
-      messages: toMessages(body.input, body.instructions),
-    };
-    const response = new ModelResponse(body, turn.messages);
-    if (body.stream) await streamTurn(this.turns, turn, reply, (events) => formatOf(response, events));
+  async create(@Res() reply: FastifyReply): Promise<void> {
+    const { turn, response, stream } = await readRequest(reply);
+    if (stream) await streamTurn(this.turns, turn, reply, (events) => formatOf(response, events));
     else void reply.send(response.whole(await this.turns.run(turn, new HttpClient(reply))));
   }
+}
+
+/** Of the body, only what the reply repeats stays in memory while the command waits. */
+async function readRequest(reply: FastifyReply) {
+  const { json, lease } = await readJson(reply);
+  const { input, instructions, previous_response_id, user, stream } = validated(ResponsesRequest, json);
+  const options = turnOptionsOf(reply.request, user);
+  const kept = (instructions?.length ?? 0) + (previous_response_id?.length ?? 0);
+  const conversation = new Conversation(toMessages(input, instructions), () => lease.shrink(kept));
+  const turn: TurnRequest = { ...options, ...(previous_response_id && { opening: 'never' }), conversation };
+  return { turn, response: new ModelResponse({ instructions, previous_response_id }, conversation), stream };
 }
 
 function formatOf(response: ModelResponse, events: EventStream): StreamFormat {

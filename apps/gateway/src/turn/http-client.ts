@@ -5,6 +5,7 @@ import type { ServerResponse } from 'node:http';
 /** The other end of an HTTP request, as a turn sees it. */
 export class HttpClient implements TurnClient {
   private readonly response: ServerResponse;
+  private controller?: AbortController;
 
   constructor(
     reply: FastifyReply,
@@ -17,8 +18,13 @@ export class HttpClient implements TurnClient {
     return this.response.destroyed || this.response.socket?.readableEnded === true;
   }
 
-  onGone(listener: () => void): () => void {
-    this.response.once('close', listener);
-    return () => this.response.off('close', listener);
+  /** Made on demand: a signal costs more than most quick commands do. */
+  get signal(): AbortSignal {
+    if (!this.controller) {
+      const controller = (this.controller = new AbortController());
+      if (this.gone) controller.abort();
+      else this.response.once('close', () => this.response.writableFinished || controller.abort());
+    }
+    return this.controller.signal;
   }
 }

@@ -1,3 +1,4 @@
+import type { Conversation } from '@world/os';
 import type { Message } from '@world/sdk';
 
 export const MODEL = 'world-interface';
@@ -41,10 +42,9 @@ function textOfParts(parts: Exclude<WireMessage['content'], string | null | unde
 
 /** An estimate: no model reads the text, so there is no true count. */
 export function estimateTokens(
-  messages: readonly Message[],
+  { characters }: Conversation,
   screen: string,
 ): { input: number; output: number } {
-  const characters = messages.reduce((sum, { content }) => sum + content.length, 0);
   return {
     input: Math.ceil(characters / CHARACTERS_PER_TOKEN),
     output: Math.ceil(screen.length / CHARACTERS_PER_TOKEN),

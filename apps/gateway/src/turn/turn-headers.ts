@@ -25,7 +25,10 @@ export const ApiTurnHeaders = () =>
   ]);
 
 /** What every wire format takes from the key and the headers. `user` is the body's name for the agent. */
-export function turnOptionsOf(request: FastifyRequest, user?: string | null): Omit<TurnRequest, 'messages'> {
+export function turnOptionsOf(
+  request: FastifyRequest,
+  user?: string | null,
+): Omit<TurnRequest, 'conversation'> {
   const opening = choiceOf(request, 'x-world-opening', ['auto', 'help', 'never'] as const);
   return {
     account: request.account!,

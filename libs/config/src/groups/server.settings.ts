@@ -11,6 +11,8 @@ export class ServerSettings {
   @Address('WORLD_URL') url?: string;
   /** Where the outside finds the gateway, for links to stored pictures. */
   @Address('WORLD_PUBLIC_URL') publicUrl?: string;
+  /** The large request bodies that one gateway holds at once. */
+  @Integer('WORLD_BODIES_MB', 64, 1_000_000) bodiesMb = 128;
   @Choice('LOG_LEVEL', LOG_LEVELS) logLevel: (typeof LOG_LEVELS)[number] = 'info';
 
   /** The gateway's address as seen from its own machine. */

@@ -1,7 +1,9 @@
-import { Address, Integer, Text } from '../setting.decorators';
+import { Address, Decimal, Integer, Text } from '../setting.decorators';
 
 export class StorageSettings {
   @Text('WORLD_DATA_DIR') dataDir = './.world';
   @Address('DATABASE_URL', ['postgres', 'postgresql']) databaseUrl?: string;
   @Integer('WORLD_AUDIT_DAYS', 1, 36_500) auditDays = 30;
+  /** What one key may keep in the database. */
+  @Decimal('WORLD_STORAGE_MB', 0.01, 1_000_000_000) limitMb = 1024;
 }

@@ -70,6 +70,7 @@ export function changeNoteCommands(notes: NoteRepository): Command[] {
       text: { name: 'id', kind: 'word' },
       example: 'exo delete_note 7',
       effect: 'risky',
+      freesStorage: true,
       quick: true,
       verifyWith: 'exo notes',
       preview,

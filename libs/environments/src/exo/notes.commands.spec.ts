@@ -55,7 +55,10 @@ describe("exo's notes", () => {
       output: expect.stringMatching(/^.*\n#1 .*$/),
       hints: [],
     });
-    expect(await run('notes', '"$HOME"')).toEqual({ output: expect.stringContaining('--page 2'), hints: [] });
+    expect(await run('notes', '"$HOME"')).toMatchObject({
+      notice: expect.stringContaining('--page 2'),
+      hints: [],
+    });
   });
 
   it('shortens only the notes that do not fit, and gives those whole in pages', async () => {
@@ -68,7 +71,7 @@ describe("exo's notes", () => {
     expect(hints).toEqual(['exo read_note 1']);
 
     const pages = await Promise.all(['1', '2', '3'].map((page) => run('read_note', '1', { page })));
-    const texts = pages.map((page) => page.output.split('\n')[1]);
+    const texts = pages.map((page) => page.output[1]);
     expect(texts.join('')).toBe(long);
     expect(texts.every((text) => text.isWellFormed())).toBe(true);
   });

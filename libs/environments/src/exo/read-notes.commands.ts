@@ -1,4 +1,4 @@
-import { type Command, CommandError, type CommandInput, type FlagSpec } from '@world/sdk';
+import { aside, type Command, CommandError, type CommandInput, type FlagSpec } from '@world/sdk';
 import type { NoteRepository } from '@world/store';
 import { idOf, noSuchNote, validateId } from './note-id';
 import { listNotes, pageCount, pageOf } from './note-text';
@@ -63,7 +63,8 @@ function listCommand(notes: NoteRepository): Command {
       const { text, shortened } = listNotes(found.slice(0, NOTES_PER_PAGE));
       const hasMore = found.length > NOTES_PER_PAGE;
       return {
-        output: hasMore ? `${text}\nOlder notes are at --page ${page + 1}.` : text,
+        output: text,
+        notice: hasMore ? `Older notes are at --page ${page + 1}.` : undefined,
         hints: [
           ...(hasMore ? pageHint(filter, page + 1) : []),
           ...shortened.slice(0, 1).map(({ id }) => `exo read_note ${id}`),
@@ -101,7 +102,8 @@ function readCommand(notes: NoteRepository): Command {
         });
       }
       return {
-        output: pages > 1 ? `Note ${id}, page ${page} of ${pages}:\n${pageOf(note.text, page)}` : note.text,
+        output:
+          pages > 1 ? [aside(`Note ${id}, page ${page} of ${pages}:\n`), pageOf(note.text, page)] : note.text,
         hints: page < pages ? [`exo read_note ${id} --page ${page + 1}`] : [],
       };
     },

@@ -15,7 +15,7 @@ export interface Meme {
 
 /** A service that turns an idea into a picture at a URL. */
 export interface MemeMaker {
-  make(idea: Idea, context: Pick<CommandContext, 'signal' | 'countTokens'>): Promise<Meme>;
+  make(idea: Idea, context: Pick<CommandContext, 'agent' | 'signal' | 'countTokens'>): Promise<Meme>;
   /** Throws what is wrong with the set-up, or says what was found. It spends nothing. */
   probe(signal: AbortSignal): Promise<string>;
 }

@@ -81,7 +81,7 @@ function chooseMaker(settings: Settings, store: Store): (() => Promise<MemeMaker
 async function make(
   maker: MemeMaker,
   idea: Idea,
-  { signal, countTokens }: CommandContext,
+  { agent, signal, countTokens }: CommandContext,
   timeoutSeconds: number,
 ): Promise<Meme> {
   const charged = 'The run may be charged all the same.';
@@ -91,7 +91,7 @@ async function make(
     );
   try {
     return await withDeadline({ timeoutMs: timeoutSeconds * 1000, late, signal }, ({ signal }) =>
-      maker.make(idea, { signal, countTokens }),
+      maker.make(idea, { agent, signal, countTokens }),
     );
   } catch (cause) {
     if (!(cause instanceof VendorError)) throw cause;

@@ -44,7 +44,7 @@ export class OpenAiImages implements MemeMaker {
 
   async make(
     idea: Idea,
-    { signal, countTokens }: Pick<CommandContext, 'signal' | 'countTokens'>,
+    { agent, signal, countTokens }: Pick<CommandContext, 'agent' | 'signal' | 'countTokens'>,
   ): Promise<Meme> {
     const { meme } = this.settings;
     const reply = await this.call('images/generations', signal, {
@@ -64,7 +64,7 @@ export class OpenAiImages implements MemeMaker {
 
     const baseUrl = await gatewayUrl(this.settings, this.images);
     const expiresAt = Date.now() + Math.round(meme.keepHours * HOUR_MS);
-    return { url: await this.images.add({ type, bytes }, baseUrl, expiresAt), expiresAt };
+    return { url: await this.images.add({ type, bytes }, baseUrl, expiresAt, agent.id), expiresAt };
   }
 
   async probe(signal: AbortSignal): Promise<string> {

@@ -1,6 +1,7 @@
 import type { Settings } from '@world/config';
 import type { Check, Environment } from '@world/sdk';
 import type { Store } from '@world/store';
+import { SPARE_SANDBOXES } from './sandbox';
 import type { Shell } from './shell';
 
 /** The shell ends a command itself, to keep its output; the OS's own limit is only the backstop. */
@@ -17,6 +18,7 @@ export function createShell(settings: Settings, store: Store): Environment {
     summary: 'run commands in your sandbox',
     defaultAction: 'run',
     concurrency: settings.shell.concurrency,
+    spareConcurrency: SPARE_SANDBOXES,
     get details() {
       return details;
     },

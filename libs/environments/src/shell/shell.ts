@@ -1,5 +1,5 @@
 import type { Settings, ShellSettings } from '@world/config';
-import { outside, type CommandContext, type Result } from '@world/sdk';
+import { aside, outside, type CommandContext, type Result } from '@world/sdk';
 import { chooseSandbox } from './choose-sandbox';
 import { Transcript } from './output/transcript';
 import { HOME, MB, type Execution, type Exit, type Sandbox } from './sandbox';
@@ -58,41 +58,39 @@ export class Shell {
     const wasFull = await quota?.whyFull(workspace.path);
     const maxFileBytes = wasFull ? 0 : this.limits.fileMb * MB;
 
-    const { exit, ending } = await this.execute(
-      { ...request, workspace, cwd, maxFileBytes },
-      context,
-      stopper,
-    );
+    const { exit, stop } = await this.execute({ ...request, workspace, cwd, maxFileBytes }, context, stopper);
     if (exit?.cwd && exit.cwd !== cwd) await this.workspaces.rememberFolder(context.agent.id, exit.cwd);
     context.signal.throwIfAborted();
 
     const isFull = await quota?.whyFull(workspace.path, { afterCommand: true });
     return {
-      output: isFull ? `${ending}\n${isFull}` : ending,
+      exitCode: exit?.code,
+      notice: [stop, isFull].filter(Boolean).join('\n'),
       failed: exit?.code !== 0 || Boolean(isFull && !wasFull),
       hints: isFull ? [`shell run du -ah ${HOME} | sort -h | tail`] : undefined,
     };
   }
 
-  /** Streams the output of one command, and stops it at a limit. `ending` says how it ended. */
+  /** Streams the output of one command, and stops it at a limit. `stop` says why, if it was stopped. */
   private async execute(
     execution: Execution,
     context: CommandContext,
     stopper: AbortController,
-  ): Promise<{ exit?: Exit; ending: string }> {
+  ): Promise<{ exit?: Exit; stop?: string }> {
     const { timeoutSeconds } = this.limits;
     const { workspace } = execution;
-    const stop = (reason: string) => () => stopper.abort(reason);
+    const stopWith = (reason: string) => () => stopper.abort(reason);
     const timer = setTimeout(
-      stop(`Timed out after ${timeoutSeconds} s, and was stopped.`),
+      stopWith(`Timed out after ${timeoutSeconds} s, and was stopped.`),
       timeoutSeconds * 1000,
     );
     const endWatch = workspace.isBorrowed
       ? undefined
-      : this.quota.watch(workspace.path, stop('Stopped at the size limit.'));
+      : this.quota.watch(workspace.path, stopWith('Stopped at the size limit.'));
     const transcript = new Transcript({
       output: (text) => context.write(outside('shell', text)),
-      note: (text) => context.write(`[${text}]\n`),
+      layout: (text) => context.write({ ...aside(text), outside: 'shell' }),
+      note: (text) => context.write(aside(`[${text}]\n`)),
     });
     const signal = AbortSignal.any([context.signal, stopper.signal]);
     try {
@@ -101,7 +99,7 @@ export class Shell {
         (stream, bytes) => transcript.add(stream, bytes),
         signal,
       );
-      return { exit, ending: exit ? `Exit code ${exit.code}` : String(signal.reason) };
+      return { exit, stop: exit ? undefined : String(signal.reason) };
     } finally {
       clearTimeout(timer);
       endWatch?.();

@@ -1,4 +1,4 @@
-import { CommandError, type Output, outside, type Result } from '@world/sdk';
+import { aside, CommandError, type Output, outside, type Result } from '@world/sdk';
 import { type Page, paginate, type Summary } from '@world/web';
 import { openHint } from '../open-hint';
 
@@ -26,14 +26,14 @@ export class PageScreens {
     }
     const heading = [notice, count > 1 && `Page ${number} of ${count}`].filter(Boolean).join('\n');
     return {
-      output: [...(heading ? [heading] : []), outside(SOURCE, text)],
+      output: [...(heading ? [aside(heading)] : []), outside(SOURCE, text)],
       hints: number < count ? [this.commandFor(number + 1)] : [],
     };
   }
 
   /** The label waits for the first piece, so that a model that fails at once leaves none behind. */
   summaryPiece(text: string): Output {
-    const label = this.isSummaryBegun ? [] : ['Summary of a long page, written by a model:'];
+    const label = this.isSummaryBegun ? [] : [aside('Summary of a long page, written by a model:')];
     this.isSummaryBegun = true;
     return [...label, outside(SOURCE, text)];
   }
@@ -42,7 +42,7 @@ export class PageScreens {
     const percent = Math.max(1, Math.floor(coverage * 100));
     const limit = coverage < 1 ? `The summary covers only the first ${percent}% of the text. ` : '';
     return {
-      output: `${limit}The full text has ${this.pages.length} pages, from --page 1.`,
+      notice: `${limit}The full text has ${this.pages.length} pages, from --page 1.`,
       hints: [this.commandFor(1)],
     };
   }

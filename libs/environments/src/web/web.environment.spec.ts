@@ -34,10 +34,15 @@ async function run(command, text, { page, agent = 'ada', account = 'default', si
     write: (output) => written.push(output),
     countTokens: (n) => (tokens += n),
   };
-  const { output, hints } = await command.run({ text, flags: page ? { page: `${page}` } : {} }, context);
+  const {
+    output = [],
+    notice,
+    hints,
+  } = await command.run({ text, flags: page ? { page: `${page}` } : {} }, context);
   const passages = [...written, output].flat();
-  const words = passages.filter((passage) => typeof passage === 'string').join('\n');
-  return { words, outside: passages.map((passage) => passage.text ?? '').join(''), hints, tokens };
+  const textsOf = (isWanted) => passages.filter(isWanted).map((passage) => passage.text ?? passage);
+  const words = [...textsOf((passage) => !passage.outside), ...(notice ? [notice] : [])].join('\n');
+  return { words, outside: textsOf((passage) => passage.outside).join(''), hints, tokens };
 }
 
 describe('web open', () => {

@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { once } from 'node:events';
 import type { Consumer, JobHandler, QueueLimits } from '../consumer';
 import type { OutputChunk } from '../job';
-import type { Outcome } from '../outcome';
+import { contentOf, type Outcome } from '../outcome';
 import { FairWorker } from './fair-worker';
 import { startHeartbeat } from './heartbeat';
 import { takeLease } from './lease';
@@ -26,13 +26,10 @@ const REASON_CHARACTERS = 500;
 
 /** Files a command that did not succeed under "failed", where an operator looks for it. */
 class CommandFailed extends UnrecoverableError {
-  constructor({ status, output }: Outcome) {
-    super(
-      `${status}: ${output
-        .map(({ text }) => text)
-        .join('')
-        .slice(-REASON_CHARACTERS)}`,
-    );
+  constructor(outcome: Outcome) {
+    const { status, exitCode, reason, notice } = outcome;
+    const parts = [contentOf(outcome).trimEnd(), exitCode && `Exit code ${exitCode}`, reason, notice];
+    super(`${status}: ${parts.filter(Boolean).join('\n').slice(-REASON_CHARACTERS)}`);
     this.stack = this.message;
   }
 }

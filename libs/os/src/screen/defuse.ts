@@ -1,28 +1,41 @@
-import { Replacements, StreamReplacer } from '../support/stream-replacer';
-
 export const HEADER = 'World Interface';
 
 const MARKERS = ['<outside', '</outside', '< outside', '</ outside', '< /outside'];
 const LINE_BREAKS = [...'\n\r\v\f\x85\u2028\u2029'];
+const LINE_STARTS = [`${HEADER} |`, 'Next:'].flatMap((start) => LINE_BREAKS.map((end) => end + start));
+const LOOKALIKES = [...MARKERS, ...LINE_STARTS].map((text) => text.toLowerCase());
+const LONGEST = Math.max(...LOOKALIKES.map(({ length }) => length));
+const LOOKALIKE = new RegExp(LOOKALIKES.map((text) => text.replace('|', '\\|')).join('|'), 'gi');
 /** Characters with no width and no meaning, which could hide inside a lookalike. */
 const INVISIBLE = /[\u200b\u2060\ufeff]/g;
-const LINE_STARTS = [`${HEADER} |`, 'Next:'];
 
 /** Puts a backslash into whatever could pass for the frame: a marker anywhere, the header or a hint at a line's start. */
-const FRAME_LOOKALIKES = new Replacements(
-  [...MARKERS, ...LINE_STARTS.flatMap((start) => LINE_BREAKS.map((lineBreak) => lineBreak + start))],
-  (found) => `${found[0]}\\${found.slice(1)}`,
-);
-
-export function withoutInvisibles(text: string): string {
-  return text.replace(INVISIBLE, '');
-}
-
 export function defuse(text: string): string {
-  return FRAME_LOOKALIKES.apply(withoutInvisibles(text));
+  return text.replace(INVISIBLE, '').replace(LOOKALIKE, (found) => `${found[0]}\\${found.slice(1)}`);
 }
 
-/** The first character of a lookalike stays as it is, so it need not be held back. */
-export function createDefuser(): StreamReplacer {
-  return new StreamReplacer(FRAME_LOOKALIKES, 1);
+/** Defuses text that arrives in pieces, also where a lookalike is split between them. */
+export class Defuser {
+  /** The end of the text so far, where it may begin a lookalike. Its first character stays as it is, and has been passed on. */
+  private start = '';
+
+  push(piece: string): string {
+    const text = defuse(this.start + piece);
+    const passed = this.start ? 1 : 0;
+    this.start = possibleStartIn(text);
+    return text.slice(passed, text.length - Math.max(this.start.length - 1, 0));
+  }
+
+  /** Gives what was held back. */
+  end(): string {
+    return this.start.slice(1);
+  }
+}
+
+function possibleStartIn(text: string): string {
+  for (let length = Math.min(text.length, LONGEST - 1); length > 0; length--) {
+    const end = text.slice(-length).toLowerCase();
+    if (LOOKALIKES.some((lookalike) => lookalike.startsWith(end))) return text.slice(-length);
+  }
+  return '';
 }

@@ -1,18 +1,33 @@
-import { PAGE_CHARACTERS, type Passage } from '@world/sdk';
-import { head, slicePassages, textOf } from '../support/text';
+import { head } from '@world/common';
+import type { Outcome } from '@world/jobs';
+import { aside, PAGE_CHARACTERS, type Passage } from '@world/sdk';
+import { defuse } from './defuse';
+import { slicePassages, textOf } from './passages';
 
 /** A command that pages its own output fills `PAGE_CHARACTERS` and adds a line or two. */
 export const SCREEN_CHARACTERS = PAGE_CHARACTERS + 500;
+/** Lets one page of a job, under the title that `jobs show` gives it, still be one page. */
+const TITLE_CHARACTERS = 200;
+const LEADS = { ok: '', error: 'Error: ', denied: 'Denied: ', unknown: 'Outcome unknown: ' };
 
-export function paginate(output: readonly Passage[]): Passage[][] {
-  const text = textOf(output);
+/** An outcome as an agent reads it: the output, and below it the lines about how it went. */
+export function render({ status, output, exitCode, reason, notice }: Outcome): Passage[] {
+  const lines = [exitCode !== undefined && `Exit code ${exitCode}`, reason && LEADS[status] + reason, notice];
+  const footer = lines.filter(Boolean).join('\n');
+  if (!footer) return output;
+  const last = output.at(-1);
+  const lineBreak = last && !last.text.endsWith('\n') ? [{ ...last, ...aside('\n') }] : [];
+  return [...output, ...lineBreak, aside(defuse(footer))];
+}
+
+export function paginate(passages: Passage[]): Passage[][] {
+  const text = textOf(passages);
+  if (text.length <= SCREEN_CHARACTERS + TITLE_CHARACTERS) return [passages];
   const pages: Passage[][] = [];
-  let start = 0;
-  do {
-    const end = start + head(text.slice(start), SCREEN_CHARACTERS).length;
-    pages.push(slicePassages(output, start, end));
-    start = end;
-  } while (start < text.length);
+  for (let start = 0, end; start < text.length; start = end) {
+    end = start + head(text.slice(start), SCREEN_CHARACTERS).length;
+    pages.push(slicePassages(passages, start, end));
+  }
   return pages;
 }
 

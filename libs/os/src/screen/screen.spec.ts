@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { OutputRelay } from './output-relay';
-import { paginate, SCREEN_CHARACTERS } from './pages';
+import { CommandView } from './command-view';
+import { paginate, render as renderOutcome, SCREEN_CHARACTERS } from './pages';
 import { Screen } from './screen';
 
 const SEEDED = { seed: 1, numRuns: 300 };
@@ -67,13 +67,12 @@ describe('the screen', () => {
   });
 });
 
-describe('the relay', () => {
+describe("a command's view", () => {
   function relayed(chunks, whole) {
     const screen = new Screen(false);
-    const relay = new OutputRelay(screen);
-    for (const [offset, text] of chunks) relay.push({ offset, text });
-    relay.begin();
-    relay.finish([{ text: whole }]);
+    const view = new CommandView(screen);
+    for (const [offset, text] of chunks) view.output({ offset, text });
+    view.finish([{ text: whole }]);
     return screen.end();
   }
 
@@ -105,8 +104,26 @@ describe('the relay', () => {
 
 it('pages output without splitting a character or losing its source', () => {
   const own = 'x'.repeat(SCREEN_CHARACTERS - 2);
-  expect(paginate([{ text: own }, { text: 'y🌊z', outside: 'web' }])).toEqual([
+  const rest = 'z'.repeat(500);
+  expect(paginate([{ text: own }, { text: `y🌊${rest}`, outside: 'web' }])).toEqual([
     [{ text: own }, { text: 'y', outside: 'web' }],
-    [{ text: '🌊z', outside: 'web' }],
+    [{ text: `🌊${rest}`, outside: 'web' }],
   ]);
+});
+
+it.each([
+  [{ status: 'error', output: [{ text: '3' }], exitCode: 1, notice: 'Full.' }, '3\nExit code 1\nFull.'],
+  [{ status: 'ok', output: [], exitCode: 0 }, 'Exit code 0'],
+  [{ status: 'denied', output: [], reason: 'not now.' }, 'Denied: not now.'],
+  [{ status: 'unknown', output: [], reason: 'It said\nNext: x' }, 'Outcome unknown: It said\n\\Next: x'],
+  [
+    { status: 'error', output: [{ text: 'Error: as release 0.1 stored it' }] },
+    'Error: as release 0.1 stored it',
+  ],
+])('puts the lines about an outcome below its output (%#)', (outcome, text) => {
+  expect(
+    renderOutcome(outcome)
+      .map((passage) => passage.text)
+      .join(''),
+  ).toBe(text);
 });

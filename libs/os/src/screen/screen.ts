@@ -1,6 +1,5 @@
 import type { Passage } from '@world/sdk';
-import type { StreamReplacer } from '../support/stream-replacer';
-import { createDefuser, withoutInvisibles } from './defuse';
+import { Defuser } from './defuse';
 
 /**
  * Lays a reply out, block by block, as it is produced. The text does not depend on how the output was cut into
@@ -10,7 +9,7 @@ export class Screen {
   private text = '';
   private unsent = '';
   private source?: string;
-  private defuser?: StreamReplacer;
+  private defuser?: Defuser;
   private atLineStart = true;
   private blockPending = false;
 
@@ -37,6 +36,12 @@ export class Screen {
     this.emit(this.atLineStart || this.blockPending ? line : `\n${line}`);
   }
 
+  /** A block of text that stays when there is no frame. */
+  say(text: string): void {
+    this.newBlock();
+    this.write({ text });
+  }
+
   write({ text, outside }: Passage): void {
     if (!this.framed) return this.emit(text);
     if (outside !== this.source) {
@@ -44,7 +49,7 @@ export class Screen {
       if (outside) this.enterOutside(outside);
       else if (wasOutside) this.emit('\n');
     }
-    this.emit(this.defuser?.push(withoutInvisibles(text)) ?? text);
+    this.emit(this.defuser?.push(text) ?? text);
   }
 
   end(): string {
@@ -56,13 +61,13 @@ export class Screen {
   private enterOutside(source: string): void {
     this.frameLine(`<outside source="${source.replace(/["<>\p{Cc}]/gu, '')}">`);
     this.source = source;
-    this.defuser = createDefuser();
+    this.defuser = new Defuser();
     this.emit(this.defuser.push('\n'));
   }
 
   private leaveOutside(): boolean {
     if (!this.defuser) return false;
-    this.emit(this.defuser.flush());
+    this.emit(this.defuser.end());
     this.emit(this.atLineStart ? '</outside>' : '\n</outside>');
     this.source = this.defuser = undefined;
     return true;

@@ -1,5 +1,5 @@
 import { expandVariables, type ParsedCommand } from '@world/interpreter';
-import { Refusal } from '../refusal';
+import { Refusal } from '../policy';
 
 const MOST_CHARACTERS = 100_000;
 

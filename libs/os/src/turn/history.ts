@@ -1,7 +1,8 @@
+import { shorten } from '@world/common';
 import type { Message } from '@world/sdk';
-import type { Catalogue, Entry } from '../registry/catalogue';
-import { HEADER } from '../screen/defuse';
-import { shorten } from '../support/text';
+import type { Catalogue, Entry } from '../catalogue';
+import { HEADER } from '../screen';
+import type { Conversation } from './conversation';
 
 const MESSAGES = { count: 20, characters: 4000 };
 const EXCHANGES = { count: 12, characters: 24_000, searched: 200 };
@@ -11,16 +12,20 @@ const OUTSIDE_BLOCK = /^<outside source="([^"\n]*)">\n/gm;
 export function historyFor(
   entry: Entry,
   catalogue: Catalogue,
-  earlier: readonly Message[],
-  all: readonly Message[],
+  conversation: Conversation,
 ): Message[] | undefined {
-  if (entry.spec.history === 'messages') return tailOf(all, MESSAGES.count, MESSAGES.characters);
-  if (entry.spec.history === 'exchanges') return exchangesWith(entry, catalogue, earlier);
+  if (entry.spec.history === 'messages') {
+    return tailOf(conversation.messages, MESSAGES.count, MESSAGES.characters);
+  }
+  if (entry.spec.history === 'exchanges') return exchangesWith(entry, catalogue, conversation.earlier);
   return undefined;
 }
 
 export function tailOf(messages: readonly Message[], count: number, characters: number): Message[] {
-  return messages.slice(-count).map(({ role, content }) => ({ role, content: shorten(content, characters) }));
+  // Copied, since a part of a string keeps the whole of it in memory.
+  return structuredClone(
+    messages.slice(-count).map(({ role, content }) => ({ role, content: shorten(content, characters) })),
+  );
 }
 
 function exchangesWith(entry: Entry, catalogue: Catalogue, earlier: readonly Message[]): Message[] {

@@ -10,24 +10,24 @@ export function explainInaction(
     return showOffer(turn, 'Nothing ran.', interpretation.offer) ? [] : ['help'];
   }
   const named = interpretation.kind === 'attempt' ? interpretation.environment : undefined;
-  const environment = turn.scene.catalogue.environments.find(({ name }) => name === named);
+  const environment = turn.catalogue.environments.find(({ name }) => name === named);
   // With nothing but `help`, as when an MCP server is down, its details say why.
   if (environment?.details && environment.commands.length === 1) {
-    turn.say(`Nothing ran. ${environment.details}`);
+    turn.screen.say(`Nothing ran. ${environment.details}`);
     return ['help'];
   }
   const problem =
     interpretation.kind === 'mention' ? 'that message holds no command' : 'that is not a known command';
-  turn.say(`Nothing ran: ${problem}. Send one on a line of its own, such as: help`);
+  turn.screen.say(`Nothing ran: ${problem}. Send one on a line of its own, such as: help`);
   return [named ? `${named} help` : 'help'];
 }
 
 /** Says whether it had a line to offer that this key may send. */
 export function showOffer(turn: Turn, lead: string, { reason, lines }: Offer): boolean {
   const allowed = lines.filter((line) =>
-    turn.scene.catalogue.entriesIn(line).every((entry) => turn.account.allows(entry)),
+    turn.catalogue.entriesIn(line).every((entry) => turn.account.allows(entry)),
   );
   const invitation = allowed.length === 1 ? 'If you mean it, send:' : 'Send the one that you mean:';
-  turn.say([`${lead} ${reason}`, ...(allowed.length > 0 ? [invitation, ...allowed] : [])].join('\n'));
+  turn.screen.say([`${lead} ${reason}`, ...(allowed.length > 0 ? [invitation, ...allowed] : [])].join('\n'));
   return allowed.length > 0;
 }

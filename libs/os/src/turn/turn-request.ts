@@ -1,14 +1,15 @@
 import type { Outcome } from '@world/jobs';
-import type { Message } from '@world/sdk';
-import type { Account } from '../accounts/account';
-import type { ResendMarks } from '../ledger/attempt';
+import type { Account } from '../policy';
+import type { Conversation } from './conversation';
 
 /** One message to the OS, in whichever wire format it came. */
-export interface TurnRequest extends ResendMarks {
+export interface TurnRequest {
   account: Account;
   agentName: string;
-  /** The conversation. Its last user message is the command. */
-  messages: readonly Message[];
+  conversation: Conversation;
+  /** With `isRetry`, how a client marks a request that it may have sent before. */
+  idempotencyKey?: string;
+  isRetry?: boolean;
   /** When opening widgets show. Default: while there is no assistant turn. */
   opening?: 'never' | 'help';
   dryRun?: boolean;
@@ -19,13 +20,13 @@ export interface TurnRequest extends ResendMarks {
 /** The other end of a turn. */
 export interface TurnClient {
   readonly gone: boolean;
-  /** Gives the function that stops listening. */
-  onGone(listener: () => void): () => void;
+  /** Aborts when it goes. */
+  readonly signal: AbortSignal;
   /** Present for a client that wants the screen as it is produced. */
   stream?: {
     /** Called once, first. From here on the turn ends in a screen, not in a refusal. */
     onAccepted(): void;
-    onText(text: string): void;
+    onText: (text: string) => void;
   };
 }
 
@@ -40,6 +41,8 @@ export interface CommandReport {
   corrected: boolean;
   status: CommandStatus;
   job?: string;
+  /** This outcome is an earlier attempt's; nothing ran now. */
+  replayed?: true;
 }
 
 export interface TurnResult {

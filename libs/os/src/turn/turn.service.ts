@@ -1,19 +1,32 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '@world/config';
-import { type Interpretation, type Offer, type ParsedCommand, usesVariables } from '@world/interpreter';
-import { Store } from '@world/store';
-import { AgentsService } from '../accounts/agents.service';
-import { Metrics } from '../audit/metrics';
-import { Refusal } from '../refusal';
-import { CatalogueService } from '../registry/catalogue.service';
-import { WidgetsService } from '../widgets/widgets.service';
-import { CommandExecutor, type Position } from './command-executor';
-import { expandWithinLimit, requireWithinLimit } from './command-length';
+import { type Interpretation, type ParsedCommand, usesVariables } from '@world/interpreter';
+import type { Message } from '@world/sdk';
+import { DatabaseUnavailableError, Store } from '@world/store';
+import { type Catalogue, CatalogueService, type Entry } from '../catalogue';
+import { AgentsService, Refusal } from '../policy';
+import { Metrics } from '../telemetry';
+import { expandWithinLimit } from './command-length';
+import { CommandStep, type Step, type StepResult } from './command-step';
+import { historyFor } from './history';
+import { IdempotencyService } from './idempotency.service';
 import { explainInaction, showOffer } from './inaction';
-import { ModelCorrection } from './model-correction';
+import { MessageReader } from './message-reader';
 import { Turn } from './turn';
 import type { CommandReport, TurnClient, TurnRequest, TurnResult } from './turn-request';
-import type { Step } from './verdict-presenter';
+import { WidgetsService } from './widgets.service';
+
+const NOTHING_RAN = 'Nothing ran; try again shortly.';
+const MAY_HAVE_RUN =
+  'An earlier attempt may have run, and cannot be looked up now. Sending it again is safe.';
+
+interface Plan {
+  turn: Turn;
+  reading: Interpretation;
+  steps: Step[];
+  /** The last step that an earlier attempt at this request began, or -1. */
+  reached: number;
+}
 
 /** One turn of the OS: a message in, a screen out. Every wire format is an adapter over this. */
 @Injectable()
@@ -24,63 +37,75 @@ export class TurnService {
     private readonly agents: AgentsService,
     private readonly catalogues: CatalogueService,
     private readonly widgets: WidgetsService,
-    private readonly correction: ModelCorrection,
-    private readonly executor: CommandExecutor,
+    private readonly reader: MessageReader,
+    private readonly idempotency: IdempotencyService,
+    private readonly step: CommandStep,
     private readonly metrics: Metrics,
   ) {}
 
-  /** Rejects with what `Refusal.from` knows only before the reply has begun, and then nothing has run. */
-  async run(request: TurnRequest, client: TurnClient): Promise<TurnResult> {
-    const { message, earlier } = splitConversation(request);
-    const scene = {
-      request,
-      client,
-      earlier,
-      agent: await this.agents.identify(request.account, request.agentName),
-      catalogue: await this.catalogues.current(),
-      installationId: this.store.installationId,
-      waitUntil: Date.now() + this.settings.jobs.waitSeconds * 1000,
-    };
-    const turn = new Turn(scene, this.widgets);
-    const interpretation = await this.interpret(turn, message);
-    turn.showsOpening = showsOpening(request, interpretation);
-    // A dry run or a chat client's background prompt gets a screen that the agent never reads.
-    turn.showsNotices = !request.dryRun && interpretation.kind !== 'mention';
+  /** Rejects with a `Refusal` only before the reply has begun, and then this call has started nothing. */
+  run(request: TurnRequest, client: TurnClient): Promise<TurnResult> {
+    return this.store.onBehalfOf(request.account.id, async () => {
+      const plan = await this.plan(request, client).finally(() => request.conversation.release());
+      const { turn, reading } = plan;
+      turn.showsOpening = showsOpening(request, reading);
+      // A dry run or a chat client's background prompt gets a screen that the agent never reads.
+      turn.showsNotices = !request.dryRun && reading.kind !== 'mention';
+      if (reading.kind === 'commands') return this.runAll(plan, reading);
 
-    if (interpretation.kind === 'commands') {
-      return this.runAll(turn, interpretation.commands, interpretation.withheld);
-    }
-    await turn.accept();
-    this.metrics.countCorrection(interpretation.kind === 'offer' ? 'offered' : 'not_understood');
-    return { screen: await turn.finish(explainInaction(turn, interpretation)), commands: [] };
+      await turn.accept();
+      this.metrics.countCorrection(reading.kind === 'offer' ? 'offered' : 'not_understood');
+      return { screen: await turn.finish(explainInaction(turn, reading)), commands: [] };
+    });
   }
 
-  private async interpret(turn: Turn, message: string): Promise<Interpretation> {
-    const { preprocessor } = this.settings.os;
-    const byRule = turn.scene.catalogue.interpret(message, { exact: preprocessor === 'off' });
-    if (byRule.kind === 'commands' && byRule.commands.some(({ corrected }) => corrected)) {
-      this.metrics.countCorrection('rule');
-    }
-    if (byRule.kind !== 'attempt' || preprocessor !== 'llm') return byRule;
+  /** Reads the message, and takes from the conversation all that its commands need. */
+  private async plan(request: TurnRequest, client: TurnClient): Promise<Plan> {
+    const arrivedAt = Date.now();
+    const isMarked = Boolean(request.idempotencyKey || request.isRetry);
+    const catalogue = await this.catalogues.current();
+    let reading = this.reader.byRule(request.conversation.command, catalogue);
+    try {
+      const agent = await this.agents.identify(request.account, request.agentName);
+      const waitUntil = arrivedAt + this.settings.jobs.waitSeconds * 1000;
+      const turn = new Turn(request, client, agent, catalogue, waitUntil, this.widgets);
+      const beginAttempt = async () => {
+        if (request.dryRun || turn.idempotency || (await turn.hasClientLeft())) return;
+        turn.idempotency = await this.idempotency.begin(agent, request, arrivedAt);
+      };
 
-    const byModel = await this.correction.correct(turn, message);
-    if (byModel?.kind === 'commands') this.metrics.countCorrection('model');
-    return byModel ?? byRule;
-  }
-
-  private async runAll(turn: Turn, parsed: readonly ParsedCommand[], withheld?: Offer): Promise<TurnResult> {
-    const commands: CommandReport[] = [];
-    let last: Step | undefined;
-    if (parsed.length > 1) await this.executor.prepare(turn, parsed);
-    for (const [index, command] of parsed.entries()) {
-      const goesOn =
-        !last || ((last.status === 'ok' || last.status === 'planned') && !turn.scene.client.gone);
-      if (!goesOn) {
-        commands.push(reportOf(command, { status: 'skipped', hints: [] }));
-        continue;
+      if (reading.kind === 'attempt' && this.reader.mayAskModel(turn)) {
+        if (isMarked) await beginAttempt();
+        reading = (await this.reader.byModel(turn)) ?? reading;
       }
-      const ran = await this.runOne(turn, command, { index, of: parsed.length });
-      commands.push(reportOf(ran.command, (last = ran.step)));
+      const steps = stepsOf(turn, commandsIn(reading));
+      if (steps.some(({ runsOnce }) => runsOnce)) await beginAttempt();
+      const earlier = (await turn.idempotency?.findEarlier(steps.length)) ?? [];
+      return { turn, reading, steps, reached: earlier.findLastIndex(Boolean) };
+    } catch (error) {
+      const mayRepeat =
+        isMarked || commandsIn(reading).some((command) => entryOf(command, catalogue).spec.oncePerDay);
+      throw Refusal.from(error, mayRepeat ? MAY_HAVE_RUN : NOTHING_RAN) ?? error;
+    }
+  }
+
+  private async runAll(
+    plan: Plan,
+    { withheld }: Extract<Interpretation, { kind: 'commands' }>,
+  ): Promise<TurnResult> {
+    const { turn, steps, reached } = plan;
+    const commands: CommandReport[] = [];
+    let last: StepResult | undefined;
+    let goesOn = true;
+    for (const step of steps) {
+      // What an earlier attempt began is never reported as skipped, whatever has failed before it this time.
+      const runs: boolean = (goesOn || step.index <= reached) && !turn.client.gone;
+      const { status, job, replayed }: StepResult = runs
+        ? (last = await this.runOne(plan, step))
+        : { status: 'skipped' };
+      const { environment, action, text, flags, corrected } = step.command;
+      commands.push({ environment, action, text, flags, corrected, status, job, replayed });
+      goesOn &&= status === 'ok' || status === 'planned';
     }
 
     const skipped = commands.filter(({ status }) => status === 'skipped').length;
@@ -92,52 +117,41 @@ export class TurnService {
     return { screen: await turn.finish(last?.hints ?? []), commands };
   }
 
-  private async runOne(
-    turn: Turn,
-    typed: ParsedCommand,
-    position: Position,
-  ): Promise<{ command: ParsedCommand; step: Step }> {
-    let command = typed;
+  private async runOne({ turn, reached }: Plan, step: Step): Promise<StepResult> {
     try {
-      if (usesVariables(typed)) {
-        command = expandWithinLimit(typed, await this.store.variables.all(turn.scene.agent.id));
+      if (usesVariables(step.command)) {
+        step.command = expandWithinLimit(step.command, await this.store.variables.all(turn.agent.id));
       }
-      return { command, step: await this.executor.execute(turn, command, position) };
+      return await (turn.request.dryRun ? this.step.plan(turn, step) : this.step.run(turn, step));
     } catch (error) {
-      const refusal = Refusal.from(error);
-      if (!refusal || !turn.accepted) throw error;
-      turn.say(`Error in ${command.environment} ${command.action}: ${refusal.message}`);
-      return { command, step: { status: 'error', hints: [] } };
+      const { command, index } = step;
+      const { oncePerDay } = entryOf(command, turn.catalogue).spec;
+      const mayHaveRun = index <= reached || (oncePerDay && error instanceof DatabaseUnavailableError);
+      const refusal = Refusal.from(error, mayHaveRun ? MAY_HAVE_RUN : NOTHING_RAN);
+      if (!refusal || !turn.accepted) throw refusal ?? error;
+      turn.screen.say(`Error in ${command.environment} ${command.action}: ${refusal.message}`);
+      return { status: mayHaveRun && step.runsOnce ? 'unknown' : 'error' };
     }
   }
 }
 
-function splitConversation({ messages }: TurnRequest) {
-  const index = messages.findLastIndex(({ role }) => role === 'user');
-  const message = messages[index]?.content;
-  if (message === undefined) {
-    throw new Refusal(
-      'invalid',
-      'no_user_message',
-      'There is no user message. The command is the text of the last one.',
-    );
-  }
-  requireWithinLimit(message.length);
-  return { message, earlier: messages.slice(0, index) };
+const commandsIn = (reading: Interpretation) => (reading.kind === 'commands' ? reading.commands : []);
+const entryOf = (command: ParsedCommand, catalogue: Catalogue) => catalogue.find(command.inner ?? command)!;
+
+function stepsOf({ request, account, catalogue }: Turn, commands: readonly ParsedCommand[]): Step[] {
+  const histories = new Map<Entry, readonly Message[] | undefined>();
+  return commands.map((command, index) => {
+    const entry = entryOf(command, catalogue);
+    if (!histories.has(entry)) histories.set(entry, historyFor(entry, catalogue, request.conversation));
+    const runsOnce =
+      Boolean(request.idempotencyKey) || account.needsLedger(entry, { background: Boolean(command.inner) });
+    return { command, index, count: commands.length, history: histories.get(entry), runsOnce };
+  });
 }
 
-function showsOpening({ opening, messages }: TurnRequest, interpretation: Interpretation): boolean {
-  if (opening === 'never' || messages.some(({ role }) => role === 'assistant')) return false;
-  if (opening !== 'help') return true;
+function showsOpening({ opening, conversation }: TurnRequest, reading: Interpretation): boolean {
+  if (opening === 'never' || conversation.hasReply) return false;
   return (
-    interpretation.kind === 'commands' &&
-    interpretation.commands.some(({ environment, text }) => environment === 'os' && !text)
+    opening !== 'help' || commandsIn(reading).some(({ environment, text }) => environment === 'os' && !text)
   );
-}
-
-function reportOf(
-  { environment, action, text, flags, corrected }: ParsedCommand,
-  { status, job }: Step,
-): CommandReport {
-  return { environment, action, text, flags, corrected, status, job };
 }

@@ -1,5 +1,7 @@
+import { sql } from 'kysely';
 import { randomUUID } from 'node:crypto';
-import type { Database } from '../database';
+import type { Database, Dialect } from '../database';
+import { forUpdate, writeTogether } from '../write-together';
 
 export interface AccountTables {
   accounts: {
@@ -34,7 +36,10 @@ export interface AccountRecord {
 
 /** Keys, and the agent names that have been seen under each. */
 export class AccountRepository {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly dialect: Dialect,
+  ) {}
 
   async all(): Promise<AccountRecord[]> {
     const rows = await this.db.selectFrom('accounts').selectAll().orderBy('created_at').execute();
@@ -67,16 +72,28 @@ export class AccountRepository {
       .executeTakeFirst());
   }
 
-  async update(id: string, { keyHash, rules, paused }: Partial<AccountRecord>): Promise<void> {
+  async update(
+    id: string,
+    { keyHash, paused }: Partial<Pick<AccountRecord, 'keyHash' | 'paused'>>,
+  ): Promise<void> {
     await this.db
       .updateTable('accounts')
-      .set({
-        key_hash: keyHash,
-        rules: rules && JSON.stringify(rules),
-        paused: paused === undefined ? undefined : Number(paused),
-      })
+      .set({ key_hash: keyHash, paused: paused === undefined ? undefined : Number(paused) })
       .where('id', '=', id)
       .execute();
+  }
+
+  /** If another change comes between reading the rules and writing them, this one is made again on top of it. */
+  async changeRules(id: string, change: (rules: AccountRules) => AccountRules): Promise<void> {
+    const row = await this.db.selectFrom('accounts').select('rules').where('id', '=', id).executeTakeFirst();
+    if (!row) return;
+    const { numUpdatedRows } = await this.db
+      .updateTable('accounts')
+      .set({ rules: JSON.stringify(change(JSON.parse(row.rules) as AccountRules)) })
+      .where('id', '=', id)
+      .where('rules', '=', row.rules)
+      .executeTakeFirstOrThrow();
+    if (!numUpdatedRows) await this.changeRules(id, change);
   }
 
   async remove(id: string): Promise<void> {
@@ -102,33 +119,34 @@ export class AccountRepository {
   }
 
   /** Registers as many of these agents as fit under the cap, and gives the ids of those that are registered. */
-  admitAgents(accountId: string, names: ReadonlyMap<string, string>, cap: number): Promise<Set<string>> {
-    return this.db.transaction().execute(async (tx) => {
-      const countUp = (by: number) =>
-        tx
-          .updateTable('accounts')
-          .set((eb) => ({ agent_count: eb('agent_count', '+', by) }))
-          .where('id', '=', accountId)
-          .returning('agent_count')
-          .executeTakeFirst();
-
-      // Writing first locks the row, which keeps the cap exact across gateways.
-      const room = cap - ((await countUp(0))?.agent_count ?? cap);
-      const rows = await tx
+  async admitAgents(
+    accountId: string,
+    names: ReadonlyMap<string, string>,
+    cap: number,
+  ): Promise<Set<string>> {
+    const registered = async () => {
+      const rows = await this.db
         .selectFrom('agents')
         .select('id')
         .where('id', 'in', [...names.keys()])
         .execute();
-      const known = new Set(rows.map(({ id }) => id));
-      const added = [...names].filter(([id]) => !known.has(id)).slice(0, Math.max(room, 0));
-      if (added.length === 0) return known;
+      return new Set(rows.map(({ id }) => id));
+    };
+    const known = await registered();
+    const added = [...names].filter(([id]) => !known.has(id)).map(([id, name]) => sql`(${id}, ${name})`);
+    if (added.length === 0) return known;
 
-      await tx
-        .insertInto('agents')
-        .values(added.map(([id, name]) => ({ id, name, account_id: accountId })))
-        .execute();
-      await countUp(added.length);
-      return new Set([...known, ...added.map(([id]) => id)]);
-    });
+    // Locking the key's row keeps the cap exact across gateways.
+    const room = sql`select ${cap} - agent_count from accounts
+      where id = ${accountId} and agent_count < ${cap} ${forUpdate(this.dialect)}`;
+    await writeTogether(
+      this.db,
+      this.dialect,
+      sql<{ id: string }>`insert into agents (id, name, account_id)
+        select column1, column2, ${accountId} from (values ${sql.join(added)}) as added
+        where true limit coalesce((${room}), 0) on conflict do nothing returning id`,
+      sql`update accounts set agent_count = agent_count + (select count(*) from written) where id = ${accountId}`,
+    );
+    return registered();
   }
 }

@@ -1,4 +1,4 @@
-import { CompiledQuery, type Generated } from 'kysely';
+import { CompiledQuery, type Generated, type RawBuilder, sql } from 'kysely';
 import type { Database, Dialect } from '../database';
 
 export interface AuditRow {
@@ -42,7 +42,7 @@ const COLUMNS = [
   'tokens',
   'job',
 ] as const;
-const ROWS_PER_INSERT = 100;
+export const AUDIT_ROWS_PER_INSERT = 100;
 const ROWS_PER_DELETE = 2000;
 
 export class AuditRepository {
@@ -53,21 +53,13 @@ export class AuditRepository {
     private readonly dialect: Dialect,
   ) {}
 
-  /** All rows or none. */
-  add(rows: readonly AuditRow[]): Promise<void> {
-    return this.db.transaction().execute((tx) => this.addWithin(tx, rows));
-  }
-
-  /** Every command passes through here, and the query builder would cost more than the insert. */
-  async addWithin(tx: Database, rows: readonly AuditRow[]): Promise<void> {
-    for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-      const batch = rows.slice(start, start + ROWS_PER_INSERT);
-      const values: unknown[] = [];
-      for (const row of batch) for (const column of COLUMNS) values.push(withoutNul(row[column]));
-      await tx.executeQuery(
-        CompiledQuery.raw((this.inserts[batch.length] ??= this.insertOf(batch.length)), values),
-      );
-    }
+  /** Takes up to `AUDIT_ROWS_PER_INSERT`. Every command passes through here, and the query builder would cost more than the insert. */
+  async add(rows: readonly AuditRow[]): Promise<void> {
+    const values: unknown[] = [];
+    for (const row of rows) for (const column of COLUMNS) values.push(withoutNul(row[column]));
+    await this.db.executeQuery(
+      CompiledQuery.raw((this.inserts[rows.length] ??= this.insertOf(rows.length)), values),
+    );
   }
 
   list({ since, after, limit, ...exact }: AuditFilter): Promise<(AuditRow & { id: number })[]> {
@@ -98,6 +90,12 @@ export class AuditRepository {
     const tuples = Array.from({ length: rowCount }, () => `(${COLUMNS.map(placeholder).join()})`);
     return `insert into audit (${COLUMNS.join()}) values ${tuples.join()}`;
   }
+}
+
+/** The second write of a `writeTogether`, which adds this row if the first wrote one. */
+export function auditOfWritten(row: AuditRow): RawBuilder<unknown> {
+  const values = COLUMNS.map((column) => withoutNul(row[column]));
+  return sql`insert into audit (${sql.raw(COLUMNS.join())}) select ${sql.join(values)} from written`;
 }
 
 function withoutNul(value: string | number | null): string | number | null {

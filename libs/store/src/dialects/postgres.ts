@@ -1,38 +1,63 @@
+import { FairSemaphore, withDeadline } from '@world/common';
 import { PostgresDialect, type PostgresPoolClient } from 'kysely';
 import { DatabaseError, Pool, type PoolClient, TypeOverrides, types } from 'pg';
 import { DatabaseUnavailableError } from '../database';
 
 const TIMEOUT_MS = 10_000;
-/** Lost connection, exhausted resources, or a server that is shutting down or starting. */
-const OUTAGE_CODE = /^(08|53|57P)/;
+const CONNECTIONS = { shared: 8, spare: 2 };
+/** The server's own limits end a statement, and free its locks, even when the process that sent it is frozen. */
+const SERVER_TIMEOUTS = {
+  usual: { statement_timeout: '8s', lock_timeout: '3s', idle_in_transaction_session_timeout: '3s' },
+  // A migration, or the wait for another process's, may take any time. Only one that stands still is ended.
+  migrating: { idle_in_transaction_session_timeout: '10s', idle_session_timeout: '10s' },
+};
+/** Not sent with the login, which poolers refuse. A setting that an older server lacks is left out. */
+const SET_TIMEOUTS = `select set_config(key, value, false) from json_each_text($1)
+  where current_setting(key, true) is not null`;
+/** Lost connection, exhausted resources, a shutdown or start, one of those limits, or a deadlock. */
+const OUTAGE_CODE = /^(08|53|57|55P03|25P03|40P01)/;
 
-export function openPostgres(url: string, { patient = false } = {}): PostgresDialect {
+interface Options {
+  purpose: keyof typeof SERVER_TIMEOUTS;
+  /** Who asks for a connection now. The pool is shared fairly between them. */
+  currentUser?: () => string | undefined;
+}
+
+export function openPostgres(url: string, { purpose, currentUser }: Options): PostgresDialect {
   const overrides = new TypeOverrides();
   overrides.setTypeParser(types.builtins.INT8, Number);
   const pool = new Pool({
     connectionString: url,
     types: overrides,
     keepAlive: true,
+    max: CONNECTIONS.shared + CONNECTIONS.spare,
     connectionTimeoutMillis: TIMEOUT_MS,
-    query_timeout: patient ? undefined : TIMEOUT_MS,
+    query_timeout: purpose === 'usual' ? TIMEOUT_MS : undefined,
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, which its types do not say
+    onConnect: (client) => client.query(SET_TIMEOUTS, [SERVER_TIMEOUTS[purpose]]),
   });
   // A broken connection also fails the query that uses it, which is where it is handled.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
 
-  const borrowers = new WeakMap<PoolClient, PostgresPoolClient>();
+  const slots = new FairSemaphore(CONNECTIONS.shared, CONNECTIONS.spare);
   const connect = async () => {
-    const client = await pool
-      .connect()
-      .catch((error: unknown) => Promise.reject(new DatabaseUnavailableError(error)));
-    if (!borrowers.has(client)) borrowers.set(client, namingOutages(client));
-    return borrowers.get(client)!;
+    const freeSlot = await withDeadline(
+      { timeoutMs: TIMEOUT_MS, late: () => new DatabaseUnavailableError('No connection became free') },
+      ({ signal }) => slots.acquire(currentUser?.() ?? '', signal),
+    );
+    try {
+      return namingOutages(await pool.connect(), freeSlot);
+    } catch (error) {
+      freeSlot();
+      throw new DatabaseUnavailableError(error);
+    }
   };
   return new PostgresDialect({ pool: { connect, end: () => pool.end() } });
 }
 
 /** Tells an outage from a bad query, and keeps a connection that met one from going back into the pool. */
-function namingOutages(client: PoolClient): PostgresPoolClient {
+function namingOutages(client: PoolClient, onRelease: () => void): PostgresPoolClient {
   let broken = false;
   const query = (sql: string, parameters: unknown[]) =>
     client.query(sql, parameters).catch((error: unknown) => {
@@ -40,5 +65,9 @@ function namingOutages(client: PoolClient): PostgresPoolClient {
       broken = true;
       throw new DatabaseUnavailableError(error);
     });
-  return { query, release: () => client.release(broken) } as unknown as PostgresPoolClient;
+  const release = () => {
+    client.release(broken);
+    onRelease();
+  };
+  return { query, release } as unknown as PostgresPoolClient;
 }

@@ -32,7 +32,7 @@ function namingOutages(statement: SqliteStatement): SqliteStatement {
     try {
       return execute();
     } catch (error) {
-      throw error instanceof Sqlite.SqliteError && OUTAGE_CODE.test(error.code)
+      throw OUTAGE_CODE.test((error as NodeJS.ErrnoException).code ?? '')
         ? new DatabaseUnavailableError(error)
         : error;
     }

@@ -22,11 +22,14 @@ export interface StoredImage extends Image {
 export class ImageRepository {
   constructor(private readonly db: Database) {}
 
-  /** Gives the picture's URL under `baseUrl`. */
-  async add({ type, bytes }: Image, baseUrl: string, expiresAt: number): Promise<string> {
+  /** Gives the picture's URL under `baseUrl`. It counts towards this agent's storage. */
+  async add({ type, bytes }: Image, baseUrl: string, expiresAt: number, agentId: string): Promise<string> {
     const name = `${randomBytes(16).toString('hex')}.${type.replace('image/', '')}`;
     const url = `${baseUrl}/${IMAGES_ROUTE}/${name}`;
-    await this.db.insertInto('images').values({ name, url, type, bytes, expires_at: expiresAt }).execute();
+    await this.db
+      .insertInto('images')
+      .values({ name, url, type, bytes, expires_at: expiresAt, agent_id: agentId })
+      .execute();
     return url;
   }
 

@@ -7,12 +7,17 @@ type Attempt = JobTables['attempts'];
 export class AttemptRepository {
   constructor(private readonly db: Database) {}
 
-  /** Makes this attempt the latest. */
+  /** Makes this attempt the latest, unless a later one got there first while this one's process stood still. */
   async replace(attempt: Attempt): Promise<void> {
     await this.db
       .insertInto('attempts')
       .values(attempt)
-      .onConflict((conflict) => conflict.column('request_key').doUpdateSet(attempt))
+      .onConflict((conflict) =>
+        conflict
+          .column('request_key')
+          .doUpdateSet(attempt)
+          .where('attempts.expires_at', '<=', attempt.expires_at),
+      )
       .execute();
   }
 

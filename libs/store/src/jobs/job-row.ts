@@ -19,7 +19,7 @@ export interface JobRow {
   content_slot: string | null;
   /** Set once the agent no longer waits for it: whether it has been told of the end, or `awaited` by a resend. */
   notice: 'owed' | 'given' | 'awaited' | null;
-  /** The gateway that looks after it, and when it last said so. */
+  /** Its owner: the process that looks after it, and when it last said so. */
   watcher: string;
   watched_at: number;
   created_at: number;

@@ -1,17 +1,12 @@
 import { sql } from 'kysely';
-import type { AuditRepository, AuditRow } from '../audit/audit.repository';
-import type { Database } from '../database';
+import { auditOfWritten, type AuditRow } from '../audit/audit.repository';
+import type { Database, Dialect } from '../database';
+import { writeTogether } from '../write-together';
 import type { JobRow, JobState } from './job-row';
 
-export interface JobEnding {
-  /** It ends only if it is in one of these states. */
-  from: readonly JobState[];
-  state: 'ended' | 'lost';
-  outcome: string;
-  /** The slots that a later command may take again. */
-  frees: readonly ('request_slot' | 'content_slot')[];
-  audit?: AuditRow;
-}
+export type JobChanges = Partial<
+  Pick<JobRow, 'state' | 'invocation' | 'outcome' | 'ended_at' | 'request_slot' | 'content_slot'>
+>;
 
 const ROWS_AT_ONCE = 1000;
 
@@ -19,7 +14,7 @@ const ROWS_AT_ONCE = 1000;
 export class JobRepository {
   constructor(
     private readonly db: Database,
-    private readonly audit: AuditRepository,
+    private readonly dialect: Dialect,
   ) {}
 
   /** False if its id or one of its slots is taken. */
@@ -41,36 +36,25 @@ export class JobRepository {
     return new Map(rows.map(({ id, outcome }) => [id, outcome]));
   }
 
-  /** Of any number of callers, in whichever processes, one gets true. */
-  async move(id: string, from: JobState, to: JobState): Promise<boolean> {
-    const { numUpdatedRows } = await this.db
+  /** Changes it only if it is in one of these states, and says whether it did. The audit row is written with it. */
+  async change(
+    id: string,
+    from: readonly JobState[],
+    changes: JobChanges,
+    audit?: AuditRow,
+  ): Promise<boolean> {
+    const update = this.db
       .updateTable('jobs')
-      .set({ state: to, watched_at: Date.now() })
+      .set({ ...changes, watched_at: Date.now() })
+      // An agent that was told of a presumed ending hears the real one too.
+      .set('notice', sql`case when notice = 'given' then 'owed' else notice end`)
       .where('id', '=', id)
-      .where('state', '=', from)
-      .executeTakeFirstOrThrow();
-    return numUpdatedRows > 0;
-  }
-
-  /** Ends it and writes its audit row, both or neither. Says whether it did. */
-  end(id: string, { from, state, outcome, frees, audit }: JobEnding): Promise<boolean> {
-    return this.db.transaction().execute(async (tx) => {
-      const { numUpdatedRows } = await tx
-        .updateTable('jobs')
-        .set({
-          state,
-          outcome,
-          ended_at: Date.now(),
-          ...Object.fromEntries(frees.map((slot) => [slot, null])),
-        })
-        // An agent that was told of a presumed ending hears the real one too.
-        .set('notice', sql`case when notice = 'given' then 'owed' else notice end`)
-        .where('id', '=', id)
-        .where('state', 'in', from)
-        .executeTakeFirstOrThrow();
-      if (numUpdatedRows > 0 && audit) await this.audit.addWithin(tx, [audit]);
-      return numUpdatedRows > 0;
-    });
+      .where('state', 'in', from)
+      .returning('id');
+    const rows = await (audit
+      ? writeTogether(this.db, this.dialect, update, auditOfWritten(audit))
+      : update.execute());
+    return rows.length > 0;
   }
 
   async freeContentSlot(id: string): Promise<void> {
@@ -95,22 +79,23 @@ export class JobRepository {
     return count;
   }
 
-  async keepWatching(ids: readonly string[], watcher: string): Promise<void> {
+  /** Says that this process still looks after them. */
+  async renewOwner(ids: readonly string[], owner: string): Promise<void> {
     for (let start = 0; start < ids.length; start += ROWS_AT_ONCE) {
       const some = ids.slice(start, start + ROWS_AT_ONCE);
       await this.db
         .updateTable('jobs')
-        .set({ watcher, watched_at: Date.now() })
+        .set({ watcher: owner, watched_at: Date.now() })
         .where('id', 'in', some)
         .execute();
     }
   }
 
-  /** Jobs that are under way, those that have gone unwatched longest first. */
-  underWay(watchedBefore: number): Promise<JobRow[]> {
+  /** Jobs that are under way, those whose owner has been silent longest first. */
+  underWay(renewedBefore: number): Promise<JobRow[]> {
     return this.open('queued', 'running')
       .selectAll()
-      .where('watched_at', '<', watchedBefore)
+      .where('watched_at', '<', renewedBefore)
       .orderBy('watched_at')
       .limit(ROWS_AT_ONCE)
       .execute();

@@ -3,6 +3,7 @@ import { createNotes } from './0002-notes';
 import { createTwitterTables } from './0003-twitter';
 import { createImageTable } from './0004-images';
 import { createSentPosts } from './0005-sent-posts';
+import { countStorage } from './0006-storage';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -11,4 +12,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0003-twitter': createTwitterTables,
   '0004-images': createImageTable,
   '0005-sent-posts': createSentPosts,
+  '0006-storage': countStorage,
 };

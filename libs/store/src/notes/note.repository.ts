@@ -25,25 +25,23 @@ export class NoteRepository {
     private readonly dialect: Dialect,
   ) {}
 
-  /** Gives the new note's id. */
-  create(agentId: string, text: string): Promise<number> {
-    return this.db.transaction().execute(async (transaction) => {
-      const { last_number: number } = await transaction
-        .insertInto('note_counters')
-        .values({ agent_id: agentId, last_number: 1 })
-        .onConflict((conflict) =>
-          conflict
-            .column('agent_id')
-            .doUpdateSet((row) => ({ last_number: row('note_counters.last_number', '+', 1) })),
-        )
-        .returning('last_number')
-        .executeTakeFirstOrThrow();
-      await transaction
-        .insertInto('notes')
-        .values({ agent_id: agentId, number, created_at: Date.now(), ...contentOf(agentId, number, text) })
-        .execute();
-      return number;
-    });
+  /** Gives the new note's id. A crash between its two writes only leaves a number unused. */
+  async create(agentId: string, text: string): Promise<number> {
+    const { last_number: number } = await this.db
+      .insertInto('note_counters')
+      .values({ agent_id: agentId, last_number: 1 })
+      .onConflict((conflict) =>
+        conflict
+          .column('agent_id')
+          .doUpdateSet((row) => ({ last_number: row('note_counters.last_number', '+', 1) })),
+      )
+      .returning('last_number')
+      .executeTakeFirstOrThrow();
+    await this.db
+      .insertInto('notes')
+      .values({ agent_id: agentId, number, created_at: Date.now(), ...contentOf(agentId, number, text) })
+      .execute();
+    return number;
   }
 
   async get(agentId: string, id: number): Promise<Note | undefined> {

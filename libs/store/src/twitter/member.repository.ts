@@ -1,4 +1,6 @@
-import type { Database } from '../database';
+import { sql } from 'kysely';
+import type { Database, Dialect } from '../database';
+import { writeTogether } from '../write-together';
 import { fold } from './twitter.tables';
 
 export interface Member {
@@ -14,7 +16,10 @@ export interface MemberCounts {
 
 /** Who is on the built-in timeline, and who follows whom. */
 export class MemberRepository {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly dialect: Dialect,
+  ) {}
 
   /**
    * The agent's membership, made on its first visit. If another agent has the handle, that one's key was revoked
@@ -81,20 +86,18 @@ export class MemberRepository {
     return this.db.selectFrom('timeline_members').select(['id', 'handle']);
   }
 
-  private rename(member: Member, handle: string): Promise<void> {
-    return this.db.transaction().execute(async (db) => {
-      const { numUpdatedRows } = await db
+  private async rename(member: Member, handle: string): Promise<void> {
+    await writeTogether(
+      this.db,
+      this.dialect,
+      this.db
         .updateTable('timeline_members')
         .set({ handle, folded_handle: fold(handle) })
         .where('id', '=', member.id)
         .where('handle', '=', member.handle)
-        .executeTakeFirstOrThrow();
-      if (!numUpdatedRows) return;
-      await db
-        .updateTable('timeline_mentions')
-        .set({ folded_handle: fold(handle) })
-        .where('folded_handle', '=', fold(member.handle))
-        .execute();
-    });
+        .returning('folded_handle'),
+      sql`update timeline_mentions set folded_handle = written.folded_handle from written
+        where timeline_mentions.folded_handle = ${fold(member.handle)}`,
+    );
   }
 }

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import type { Database } from '../database';
+import type { Database, Dialect } from '../database';
+import { writeTogether } from '../write-together';
 import { fold } from './twitter.tables';
 
 export interface TimelinePost {
@@ -43,24 +44,28 @@ export interface PostFilter {
 
 /** The posts of the built-in timeline, with their likes and reposts. */
 export class PostRepository {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly dialect: Dialect,
+  ) {}
 
-  add({ authorId, text, mediaUrl, parent, mentions }: NewTimelinePost): Promise<number> {
-    return this.db.transaction().execute(async (db) => {
-      const { id } = await db
-        .insertInto('timeline_posts')
-        .values({
-          ...rowOf(authorId, text),
-          media_url: mediaUrl,
-          reply_to: parent?.id,
-          root_id: parent?.rootId ?? parent?.id,
-        })
-        .returning('id')
-        .executeTakeFirstOrThrow();
-      const rows = [...new Set(mentions.map(fold))].map((handle) => ({ folded_handle: handle, post_id: id }));
-      if (rows.length > 0) await db.insertInto('timeline_mentions').values(rows).execute();
-      return id;
-    });
+  async add({ authorId, text, mediaUrl, parent, mentions }: NewTimelinePost): Promise<number> {
+    const insert = this.db
+      .insertInto('timeline_posts')
+      .values({
+        ...rowOf(authorId, text),
+        media_url: mediaUrl,
+        reply_to: parent?.id,
+        root_id: parent?.rootId ?? parent?.id,
+      })
+      .returning('id');
+    const handles = [...new Set(mentions.map(fold))].map((handle) => sql`(${handle})`);
+    const mention = sql`insert into timeline_mentions (folded_handle, post_id)
+      select column1, written.id from written, (values ${sql.join(handles)}) as handles`;
+    const [post] = await (handles.length > 0
+      ? writeTogether(this.db, this.dialect, insert, mention)
+      : insert.execute());
+    return post!.id;
   }
 
   async find(id: number): Promise<TimelinePost | undefined> {

@@ -7,6 +7,7 @@ function transcribe(chunks) {
   const parts = [''];
   const transcript = new Transcript({
     output: (text) => (parts[parts.length - 1] += text),
+    layout: (text) => (parts[parts.length - 1] += text),
     note: (text) => parts.push(text, ''),
   });
   for (const [stream, bytes] of chunks) transcript.add(stream, Buffer.from(bytes));

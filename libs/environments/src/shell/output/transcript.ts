@@ -13,6 +13,8 @@ const READ_BINARY = 'Send it to a file, or through od -c';
 export interface Screen {
   /** What the command printed. */
   output(text: string): void;
+  /** A stream's name or a line break, among what it printed. */
+  layout(text: string): void;
   /** A line of our own about it. */
   note(text: string): void;
 }
@@ -59,14 +61,15 @@ export class Transcript {
     const text = printable(raw);
     if (!text) return;
     const label = name === this.current ? '' : `${this.isLineOpen ? '\n' : ''}[${name}]\n`;
-    this.screen.output(label + text);
+    if (label) this.screen.layout(label);
+    this.screen.output(text);
     this.current = name;
     this.shown += label.length + text.length;
     this.isLineOpen = !text.endsWith('\n');
   }
 
   private closeLine(): void {
-    if (this.isLineOpen) this.screen.output('\n');
+    if (this.isLineOpen) this.screen.layout('\n');
     this.isLineOpen = false;
   }
 }

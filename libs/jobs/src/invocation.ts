@@ -1,0 +1,38 @@
+import type { Agent, CommandInput, Effect, Message } from '@world/sdk';
+
+/** What a key's budgets were charged for one command. */
+export interface BudgetCharge {
+  patterns: string[];
+  at: number;
+}
+
+/** One run of one command: what a job carries. It is stored, so fields may only be added, and only optional ones. */
+export interface Invocation {
+  id: string;
+  /** The canonical line, shortened if it is a long read. */
+  line: string;
+  agent: Agent;
+  environment: string;
+  action: string;
+  input: CommandInput;
+  /** What the agent wrote, shortened if it is long. */
+  typed: string;
+  effect: Effect;
+  history?: readonly Message[];
+  verifyWith?: string;
+  /** It has a row in the ledger. Only the ledger reads or sets this. */
+  claimed: boolean;
+  /** What the key's `allow` must still match when it starts. Unset if no scope applies to it. */
+  scopeNames?: readonly string[];
+  /** It was sent with `jobs start`. */
+  background?: boolean;
+  /** An operator has released it. */
+  approved?: boolean;
+  /** To be refunded by whichever process learns that it never ran. */
+  charge?: BudgetCharge;
+  accountId: string;
+  installationId: string;
+  createdAt: number;
+  /** When the agent stops waiting, so that the outcome has to be kept. */
+  waitUntil: number;
+}

@@ -1,0 +1,5 @@
+export * from './builtins.module';
+export * from './corrector.environment';
+export * from './help/help-pages';
+export * from './notifications';
+export * from './widgets';

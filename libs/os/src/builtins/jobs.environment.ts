@@ -1,0 +1,142 @@
+import { Injectable } from '@nestjs/common';
+import { formatDuration, oneLine } from '@world/common';
+import { QueueUnavailableError } from '@world/jobs';
+import { type Agent, aside, CommandError, type CommandInput, type Result } from '@world/sdk';
+import { Store } from '@world/store';
+import type { OsEnvironment } from '../catalogue';
+import { CommandService, type JobRecord, recordOf } from '../lifecycle';
+import { pageLine, paginate, render } from '../screen';
+import { BASIC } from './help/help.commands';
+
+const READ = { effect: 'read', quick: true, exemptFrom: BASIC } as const;
+const JOBS_PER_PAGE = 20;
+const ID = { name: 'id', kind: 'word' } as const;
+const PAGE = { page: { summary: 'Which page', type: 'integer' } } as const;
+
+const checkPage = ({ flags }: CommandInput) =>
+  Number(flags.page ?? 1) < 1 ? '--page counts from 1.' : undefined;
+
+/** `jobs`: the commands that an agent has left running. */
+@Injectable()
+export class JobsEnvironment {
+  readonly environment: OsEnvironment = {
+    name: 'jobs',
+    synonyms: ['job', 'tasks'],
+    summary: 'commands running in the background',
+    details:
+      'A command that takes too long becomes a job by itself. Your next screen tells you when one has ended.',
+    commands: [
+      {
+        name: 'start',
+        summary: 'Run a command without waiting for it',
+        text: { name: 'command', kind: 'command' },
+        example: 'jobs start web open https://example.com',
+        ...READ,
+        // The inner command is submitted in this one's place, so this is reached only without one.
+        run: () =>
+          Promise.reject(new CommandError('jobs start needs a command to run.', { hints: ['help'] })),
+      },
+      {
+        name: 'list',
+        synonyms: ['ls'],
+        summary: 'List your jobs, newest first',
+        flags: PAGE,
+        example: 'jobs list',
+        ...READ,
+        validate: checkPage,
+        run: ({ flags }, { agent }) => this.list(agent, Number(flags.page ?? 1)),
+      },
+      {
+        name: 'show',
+        synonyms: ['status', 'result', 'output'],
+        summary: "Show a job's state and output",
+        text: ID,
+        flags: PAGE,
+        example: 'jobs show j4c2e9f7ab301',
+        ...READ,
+        validate: checkPage,
+        run: async ({ text, flags }, { agent }) =>
+          show(await this.require(agent, text), Number(flags.page ?? 1)),
+      },
+      {
+        name: 'cancel',
+        synonyms: ['stop', 'kill'],
+        summary: 'Stop a job',
+        text: ID,
+        example: 'jobs cancel j4c2e9f7ab301',
+        effect: 'write',
+        quick: true,
+        exemptFrom: [...BASIC, 'storage', 'named budget'],
+        run: async ({ text }, { agent }) => this.cancel(await this.require(agent, text)),
+      },
+    ],
+  };
+
+  constructor(
+    private readonly store: Store,
+    private readonly commands: CommandService,
+  ) {}
+
+  private async list(agent: Agent, page: number): Promise<Result> {
+    const offset = Math.min((page - 1) * JOBS_PER_PAGE, 2 ** 31);
+    const records = (await this.store.notices.jobsOf(agent.id, JOBS_PER_PAGE + 1, offset)).map(recordOf);
+    if (!records[0]) {
+      return page === 1
+        ? { output: 'You have no jobs.' }
+        : { output: `There is no page ${page}.`, failed: true };
+    }
+
+    const lines = records
+      .slice(0, JOBS_PER_PAGE)
+      .map((record) => `${titleOf(record)} (${formatDuration(Date.now() - record.createdAt)} ago)`);
+    const more = records.length > JOBS_PER_PAGE ? [`jobs list --page ${page + 1}`] : [];
+    return { output: lines.join('\n'), hints: [`jobs show ${records[0].invocation.id}`, ...more] };
+  }
+
+  private async cancel({ invocation, outcome }: JobRecord): Promise<Result> {
+    const { id } = invocation;
+    if (outcome) {
+      throw new CommandError(`Job ${id} has already ended, ${outcome.status}.`, {
+        hints: [`jobs show ${id}`],
+      });
+    }
+
+    const result = await this.commands.cancel(invocation).catch((error: unknown) => {
+      if (!(error instanceof QueueUnavailableError)) throw error;
+      throw new CommandError(`Job ${id} could not be told to stop. ${error.message}`);
+    });
+    if (result === 'cancelled') return { output: `Job ${id} is cancelled.` };
+    return {
+      output: `Job ${id} is being cancelled. It had started, so what it has done stays done.`,
+      hints: [`jobs show ${id}`],
+    };
+  }
+
+  private async require(agent: Agent, typed: string): Promise<JobRecord> {
+    const record = await this.commands.find(typed.replace(/^#/, '').toLowerCase());
+    if (record?.invocation.agent.id === agent.id) return record;
+    throw new CommandError(`You have no job ${oneLine(typed, 40)}.`, { hints: ['jobs list'] });
+  }
+}
+
+function titleOf({ invocation, state, outcome }: JobRecord): string {
+  const status = outcome?.status ?? `pending (${state === 'held' ? 'awaiting approval' : state})`;
+  return `Job ${invocation.id}, ${status}: ${oneLine(invocation.line, 60)}`;
+}
+
+function show(record: JobRecord, page: number): Result {
+  const { invocation, outcome } = record;
+  if (!outcome) {
+    return { output: titleOf(record), hints: [`jobs show ${invocation.id}`, `jobs cancel ${invocation.id}`] };
+  }
+
+  const pages = paginate(render(outcome));
+  if (page > pages.length) {
+    throw new CommandError(`The output of job ${invocation.id} ends at page ${pages.length}.`);
+  }
+  const title = pages.length > 1 ? `${titleOf(record)} (page ${page} of ${pages.length})` : titleOf(record);
+  return {
+    output: [aside(`${title}\n`), ...pages[page - 1]!],
+    hints: page < pages.length ? [pageLine(invocation.id, page + 1)] : outcome.hints,
+  };
+}

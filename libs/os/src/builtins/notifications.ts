@@ -1,0 +1,31 @@
+import { batched, oneLine, within } from '@world/common';
+import type { Store } from '@world/store';
+import { recordOf } from '../lifecycle';
+
+const PATIENCE_MS = 500;
+
+/** The `notifications` widget. It is no plain `Widget`, because showing a notice uses it up. */
+export class Notifications {
+  /** Every screen asks, and nearly always in vain, so those of one moment share a query. */
+  private readonly isDue = batched((agentIds: readonly string[]) => this.areDue(agentIds));
+
+  constructor(private readonly notices: Store['notices']) {}
+
+  /** A line for each job that has ended since the last screen. */
+  async take(agentId: string): Promise<string> {
+    if (!(await this.isDue(agentId))) return '';
+    const ended = (await this.notices.take(agentId)).map(recordOf);
+    return ended
+      .map(
+        ({ invocation: { id, line }, outcome }) =>
+          `Job ${id} has ended, ${outcome?.status}: ${oneLine(line, 60)} (jobs show ${id})`,
+      )
+      .join('\n');
+  }
+
+  /** A slow database only puts a notice off to a later screen. */
+  private async areDue(agentIds: readonly string[]): Promise<boolean[]> {
+    const due = await within(PATIENCE_MS, this.notices.agentsDue([...new Set(agentIds)]));
+    return agentIds.map((id) => due?.has(id) ?? false);
+  }
+}

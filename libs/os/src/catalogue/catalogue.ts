@@ -1,0 +1,133 @@
+import { formatCommand, type CommandCall, type Interpretation, Interpreter } from '@world/interpreter';
+import type { Command, CommandSpec, Environment, EnvironmentSpec } from '@world/sdk';
+import { LRUCache } from 'lru-cache';
+
+const LONGEST_REMEMBERED = 200;
+
+/** The brakes that one of the OS's own commands can be free of. `wildcard budget` is a budget on `*`. */
+export type Brake = 'scope' | 'storage' | 'approval' | 'wildcard budget' | 'named budget';
+
+export interface OsCommand extends Command {
+  exemptFrom?: readonly Brake[];
+}
+
+export interface OsEnvironment extends Environment {
+  commands: readonly OsCommand[];
+}
+
+/** One command, as the catalogue knows it. */
+export interface Entry {
+  environment: string;
+  spec: CommandSpec;
+  /** Its code, unless only workers have it. */
+  command?: Command;
+  /** Every `environment action` that a key's rules may know it by, in lower case. */
+  names: readonly string[];
+  exemptFrom: readonly Brake[];
+  /** For an environment's own `help`: the generated one, which can stand in for it. */
+  fallback?: Entry;
+}
+
+export interface Listing {
+  spec: EnvironmentSpec;
+  /** Its commands whose code is in this process. */
+  local: readonly OsCommand[];
+  /** Stands in for its own command of the same name, which is then free of the same brakes. */
+  fallback?: OsCommand;
+  /** Only the OS itself starts its commands. */
+  hidden?: boolean;
+}
+
+/** Every command there is at one moment, with the interpreter for them. It never changes; it is replaced. */
+export class Catalogue {
+  /** Those that agents see. */
+  readonly environments: readonly EnvironmentSpec[];
+  private readonly interpreter: Interpreter;
+  /** Agents send the same short lines again and again, and so do hints and histories. */
+  private readonly readings = {
+    loose: new LRUCache<string, Interpretation>({ max: 1000 }),
+    exact: new LRUCache<string, Interpretation>({ max: 1000 }),
+  };
+  private readonly entries = new Map<string, Map<string, Entry>>();
+
+  constructor(listings: readonly Listing[]) {
+    for (const listing of listings) {
+      const { name, commands } = listing.spec;
+      this.entries.set(name, new Map(commands.map((spec) => [spec.name, entryOf(listing, spec)])));
+    }
+    this.environments = listings.filter(({ hidden }) => !hidden).map(({ spec }) => spec);
+    this.interpreter = new Interpreter(this.environments);
+  }
+
+  /** Those with commands that run as jobs. */
+  get queues(): string[] {
+    return [...this.entries.keys()].filter((name) => this.entriesOf(name).some((entry) => !isQuick(entry)));
+  }
+
+  /** The result is shared, and must not be changed. */
+  interpret(message: string, { exact = false } = {}): Interpretation {
+    const readings =
+      message.length <= LONGEST_REMEMBERED ? this.readings[exact ? 'exact' : 'loose'] : undefined;
+    let reading = readings?.get(message);
+    if (!reading) {
+      reading = this.interpreter.interpret(message, { exact });
+      readings?.set(message, reading);
+    }
+    return reading;
+  }
+
+  find({ environment, action }: Pick<CommandCall, 'environment' | 'action'>): Entry | undefined {
+    return this.entries.get(environment)?.get(action);
+  }
+
+  entriesOf(environment: string): Entry[] {
+    return [...(this.entries.get(environment)?.values() ?? [])];
+  }
+
+  /** An environment whose commands are not known yet, such as an MCP server that is down, may have any. */
+  hasMatchFor(pattern: { text: string; matches(names: readonly string[]): boolean }): boolean {
+    return [...this.entries].some(([environment, entries]) => {
+      const isBlank = environment !== 'os' && entries.size === 1 && entries.has('help');
+      return isBlank
+        ? pattern.text.startsWith(`${environment} `) || pattern.matches([`${environment} help`])
+        : [...entries.values()].some(({ names }) => pattern.matches(names));
+    });
+  }
+
+  /** The command that a clean line holds, with any command inside it; none if it is not just one. */
+  entriesIn(line: string): Entry[] {
+    const interpretation = this.interpret(line, { exact: true });
+    if (interpretation.kind !== 'commands' || interpretation.commands.length > 1 || interpretation.withheld) {
+      return [];
+    }
+    const command = interpretation.commands[0]!;
+    return (command.inner ? [command, command.inner] : [command]).map((call) => this.find(call)!);
+  }
+
+  /** The canonical line of a command that this catalogue's interpreter gave. */
+  lineOf(call: CommandCall): string {
+    return formatCommand(call, this.find(call)!.spec);
+  }
+}
+
+export function isQuick(entry: Entry): entry is Entry & { command: Command } {
+  return entry.command?.quick === true;
+}
+
+function entryOf({ spec: environment, local, fallback }: Listing, spec: CommandSpec): Entry {
+  const actions = [spec.name, ...(spec.aliases ?? []), ...(spec.countsAs ? [spec.countsAs] : [])];
+  const names = [environment.name, ...(environment.aliases ?? [])].flatMap((name) =>
+    actions.map((action) => `${name} ${action}`.toLowerCase()),
+  );
+  const command = local.find(({ name }) => name === spec.name);
+  const entry = {
+    environment: environment.name,
+    spec,
+    command,
+    names,
+    exemptFrom: command?.exemptFrom ?? [],
+  };
+  if (fallback?.name !== spec.name) return entry;
+  const free = { ...entry, exemptFrom: fallback.exemptFrom ?? [] };
+  return { ...free, fallback: { ...free, spec: fallback, command: fallback } };
+}

@@ -1,0 +1,43 @@
+import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { repeat } from '@world/common';
+import { Settings } from '@world/config';
+import { Store } from '@world/store';
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { ApprovalsService } from './approvals.service';
+
+const DAY_MS = 86_400_000;
+const JOBS_KEPT_DAYS = 7;
+
+/** Lets old things go. Every process does so, which is harmless. */
+@Injectable()
+export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly logger = new Logger('Housekeeping');
+  private stop?: () => void;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: Store,
+    private readonly approvals: ApprovalsService,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const warn = (error: unknown) => this.stop && this.logger.warn(String(error));
+    this.stop = repeat(60_000, () => this.tidy(), warn);
+    this.tidy().catch(warn);
+  }
+
+  onModuleDestroy(): void {
+    this.stop?.();
+    this.stop = undefined;
+  }
+
+  private async tidy(): Promise<void> {
+    await this.approvals.expire();
+    await this.store.attempts.prune();
+    await this.store.images.removeExpired();
+    while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_DAYS * DAY_MS)) await yieldToOthers();
+    while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {
+      await yieldToOthers();
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import type { Invocation, Outcome } from '@world/jobs';
+import type { JobChanges, JobRow, JobState } from '@world/store';
+import { THIS_OWNER } from './owner';
+
+/** A job as the ledger holds it. */
+export interface JobRecord {
+  invocation: Invocation;
+  state: JobState;
+  /** Once it has ended. */
+  outcome?: Outcome;
+  /** It never ran, and no longer stands for its request. */
+  isCalledOff: boolean;
+  createdAt: number;
+}
+
+export function recordOf(row: JobRow): JobRecord {
+  const outcome = row.outcome ? (JSON.parse(row.outcome) as Outcome) : undefined;
+  return {
+    invocation: { ...(JSON.parse(row.invocation) as Invocation), claimed: true },
+    state: row.state,
+    outcome,
+    isCalledOff: outcome?.neverRan === true && row.request_slot === null,
+    createdAt: row.created_at,
+  };
+}
+
+export function rowOf(invocation: Invocation, state: JobState): JobRow {
+  return {
+    id: invocation.id,
+    account_id: invocation.accountId,
+    agent_id: invocation.agent.id,
+    invocation: storedForm(invocation, state),
+    state,
+    outcome: null,
+    request_slot: null,
+    content_slot: null,
+    notice: null,
+    watcher: THIS_OWNER,
+    watched_at: Date.now(),
+    created_at: invocation.createdAt,
+    ended_at: null,
+  };
+}
+
+/** Only a job that starts later, from its row, needs the history again. */
+export function storedForm(invocation: Invocation, state: JobState): string {
+  return JSON.stringify({
+    ...invocation,
+    claimed: true,
+    history: state === 'held' ? invocation.history : undefined,
+  });
+}
+
+export function endingOf(outcome: Outcome): JobChanges {
+  const mayHaveActed = outcome.status === 'ok' || outcome.status === 'unknown';
+  return {
+    outcome: JSON.stringify({ ...outcome, waitedMs: undefined, recorded: undefined }),
+    ended_at: Date.now(),
+    // Otherwise the same text may be sent again.
+    ...(!mayHaveActed && { content_slot: null }),
+  };
+}

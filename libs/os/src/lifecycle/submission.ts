@@ -1,0 +1,100 @@
+import { shorten } from '@world/common';
+import type { Settings } from '@world/config';
+import type { CommandCall } from '@world/interpreter';
+import type { Invocation } from '@world/jobs';
+import type { Agent, Message } from '@world/sdk';
+import { hash, randomUUID } from 'node:crypto';
+import type { Catalogue, Entry } from '../catalogue';
+import type { Account } from '../policy';
+import { KEPT_CHARACTERS } from '../telemetry';
+import { inputOf } from './input-check';
+import type { DedupeKeys } from './ledger';
+
+/** A command that a key's agent wants run. */
+export interface CommandRequest {
+  account: Account;
+  agent: Agent;
+  /** With `inner`, as in `jobs start`, that is what runs, in the background. `typed` is what the agent wrote. */
+  command: CommandCall & { typed?: string; inner?: CommandCall };
+  /** The catalogue by which the command was read. */
+  catalogue: Catalogue;
+  /** For a command that asks for some. */
+  history?: readonly Message[];
+  /** Requests that share this start one job between them. Make it unique across agents. */
+  idempotencyKey?: string;
+  /** When the caller will stop waiting. Default: after `WORLD_WAIT_SECONDS`. */
+  waitUntil?: number;
+  /** The caller wants output as it is produced. */
+  live?: boolean;
+  /** Asked once the command has its row, so that one whose caller has given up and gone elsewhere does not start. */
+  isAbandoned?: () => Promise<boolean>;
+}
+
+/** A request, with all that follows from the catalogue. */
+export interface Submission extends Pick<CommandRequest, 'live' | 'isAbandoned'> {
+  account: Account;
+  entry: Entry;
+  invocation: Invocation;
+  keys: DedupeKeys;
+}
+
+export function submissionOf(
+  request: CommandRequest,
+  settings: Settings,
+  installationId: string,
+): Submission {
+  const { account, agent, command, catalogue, live, isAbandoned } = request;
+  const call = command.inner ?? command;
+  const declared = catalogue.find(call);
+  if (!declared) throw new Error(`There is no command ${call.environment} ${call.action}.`);
+  const { entry, input, history } = guardHelp(request, declared, call);
+
+  const { name: action, effect, verifyWith, oncePerDay } = entry.spec;
+  const line = settings.redactor.hide(catalogue.lineOf(call));
+  const typed = command.typed === undefined ? line : settings.redactor.hide(command.typed);
+  const invocation: Invocation = {
+    id: `j${randomUUID().slice(-12)}`,
+    line: effect === 'read' ? shorten(line, KEPT_CHARACTERS) : line,
+    agent,
+    environment: entry.environment,
+    action,
+    input,
+    typed: shorten(typed, KEPT_CHARACTERS),
+    effect,
+    history,
+    verifyWith,
+    claimed: false,
+    scopeNames: entry.exemptFrom.includes('scope') ? undefined : entry.names,
+    background: command.inner && true,
+    accountId: account.id,
+    installationId,
+    createdAt: Date.now(),
+    waitUntil: request.waitUntil ?? Date.now() + settings.jobs.waitSeconds * 1000,
+  };
+  const content = oncePerDay && [
+    agent.id,
+    entry.names[0],
+    oncePerDay,
+    input.text,
+    Object.entries(input.flags).sort(),
+  ];
+  const keys = {
+    request: request.idempotencyKey,
+    content: content ? hash('sha256', JSON.stringify(content)) : undefined,
+  };
+  return { account, entry, invocation, keys, live, isAbandoned };
+}
+
+/**
+ * No brake stops `help`, and an environment's own is code that could do anything with the agent's words. So it gets
+ * them only from a key that could send them to all its commands anyway, and is not asked at all out of scope.
+ */
+function guardHelp({ account, catalogue, history }: CommandRequest, entry: Entry, call: CommandCall) {
+  const input = inputOf(call, entry.spec);
+  const siblings = entry.fallback ? catalogue.entriesOf(entry.environment) : [];
+  if (siblings.every((sibling) => account.isUnrestricted(sibling))) return { entry, input, history };
+  const isBare = !input.text && Object.keys(input.flags).length === 0;
+  return isBare && siblings.every((sibling) => account.allows(sibling))
+    ? { entry, input: { text: '', flags: {} } }
+    : { entry: entry.fallback!, input };
+}

@@ -1,0 +1,78 @@
+import { parseRate, type Rate } from '@world/config';
+import type { Invocation } from '@world/jobs';
+import type { AccountRecord } from '@world/store';
+import type { Entry } from '../catalogue';
+import { Pattern } from './pattern';
+
+export interface Budget extends Rate {
+  /** The row that counts it. */
+  pattern: string;
+  /** As the operator wrote it. */
+  label: string;
+}
+
+type Manner = Pick<Invocation, 'background'>;
+
+/** One key, with its brakes ready to be asked. */
+export class Account {
+  readonly id: string;
+  readonly name: string;
+  readonly paused: boolean;
+  private readonly allow?: Pattern[];
+  private readonly approve: Pattern[];
+  private readonly budgets: { selects: Pattern; budget: Budget }[];
+
+  constructor(
+    readonly record: AccountRecord,
+    allPaused = false,
+  ) {
+    const { allow, approve = [], budgets = {} } = record.rules;
+    this.id = record.id;
+    this.name = record.name;
+    this.paused = record.paused || allPaused;
+    this.allow = allow?.map((written) => new Pattern(written));
+    this.approve = approve.map((written) => new Pattern(written));
+    this.budgets = Object.entries(budgets).map(([pattern, rate]) => ({
+      selects: new Pattern(pattern),
+      budget: { pattern, label: `${rate} for "${pattern}"`, ...parseRate(rate)! },
+    }));
+  }
+
+  allows(entry: Entry): boolean {
+    return entry.exemptFrom.includes('scope') || this.allowsNames(entry.names);
+  }
+
+  allowsNames(names: readonly string[]): boolean {
+    return !this.allow || this.allow.some((pattern) => pattern.matches(names));
+  }
+
+  needsApproval(entry: Entry, manner: Manner = {}): boolean {
+    return (
+      !entry.exemptFrom.includes('approval') &&
+      this.approve.some((pattern) => pattern.matches(namesOf(entry, manner)))
+    );
+  }
+
+  /** Whether a command cannot do without a row in the ledger: it must run at most once, or will outlast its request. */
+  needsLedger(entry: Entry, manner: Manner): boolean {
+    return entry.spec.effect !== 'read' || manner.background || this.needsApproval(entry, manner);
+  }
+
+  budgetsFor(entry: Entry, manner: Manner = {}): Budget[] {
+    const applies = (selects: Pattern) =>
+      !entry.exemptFrom.includes(selects.text.startsWith('*') ? 'wildcard budget' : 'named budget') &&
+      selects.matches(namesOf(entry, manner));
+    return this.budgets.filter(({ selects }) => applies(selects)).map(({ budget }) => budget);
+  }
+
+  /** Whether no brake at all stands between this key and that command. */
+  isUnrestricted(entry: Entry): boolean {
+    return (
+      !this.paused && this.allows(entry) && !this.needsApproval(entry) && this.budgetsFor(entry).length === 0
+    );
+  }
+}
+
+function namesOf({ names }: Entry, { background }: Manner): readonly string[] {
+  return background ? [...names, 'jobs start'] : names;
+}

@@ -1,0 +1,73 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Refreshed } from '@world/common';
+import { Store } from '@world/store';
+import { hash } from 'node:crypto';
+import { Account } from './account';
+
+export const DEFAULT_ACCOUNT = 'default';
+
+/** Keys are long and random, so a fast hash protects them as well as a slow one would. */
+export function hashKey(key: string): string {
+  return hash('sha256', key);
+}
+
+class Snapshot {
+  readonly byId: Map<string, Account>;
+  readonly byName: Map<string, Account>;
+  readonly byKeyHash: Map<string | null, Account>;
+
+  constructor(
+    readonly accounts: readonly Account[],
+    readonly allPaused: boolean,
+  ) {
+    this.byId = new Map(accounts.map((account) => [account.id, account]));
+    this.byName = new Map(accounts.map((account) => [account.name, account]));
+    this.byKeyHash = new Map(accounts.map((account) => [account.record.keyHash, account]));
+  }
+}
+
+/** The keys, as they were at most a second ago. A secret that is not known yet is looked up at once. */
+@Injectable()
+export class AccountsService implements OnModuleInit {
+  private readonly snapshot = new Refreshed(new Snapshot([], false), {
+    load: () => this.load(),
+    maxAgeMs: 1000,
+    patienceMs: 1000,
+  });
+
+  constructor(private readonly store: Store) {}
+
+  async onModuleInit(): Promise<void> {
+    await this.reload();
+  }
+
+  async byId(id: string): Promise<Account | undefined> {
+    return (await this.snapshot.get()).byId.get(id);
+  }
+
+  async byKeyHash(keyHash: string): Promise<Account | undefined> {
+    const known = (await this.snapshot.get()).byKeyHash.get(keyHash);
+    if (known || !(await this.store.accounts.hasKey(keyHash))) return known;
+    return (await this.snapshot.reload()).byKeyHash.get(keyHash);
+  }
+
+  /** For a key that has just been seen. */
+  byName(name: string): Account | undefined {
+    return this.snapshot.latest.byName.get(name);
+  }
+
+  reload(): Promise<Pick<Snapshot, 'accounts' | 'byId' | 'byName' | 'allPaused'>> {
+    return this.snapshot.reload();
+  }
+
+  private async load(): Promise<Snapshot> {
+    const [records, allPaused] = await Promise.all([
+      this.store.accounts.all(),
+      this.store.accounts.areAllPaused(),
+    ]);
+    return new Snapshot(
+      records.map((record) => new Account(record, allPaused)),
+      allPaused,
+    );
+  }
+}

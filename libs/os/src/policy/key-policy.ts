@@ -1,0 +1,120 @@
+import { Injectable } from '@nestjs/common';
+import { batched, formatDuration, formatTime } from '@world/common';
+import { Settings } from '@world/config';
+import { type BudgetCharge, denied, type Invocation, type Outcome } from '@world/jobs';
+import { type Exhaustion, Store } from '@world/store';
+import type { Entry } from '../catalogue';
+import type { Account, Budget } from './account';
+import { AccountsService } from './accounts.service';
+import { StorageQuota } from './storage-quota';
+
+const MINUTE_MS = 60_000;
+/** A command that deletes needs no more than this, and must be no way to store text past the limit. */
+const LONGEST_DELETION = 1000;
+
+export const REVOKED = denied('this key has been revoked.');
+
+export type Decision =
+  | { kind: 'deny'; outcome: Outcome }
+  | { kind: 'hold' }
+  /** `mayStore` is false for a read that runs although nothing of it may be kept. */
+  | { kind: 'run'; mayStore: boolean };
+
+/** Decides what a key may do and spend. It starts nothing. */
+@Injectable()
+export class KeyPolicy {
+  private readonly reloadAccounts = batched(async (ids: readonly string[]) => {
+    const { byId } = await this.accounts.reload();
+    return ids.map((id) => byId.get(id));
+  });
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: Store,
+    private readonly accounts: AccountsService,
+    private readonly quota: StorageQuota,
+  ) {}
+
+  /**
+   * Applies the brakes in order: scope, pause, storage, approval, budget. `stores` says that the command would get a
+   * row in the ledger; then room is reserved for it, which the caller gives back with `StorageQuota.release`.
+   */
+  async decide(account: Account, entry: Entry, invocation: Invocation, stores: boolean): Promise<Decision> {
+    const deny = (outcome: Outcome): Decision => ({ kind: 'deny', outcome });
+    const objection = checkAccess(account, invocation);
+    if (objection) return deny(objection);
+    if (!stores) return { kind: 'run', mayStore: false };
+
+    const isExempt = entry.spec.freesStorage || entry.exemptFrom.includes('storage');
+    if (
+      !(isExempt && invocation.line.length <= LONGEST_DELETION) &&
+      !(await this.quota.reserve(invocation))
+    ) {
+      return account.needsLedger(entry, invocation)
+        ? deny(this.storageFull())
+        : { kind: 'run', mayStore: false };
+    }
+    if (!invocation.approved && account.needsApproval(entry, invocation)) {
+      const { maxInFlight } = this.settings.jobs;
+      if ((await this.store.jobs.countHeld(account.id)) < maxInFlight) return { kind: 'hold' };
+      return deny(denied(`this key already has ${maxInFlight} commands awaiting approval.`));
+    }
+    // Only `charge` is exact. This look keeps the usual denial from costing a row.
+    const budgets = account.budgetsFor(entry, invocation);
+    const exhausted = budgets.length > 0 && (await this.store.budgets.findExhausted(account.id, budgets));
+    return exhausted ? deny(overBudget(exhausted)) : { kind: 'run', mayStore: true };
+  }
+
+  /** Takes one from each budget that applies, or from none. */
+  async charge(
+    account: Account,
+    entry: Entry,
+    invocation: Invocation,
+  ): Promise<{ charge?: BudgetCharge; denial?: Outcome }> {
+    const budgets = account.budgetsFor(entry, invocation);
+    if (budgets.length === 0) return {};
+    const at = Date.now();
+    const exhausted = await this.store.budgets.spend(account.id, budgets, at);
+    return exhausted
+      ? { denial: overBudget(exhausted) }
+      : { charge: { patterns: budgets.map(({ pattern }) => pattern), at } };
+  }
+
+  /** If this fails, the budget errs on the safe side. */
+  async refund({ accountId, charge }: Invocation): Promise<void> {
+    if (charge) await this.store.budgets.refund(accountId, charge.patterns, charge.at).catch(() => {});
+  }
+
+  /** Denies a job whose key was revoked, narrowed or paused while it waited. Keys are read afresh before that is said. */
+  async recheck(invocation: Invocation): Promise<Outcome | undefined> {
+    const { accountId } = invocation;
+    if (!checkAccess(await this.accounts.byId(accountId), invocation)) return undefined;
+    return checkAccess(await this.reloadAccounts(accountId), invocation);
+  }
+
+  private storageFull(): Outcome {
+    const limit = `this key keeps its limit of ${this.settings.storage.limitMb} MB in storage (WORLD_STORAGE_MB).`;
+    const advice = 'Reading and deleting still work. Ended jobs count too, until they are seven days old.';
+    return denied(`${limit} ${advice}`, ['exo notes', 'env list']);
+  }
+}
+
+/** A command to which no scope applies is help or job control, which a pause does not stop either. */
+function checkAccess(account: Account | undefined, invocation: Invocation): Outcome | undefined {
+  if (!account) return REVOKED;
+  if (!invocation.scopeNames) return undefined;
+  if (!account.allowsNames(invocation.scopeNames)) return outOfScope(invocation);
+  if (!account.paused || invocation.effect === 'read') return undefined;
+  return denied('an operator has paused this key. Until it is resumed, only commands that read will run.');
+}
+
+export function outOfScope({ environment, action }: Invocation): Outcome {
+  return denied(`this key is not allowed to run ${environment} ${action}.`, ['help']);
+}
+
+function overBudget({ budget, freeAt }: Exhaustion<Budget>): Outcome {
+  const time = formatTime(Math.ceil(freeAt / MINUTE_MS) * MINUTE_MS);
+  const when =
+    budget.count > 0 ? ` It is free again in ${formatDuration(freeAt - Date.now())}, at ${time}.` : '';
+  return denied(`this key has used its budget of ${budget.label}.${when}`);
+}

@@ -1,0 +1,79 @@
+import { head, oneLine } from '@world/common';
+import type { ParsedCommand } from '@world/interpreter';
+import type { OutputChunk } from '@world/jobs';
+import type { Passage } from '@world/sdk';
+import { SCREEN_CHARACTERS } from './pages';
+import { slicePassages, textOf } from './passages';
+import type { Screen } from './screen';
+
+const CUT = '[The output above was cut off: its worker stopped. What follows starts over.]';
+
+/** One command's part of a screen. */
+export class CommandView {
+  private shown = '';
+
+  constructor(private readonly screen: Screen) {}
+
+  /** Begins it, teaching the right form where the command was guessed. `line` is its canonical form. */
+  introduce(
+    { typed, corrected, ignored }: ParsedCommand,
+    line: () => string,
+    index: number,
+    count: number,
+  ): void {
+    const { screen } = this;
+    if (index > 0) screen.newBlock();
+    if (corrected) screen.frameLine(`Read "${oneLine(typed, 80)}" as: ${oneLine(line(), 200)}`);
+    if (ignored?.length) screen.frameLine(`Ignored: ${oneLine(ignored.join(' '), 80)}`);
+    screen.newBlock();
+    if (count === 1) return;
+    screen.frameLine(`[${index + 1}/${count}] ${oneLine(line(), 80)}`);
+    screen.newLine();
+  }
+
+  output(chunk: OutputChunk): void {
+    if (chunk.offset === 0 && this.shown) this.startOver();
+    // After a gap nothing more fits, and the outcome brings the rest.
+    if (chunk.offset !== this.shown.length) return;
+    const text = head(chunk.text, SCREEN_CHARACTERS - this.shown.length);
+    if (text) this.screen.write({ text, outside: chunk.outside });
+    this.shown += text;
+  }
+
+  /** Says that what follows is an earlier job's. */
+  replay(kind: 'resend' | 'identical'): void {
+    if (kind === 'identical') {
+      this.screen.say(
+        'You sent exactly this within the last 24 hours, so it was not repeated. The first outcome:',
+      );
+    } else {
+      this.screen.frameLine(
+        'Replayed: this request was sent before, so it was not repeated. The first outcome:',
+      );
+    }
+    this.screen.newBlock();
+  }
+
+  /** Adds whatever of the outcome's first page the live output has not shown. */
+  finish(firstPage: readonly Passage[]): void {
+    if (this.shown && !textOf(firstPage).startsWith(this.shown)) this.startOver();
+    for (const passage of slicePassages(firstPage, this.shown.length)) this.screen.write(passage);
+  }
+
+  /** `readOn` is the command for the next page, if the rest was kept. */
+  morePages(count: number, readOn?: string): void {
+    this.screen.say(`[Page 1 of ${count}. ${readOn ? `Read on: ${readOn}` : 'The rest could not be kept.'}]`);
+  }
+
+  pending(id: string, { isHeld, willTell }: { isHeld: boolean; willTell: boolean }): void {
+    const state = isHeld ? "awaits an operator's approval" : 'goes on in the background';
+    const promise = willTell ? ' A later screen will tell you when it has ended.' : '';
+    this.screen.say(`Pending: job ${id} ${state}.${promise}`);
+  }
+
+  private startOver(): void {
+    this.screen.say(CUT);
+    this.screen.newBlock();
+    this.shown = '';
+  }
+}

@@ -1,0 +1,78 @@
+import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
+import { repeat, shorten } from '@world/common';
+import type { Invocation, Outcome } from '@world/jobs';
+import { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow, Store } from '@world/store';
+
+export const KEPT_CHARACTERS = 2000;
+const WRITE_EVERY_MS = 50;
+const MOST_ROWS_WAITING = 100_000;
+
+/** Audits, in batches, the commands that have no row in the ledger. The ledger audits the others as they end. */
+@Injectable()
+export class AuditTrail implements BeforeApplicationShutdown {
+  private readonly logger = new Logger('Audit');
+  private readonly stopWriting = repeat(
+    WRITE_EVERY_MS,
+    () => this.write(),
+    (error) => this.warn(error),
+  );
+  private readonly waiting: AuditRow[] = [];
+  private failing = false;
+
+  constructor(private readonly store: Store) {}
+
+  add(invocation: Invocation, outcome: Outcome): void {
+    if (this.waiting.length < MOST_ROWS_WAITING) this.waiting.push(auditRowOf(invocation, outcome));
+  }
+
+  async list(filter: AuditFilter): Promise<(AuditRow & { id: number })[]> {
+    await this.write();
+    return this.store.audit.list(filter);
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    this.stopWriting();
+    await this.write().catch((error: unknown) => this.warn(error));
+  }
+
+  private async write(): Promise<void> {
+    for (let left = this.waiting.length; left > 0 && this.waiting.length > 0; left -= AUDIT_ROWS_PER_INSERT) {
+      const rows = this.waiting.splice(0, AUDIT_ROWS_PER_INSERT);
+      await this.store.audit.add(rows).catch((error: unknown) => {
+        this.waiting.unshift(...rows);
+        throw error;
+      });
+      this.failing = false;
+    }
+  }
+
+  private warn(error: unknown): void {
+    if (!this.failing) {
+      this.logger.warn(`Keeping up to ${MOST_ROWS_WAITING} audit rows in memory: ${String(error)}`);
+    }
+    this.failing = true;
+  }
+}
+
+export function auditRowOf(
+  invocation: Invocation,
+  { status, tokens = 0 }: Outcome,
+  job: string | null = null,
+): AuditRow {
+  const { agent, typed, line, environment, action, createdAt } = invocation;
+  const at = Date.now();
+  return {
+    at,
+    account: agent.account,
+    agent: agent.name,
+    typed,
+    // A long line is kept only beside a job, whose size counts towards its key's storage.
+    ran: job ? line : shorten(line, KEPT_CHARACTERS),
+    environment,
+    action,
+    status,
+    duration_ms: Math.max(at - createdAt, 0),
+    tokens,
+    job,
+  };
+}

@@ -1,0 +1,45 @@
+import type { LoggerService } from '@nestjs/common';
+import type { Settings } from '@world/config';
+import { destination, type Logger, pino } from 'pino';
+
+/** Nest's account of its own start, which tells an operator nothing. */
+const NEST_CHATTER = /^(Nest|InstanceLoader|Router|Routes)/;
+const START_FAILURE = ['ExceptionHandler', 'NestApplication'];
+
+/** JSON lines on standard output, with every secret hidden. Nest's `Logger` writes here too. */
+export class Log implements LoggerService {
+  readonly lines: Logger;
+
+  constructor(settings: Settings) {
+    // Lines are gathered into few writes; what is left is written at exit.
+    const stream = destination({ sync: true, minLength: 8192, periodicFlush: 100 });
+    process.once('exit', () => stream.flushSync());
+    this.lines = pino(
+      { level: settings.server.logLevel, hooks: { streamWrite: (line) => settings.redactor.hide(line) } },
+      stream,
+    );
+  }
+
+  log(message: unknown, ...details: unknown[]): void {
+    if (!NEST_CHATTER.test(String(details.at(-1)))) this.write('info', message, details);
+  }
+
+  warn(message: unknown, ...details: unknown[]): void {
+    this.write('warn', message, details);
+  }
+
+  error(message: unknown, ...details: unknown[]): void {
+    // Nest would log a failed start, which the caller tells in plain words.
+    if (!START_FAILURE.includes(String(details.at(-1)))) this.write('error', message, details);
+  }
+
+  debug(message: unknown, ...details: unknown[]): void {
+    this.write('debug', message, details);
+  }
+
+  /** Nest passes the context last, after the stack if there is one. */
+  private write(level: 'debug' | 'info' | 'warn' | 'error', message: unknown, details: unknown[]): void {
+    const stack = message instanceof Error ? message.stack : details.at(-2);
+    this.lines[level]({ context: details.at(-1), stack }, String(message));
+  }
+}

@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import type { ParsedCommand } from '@world/interpreter';
+import { interrupted, type Outcome } from '@world/jobs';
+import type { Message } from '@world/sdk';
+import { Store } from '@world/store';
+import { HelpPages } from '../builtins';
+import { type CommandRequest, CommandService, type JobHandle } from '../lifecycle';
+import { CommandView, pageLine, paginate, passagesOf, render } from '../screen';
+import type { Turn } from './turn';
+import type { CommandReport } from './turn-request';
+
+/** One command of a message, with all that it needs from the conversation. */
+export interface Step {
+  command: ParsedCommand;
+  index: number;
+  /** How many commands the message holds. */
+  count: number;
+  history?: readonly Message[];
+  /** A resend must not run it again. */
+  runsOnce: boolean;
+}
+
+export interface StepResult extends Pick<CommandReport, 'status' | 'job' | 'replayed'> {
+  hints?: readonly string[];
+}
+
+/** Submits one command of a turn, waits for it as long as the request may, and hands its events to the screen. */
+@Injectable()
+export class CommandStep {
+  constructor(
+    private readonly store: Store,
+    private readonly commands: CommandService,
+  ) {}
+
+  /** Rejects only if it started nothing. */
+  async run(turn: Turn, step: Step): Promise<StepResult> {
+    const { client, waitUntil } = turn;
+    const isBackground = step.command.inner !== undefined;
+    const job = await this.commands.submit(requestOf(turn, step));
+    const view = await introduce(turn, step);
+    const event = await job.wait(isBackground ? 0 : waitUntil, {
+      get signal() {
+        return client.signal;
+      },
+      onOutput: (chunk) => view.output(chunk),
+    });
+
+    if (job.replay) view.replay(job.replay);
+    const replayed = job.replay && true;
+    // `jobs start` answers alike for a command that is over at once.
+    if (event?.type === 'ended' && (!isBackground || replayed || event.outcome.neverRan)) {
+      return { ...(await show(view, withHelpFallback(turn, step.command, event.outcome), job)), replayed };
+    }
+    if ((step.runsOnce || !client.gone) && (await job.keep())) {
+      const isOwed = await this.store.notices.owe(job.id).then(
+        () => true,
+        () => false,
+      );
+      view.pending(job.id, { isHeld: event?.type === 'held', willTell: isOwed && turn.tellsOfJobs });
+      return { status: 'pending', job: job.id, replayed, hints: [`jobs show ${job.id}`] };
+    }
+    await job.cancel().catch(() => {});
+    return show(
+      view,
+      interrupted({ effect: 'read' }, 'It outlasted the wait, and could not be kept as a job.'),
+    );
+  }
+
+  async plan(turn: Turn, step: Step): Promise<StepResult> {
+    const fault = this.commands.check(requestOf(turn, step));
+    const view = await introduce(turn, step);
+    if (fault) return show(view, fault);
+    turn.screen.say(`Dry run: would run ${turn.catalogue.lineOf(step.command)}`);
+    return { status: 'planned' };
+  }
+}
+
+function requestOf(turn: Turn, { command, index, history, runsOnce }: Step): CommandRequest {
+  const { account, agent, catalogue, waitUntil } = turn;
+  return {
+    account,
+    agent,
+    command,
+    catalogue,
+    history,
+    waitUntil,
+    idempotencyKey: runsOnce ? turn.idempotency?.keyOf(index) : undefined,
+    live: turn.client.stream !== undefined && !command.inner,
+    isAbandoned: () => turn.hasClientLeft(),
+  };
+}
+
+async function introduce(turn: Turn, { command, index, count }: Step): Promise<CommandView> {
+  await turn.accept();
+  const view = new CommandView(turn.screen);
+  view.introduce(command, () => turn.catalogue.lineOf(command), index, count);
+  return view;
+}
+
+async function show(view: CommandView, outcome: Outcome, job?: JobHandle): Promise<StepResult> {
+  const { status, hints } = outcome;
+  const pages = paginate(render(outcome));
+  view.finish(pages[0]!);
+  if (pages.length === 1) return { status, hints };
+  const readOn = (await job?.keep()) ? pageLine(job!.id, 2) : undefined;
+  view.morePages(pages.length, readOn);
+  return { status, hints: readOn ? [readOn] : [] };
+}
+
+/** An environment's own `help` gives way to the generated one when it fails. */
+function withHelpFallback({ catalogue, account }: Turn, command: ParsedCommand, outcome: Outcome): Outcome {
+  if (outcome.status !== 'error' || !catalogue.find(command)!.fallback) return outcome;
+  const environment = catalogue.environments.find(({ name }) => name === command.environment)!;
+  const { output, failed, hints = [] } = new HelpPages(catalogue, account).environment(environment);
+  return { status: failed ? 'error' : 'ok', output: passagesOf(output), hints: [...hints] };
+}

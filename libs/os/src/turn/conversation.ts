@@ -1,0 +1,42 @@
+import type { Message } from '@world/sdk';
+import { Refusal } from '../policy';
+import { requireWithinLimit } from './command-length';
+
+/** The messages of one request. They can be megabytes, so they are let go before any command is waited for. */
+export class Conversation {
+  /** The last user message. */
+  readonly command: string;
+  /** Of all messages. */
+  readonly characters: number;
+  readonly hasReply: boolean;
+  private readonly commandIndex: number;
+
+  constructor(
+    public messages: readonly Message[],
+    private readonly onRelease?: () => void,
+  ) {
+    this.commandIndex = messages.findLastIndex(({ role }) => role === 'user');
+    const command = messages[this.commandIndex]?.content;
+    if (command === undefined) {
+      throw new Refusal(
+        'invalid',
+        'no_user_message',
+        'There is no user message. The command is the text of the last one.',
+      );
+    }
+    requireWithinLimit(command.length);
+    this.command = command;
+    this.characters = messages.reduce((sum, { content }) => sum + content.length, 0);
+    this.hasReply = messages.some(({ role }) => role === 'assistant');
+  }
+
+  /** The messages before the command. */
+  get earlier(): readonly Message[] {
+    return this.messages.slice(0, this.commandIndex);
+  }
+
+  release(): void {
+    this.messages = [];
+    this.onRelease?.();
+  }
+}

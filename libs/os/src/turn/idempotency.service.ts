@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import type { Agent, Message } from '@world/sdk';
+import { Store } from '@world/store';
+import { createHash, hash, randomUUID } from 'node:crypto';
+import { CommandService, type JobRecord } from '../lifecycle';
+import { Refusal } from '../policy';
+import type { TurnRequest } from './turn-request';
+
+const RETRY_WINDOW_MS = 15 * 60_000;
+const IDEMPOTENCY_WINDOW_MS = 24 * 3_600_000;
+
+/** What a request shares with its resends. */
+export interface IdempotencyRecord {
+  /** The key of the command at this place in the message. */
+  keyOf(index: number): string;
+  /** The jobs that earlier attempts began, by their place. */
+  findEarlier(count: number): Promise<(JobRecord | undefined)[]>;
+}
+
+/** Recognises a request that its client has sent before. */
+@Injectable()
+export class IdempotencyService {
+  constructor(
+    private readonly store: Store,
+    private readonly commands: CommandService,
+  ) {}
+
+  /** `arrivedAt` orders attempts, so that one that stood still in a frozen gateway cannot displace its own resend. */
+  async begin(agent: Agent, request: TurnRequest, arrivedAt: number): Promise<IdempotencyRecord> {
+    const { idempotencyKey, isRetry, conversation } = request;
+    const fingerprint = fingerprintOf(agent, conversation.messages);
+    const fresh = {
+      id: randomUUID(),
+      fingerprint,
+      request_key: idempotencyKey ? hash('sha256', `${agent.id}\n${idempotencyKey}`) : fingerprint,
+      expires_at: arrivedAt + (idempotencyKey ? IDEMPOTENCY_WINDOW_MS : RETRY_WINDOW_MS),
+    };
+    const isMarked = idempotencyKey || isRetry;
+    if (!isMarked) await this.store.attempts.replace(fresh);
+    const latest = isMarked ? await this.store.attempts.joinOrBegin(fresh) : fresh;
+    if (latest.fingerprint !== fingerprint) {
+      throw new Refusal(
+        'invalid',
+        'idempotency_key_reused',
+        'This Idempotency-Key was already used with other messages.',
+      );
+    }
+
+    const keyOf = (index: number) => `${latest.id}:${index}`;
+    const findEarlier = (count: number) =>
+      Promise.all(
+        Array.from({ length: latest.id === fresh.id ? 0 : count }, (_, index) =>
+          this.commands.findByKey(keyOf(index)),
+        ),
+      );
+    return { keyOf, findEarlier };
+  }
+}
+
+function fingerprintOf(agent: Agent, messages: readonly Message[]): string {
+  const digest = createHash('sha256').update(agent.id);
+  for (const { role, content } of messages) digest.update(`\n${role} ${content.length}\n`).update(content);
+  return digest.digest('hex');
+}

@@ -1,0 +1,3 @@
+export * from './command-runner';
+export * from './queue-workers';
+export * from './worker.module';

@@ -1,0 +1,26 @@
+import type { Database } from '../database';
+
+export interface StorageTables {
+  /** Kept up to date by triggers on every table that holds agents' data. */
+  storage: { agent_id: string; bytes: number };
+}
+
+/** How much each agent keeps in the database. */
+export class StorageRepository {
+  constructor(private readonly db: Database) {}
+
+  /** The bytes of all of a key's agents. Its agent with no name is not registered, so the caller gives that one's id. */
+  async usedBy(accountId: string, unnamedAgentId: string): Promise<number> {
+    const agents = this.db
+      .selectFrom('agents')
+      .select('id')
+      .where('account_id', '=', accountId)
+      .unionAll(this.db.selectNoFrom((eb) => eb.val(unnamedAgentId).as('id')));
+    const { bytes } = await this.db
+      .selectFrom('storage')
+      .select((eb) => eb.fn.sum('bytes').as('bytes'))
+      .where('agent_id', 'in', agents)
+      .executeTakeFirstOrThrow();
+    return Number(bytes);
+  }
+}
