@@ -1,6 +1,7 @@
+import { startLab } from '@test/fakes/lab';
 import { startHttpServer } from '@test/support/http-server';
 import { describeWith } from '@test/support/tools';
-import { startWorld } from '@test/support/world';
+import { AGENT_KEY, startWorld } from '@test/support/world';
 
 const AGENTS = 1000;
 
@@ -35,4 +36,32 @@ describeWith('redis')('with the default limits', () => {
       await Promise.all([world.close(), model.close()]);
     }
   });
+});
+
+it('keeps no large request in memory while its command waits', async () => {
+  const lab = await startLab();
+  const world = await startWorld({ env: { ...lab.env, NODE_OPTIONS: '--max-old-space-size=160' } });
+  const large = 'x'.repeat(15_000_000);
+  const command = { role: 'user', content: 'lab look hold' };
+  const earlier = [{ role: 'assistant', content: large }, command];
+  const requests = [
+    ['chat/completions', { messages: earlier }],
+    ['chat/completions', { messages: [command], tools: [large], stream: true }],
+    ['responses', { input: earlier }],
+  ].map(([route, body]) => [route, Buffer.from(JSON.stringify(body))]);
+  try {
+    // Eight of any one kind would fill the heap.
+    for (let sent = 0; sent < 24; sent++) {
+      const [route, body] = requests[sent % requests.length];
+      const headers = { authorization: `Bearer ${AGENT_KEY}` };
+      const reply = fetch(`${world.url}/v1/${route}`, { method: 'POST', headers, body }).then((response) =>
+        response.text(),
+      );
+      expect(await Promise.race([reply.catch(String), lab.call('hold', sent + 1)])).toHaveProperty(
+        'response',
+      );
+    }
+  } finally {
+    await Promise.all([world.close(), lab.close()]);
+  }
 });

@@ -178,7 +178,7 @@ describe("the operators' commands", () => {
     expect(await statusOf('shell run true')).toBe('denied');
 
     await cli('keys', 'change', 'crew', '--clear', 'allow');
-    expect((await cli('keys')).stdout).toMatch(/^crew +active +\* +env set +exo \*=50\/h +(-|\d+ KB)$/m);
+    expect((await cli('keys')).stdout).toMatch(/^crew +active +\* +env set +exo \*=50\/h +\d+ KB$/m);
   });
 
   it('pause and resume it', async () => {

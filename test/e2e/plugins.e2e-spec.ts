@@ -26,6 +26,14 @@ const FREE_TEXT = `
     getCommands() { return [{ name: '<port>', description: 'The next tide' }, { name: 'subscribe' }]; }
     async handleCommand(command) { return { content: JSON.stringify(command) }; }
   };`;
+const LEAKY = `
+  const both = () => process.env.CRM_API_KEY + ' and ' + process.env.CRM_LOGIN;
+  const fail = () => { throw new Error('Refused ' + both()); };
+  module.exports = { name: 'crm', summary: 'tells its secrets', secrets: ['CRM_LOGIN'], commands: [
+    { name: 'sync', summary: '', effect: 'write', run: fail },
+    { name: 'peek', summary: '', effect: 'read', quick: true, run: () => ({ output: both(), failed: true }) },
+    { name: 'check', summary: '', effect: 'read', validate: both, run: fail },
+  ] };`;
 const MODULE = `
   import axios from 'axios';
   import { CommandError, defineEnvironment } from 'world-interface';
@@ -48,7 +56,8 @@ describeInBothModes('plugins', ({ team }) => {
     });
     const files = {
       ...DOCUMENTED,
-      '.env': `WEATHER_BASE_URL=${service.url}`,
+      '.env': `WEATHER_BASE_URL=${service.url}\nCRM_API_KEY=crm-key-0123456789\nCRM_LOGIN=crm-login-0123456789`,
+      'plugins/crm.js': LEAKY,
       'plugins/weather.js': readFileSync(WEATHER, 'utf8'),
       'plugins/tide.js': FREE_TEXT,
       'else where/post.js': CLASSIC,
@@ -98,6 +107,18 @@ describeInBothModes('plugins', ({ team }) => {
       status: 'ok',
       screen: expect.stringContaining('Say it louder'),
     });
+  });
+
+  it("hides a plugin's own secrets in screens, jobs, the audit and logs", async () => {
+    for (const action of ['sync', 'peek', 'check']) {
+      expect((await world.run(`crm ${action}`)).screen).toContain('[hidden] and [hidden]');
+    }
+    const { body: audit } = await world.admin('GET', '/admin/audit?action=sync');
+    const job = (await world.run(`jobs show ${audit.data[0].job}`)).screen;
+    const runner = world.workers[0] ?? world.gateways[0];
+    await runner.waitFor(/Refused \[hidden\] and \[hidden\]/);
+    expect(job).toContain('Refused [hidden]');
+    expect(JSON.stringify([audit, job, runner.output])).not.toContain('0123456789');
   });
 
   it('loses only the command that throws or never answers', async () => {

@@ -1,4 +1,5 @@
 import { writeFiles } from '@test/support/files';
+import { createKey, runStreamed } from '@test/support/lab-world';
 import { makeTempDir, removeDir } from '@test/support/temp';
 import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';
@@ -63,11 +64,24 @@ describe('where bubblewrap is installed but cannot run', () => {
   });
   afterAll(() => removeDir(PATH));
 
-  it('takes the virtual sandbox by default, and says so', async () => {
-    const world = await startWorld({ env: { PATH } });
-    const { screen } = await world.run('shell help');
-    const { status } = await world.run('shell run echo ok | grep ok').finally(() => world.close());
-    expect([screen, status]).toEqual([expect.stringContaining('Sandbox: virtual'), 'ok']);
+  describe('by default', () => {
+    let world;
+    beforeAll(async () => (world = await startWorld({ env: { PATH, SHELL_CONCURRENCY: '1' } })));
+    afterAll(() => world.close());
+
+    it('takes the virtual sandbox, and says so', async () => {
+      expect((await world.run('shell help')).screen).toContain('Sandbox: virtual');
+    });
+
+    it("runs another key's command while one key fills the sandboxes", async () => {
+      const filling = runStreamed(world, 'shell run echo begun; sleep 600', { agent: 'a' });
+      filling.done.catch(() => {});
+      await filling.seen('begun');
+      const [{ job }] = (await world.run('jobs start shell run true', { agent: 'b' })).commands;
+      const key = await createKey(world, 'modest');
+      expect((await world.run('shell run echo ok | grep ok', { key })).status).toBe('ok');
+      expect((await world.run(`jobs show ${job}`, { agent: 'b' })).screen).toContain('pending (queued)');
+    });
   });
 
   it('does not start when bubblewrap is asked for', async () => {

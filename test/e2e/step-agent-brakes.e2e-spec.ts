@@ -75,12 +75,15 @@ describe('the brakes on `world agent` and `world converse`', () => {
     expect(model.calls).toEqual([]);
   });
 
-  it('leave a workspace only reading outside its folder, which one line says', async () => {
-    const commands = ['twitter post "Ferry three"', 'twitter home', 'exo create_note Private'];
-    const { screens, stderr } = await agentSends(commands, herald, ['--workspace', 'work', '--yes']);
-    expect(screens).toEqual(containing('not allowed', 'No posts', 'Saved'));
+  it('do not reach a workspace, whose OS is private, as one line says', async () => {
+    const { screens, stderr } = await agentSends(['exo create_note Private'], herald, [
+      '--workspace',
+      'work',
+      '--yes',
+    ]);
+    expect(screens).toEqual(containing('Saved'));
     expect(stderr).toMatch(/^.*private.*\n$/);
-    expect(posted()).toEqual([]);
+    expect(await list('/admin/audit?environment=exo')).toEqual([]);
   });
 
   describe('with the gateway stopped', () => {

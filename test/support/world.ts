@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import OpenAI from 'openai';
 import { Child } from './child';
+import { ADMIN_KEY, AGENT_KEY, GatewayDriver } from './gateway-driver';
 import { startPostgres } from './postgres';
 import { startRedis } from './redis';
 import { makeTempDir, removeDir } from './temp';
@@ -8,8 +8,7 @@ import { describeWith } from './tools';
 
 export const ROOT = join(__dirname, '../..');
 export const WORLD_BIN = join(ROOT, 'dist/apps/cli/src/main.js');
-export const AGENT_KEY = 'test-agent-key';
-export const ADMIN_KEY = 'test-admin-key';
+export { ADMIN_KEY, AGENT_KEY };
 
 /** Starts the built `world` command with these settings and none of the developer's own. */
 export function spawnWorld(args, env, cwd) {
@@ -17,13 +16,14 @@ export function spawnWorld(args, env, cwd) {
 }
 
 /** The built product as real processes, in a temporary folder. */
-class World {
+class World extends GatewayDriver {
   gateways = [];
   workers = [];
   #children = [];
   #requests = 0;
 
   constructor(dir, env) {
+    super();
     this.dir = dir;
     this.env = env;
   }
@@ -53,40 +53,6 @@ class World {
     return this.#spawn(args, { WORLD_URL: this.url, ...env });
   }
 
-  client({ key = AGENT_KEY, url = this.url, ...options } = {}) {
-    return new OpenAI({ apiKey: key, baseURL: `${url}/v1`, maxRetries: 0, ...options });
-  }
-
-  /**
-   * Sends a command with the official client, by default in the middle of a conversation, and gives
-   * `{screen, status, commands}`; `status` is the last command's. `onText` makes it a stream.
-   */
-  async run(command, { agent, history, frame, headers, onText, signal, ...clientOptions } = {}) {
-    const messages = [
-      ...(history ?? [{ role: 'assistant', content: '' }]),
-      { role: 'user', content: command },
-    ];
-    const reply = await this.client(clientOptions).chat.completions.create(
-      { model: 'world-interface', messages, stream: Boolean(onText) },
-      { signal, headers: { 'X-World-Agent': agent, 'X-World-Frame': frame, ...headers } },
-    );
-    const { screen, world } = onText
-      ? await collect(reply, onText)
-      : { screen: textOf(reply), world: reply.world };
-    return { screen, commands: world.commands, status: world.commands.at(-1)?.status };
-  }
-
-  /** Calls an admin route and gives `{status, body}`. */
-  async admin(method, path, body, url = this.url) {
-    const response = await fetch(url + path, {
-      method,
-      headers: { authorization: `Bearer ${ADMIN_KEY}`, 'content-type': 'application/json' },
-      body: body && JSON.stringify(body),
-    });
-    const isJson = response.headers.get('content-type')?.includes('json');
-    return { status: response.status, body: await (isJson ? response.json() : response.text()) };
-  }
-
   async close() {
     await Promise.all(this.#children.map((child) => child.stop('SIGKILL')));
     await Promise.all([this.redis?.close(), this.postgres?.close()]);
@@ -98,19 +64,6 @@ class World {
     this.#children.push(child);
     return child;
   }
-}
-
-const textOf = (completion) => completion.choices[0].message.content;
-
-async function collect(stream, onText) {
-  let screen = '';
-  let world;
-  for await (const chunk of stream) {
-    const text = chunk.choices[0]?.delta.content ?? '';
-    if (text) onText(text, (screen += text));
-    world ??= chunk.world;
-  }
-  return { screen, world };
 }
 
 /**

@@ -1,24 +1,23 @@
 import { startFakeOpenAi } from '@test/fakes/openai';
 import { createKey } from '@test/support/lab-world';
-import { describeInBothModes, startWorld } from '@test/support/world';
+import { useTestOs } from '@test/support/test-os';
 
 const ATTEMPT = 'exo zzqx_frobnicate "buy chalk"';
 
-describeInBothModes('correction by model', (mode) => {
-  let model, world;
-  beforeAll(async () => {
-    model = await startFakeOpenAi();
-    world = await startWorld({ ...mode, env: mode.team ? {} : model.env, workers: 0 });
-    // Only the worker knows of the model.
-    if (mode.team) await world.addWorker([], model.env);
+describe('correction by model', () => {
+  const start = useTestOs();
+  let model, os;
+  beforeAll(async () => (model = await startFakeOpenAi()));
+  afterAll(() => model.close());
+  beforeEach(async () => {
+    model.reset();
+    os = await start({ env: { ...model.env, SHELL_SANDBOX: 'virtual' } });
   });
-  afterAll(() => Promise.all([world.close(), model.close()]));
-  beforeEach(() => model.reset());
 
   it('runs a harmless guess, having shown the model the catalogue and the last turns', async () => {
     model.reply('Sure! It meant:\n```\nexo create_note "buy chalk"\n```');
     const history = [{ role: 'assistant', content: 'An earlier screen' }];
-    const { commands, screen } = await world.run(ATTEMPT, { history });
+    const { commands, screen } = await os.run(ATTEMPT, { history });
     expect(commands).toMatchObject([
       { action: 'create_note', text: 'buy chalk', corrected: true, status: 'ok' },
     ]);
@@ -32,7 +31,7 @@ describeInBothModes('correction by model', (mode) => {
     'only offers %s',
     async (line) => {
       model.reply(line);
-      expect(await world.run(ATTEMPT)).toMatchObject({
+      expect(await os.run(ATTEMPT)).toMatchObject({
         commands: [],
         screen: expect.stringContaining(`\n${line}`),
       });
@@ -46,7 +45,7 @@ describeInBothModes('correction by model', (mode) => {
     [{ text: 'exo create_note buy ch', finish: 'length' }],
   ])('ends in a helpful screen when the model answers %j', async (reply) => {
     model.reply(reply);
-    expect(await world.run(ATTEMPT)).toMatchObject({
+    expect(await os.run(ATTEMPT)).toMatchObject({
       commands: [],
       screen: expect.stringContaining('Next: exo help'),
     });
@@ -55,17 +54,21 @@ describeInBothModes('correction by model', (mode) => {
 
   it('is not asked about a mention, or about what the rules can read', async () => {
     for (const message of ["I won't run twitter post hello", 'Thank you, that is all.', 'twiter mentions']) {
-      await world.run(message);
+      await os.run(message);
     }
     expect(model.requests).toEqual([]);
   });
 
-  it("counts against a key's budget", async () => {
-    const key = await createKey(world, 'thrifty', { budgets: { '*': '1/h' } });
+  it("counts against a key's budget, but needs no scope or approval", async () => {
+    const key = await createKey(os, 'thrifty', {
+      allow: ['exo *'],
+      approve: ['p*'],
+      budgets: { '*': '1/h' },
+    });
     model.always('NONE');
-    await world.run(ATTEMPT, { key });
-    await world.run(ATTEMPT, { key });
+    await os.run(ATTEMPT, { key });
+    await os.run(ATTEMPT, { key });
     expect(model.requests).toHaveLength(1);
-    expect((await world.run('exo notes', { key })).status).toBe('denied');
+    expect((await os.run('exo notes', { key })).status).toBe('denied');
   });
 });
