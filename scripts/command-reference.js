@@ -5,7 +5,7 @@ const { Settings } = require('../dist/libs/config/src');
 const { builtInEnvironments } = require('../dist/libs/environments/src');
 const { usageOf } = require('../dist/libs/interpreter/src');
 const { createEnv } = require('../dist/libs/os/src/builtins/env.environment');
-const { JobsEnvironment } = require('../dist/libs/os/src/builtins/jobs.environment');
+const { createJobs } = require('../dist/libs/os/src/builtins/jobs.environment');
 
 const INTRODUCTION = `# Commands
 
@@ -47,11 +47,7 @@ function sectionOf({ name, aliases = [], commands }) {
 }
 
 // Declaring a command touches no store.
-const environments = [
-  ...builtInEnvironments(new Settings({}), {}),
-  createEnv(),
-  new JobsEnvironment().environment,
-];
+const environments = [...builtInEnvironments(new Settings({}), {}), createEnv(), createJobs()];
 
 resolveConfig(__filename)
   .then((config) =>

@@ -55,7 +55,7 @@ it('applies the brakes and the audit of a request', async () => {
   ]).toEqual(['denied', 'error', 'ok', 'denied']);
 
   const held = await submit('launch', 'd');
-  expect(await held.wait(Infinity, {})).toEqual({ type: 'held' });
+  expect(await held.wait(Infinity)).toEqual({ type: 'held' });
   await os.admin('POST', `/admin/approvals/${held.id}/approve`);
   expect((await clock.advanceUntil(held.outcome)).status).toBe('ok');
   expect(os.lab.started()).toEqual(['b', 'd']);

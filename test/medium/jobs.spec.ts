@@ -44,7 +44,7 @@ describe('a long job', () => {
     end();
     expect(await reply).toBe('ok');
     await os.setWritable(true);
-    await clock.advanceUntil(os.idle());
+    await clock.advance(1500);
     expect((await os.admin('GET', '/admin/audit')).body.data).toMatchObject([{ status: 'ok' }]);
   });
 });

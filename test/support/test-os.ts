@@ -1,7 +1,7 @@
 import { Test } from '@nestjs/testing';
 import { Settings } from '@world/config';
 import { builtInEnvironments } from '@world/environments';
-import { CommandService, Log } from '@world/os';
+import { JobRecovery, Log } from '@world/os';
 import { CommandError, outside } from '@world/sdk';
 import { Store } from '@world/store';
 import { sql } from 'kysely';
@@ -120,7 +120,7 @@ class TestOs extends GatewayDriver {
 
   /** Resolves when every job has ended and is recorded. */
   idle() {
-    return this.app.get(CommandService).idle();
+    return this.app.get(JobRecovery).idle();
   }
 
   /** Makes the database refuse writes, or take them again. */

@@ -1,4 +1,5 @@
 export { formatCommand, usageOf } from './format';
+export * from './input';
 export * from './interpretation';
 export { Interpreter } from './interpreter';
-export { expandVariables, usesVariables } from './variables';
+export { expandedLength, expandVariables, usesVariables } from './variables';

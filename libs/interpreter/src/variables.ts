@@ -27,3 +27,15 @@ export function expandVariables(
     ...(templates.unparsed && { unparsed: fill(templates.unparsed) }),
   };
 }
+
+/** Measures without expanding, since a short line that names one long value many times would fill the memory. */
+export function expandedLength(command: ParsedCommand, variables: ReadonlyMap<string, string>): number {
+  const { text = [], flags = {} } = (command.inner ?? command).templates ?? {};
+  return [text, ...Object.values(flags)]
+    .flat()
+    .reduce(
+      (sum, part) =>
+        sum + (typeof part === 'string' ? part : (variables.get(part.name) ?? part.typed)).length,
+      0,
+    );
+}

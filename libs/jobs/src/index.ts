@@ -1,6 +1,7 @@
 export * from './consumer';
 export * from './dispatcher';
 export * from './errors';
+export * from './in-flight';
 export * from './in-process/in-process-jobs';
 export * from './job';
 export * from './outcome';

@@ -1,4 +1,5 @@
 import type { Agent, CommandInput, Effect, Message } from '@world/sdk';
+import type { JobRef } from './job';
 
 /** What a key's budgets were charged for one command. */
 export interface BudgetCharge {
@@ -35,4 +36,8 @@ export interface Invocation {
   createdAt: number;
   /** When the agent stops waiting, so that the outcome has to be kept. */
   waitUntil: number;
+}
+
+export function refOf({ id, environment }: Invocation): JobRef {
+  return { id, queue: environment };
 }

@@ -29,6 +29,16 @@ export interface OutputChunk extends Passage {
 /** Why a job will give no outcome. Only `cancelled` tells that it never started. */
 export type Loss = 'cancelled' | 'no-worker' | 'removed' | 'crashed' | 'unreachable';
 
+export function describeLoss(loss: Loss, queue: string): string {
+  return {
+    cancelled: 'It was cancelled.',
+    'no-worker': `No worker is taking the ${queue} queue (the operator can start one with "world worker").`,
+    removed: 'Its job was removed from the queue.',
+    crashed: 'The process that held its job stopped, or lost the database.',
+    unreachable: 'Redis stopped answering while it was under way.',
+  }[loss];
+}
+
 export type Ending = { outcome: Outcome } | { loss: Loss };
 
 export interface JobSubscriber {

@@ -1,19 +1,22 @@
 import { Controller, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
-import { CommandService } from '@world/os';
+import { CommandService, Ledger } from '@world/os';
 import { ForAdmins } from '../auth/key.decorators';
 import { ApiError } from '../http/api-error';
 
 @Controller('admin/jobs')
 @ForAdmins()
 export class JobsController {
-  constructor(private readonly commands: CommandService) {}
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly commands: CommandService,
+  ) {}
 
   @Post(':id/cancel')
   @HttpCode(200)
   @ApiOperation({ summary: "Stop any key's job" })
   async cancel(@Param('id') id: string): Promise<object> {
-    const record = await this.commands.find(id);
+    const record = await this.ledger.find(id);
     if (!record) throw new ApiError(404, 'job_not_found', `There is no job ${id}.`);
     if (record.outcome) {
       throw new ApiError(409, 'job_ended', `Job ${id} has already ended, ${record.outcome.status}.`);

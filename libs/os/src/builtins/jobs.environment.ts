@@ -1,10 +1,9 @@
-import { Injectable } from '@nestjs/common';
 import { formatDuration, oneLine } from '@world/common';
 import { QueueUnavailableError } from '@world/jobs';
 import { type Agent, aside, CommandError, type CommandInput, type Result } from '@world/sdk';
-import { Store } from '@world/store';
+import type { Store } from '@world/store';
 import type { OsEnvironment } from '../catalogue';
-import { CommandService, type JobRecord, recordOf } from '../lifecycle';
+import { type CommandService, type JobRecord, type Ledger, recordOf } from '../lifecycle';
 import { pageLine, paginate, render } from '../screen';
 import { BASIC } from './help/help.commands';
 
@@ -17,9 +16,8 @@ const checkPage = ({ flags }: CommandInput) =>
   Number(flags.page ?? 1) < 1 ? '--page counts from 1.' : undefined;
 
 /** `jobs`: the commands that an agent has left running. */
-@Injectable()
-export class JobsEnvironment {
-  readonly environment: OsEnvironment = {
+export function createJobs(store: Store, ledger: Ledger, commands: CommandService): OsEnvironment {
+  return {
     name: 'jobs',
     synonyms: ['job', 'tasks'],
     summary: 'commands running in the background',
@@ -44,7 +42,7 @@ export class JobsEnvironment {
         example: 'jobs list',
         ...READ,
         validate: checkPage,
-        run: ({ flags }, { agent }) => this.list(agent, Number(flags.page ?? 1)),
+        run: ({ flags }, { agent }) => list(store, agent, Number(flags.page ?? 1)),
       },
       {
         name: 'show',
@@ -56,7 +54,7 @@ export class JobsEnvironment {
         ...READ,
         validate: checkPage,
         run: async ({ text, flags }, { agent }) =>
-          show(await this.require(agent, text), Number(flags.page ?? 1)),
+          show(await requireJob(ledger, agent, text), Number(flags.page ?? 1)),
       },
       {
         name: 'cancel',
@@ -67,56 +65,51 @@ export class JobsEnvironment {
         effect: 'write',
         quick: true,
         exemptFrom: [...BASIC, 'storage', 'named budget'],
-        run: async ({ text }, { agent }) => this.cancel(await this.require(agent, text)),
+        run: async ({ text }, { agent }) => cancel(commands, await requireJob(ledger, agent, text)),
       },
     ],
   };
+}
 
-  constructor(
-    private readonly store: Store,
-    private readonly commands: CommandService,
-  ) {}
-
-  private async list(agent: Agent, page: number): Promise<Result> {
-    const offset = Math.min((page - 1) * JOBS_PER_PAGE, 2 ** 31);
-    const records = (await this.store.notices.jobsOf(agent.id, JOBS_PER_PAGE + 1, offset)).map(recordOf);
-    if (!records[0]) {
-      return page === 1
-        ? { output: 'You have no jobs.' }
-        : { output: `There is no page ${page}.`, failed: true };
-    }
-
-    const lines = records
-      .slice(0, JOBS_PER_PAGE)
-      .map((record) => `${titleOf(record)} (${formatDuration(Date.now() - record.createdAt)} ago)`);
-    const more = records.length > JOBS_PER_PAGE ? [`jobs list --page ${page + 1}`] : [];
-    return { output: lines.join('\n'), hints: [`jobs show ${records[0].invocation.id}`, ...more] };
+async function list(store: Store, agent: Agent, page: number): Promise<Result> {
+  const offset = Math.min((page - 1) * JOBS_PER_PAGE, 2 ** 31);
+  const records = (await store.notices.jobsOf(agent.id, JOBS_PER_PAGE + 1, offset)).map(recordOf);
+  if (!records[0]) {
+    return page === 1
+      ? { output: 'You have no jobs.' }
+      : { output: `There is no page ${page}.`, failed: true };
   }
 
-  private async cancel({ invocation, outcome }: JobRecord): Promise<Result> {
-    const { id } = invocation;
-    if (outcome) {
-      throw new CommandError(`Job ${id} has already ended, ${outcome.status}.`, {
-        hints: [`jobs show ${id}`],
-      });
-    }
+  const lines = records
+    .slice(0, JOBS_PER_PAGE)
+    .map((record) => `${titleOf(record)} (${formatDuration(Date.now() - record.createdAt)} ago)`);
+  const more = records.length > JOBS_PER_PAGE ? [`jobs list --page ${page + 1}`] : [];
+  return { output: lines.join('\n'), hints: [`jobs show ${records[0].invocation.id}`, ...more] };
+}
 
-    const result = await this.commands.cancel(invocation).catch((error: unknown) => {
-      if (!(error instanceof QueueUnavailableError)) throw error;
-      throw new CommandError(`Job ${id} could not be told to stop. ${error.message}`);
-    });
-    if (result === 'cancelled') return { output: `Job ${id} is cancelled.` };
-    return {
-      output: `Job ${id} is being cancelled. It had started, so what it has done stays done.`,
+async function cancel(commands: CommandService, { invocation, outcome }: JobRecord): Promise<Result> {
+  const { id } = invocation;
+  if (outcome) {
+    throw new CommandError(`Job ${id} has already ended, ${outcome.status}.`, {
       hints: [`jobs show ${id}`],
-    };
+    });
   }
 
-  private async require(agent: Agent, typed: string): Promise<JobRecord> {
-    const record = await this.commands.find(typed.replace(/^#/, '').toLowerCase());
-    if (record?.invocation.agent.id === agent.id) return record;
-    throw new CommandError(`You have no job ${oneLine(typed, 40)}.`, { hints: ['jobs list'] });
-  }
+  const result = await commands.cancel(invocation).catch((error: unknown) => {
+    if (!(error instanceof QueueUnavailableError)) throw error;
+    throw new CommandError(`Job ${id} could not be told to stop. ${error.message}`);
+  });
+  if (result === 'cancelled') return { output: `Job ${id} is cancelled.` };
+  return {
+    output: `Job ${id} is being cancelled. It had started, so what it has done stays done.`,
+    hints: [`jobs show ${id}`],
+  };
+}
+
+async function requireJob(ledger: Ledger, agent: Agent, typed: string): Promise<JobRecord> {
+  const record = await ledger.find(typed.replace(/^#/, '').toLowerCase());
+  if (record?.invocation.agent.id === agent.id) return record;
+  throw new CommandError(`You have no job ${oneLine(typed, 40)}.`, { hints: ['jobs list'] });
 }
 
 function titleOf({ invocation, state, outcome }: JobRecord): string {

@@ -59,9 +59,9 @@ export class ApprovalsService {
     }
     // An outage leaves it held, for the operator to approve again.
     if (!isQuick(entry)) await this.dispatcher.requireReady();
-    const job = await this.commands.approve(record.invocation, account, entry);
+    const job = await this.commands.approve({ account, entry, invocation: record.invocation });
     if (!job) return { result: 'not-held' };
-    const event = await job.wait(0, {});
+    const event = await job.wait(0);
     return event?.type === 'ended' && event.outcome.status === 'denied'
       ? { result: 'denied', outcome: event.outcome }
       : { result: 'approved' };

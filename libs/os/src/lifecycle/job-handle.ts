@@ -1,46 +1,25 @@
 import { within } from '@world/common';
 import type { Invocation, Outcome, OutputChunk } from '@world/jobs';
 
-export type CommandEvent =
-  | { type: 'output'; chunk: OutputChunk }
-  /** It waits for an operator. */
-  | { type: 'held' }
-  | { type: 'ended'; outcome: Outcome };
+/** A job that is held waits for an operator. */
+export type CommandEvent = { type: 'output'; chunk: OutputChunk } | Rest;
+type Rest = { type: 'held' } | { type: 'ended'; outcome: Outcome };
 
 /** `cancelling`: it had started and was told to stop. What it has done stays done. */
 export type Cancellation = 'cancelled' | 'cancelling';
-
-/** A command that has been submitted. */
-export interface JobHandle {
-  readonly id: string;
-  /** Set if an earlier job stands for this command, so that nothing runs now. It is settled by the time the job ends. */
-  readonly replay?: 'resend' | 'identical';
-  /** Never rejects, and waits as long as it takes, also for an approval. */
-  readonly outcome: Promise<Outcome>;
-  /** Tells at once what has happened so far, and then what follows. Gives the function that unsubscribes. */
-  subscribe(listener: (event: CommandEvent) => void): () => void;
-  /** Gives the event at which it is held or ends, or nothing if the caller's time runs out or its signal aborts first. */
-  wait(until: number, caller: Waiter): Promise<Rest | undefined>;
-  cancel(): Promise<Cancellation>;
-  /** Lets `jobs show` find it after its request. False if it cannot be stored. */
-  keep(): Promise<boolean>;
-}
-
-type Rest = Exclude<CommandEvent, { type: 'output' }>;
-
-interface Waiter {
-  readonly signal?: AbortSignal;
-  onOutput?(chunk: OutputChunk): void;
-}
 
 interface Controls {
   cancel(invocation: Invocation): Promise<Cancellation>;
   keep(invocation: Invocation): Promise<boolean>;
 }
 
-/** The side of a handle that the lifecycle writes to. */
-export class JobEmitter implements JobHandle {
-  replay?: JobHandle['replay'];
+/** A command that has been submitted. */
+export type JobHandle = Readonly<Omit<JobEmitter, 'invocation' | 'poll' | 'emit'>>;
+
+/** A handle, with the side that the lifecycle writes to. */
+export class JobEmitter {
+  /** Set if an earlier job stands for this command, so that nothing runs now. It is final once the job has ended. */
+  replay?: 'resend' | 'identical';
   /** Finds the events of a job that nothing here pushes. It runs only while somebody listens. */
   poll?: (signal: AbortSignal) => Promise<void>;
   private readonly listeners = new Set<(event: CommandEvent) => void>();
@@ -57,26 +36,19 @@ export class JobEmitter implements JobHandle {
     return this.invocation.id;
   }
 
+  /** Never rejects, and waits as long as it takes, also for an approval. */
   get outcome(): Promise<Outcome> {
-    return new Promise((resolve) =>
-      this.subscribe((event) => event.type === 'ended' && resolve(event.outcome)),
-    );
+    return new Promise((end) => this.subscribe((event) => event.type === 'ended' && end(event.outcome)));
   }
 
-  emit(event: CommandEvent): void {
-    if (event.type !== 'output') this.rest = event;
-    else if (this.listeners.size === 0) this.unheard.push(event);
-    for (const listener of this.listeners) listener(event);
-  }
-
+  /** Tells at once what nobody has heard yet, and then what follows. Gives the function that unsubscribes. */
   subscribe(listener: (event: CommandEvent) => void): () => void {
     for (const event of this.unheard.splice(0)) listener(event);
     if (this.rest) listener(this.rest);
     this.listeners.add(listener);
     if (this.poll && !this.polling && this.rest?.type !== 'ended') {
-      this.polling = new AbortController();
       // It rejects only when it is aborted.
-      this.poll(this.polling.signal).catch(() => {});
+      this.poll((this.polling = new AbortController()).signal).catch(() => {});
     }
     return () => {
       this.listeners.delete(listener);
@@ -86,22 +58,28 @@ export class JobEmitter implements JobHandle {
     };
   }
 
-  async wait(until: number, caller: Waiter): Promise<Rest | undefined> {
+  /** Gives the event at which it is held or ends, or nothing if the time is up or the caller's signal aborts first. */
+  async wait(until: number, caller?: { signal: AbortSignal }, onOutput?: (chunk: OutputChunk) => void) {
     if (this.rest || until <= Date.now()) return this.rest;
-    let unsubscribe!: () => void;
-    const resting = new Promise<Rest>((resolve) => {
-      unsubscribe = this.subscribe((event) =>
-        event.type === 'output' ? caller.onOutput?.(event.chunk) : resolve(event),
-      );
+    let stop!: () => void;
+    const resting = new Promise<Rest>((rest) => {
+      stop = this.subscribe((event) => (event.type === 'output' ? onOutput?.(event.chunk) : rest(event)));
     });
-    return within(until - Date.now(), resting, caller.signal).finally(unsubscribe);
+    return within(until - Date.now(), resting, caller?.signal).finally(stop);
   }
 
   cancel(): Promise<Cancellation> {
     return this.controls.cancel(this.invocation);
   }
 
+  /** Lets `jobs show` find it after its request. False if it cannot be stored. */
   keep(): Promise<boolean> {
     return this.controls.keep(this.invocation);
+  }
+
+  emit(event: CommandEvent): void {
+    if (event.type !== 'output') this.rest = event;
+    else if (this.listeners.size === 0) this.unheard.push(event);
+    for (const listener of this.listeners) listener(event);
   }
 }

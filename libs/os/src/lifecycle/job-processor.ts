@@ -21,7 +21,7 @@ export class JobProcessor {
   ) {}
 
   /** For a job from a queue, which may have waited there, and may have been given to another worker before. */
-  handle(invocation: Invocation, controls: JobControls): Promise<Outcome> {
+  handle({ payload: invocation }: { payload: Invocation }, controls: JobControls): Promise<Outcome> {
     const { environment, action, accountId, createdAt } = invocation;
     const waitedMs = Date.now() - createdAt;
     return this.store.onBehalfOf(accountId, async () => {
@@ -36,7 +36,7 @@ export class JobProcessor {
   /** Rejects only if the claim cannot be made, and then the command has not run here. */
   async process(invocation: Invocation, command: Command, controls?: JobControls): Promise<Outcome> {
     const standing = await this.ledger.claim(invocation);
-    if (standing) return standing;
+    if (standing) return { ...standing, recorded: true };
     const outcome = await this.runner.run(command, invocation, controls);
     // If this fails, the job's owner records it.
     const recorded = await this.ledger.record(invocation, 'finish', outcome).catch((error: unknown) => {

@@ -13,6 +13,14 @@ export interface JobRecord {
   createdAt: number;
 }
 
+/** What makes a second command a repeat of a first. Each is unique in the ledger. */
+export interface DedupeKeys {
+  /** This place in this attempt at a request. */
+  request?: string;
+  /** This agent's command with this very input, for a day. */
+  content?: string;
+}
+
 export function recordOf(row: JobRow): JobRecord {
   const outcome = row.outcome ? (JSON.parse(row.outcome) as Outcome) : undefined;
   return {
@@ -24,7 +32,7 @@ export function recordOf(row: JobRow): JobRecord {
   };
 }
 
-export function rowOf(invocation: Invocation, state: JobState): JobRow {
+export function rowOf(invocation: Invocation, state: JobState, keys: DedupeKeys = {}): JobRow {
   return {
     id: invocation.id,
     account_id: invocation.accountId,
@@ -32,8 +40,8 @@ export function rowOf(invocation: Invocation, state: JobState): JobRow {
     invocation: storedForm(invocation, state),
     state,
     outcome: null,
-    request_slot: null,
-    content_slot: null,
+    request_slot: keys.request ?? null,
+    content_slot: keys.content ?? null,
     notice: null,
     watcher: THIS_OWNER,
     watched_at: Date.now(),
@@ -44,11 +52,8 @@ export function rowOf(invocation: Invocation, state: JobState): JobRow {
 
 /** Only a job that starts later, from its row, needs the history again. */
 export function storedForm(invocation: Invocation, state: JobState): string {
-  return JSON.stringify({
-    ...invocation,
-    claimed: true,
-    history: state === 'held' ? invocation.history : undefined,
-  });
+  const history = state === 'held' ? invocation.history : undefined;
+  return JSON.stringify({ ...invocation, claimed: true, history });
 }
 
 export function endingOf(outcome: Outcome): JobChanges {

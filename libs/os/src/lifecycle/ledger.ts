@@ -1,24 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { batched, within } from '@world/common';
 import { interrupted, type Invocation, type Outcome } from '@world/jobs';
-import { type JobChanges, Store } from '@world/store';
+import { type JobChanges, type JobState, Store } from '@world/store';
 import { KeyPolicy } from '../policy';
 import { auditRowOf, AuditTrail } from '../telemetry';
-import { endingOf, type JobRecord, recordOf, rowOf, storedForm } from './job-record';
-import { type Move, transitionOf } from './transitions';
+import { type DedupeKeys, endingOf, type JobRecord, recordOf, rowOf, storedForm } from './job-record';
+import { type Move, type Transition, TRANSITIONS } from './transitions';
 
 const DAY_MS = 86_400_000;
 /** A job is given up no sooner than this, so a younger read cannot have been called off. */
 const FRESH_MS = 1000;
 const CLOCK_SLACK_MS = 1000;
-
-/** What makes a second command a repeat of a first. Each is unique in the ledger. */
-export interface DedupeKeys {
-  /** This place in this attempt at a request. */
-  request?: string;
-  /** This agent's command with this very input, for a day. */
-  content?: string;
-}
 
 export interface Repeat {
   kind: 'resend' | 'identical';
@@ -27,7 +19,7 @@ export interface Repeat {
 
 /**
  * Keeps jobs in SQL, and moves them as `TRANSITIONS` allows. A job ends once, and is audited and refunded as it does.
- * A plain read has no row unless it is kept; no other class needs to know which jobs have one.
+ * A plain read has no row unless it is kept.
  */
 @Injectable()
 export class Ledger {
@@ -45,16 +37,8 @@ export class Ledger {
   ) {}
 
   /** Gives it a row, unless it repeats a job that got there first. */
-  async open(
-    invocation: Invocation,
-    state: 'held' | 'queued',
-    keys: DedupeKeys,
-  ): Promise<Repeat | undefined> {
-    const row = {
-      ...rowOf(invocation, state),
-      request_slot: keys.request ?? null,
-      content_slot: keys.content ?? null,
-    };
+  async open(invocation: Invocation, state: JobState, keys: DedupeKeys): Promise<Repeat | undefined> {
+    const row = rowOf(invocation, state, keys);
     for (let tries = 0; tries < 5; tries++) {
       if (await this.store.jobs.insert(row)) return void (invocation.claimed = true);
       // If there is none, it has just failed or grown old, and given its key back.
@@ -66,7 +50,6 @@ export class Ledger {
 
   /** Gives a row to a read that has none, so that it can be looked at after its request. */
   async keep(invocation: Invocation): Promise<void> {
-    if (invocation.claimed) return;
     const before = this.endedWithoutRow.get(invocation);
     await this.store.jobs.insert({
       ...rowOf(invocation, before ? 'ended' : 'running'),
@@ -101,9 +84,8 @@ export class Ledger {
   /** Gives nothing if the caller is the one to run it, and otherwise the outcome that stands. */
   async claim(invocation: Invocation): Promise<Outcome | undefined> {
     if (invocation.claimed) {
-      if (await this.change(invocation, invocation.effect === 'read' ? 'claimRead' : 'claim')) {
-        return undefined;
-      }
+      const move = invocation.effect === 'read' ? 'claimRead' : 'claim';
+      if (await this.change(invocation, move)) return undefined;
       return this.end(invocation, 'presume', interrupted(invocation, 'Its worker stopped while running it.'));
     }
     if (Date.now() - invocation.createdAt <= FRESH_MS) return undefined;
@@ -144,11 +126,7 @@ export class Ledger {
   }
 
   /** Makes sure that a job that the queues did not take never starts, even if it still turns up there. False if it has. */
-  async callOff(
-    invocation: Invocation,
-    outcome: Outcome,
-    { mayTurnUp }: { mayTurnUp: boolean },
-  ): Promise<boolean> {
+  async callOff(invocation: Invocation, outcome: Outcome, mayTurnUp: boolean): Promise<boolean> {
     if (invocation.claimed) return this.record(invocation, 'callOff', outcome);
     this.endedWithoutRow.set(invocation, outcome);
     await this.policy.refund(invocation);
@@ -156,19 +134,9 @@ export class Ledger {
     return true;
   }
 
-  private change(
-    invocation: Invocation,
-    move: Move,
-    changes: JobChanges = {},
-    audited?: Outcome,
-  ): Promise<boolean> {
-    const { from, to, allowsRetry } = transitionOf(move);
+  private change(job: Invocation, move: Move, changes: JobChanges = {}, audited?: Outcome): Promise<boolean> {
+    const { from, to, allowsRetry }: Transition = TRANSITIONS[move];
     const all = { ...changes, state: to, ...(allowsRetry && { request_slot: null }) };
-    return this.store.jobs.change(
-      invocation.id,
-      from,
-      all,
-      audited && auditRowOf(invocation, audited, invocation.id),
-    );
+    return this.store.jobs.change(job.id, from, all, audited && auditRowOf(job, audited, job.id));
   }
 }

@@ -5,24 +5,16 @@ import { WorkerModule } from '../worker';
 import { ApprovalsService } from './approvals.service';
 import { CommandService } from './command.service';
 import { Housekeeping } from './housekeeping';
-import { InFlight } from './in-flight';
 import { JobProcessor } from './job-processor';
 import { JobRecovery } from './job-recovery';
 import { Launcher } from './launcher';
 import { Ledger } from './ledger';
 
+const exported = [ApprovalsService, CommandService, JobProcessor, JobRecovery, Ledger];
+
 @Module({
   imports: [PolicyModule, TelemetryModule, WorkerModule],
-  providers: [
-    ApprovalsService,
-    CommandService,
-    Housekeeping,
-    InFlight,
-    JobProcessor,
-    JobRecovery,
-    Launcher,
-    Ledger,
-  ],
-  exports: [ApprovalsService, CommandService, JobProcessor],
+  providers: [...exported, Housekeeping, Launcher],
+  exports: exported,
 })
 export class LifecycleModule {}

@@ -1,14 +1,14 @@
 import { shorten } from '@world/common';
 import type { Settings } from '@world/config';
-import type { CommandCall } from '@world/interpreter';
-import type { Invocation } from '@world/jobs';
+import { checkInput, type CommandCall, inputOf, usageOf } from '@world/interpreter';
+import type { Invocation, Outcome } from '@world/jobs';
 import type { Agent, Message } from '@world/sdk';
+import type { Store } from '@world/store';
 import { hash, randomUUID } from 'node:crypto';
 import type { Catalogue, Entry } from '../catalogue';
-import type { Account } from '../policy';
+import { type Account, type Candidate, outOfScope } from '../policy';
 import { KEPT_CHARACTERS } from '../telemetry';
-import { inputOf } from './input-check';
-import type { DedupeKeys } from './ledger';
+import type { DedupeKeys } from './job-record';
 
 /** A command that a key's agent wants run. */
 export interface CommandRequest {
@@ -31,19 +31,14 @@ export interface CommandRequest {
 }
 
 /** A request, with all that follows from the catalogue. */
-export interface Submission extends Pick<CommandRequest, 'live' | 'isAbandoned'> {
-  account: Account;
-  entry: Entry;
-  invocation: Invocation;
-  keys: DedupeKeys;
+export interface Submission extends Candidate, Pick<CommandRequest, 'live' | 'isAbandoned'> {
+  keys?: DedupeKeys;
+  /** Set if it is out of scope or malformed. */
+  fault?: Outcome;
 }
 
-export function submissionOf(
-  request: CommandRequest,
-  settings: Settings,
-  installationId: string,
-): Submission {
-  const { account, agent, command, catalogue, live, isAbandoned } = request;
+export function submissionOf(request: CommandRequest, settings: Settings, store: Store): Submission {
+  const { account, agent, command, catalogue, idempotencyKey, live, isAbandoned } = request;
   const call = command.inner ?? command;
   const declared = catalogue.find(call);
   if (!declared) throw new Error(`There is no command ${call.environment} ${call.action}.`);
@@ -67,22 +62,23 @@ export function submissionOf(
     scopeNames: entry.exemptFrom.includes('scope') ? undefined : entry.names,
     background: command.inner && true,
     accountId: account.id,
-    installationId,
+    installationId: store.installationId,
     createdAt: Date.now(),
     waitUntil: request.waitUntil ?? Date.now() + settings.jobs.waitSeconds * 1000,
   };
-  const content = oncePerDay && [
-    agent.id,
-    entry.names[0],
-    oncePerDay,
-    input.text,
-    Object.entries(input.flags).sort(),
-  ];
-  const keys = {
-    request: request.idempotencyKey,
-    content: content ? hash('sha256', JSON.stringify(content)) : undefined,
-  };
-  return { account, entry, invocation, keys, live, isAbandoned };
+  const sameAs = [agent.id, entry.names[0], oncePerDay, input.text, Object.entries(input.flags).sort()];
+  const content = oncePerDay ? hash('sha256', JSON.stringify(sameAs)) : undefined;
+  const fault = account.allows(entry) ? malformed(invocation, entry, settings) : outOfScope(invocation);
+  return { account, entry, invocation, keys: { request: idempotencyKey, content }, fault, live, isAbandoned };
+}
+
+function malformed({ input }: Invocation, entry: Entry, { redactor }: Settings): Outcome | undefined {
+  const { environment, spec, command } = entry;
+  const problem = checkInput(input, spec, command);
+  if (!problem) return undefined;
+  const usage = `Usage: ${usageOf(environment, spec)}${spec.example ? `\nExample: ${spec.example}` : ''}`;
+  const reason = `${redactor.hide(String(problem))}\n${usage}`;
+  return { status: 'error', output: [], hints: [], reason, notice: spec.notice, neverRan: true };
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { JobState } from '@world/store';
 
-interface Transition {
+export interface Transition {
   from: readonly JobState[];
   to: JobState;
   /** A resend of its request may then try afresh, where it would otherwise be given this outcome. */
@@ -34,7 +34,3 @@ export const TRANSITIONS = {
 } as const satisfies Record<string, Transition>;
 
 export type Move = keyof typeof TRANSITIONS;
-
-export function transitionOf(move: Move): Transition {
-  return TRANSITIONS[move];
-}

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { batched, formatDuration, formatTime } from '@world/common';
 import { Settings } from '@world/config';
-import { type BudgetCharge, denied, type Invocation, type Outcome } from '@world/jobs';
+import { denied, type Invocation, type Outcome } from '@world/jobs';
 import { type Exhaustion, Store } from '@world/store';
 import type { Entry } from '../catalogue';
 import type { Account, Budget } from './account';
@@ -14,11 +14,15 @@ const LONGEST_DELETION = 1000;
 
 export const REVOKED = denied('this key has been revoked.');
 
-export type Decision =
-  | { kind: 'deny'; outcome: Outcome }
-  | { kind: 'hold' }
-  /** `mayStore` is false for a read that runs although nothing of it may be kept. */
-  | { kind: 'run'; mayStore: boolean };
+/** A command that a key wants run. */
+export interface Candidate {
+  account: Account;
+  entry: Entry;
+  invocation: Invocation;
+}
+
+/** `held` and `queued` are the state in which it enters the ledger. `unrecorded` is a read that runs with no row. */
+export type Decision = { kind: 'deny'; outcome: Outcome } | { kind: 'held' | 'queued' | 'unrecorded' };
 
 /** Decides what a key may do and spend. It starts nothing. */
 @Injectable()
@@ -36,48 +40,38 @@ export class KeyPolicy {
   ) {}
 
   /**
-   * Applies the brakes in order: scope, pause, storage, approval, budget. `stores` says that the command would get a
-   * row in the ledger; then room is reserved for it, which the caller gives back with `StorageQuota.release`.
+   * Applies the brakes in order: scope, pause, storage, approval, budget. `wantsRow` asks for one even for a read. Room
+   * is reserved for a row, which the caller gives back with `StorageQuota.release`.
    */
-  async decide(account: Account, entry: Entry, invocation: Invocation, stores: boolean): Promise<Decision> {
+  async decide({ account, entry, invocation }: Candidate, wantsRow: boolean): Promise<Decision> {
     const deny = (outcome: Outcome): Decision => ({ kind: 'deny', outcome });
     const objection = checkAccess(account, invocation);
     if (objection) return deny(objection);
-    if (!stores) return { kind: 'run', mayStore: false };
 
+    const needsRow = account.needsLedger(entry, invocation);
     const isExempt = entry.spec.freesStorage || entry.exemptFrom.includes('storage');
-    if (
-      !(isExempt && invocation.line.length <= LONGEST_DELETION) &&
-      !(await this.quota.reserve(invocation))
-    ) {
-      return account.needsLedger(entry, invocation)
-        ? deny(this.storageFull())
-        : { kind: 'run', mayStore: false };
-    }
+    const isFree = isExempt && invocation.line.length <= LONGEST_DELETION;
+    const getsRow = (needsRow || wantsRow) && (isFree || (await this.quota.reserve(invocation)));
+    if (!getsRow) return needsRow ? deny(this.storageFull()) : { kind: 'unrecorded' };
+
     if (!invocation.approved && account.needsApproval(entry, invocation)) {
       const { maxInFlight } = this.settings.jobs;
-      if ((await this.store.jobs.countHeld(account.id)) < maxInFlight) return { kind: 'hold' };
+      if ((await this.store.jobs.countHeld(account.id)) < maxInFlight) return { kind: 'held' };
       return deny(denied(`this key already has ${maxInFlight} commands awaiting approval.`));
     }
     // Only `charge` is exact. This look keeps the usual denial from costing a row.
     const budgets = account.budgetsFor(entry, invocation);
     const exhausted = budgets.length > 0 && (await this.store.budgets.findExhausted(account.id, budgets));
-    return exhausted ? deny(overBudget(exhausted)) : { kind: 'run', mayStore: true };
+    return exhausted ? deny(overBudget(exhausted)) : { kind: 'queued' };
   }
 
-  /** Takes one from each budget that applies, or from none. */
-  async charge(
-    account: Account,
-    entry: Entry,
-    invocation: Invocation,
-  ): Promise<{ charge?: BudgetCharge; denial?: Outcome }> {
-    const budgets = account.budgetsFor(entry, invocation);
-    if (budgets.length === 0) return {};
-    const at = Date.now();
+  /** Takes one from each budget that applies, and notes that on the invocation; or takes none, and gives the denial. */
+  async charge({ account, entry, invocation }: Candidate): Promise<Outcome | undefined> {
+    const [budgets, at] = [account.budgetsFor(entry, invocation), Date.now()];
+    if (budgets.length === 0) return undefined;
     const exhausted = await this.store.budgets.spend(account.id, budgets, at);
-    return exhausted
-      ? { denial: overBudget(exhausted) }
-      : { charge: { patterns: budgets.map(({ pattern }) => pattern), at } };
+    if (!exhausted) invocation.charge = { patterns: budgets.map(({ pattern }) => pattern), at };
+    return exhausted && overBudget(exhausted);
   }
 
   /** If this fails, the budget errs on the safe side. */

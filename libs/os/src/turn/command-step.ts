@@ -38,12 +38,7 @@ export class CommandStep {
     const isBackground = step.command.inner !== undefined;
     const job = await this.commands.submit(requestOf(turn, step));
     const view = await introduce(turn, step);
-    const event = await job.wait(isBackground ? 0 : waitUntil, {
-      get signal() {
-        return client.signal;
-      },
-      onOutput: (chunk) => view.output(chunk),
-    });
+    const event = await job.wait(isBackground ? 0 : waitUntil, client, (chunk) => view.output(chunk));
 
     if (job.replay) view.replay(job.replay);
     const replayed = job.replay && true;

@@ -1,6 +1,10 @@
 import type { Message } from '@world/sdk';
 import { Refusal } from '../policy';
-import { requireWithinLimit } from './command-length';
+
+export function requireWithinLimit(length: number): void {
+  const problem = `The command has ${length} characters; the limit is 100,000.`;
+  if (length > 100_000) throw new Refusal('invalid', 'command_too_long', problem);
+}
 
 /** The messages of one request. They can be megabytes, so they are let go before any command is waited for. */
 export class Conversation {
@@ -18,11 +22,8 @@ export class Conversation {
     this.commandIndex = messages.findLastIndex(({ role }) => role === 'user');
     const command = messages[this.commandIndex]?.content;
     if (command === undefined) {
-      throw new Refusal(
-        'invalid',
-        'no_user_message',
-        'There is no user message. The command is the text of the last one.',
-      );
+      const problem = 'There is no user message. The command is the text of the last one.';
+      throw new Refusal('invalid', 'no_user_message', problem);
     }
     requireWithinLimit(command.length);
     this.command = command;

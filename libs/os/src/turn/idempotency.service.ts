@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Agent, Message } from '@world/sdk';
 import { Store } from '@world/store';
 import { createHash, hash, randomUUID } from 'node:crypto';
-import { CommandService, type JobRecord } from '../lifecycle';
+import { type JobRecord, Ledger } from '../lifecycle';
 import { Refusal } from '../policy';
 import type { TurnRequest } from './turn-request';
 
@@ -22,7 +22,7 @@ export interface IdempotencyRecord {
 export class IdempotencyService {
   constructor(
     private readonly store: Store,
-    private readonly commands: CommandService,
+    private readonly ledger: Ledger,
   ) {}
 
   /** `arrivedAt` orders attempts, so that one that stood still in a frozen gateway cannot displace its own resend. */
@@ -39,20 +39,15 @@ export class IdempotencyService {
     if (!isMarked) await this.store.attempts.replace(fresh);
     const latest = isMarked ? await this.store.attempts.joinOrBegin(fresh) : fresh;
     if (latest.fingerprint !== fingerprint) {
-      throw new Refusal(
-        'invalid',
-        'idempotency_key_reused',
-        'This Idempotency-Key was already used with other messages.',
-      );
+      const problem = 'This Idempotency-Key was already used with other messages.';
+      throw new Refusal('invalid', 'idempotency_key_reused', problem);
     }
 
     const keyOf = (index: number) => `${latest.id}:${index}`;
-    const findEarlier = (count: number) =>
-      Promise.all(
-        Array.from({ length: latest.id === fresh.id ? 0 : count }, (_, index) =>
-          this.commands.findByKey(keyOf(index)),
-        ),
-      );
+    const find = async (_: unknown, index: number) =>
+      (await this.ledger.findRepeat({ request: keyOf(index) }))?.of;
+    const findEarlier = (length: number) =>
+      Promise.all(latest.id === fresh.id ? [] : Array.from({ length }, find));
     return { keyOf, findEarlier };
   }
 }

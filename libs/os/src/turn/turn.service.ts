@@ -1,13 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '@world/config';
-import { type Interpretation, type ParsedCommand, usesVariables } from '@world/interpreter';
+import {
+  expandedLength,
+  expandVariables,
+  type Interpretation,
+  type Offer,
+  type ParsedCommand,
+  usesVariables,
+} from '@world/interpreter';
 import type { Message } from '@world/sdk';
 import { DatabaseUnavailableError, Store } from '@world/store';
 import { type Catalogue, CatalogueService, type Entry } from '../catalogue';
 import { AgentsService, Refusal } from '../policy';
 import { Metrics } from '../telemetry';
-import { expandWithinLimit } from './command-length';
 import { CommandStep, type Step, type StepResult } from './command-step';
+import { requireWithinLimit } from './conversation';
 import { historyFor } from './history';
 import { IdempotencyService } from './idempotency.service';
 import { explainInaction, showOffer } from './inaction';
@@ -51,7 +58,7 @@ export class TurnService {
       turn.showsOpening = showsOpening(request, reading);
       // A dry run or a chat client's background prompt gets a screen that the agent never reads.
       turn.showsNotices = !request.dryRun && reading.kind !== 'mention';
-      if (reading.kind === 'commands') return this.runAll(plan, reading);
+      if (reading.kind === 'commands') return this.runAll(plan, reading.withheld);
 
       await turn.accept();
       this.metrics.countCorrection(reading.kind === 'offer' ? 'offered' : 'not_understood');
@@ -89,23 +96,19 @@ export class TurnService {
     }
   }
 
-  private async runAll(
-    plan: Plan,
-    { withheld }: Extract<Interpretation, { kind: 'commands' }>,
-  ): Promise<TurnResult> {
+  private async runAll(plan: Plan, withheld?: Offer): Promise<TurnResult> {
     const { turn, steps, reached } = plan;
     const commands: CommandReport[] = [];
-    let last: StepResult | undefined;
-    let goesOn = true;
+    let [goesOn, hints]: [boolean, StepResult['hints']] = [true, []];
     for (const step of steps) {
+      let result: StepResult = { status: 'skipped' };
       // What an earlier attempt began is never reported as skipped, whatever has failed before it this time.
-      const runs: boolean = (goesOn || step.index <= reached) && !turn.client.gone;
-      const { status, job, replayed }: StepResult = runs
-        ? (last = await this.runOne(plan, step))
-        : { status: 'skipped' };
+      if ((goesOn || step.index <= reached) && !turn.client.gone) {
+        ({ hints, ...result } = await this.runOne(plan, step));
+      }
       const { environment, action, text, flags, corrected } = step.command;
-      commands.push({ environment, action, text, flags, corrected, status, job, replayed });
-      goesOn &&= status === 'ok' || status === 'planned';
+      commands.push({ environment, action, text, flags, corrected, ...result });
+      goesOn &&= result.status === 'ok' || result.status === 'planned';
     }
 
     const skipped = commands.filter(({ status }) => status === 'skipped').length;
@@ -114,13 +117,15 @@ export class TurnService {
       turn.screen.frameLine(`Skipped the ${skipped === 1 ? 'command' : `${skipped} commands`} after that.`);
     }
     if (withheld) showOffer(turn, 'The rest did not run.', withheld);
-    return { screen: await turn.finish(last?.hints ?? []), commands };
+    return { screen: await turn.finish(hints ?? []), commands };
   }
 
   private async runOne({ turn, reached }: Plan, step: Step): Promise<StepResult> {
     try {
       if (usesVariables(step.command)) {
-        step.command = expandWithinLimit(step.command, await this.store.variables.all(turn.agent.id));
+        const variables = await this.store.variables.all(turn.agent.id);
+        requireWithinLimit(expandedLength(step.command, variables));
+        step.command = expandVariables(step.command, variables);
       }
       return await (turn.request.dryRun ? this.step.plan(turn, step) : this.step.run(turn, step));
     } catch (error) {

@@ -6,7 +6,7 @@ import type { Environment } from '@world/sdk';
 import { Store } from '@world/store';
 import { publicationOf, Registry } from '../catalogue';
 
-export const JOB_HANDLER = Symbol('job handler');
+export const JOB_PROCESSOR = Symbol('job processor');
 export const QUEUE_CHOICE = Symbol('queue choice');
 
 export interface QueueChoice {
@@ -30,7 +30,7 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
     private readonly settings: Settings,
     private readonly store: Store,
     private readonly consumer: Consumer,
-    @Inject(JOB_HANDLER) private readonly handler: JobHandler<Invocation>,
+    @Inject(JOB_PROCESSOR) private readonly processor: { handle: JobHandler<Invocation> },
     registry: Registry,
     @Inject(QUEUE_CHOICE) choice: QueueChoice,
   ) {
@@ -64,7 +64,7 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
         totalConcurrency: total,
         rate: rateLimits.get(name),
       };
-      this.consumer.consume(name, limits, this.handler);
+      this.consumer.consume(name, limits, this.processor.handle.bind(this.processor));
     }
     if (!redisUrl) return;
     await this.publish();

@@ -1,20 +1,19 @@
-import { Injectable } from '@nestjs/common';
-import { Settings } from '@world/config';
-import { type Invocation, QueueFullError } from '@world/jobs';
+import { QueueFullError } from './errors';
+import type { Invocation } from './invocation';
 
 /**
  * Counts each key's jobs in this process. It caps them, and puts those of a key with many behind those of a key
  * with few, so that a flood waits in its own line.
  */
-@Injectable()
 export class InFlight {
   private readonly byAccount = new Map<string, number>();
   private readonly lines = new Map<string, { count: number; priority: number }>();
 
-  constructor(private readonly settings: Settings) {}
+  constructor(private readonly maxInFlight: number) {}
 
-  enter({ accountId, environment }: Invocation): { priority: number; leave: () => void } {
-    const { maxInFlight } = this.settings.jobs;
+  /** Counts it until it ends, and gives its priority. */
+  add({ accountId, environment }: Invocation, ending: Promise<unknown>): number {
+    const { maxInFlight } = this;
     const count = this.byAccount.get(accountId) ?? 0;
     if (count >= maxInFlight) {
       throw new QueueFullError(`This key has ${maxInFlight} commands in flight (WORLD_MAX_IN_FLIGHT).`);
@@ -27,12 +26,10 @@ export class InFlight {
     // It sinks a step each time the count doubles, and does not rise while any are left: a key never overtakes itself.
     line.priority = Math.max(line.priority, Math.floor(Math.log2(++line.count)));
 
-    return {
-      priority: line.priority,
-      leave: () => {
-        this.byAccount.set(accountId, this.byAccount.get(accountId)! - 1);
-        if (--line.count === 0) this.lines.delete(key);
-      },
-    };
+    void ending.then(() => {
+      this.byAccount.set(accountId, this.byAccount.get(accountId)! - 1);
+      if (--line.count === 0) this.lines.delete(key);
+    });
+    return line.priority;
   }
 }

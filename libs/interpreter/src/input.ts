@@ -1,8 +1,5 @@
-import { messageOf, type Redactor } from '@world/common';
-import { usageOf } from '@world/interpreter';
-import type { Outcome } from '@world/jobs';
-import type { CommandInput, CommandSpec, FlagSpec } from '@world/sdk';
-import type { Entry } from '../catalogue';
+import { messageOf } from '@world/common';
+import type { Command, CommandInput, CommandSpec, FlagSpec } from '@world/sdk';
 
 const TYPES: Record<NonNullable<FlagSpec['type']>, { expected: string; fits: (value: string) => boolean }> = {
   string: { expected: 'text', fits: () => true },
@@ -22,22 +19,8 @@ export function inputOf({ text, flags, unparsed }: CommandInput, spec: CommandSp
   };
 }
 
-/** The outcome of a command whose input is wrong, if it is. */
-export function checkInput(input: CommandInput, entry: Entry, redactor: Redactor): Outcome | undefined {
-  const problem = findProblem(input, entry);
-  if (!problem) return undefined;
-  const { environment, spec } = entry;
-  const lines = [
-    redactor.hide(String(problem)),
-    `Usage: ${usageOf(environment, spec)}`,
-    spec.example && `Example: ${spec.example}`,
-  ];
-  const reason = lines.filter(Boolean).join('\n');
-  return { status: 'error', output: [], hints: [], reason, notice: spec.notice, neverRan: true };
-}
-
-/** By the command's declaration, and then by its own check. */
-function findProblem(input: CommandInput, { spec, command }: Entry): string | undefined {
+/** What is wrong with the input, by the command's declaration and then by its own check, if its code is at hand. */
+export function checkInput(input: CommandInput, spec: CommandSpec, command?: Command): string | undefined {
   const { text, flags = {} } = spec;
   const isGivenAsFlag = text?.flag !== undefined && text.flag in input.flags;
   if (text && !text.optional && !input.text.trim() && !isGivenAsFlag) {
