@@ -64,6 +64,7 @@ describe('networkError', () => {
     [{ code: 'ENOTFOUND' }, 'unreachable'],
     [{ code: 'CERT_HAS_EXPIRED' }, 'unreachable'],
     [{ code: 'ETIMEDOUT', cause: { syscall: 'connect' } }, 'unreachable'],
+    [{ code: 'UND_ERR_CONNECT_TIMEOUT' }, 'unreachable'],
     [{ code: 'ECONNABORTED' }, 'timeout'],
     [{ code: 'ECONNRESET' }, 'cut'],
     [{ code: 'HPE_INVALID_CONSTANT' }, 'malformed'],

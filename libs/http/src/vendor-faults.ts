@@ -31,8 +31,8 @@ const NO_MODEL =
 const BAD_KEY = /api.key (is )?(not valid|invalid)|(invalid|incorrect).api.key/i;
 const FILTERED = /content.(filter|policy)|moderation/i;
 const NOT_CONNECTED =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL|E[MN]FILE|EPROTO$|ERR_(TLS|SSL)_)|CERT|UNABLE_TO_VERIFY/;
-const TIMED_OUT = /^(ETIMEDOUT|ECONNABORTED)$/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL|E[MN]FILE|EPROTO$|ERR_(TLS|SSL)_|UND_ERR_CONNECT)|CERT|UNABLE_TO_VERIFY/;
+const TIMED_OUT = /^(ETIMEDOUT|ECONNABORTED|UND_ERR_(HEADERS|BODY)_TIMEOUT)$/;
 
 /** Names the cause of an HTTP status that is not a success. */
 export function httpError(vendor: Vendor, { status, body, headers }: HttpFailure): VendorError {
@@ -41,7 +41,7 @@ export function httpError(vendor: Vendor, { status, body, headers }: HttpFailure
   return vendorError(vendor, fault, { status, said: message, retryAfterMs: retryAfterMs(headers) });
 }
 
-/** Names the cause of a call that got no whole reply, from Node's or axios's error. Check the call's signal first. */
+/** Names the cause of a call that got no whole reply, from the error of Node, axios or undici. Check the call's signal first. */
 export function networkError(vendor: Vendor, error: unknown): VendorError {
   if (error instanceof VendorError) return error;
   const failure = error as NodeJS.ErrnoException;

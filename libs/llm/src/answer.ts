@@ -1,13 +1,7 @@
-import { httpError, readComplaint, type Vendor, VendorError, vendorError } from '@world/http';
-import type { ChatReply, Source, ToolCall } from './chat-model';
 import { ThinkFilter } from '@world/common';
-
-/** The status that an error would have had, had it not come inside a 200. */
-const STATUS_BY_CODE: [RegExp, number][] = [
-  [/rate.?limit/, 429],
-  [/authentication|api_key/, 401],
-  [/invalid_request|not_found|context_length|content_filter/, 400],
-];
+import { type Vendor, VendorError, vendorError } from '@world/http';
+import type { ChatReply, Source, ToolCall } from './chat-model';
+import { reportedError } from './reported-error';
 
 /** A reply while it is being read, from one document or from a stream of events. */
 export class Answer {
@@ -46,12 +40,7 @@ export class Answer {
 
   /** Throws an error that the vendor reported inside a successful response. */
   fail(error: unknown): never {
-    const { code } = (error ?? {}) as { code?: unknown };
-    const { codes } = readComplaint(error);
-    const status =
-      Number(code) >= 400 ? Number(code) : STATUS_BY_CODE.find(([name]) => name.test(codes))?.[1];
-    const { fault } = httpError(this.vendor, { status: status ?? 500, body: error });
-    throw vendorError(this.vendor, fault, { said: readComplaint(error).message });
+    throw reportedError(this.vendor, error);
   }
 
   finish(): ChatReply {

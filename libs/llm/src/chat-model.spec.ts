@@ -11,6 +11,20 @@ const messages = [
 ];
 const tools = [{ name: 'tide', description: 'The tide at a port', parameters: { type: 'object' } }];
 
+/** What the SDKs read when they are left to themselves. */
+function strayVariables(url) {
+  const names = `OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID OPENAI_PROJECT_ID ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN
+    ANTHROPIC_PROFILE ANTHROPIC_WORKSPACE_ID ANTHROPIC_ORGANIZATION_ID ANTHROPIC_FEDERATION_RULE_ID ANTHROPIC_IDENTITY_TOKEN`;
+  return Object.fromEntries([
+    ...names.split(/\s+/).map((name) => [name, 'stray']),
+    ...['OPENAI', 'ANTHROPIC'].flatMap((vendor) => [
+      [`${vendor}_BASE_URL`, url],
+      [`${vendor}_CUSTOM_HEADERS`, 'x-stray: stray'],
+      [`${vendor}_LOG`, 'debug'],
+    ]),
+  ]);
+}
+
 describe.each([
   ['openai', startFakeOpenAi, 'gpt-4'],
   ['anthropic', startFakeAnthropic, 'claude-3-opus-20240229'],
@@ -20,6 +34,7 @@ describe.each([
   const modelWith = (config) => createChatModel({ ...fake.config, names, ...config });
   beforeAll(async () => (fake = await startFake()));
   beforeEach(() => fake.reset());
+  afterEach(() => jest.restoreAllMocks());
   afterAll(() => fake.close());
 
   describe.each([
@@ -72,6 +87,8 @@ describe.each([
       ['rate-limit', { error: 'rate-limit', retryAfter: 7 }, /rate limit.*in 7 s/],
       ['server', { error: 'server' }, /server error/],
       ['server', { status: 502, body: '<html>Bad gateway</html>' }, /server error \(HTTP 502\)/],
+      ['server', { status: 503, body: 'Warming up' }, /Warming up/],
+      ['request', { status: 422, body: { detail: [{ msg: 'Too odd' }] } }, /Too odd/],
       ['server', { status: 200, body: { error: { message: 'Upstream died' } } }, /Upstream died/],
       ['request', { status: 301, headers: { location: '/elsewhere' } }, /Check X_BASE_URL/],
       ['refusal', { finish: 'refusal' }, /refused to answer/],
@@ -99,11 +116,6 @@ describe.each([
       await expect(ask({}, { model: retired })).rejects.toThrow(
         new RegExp(`${retired}.*retired.*Set X_MODEL`),
       );
-    });
-
-    it('gives up on a silent host', async () => {
-      fake.reply({ text: ['The ', gate()] });
-      await expect(ask({}, { timeoutSeconds: 0.05 })).rejects.toMatchObject({ fault: 'timeout' });
     });
 
     it('hangs up when aborted, with the reason', async () => {
@@ -153,6 +165,28 @@ describe.each([
     });
   });
 
+  it.each([true, false])('takes nothing from the environment (with a key: %s)', async (hasKey) => {
+    const logs = ['debug', 'info', 'warn', 'error'].map((level) => jest.spyOn(console, level));
+    jest.replaceProperty(process, 'env', { ...process.env, ...strayVariables(`${fake.url}/stray`) });
+    const asking = modelWith(hasKey ? {} : { apiKey: undefined }).complete({ messages });
+    await (hasKey ? asking : expect(asking).rejects.toMatchObject({ fault: 'auth' }));
+
+    expect(fake.requests).toHaveLength(1);
+    const [{ path, headers }] = fake.requests;
+    expect(JSON.stringify([path, headers])).not.toContain('stray');
+    expect(headers.authorization).toBe(hasKey ? `Bearer ${fake.apiKey}` : undefined);
+    expect(logs.flatMap((log) => log.mock.calls)).toEqual([]);
+    expect(process.env.OPENAI_API_KEY).toBe('stray');
+  });
+
+  it("sends a base URL's query, and its login when there is no key", async () => {
+    const baseUrl = `http://me:p%40ss@${fake.host}/v1?api-version=2`;
+    await expect(modelWith({ baseUrl, apiKey: undefined }).complete({ messages })).rejects.toThrow('401');
+    expect(fake.requests).toMatchObject([
+      { query: { 'api-version': '2' }, headers: { authorization: `Basic ${btoa('me:p@ss')}` } },
+    ]);
+  });
+
   it('probes without spending', async () => {
     const { signal } = new AbortController();
     await modelWith().probe(signal);
@@ -162,4 +196,28 @@ describe.each([
     }
     expect(new Set(fake.requests.map(({ method }) => method))).toEqual(new Set(['GET']));
   });
+});
+
+// Side by side, since undici looks for silence within a reply only about once a second.
+it('gives up on a silent host', async () => {
+  const fakes = await Promise.all([startFakeOpenAi(), startFakeAnthropic(), startFakePerplexity()]);
+  const checks = fakes.flatMap((fake) => {
+    fake.always({ text: ['The ', gate()] });
+    const model = createChatModel({ ...fake.config, timeoutSeconds: 0.05 });
+    return [undefined, () => {}].map((onText) =>
+      expect(model.complete({ messages, onText })).rejects.toMatchObject({ fault: 'timeout' }),
+    );
+  });
+  await Promise.all(checks).finally(() => Promise.all(fakes.map((fake) => fake.close())));
+});
+
+it('loads no SDK until a model is called', () => {
+  const loaded = [];
+  jest.isolateModules(() => {
+    for (const name of ['openai', '@anthropic-ai/sdk', 'undici']) jest.doMock(name, () => loaded.push(name));
+    const llm = jest.requireActual('./index');
+    for (const provider of ['openai', 'anthropic', 'perplexity']) llm.createChatModel({ provider });
+    new llm.ImageModel({ provider: 'openai', model: 'painter' });
+  });
+  expect(loaded).toEqual([]);
 });

@@ -1,15 +1,15 @@
 import type { ChatModel, ModelConfig, ModelProvider } from './chat-model';
-import { HttpChatModel } from './http-chat-model';
 import { anthropic } from './protocols/anthropic';
 import { openai } from './protocols/openai';
 import { perplexity } from './protocols/perplexity';
 import type { Protocol } from './protocols/protocol';
+import { SdkChatModel } from './sdk-chat-model';
 
 const PROTOCOLS: Record<ModelProvider, Protocol> = { openai, anthropic, perplexity };
 
-/** Cheap, and opens nothing. Keep the model: it remembers what it learns about its host. */
+/** Cheap: it loads no SDK and opens nothing. Keep the model: it remembers what it learns about its host. */
 export function createChatModel(config: ModelConfig): ChatModel {
-  return new HttpChatModel(PROTOCOLS[config.provider], config);
+  return new SdkChatModel(PROTOCOLS[config.provider], config);
 }
 
 /** The name of the model that this configuration asks for. */

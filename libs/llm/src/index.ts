@@ -1,3 +1,4 @@
 export * from './chat-model';
 export * from './create-chat-model';
 export * from '@world/http';
+export * from './image-model';

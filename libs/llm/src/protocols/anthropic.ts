@@ -1,31 +1,13 @@
+import type Anthropic from '@anthropic-ai/sdk';
 import type { Answer } from '../answer';
-import type { ChatMessage } from '../chat-model';
-import { bearer, type Protocol, REASONING_TOKENS, withV1 } from './protocol';
+import type { ChatMessage, Tool } from '../chat-model';
+import type { AnthropicClient } from '../sdk/anthropic-client';
+import { type Protocol, REASONING_TOKENS } from './protocol';
 
-type Block =
-  | { type: 'text'; text: string }
-  | { type: 'tool_use'; id: string; name: string; input: object }
-  | { type: 'tool_result'; tool_use_id: string; content: string };
-
-interface Usage {
-  input_tokens?: number | null;
-  output_tokens?: number | null;
-}
-
-interface Message {
-  content?: Block[];
-  stop_reason?: string | null;
-  usage?: Usage;
-  error?: unknown;
-}
-
-type Event =
-  | { type: 'message_start'; message: Message }
-  | { type: 'content_block_start'; index: number; content_block: Block }
-  | { type: 'content_block_delta'; index: number; delta: { text?: string; partial_json?: string } }
-  | { type: 'message_delta'; delta: Pick<Message, 'stop_reason'>; usage?: Usage }
-  | { type: 'message_stop' }
-  | { type: 'error'; error: unknown };
+/** A proxy may report a failure with a 200. */
+type Message = Partial<Anthropic.Message> & { error?: unknown };
+type Event = Anthropic.MessageStreamEvent | Anthropic.ErrorResponse;
+type Block = Anthropic.ContentBlockParam;
 
 /** The API requires a cap. */
 const DEFAULT_MAX_TOKENS = 8000;
@@ -36,35 +18,35 @@ const ENDINGS: Record<string, Answer['ending']> = {
 };
 
 /** Anthropic's Messages API. */
-export const anthropic: Protocol<Message, Event> = {
+export const anthropic: Protocol<AnthropicClient, Message, Event> = {
   vendorName: 'Anthropic',
   defaultBaseUrl: 'https://api.anthropic.com',
   defaultModel: () => 'claude-sonnet-5-6',
   route: '/messages',
-  roots: (path) => [withV1(path)],
+  roots: (path) => [path.replace(/\/v1$/, '')],
   listsModels: true,
 
-  headers: ({ apiKey, temperature, workspaceId }) => ({
+  async connect({ apiKey, ...endpoint }, { temperature, workspaceId }) {
+    const { AnthropicClient } = await import('../sdk/anthropic-client.js');
+    const headers = { 'anthropic-workspace-id': workspaceId };
+    if (temperature === undefined) return AnthropicClient.connect({ ...endpoint, apiKey, headers });
     // The current version has no `temperature`, not even for the models that take one.
-    ...(temperature === undefined
-      ? { 'anthropic-version': '2026-10-21', ...bearer(apiKey) }
-      : { 'anthropic-version': '2023-06-01', ...(apiKey && { 'x-api-key': apiKey }) }),
-    ...(workspaceId && { 'anthropic-workspace-id': workspaceId }),
-  }),
+    const older = { 'anthropic-version': '2023-06-01', 'x-api-key': apiKey };
+    return AnthropicClient.connect({ ...endpoint, headers: { ...headers, ...older } });
+  },
 
-  body({ messages, tools, maxTokens = DEFAULT_MAX_TOKENS, onText }, { model, temperature }) {
+  send(client, { messages, tools, maxTokens = DEFAULT_MAX_TOKENS, onText, signal }, { model, temperature }) {
     const system = messages.filter(({ role }) => role === 'system').map(({ content }) => content);
-    return {
+    const body: Anthropic.MessageCreateParams & { temperature?: number } = {
       model,
       max_tokens: maxTokens + REASONING_TOKENS,
       system: system.join('\n\n') || undefined,
       messages: toTurns(messages),
       temperature,
-      tools: tools?.length
-        ? tools.map(({ name, description, parameters }) => ({ name, description, input_schema: parameters }))
-        : undefined,
-      stream: onText && true,
+      tools: tools?.length ? tools.map(toTool) : undefined,
+      ...(onText && { stream: true }),
     };
+    return client.messages.create(body, { signal }).asResponse();
   },
 
   readDocument({ content, stop_reason, usage, error }, answer) {
@@ -80,9 +62,10 @@ export const anthropic: Protocol<Message, Event> = {
     if (event.type === 'message_start') readUsage(event.message.usage, answer);
     if (event.type === 'content_block_start') readBlock(event.content_block, event.index, answer);
     if (event.type === 'content_block_delta') {
-      answer.addText(event.delta.text);
-      const call = answer.toolCalls.get(event.index);
-      if (call) call.arguments += event.delta.partial_json ?? '';
+      const { delta, index } = event;
+      const call = answer.toolCalls.get(index);
+      if (delta.type === 'text_delta') answer.addText(delta.text);
+      if (delta.type === 'input_json_delta' && call) call.arguments += delta.partial_json;
     }
     if (event.type === 'message_delta') {
       readUsage(event.usage, answer);
@@ -93,9 +76,13 @@ export const anthropic: Protocol<Message, Event> = {
   },
 };
 
+function toTool({ name, description, parameters }: Tool): Anthropic.Tool {
+  return { name, description, input_schema: parameters as Anthropic.Tool.InputSchema };
+}
+
 /** The API refuses empty text and a last turn that is not the user's, and wants one turn's tool results together. */
-function toTurns(messages: readonly ChatMessage[]): object[] {
-  const turns: { role: string; blocks: Block[] }[] = [];
+function toTurns(messages: readonly ChatMessage[]): Anthropic.MessageParam[] {
+  const turns: { role: 'user' | 'assistant'; blocks: Block[] }[] = [];
   for (const message of messages) {
     const role = message.role === 'assistant' ? 'assistant' : 'user';
     const blocks = toBlocks(message);
@@ -132,15 +119,15 @@ function toInput(json: string): object {
   }
 }
 
-function readBlock(block: Block, index: number, answer: Answer): void {
+function readBlock(block: Anthropic.ContentBlock, index: number, answer: Answer): void {
   if (block.type === 'text') answer.addText(block.text);
   if (block.type !== 'tool_use') return;
   // A streamed call opens with an empty input, and its JSON follows in pieces.
-  const json = Object.keys(block.input).length > 0 ? JSON.stringify(block.input) : '';
+  const json = Object.keys(block.input as object).length > 0 ? JSON.stringify(block.input) : '';
   answer.toolCalls.set(index, { id: block.id, name: block.name, arguments: json });
 }
 
-function readUsage(usage: Usage | undefined, answer: Answer): void {
+function readUsage(usage: Partial<Anthropic.MessageDeltaUsage> | undefined, answer: Answer): void {
   answer.inputTokens = usage?.input_tokens ?? answer.inputTokens;
   answer.outputTokens = usage?.output_tokens ?? answer.outputTokens;
 }

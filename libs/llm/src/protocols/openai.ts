@@ -1,6 +1,8 @@
+import type OpenAI from 'openai';
 import type { Answer } from '../answer';
 import type { ChatMessage } from '../chat-model';
-import { bearer, type Protocol, type Quirk, REASONING_TOKENS, withV1 } from './protocol';
+import type { OpenAiClient } from '../sdk/openai-client';
+import { type Protocol, type Quirk, REASONING_TOKENS, withV1 } from './protocol';
 
 interface Message {
   content?: string | { type: string; text?: string }[] | null;
@@ -8,7 +10,7 @@ interface Message {
   tool_calls?: { index?: number; id?: string; function?: { name?: string; arguments?: string | object } }[];
 }
 
-/** A whole completion, or one chunk of a stream. */
+/** A whole completion, or one chunk of a stream. It is looser than the SDK's types, as other hosts are. */
 interface Completion {
   choices?: { message?: Message; delta?: Message; finish_reason?: string | null; error?: unknown }[];
   usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
@@ -28,19 +30,19 @@ const QUIRKS: [Quirk, RegExp][] = [
 ];
 
 /** Chat Completions, as OpenAI and the many hosts that follow it speak it. */
-export const openai: Protocol<Completion, Completion> = {
+export const openai: Protocol<OpenAiClient, Completion, Completion> = {
   vendorName: 'OpenAI',
   defaultBaseUrl: 'https://api.openai.com/v1',
   defaultModel: () => 'gpt-6-luna',
   route: '/chat/completions',
   roots: (path) => (path.endsWith('/v1') ? [path] : path ? [path, withV1(path)] : ['/v1', '']),
   listsModels: true,
-  headers: ({ apiKey }) => bearer(apiKey),
+  connect: async (endpoint) => (await import('../sdk/openai-client.js')).OpenAiClient.connect(endpoint),
 
-  body({ messages, tools, maxTokens, onText }, { model, temperature }, quirks) {
+  send(client, { messages, tools, maxTokens, onText, signal }, { model, temperature }, quirks) {
     const takesNewName = TAKES_NEW_CAP_NAME.test(model) !== quirks.has('other-cap-name');
     const cap = maxTokens && !quirks.has('no-cap') ? maxTokens + REASONING_TOKENS : undefined;
-    return {
+    const body: OpenAI.ChatCompletionCreateParams = {
       model,
       messages: messages.map(toWire),
       temperature,
@@ -57,6 +59,7 @@ export const openai: Protocol<Completion, Completion> = {
         stream_options: quirks.has('no-stream-options') ? undefined : { include_usage: true },
       }),
     };
+    return client.chat.completions.create(body, { signal }).asResponse();
   },
 
   quirksIn: (refusal) => QUIRKS.filter(([, sign]) => sign.test(refusal)).map(([quirk]) => quirk),
@@ -72,7 +75,7 @@ export const openai: Protocol<Completion, Completion> = {
   },
 };
 
-function toWire(message: ChatMessage): object {
+function toWire(message: ChatMessage): OpenAI.ChatCompletionMessageParam {
   const { role, content } = message;
   if (role === 'tool') return { role, content, tool_call_id: message.toolCallId };
   if (role !== 'assistant' || !message.toolCalls?.length) return { role, content };

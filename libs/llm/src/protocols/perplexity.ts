@@ -1,6 +1,7 @@
 import type { Answer } from '../answer';
 import type { ChatMessage, Source } from '../chat-model';
-import { bearer, type Protocol, REASONING_TOKENS, withV1 } from './protocol';
+import type { OpenAiClient } from '../sdk/openai-client';
+import { type Protocol, REASONING_TOKENS, withV1 } from './protocol';
 
 interface Findings {
   results?: Partial<Source>[] | null;
@@ -12,7 +13,7 @@ type Item =
   | { type: 'function_call'; call_id: string; name: string; arguments: string }
   | ({ type: 'search_results' | 'fetch_url_results' } & Findings);
 
-interface Response {
+interface Run {
   status?: string;
   output?: Item[] | null;
   incomplete_details?: { reason?: string } | null;
@@ -25,24 +26,24 @@ interface Event extends Findings {
   delta?: string | null;
   text?: string | null;
   item?: Item | null;
-  response?: Response | null;
+  response?: Run | null;
   error?: unknown;
 }
 
 const PRESETS = ['fast', 'low', 'medium', 'high', 'xhigh'];
 const FINISHED = ['completed', 'incomplete', 'requires_action'];
 
-/** Perplexity's Agent API. A model's name may also be one of its presets, which always search. */
-export const perplexity: Protocol<Response, Event> = {
+/** Perplexity's Agent API, which extends OpenAI's Responses. A model may also be a preset, which always searches. */
+export const perplexity: Protocol<OpenAiClient, Run, Event> = {
   vendorName: 'Perplexity',
   defaultBaseUrl: 'https://api.perplexity.ai',
   defaultModel: (request) => (request?.webSearch ? 'fast' : 'perplexity/sonar'),
   route: '/agent',
   roots: (path) => [withV1(path)],
   listsModels: false,
-  headers: ({ apiKey }) => bearer(apiKey),
+  connect: async (endpoint) => (await import('../sdk/openai-client.js')).OpenAiClient.connect(endpoint),
 
-  body({ messages, tools = [], maxTokens, webSearch, onText }, { model, temperature }) {
+  send(client, { messages, tools = [], maxTokens, webSearch, onText, signal }, { model, temperature }) {
     const isPreset = PRESETS.includes(model);
     const offered = [
       ...(webSearch && !isPreset ? [{ type: 'web_search' }] : []),
@@ -53,7 +54,7 @@ export const perplexity: Protocol<Response, Event> = {
         parameters,
       })),
     ];
-    return {
+    const body = {
       [isPreset ? 'preset' : 'model']: model,
       input: messages.flatMap(toItems),
       tools: offered.length > 0 ? offered : undefined,
@@ -61,9 +62,10 @@ export const perplexity: Protocol<Response, Event> = {
       temperature,
       stream: onText && true,
     };
+    return client.post('/agent', { body, signal }).asResponse();
   },
 
-  readDocument: readResponse,
+  readDocument: readRun,
 
   readEvent(event, answer) {
     switch (event.type) {
@@ -75,10 +77,7 @@ export const perplexity: Protocol<Response, Event> = {
         return false;
       case 'response.completed':
       case 'response.incomplete':
-        readResponse(
-          { ...event.response, status: event.response?.status ?? event.type.split('.')[1] },
-          answer,
-        );
+        readRun({ ...event.response, status: event.response?.status ?? event.type.split('.')[1] }, answer);
         return true;
       case 'response.failed':
       case 'error':
@@ -108,7 +107,7 @@ function toItems(message: ChatMessage): object[] {
   ];
 }
 
-function readResponse({ status, output, incomplete_details, usage, error }: Response, answer: Answer): void {
+function readRun({ status, output, incomplete_details, usage, error }: Run, answer: Answer): void {
   if (error || (status && !FINISHED.includes(status))) answer.fail(error ?? `The run's status is ${status}`);
   if (!status && !output) return;
 

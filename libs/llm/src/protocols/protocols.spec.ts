@@ -109,6 +109,21 @@ describe('an OpenAI-compatible host', () => {
     await closed;
   });
 
+  it('keeps its answer if the connection breaks after the model has stopped', async () => {
+    fake = await startHttpServer((_, response) => {
+      const event = 'data: {"choices":[{"delta":{"content":"Moon"},"finish_reason":"stop"}]}\n\n';
+      response.writeHead(200, SSE).write(event, () => response.destroy());
+    });
+    expect((await askerWith({ provider: 'openai', baseUrl: fake.url })()).text).toBe('Moon');
+  });
+
+  it('may not send more than 32 MB', async () => {
+    fake = await startHttpServer((_, response) => response.end(Buffer.alloc(33 * 2 ** 20)));
+    await expect(askerWith({ provider: 'openai', baseUrl: fake.url })()).rejects.toThrow(
+      'the limit is 32 MB',
+    );
+  });
+
   it('gets later calls on the connection of an earlier one', async () => {
     const ports = new Set();
     fake = await startHttpServer((_, response) => {

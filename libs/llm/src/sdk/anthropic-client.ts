@@ -1,0 +1,35 @@
+import Anthropic from '@anthropic-ai/sdk';
+import { Stream } from '@anthropic-ai/sdk/streaming';
+import type { Endpoint, SdkClient } from './client';
+import { clientOptions, withoutEnvironment } from './client-options';
+
+export class AnthropicClient extends Anthropic implements SdkClient {
+  readonly errors = Anthropic;
+
+  static connect(endpoint: Endpoint): AnthropicClient {
+    return withoutEnvironment(
+      () => new AnthropicClient({ ...clientOptions(endpoint), openTelemetry: false }),
+    );
+  }
+
+  listModels(signal: AbortSignal): Promise<Response> {
+    return this.models.list({}, { signal }).asResponse();
+  }
+
+  /** The SDK's own loop would silently skip an event that has no name. */
+  async *events(response: Response): AsyncIterable<unknown> {
+    for await (const { data } of Stream.rawEvents(response)) {
+      if (data) yield JSON.parse(data);
+    }
+  }
+
+  /** The SDK keeps only a body that is JSON, and a proxy may answer in prose. */
+  protected override makeStatusError(
+    status: number,
+    json: object | undefined,
+    text: string | undefined,
+    headers: Headers,
+  ) {
+    return new Anthropic.APIError(status, json ?? { message: text }, text, headers);
+  }
+}
