@@ -82,8 +82,9 @@ export class SdkChatModel implements ChatModel {
       if (this.protocol.readEvent(event as never, answer)) return;
     }
     // Some hosts give no reason for stopping, and only end with `[DONE]`.
-    if (this.config.provider === 'openai' && 'isDone' in response && response.isDone)
+    if (this.config.provider === 'openai' && 'isDone' in response && response.isDone) {
       answer.ending ??= 'complete';
+    }
   }
 
   private silenceMs(kind: keyof typeof SILENCE_SECONDS): number {

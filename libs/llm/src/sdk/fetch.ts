@@ -22,7 +22,7 @@ const agent = new Agent({
  */
 export function createFetch(silenceMs: number): typeof fetch {
   return async (address, init) => {
-    const { origin, pathname, search } = new URL(address as string);
+    const { origin, pathname, search } = new URL(address);
     const { signal, ...request } = init as Pick<Dispatcher.RequestOptions, 'method' | 'headers' | 'body'> & {
       signal: AbortSignal;
     };
