@@ -41,16 +41,18 @@ describeWith('redis')('with the default limits', () => {
 it('keeps no large request in memory while its command waits', async () => {
   const lab = await startLab();
   const world = await startWorld({ env: { ...lab.env, NODE_OPTIONS: '--max-old-space-size=160' } });
-  const large = 'x'.repeat(15_000_000);
+  const large = 'x'.repeat(5_000_000);
   const command = { role: 'user', content: 'lab look hold' };
-  const earlier = [{ role: 'assistant', content: large }, command];
+  // One such character makes a string take two bytes for each.
+  const wide = `€${large}`;
+  const earlier = [{ role: 'assistant', content: wide }, command];
+  const user = `an agent named €${' '.repeat(large.length)}`;
   const requests = [
-    ['chat/completions', { messages: earlier }],
-    ['chat/completions', { messages: [command], tools: [large], stream: true }],
-    ['responses', { input: earlier }],
+    ['chat/completions', { messages: earlier, tools: [wide], user }],
+    ['responses', { input: earlier, instructions: wide, previous_response_id: wide, stream: true }],
   ].map(([route, body]) => [route, Buffer.from(JSON.stringify(body))]);
   try {
-    // Eight of any one kind would fill the heap.
+    // Twelve of any one of those fields would fill the heap.
     for (let sent = 0; sent < 24; sent++) {
       const [route, body] = requests[sent % requests.length];
       const headers = { authorization: `Bearer ${AGENT_KEY}` };

@@ -132,6 +132,18 @@ describe("an environment's own help", () => {
   });
 });
 
+it("does not let a classic adapter's free text stand for one of its actions", async () => {
+  const handleCommand = jest.fn((content) => ({ content }));
+  const getCommands = () => [{ name: '<city>', effect: 'read' }, { name: 'send <text>' }];
+  const os = await start({ plugins: [await adaptClassic({ getCommands, handleCommand }, 'old')] });
+  await os.run('env set ACTION send');
+  await os.admin('POST', '/admin/pause');
+  for (const text of ['send x', 'SEND x', '$ACTION x'])
+    {expect(await os.statusOf(`old input ${text}`)).toBe('error');}
+  expect(await os.statusOf('old input Sendai')).toBe('ok');
+  expect(handleCommand.mock.calls.map(([line]) => line)).toEqual(['Sendai']);
+});
+
 it('pauses all but reads, for one key or all', async () => {
   const os = await start();
   const key = await createKey(os, 'pausing');
@@ -191,8 +203,8 @@ describe('the storage limit', () => {
     const os = await start({ env: { WORLD_STORAGE_MB: '1' } });
     await os.run('env set KEPT yes');
     const statuses = [];
-    for (let count = 0; count < 7; count++) statuses.push(await os.statusOf(large));
-    expect(statuses).toEqual([...Array(6).fill('ok'), 'denied']);
+    for (let count = 0; count < 8; count++) statuses.push(await os.statusOf(large));
+    expect(statuses).toEqual([...Array(7).fill('ok'), 'denied']);
     return os;
   }
 

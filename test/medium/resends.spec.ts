@@ -117,6 +117,15 @@ describe('what ran is never reported as not run', () => {
     },
   );
 
+  it('when the database stops after the resend has begun', async () => {
+    const os = await start();
+    const reply = os.run('lab look hold && lab make after', { headers: RETRY });
+    const { end } = await os.lab.call('hold');
+    await os.setWritable(false);
+    end();
+    expect(await reply).toMatchObject({ status: 'unknown', screen: expect.stringContaining('may have run') });
+  });
+
   it('when a read before it fails the second time', async () => {
     const os = await start();
     const message = 'lab look hold && lab make after';

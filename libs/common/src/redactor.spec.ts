@@ -55,6 +55,11 @@ describe('the redactor', () => {
     );
   });
 
+  it('shows nothing of a split secret when nobody is waiting for the pieces', () => {
+    const redacting = new Redactor([KEY]).stream({ isLive: false });
+    expect([...`key ${KEY}`].map(redacting.push).join('') + redacting.flush()).toBe('key [hidden]');
+  });
+
   it('holds back no short word, and no finished one', () => {
     expect(stream([KEY], ['low tides', ' everywhere\n'])).toEqual(['low tides', ' everywhere\n', '']);
   });

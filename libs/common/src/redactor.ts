@@ -56,8 +56,12 @@ export class Redactor {
     return withHidden(text, this.find(text), 0, text.length);
   }
 
-  /** A secret may be cut between pieces, so the end of an unfinished word waits for the next piece, whatever it is. */
-  stream(): RedactingStream {
+  /**
+   * A secret may be cut between pieces, so an unfinished word waits for the next piece, whatever it is. For a reader
+   * who is waiting, `isLive` lets its first few characters through.
+   */
+  stream({ isLive = true } = {}): RedactingStream {
+    const lead = isLive ? HARMLESS_START : 0;
     let kept = '';
     let passed = 0;
     const pass = (text: string, keptFrom: number, passTo: number) => {
@@ -71,7 +75,7 @@ export class Redactor {
         const text = kept + piece;
         const hold = Math.ceil(this.longest / HOLD_STEP) * HOLD_STEP;
         const word = Math.max(...this.separators.map((separator) => text.lastIndexOf(separator))) + 1;
-        const end = Math.min(Math.max(word + HARMLESS_START, text.length - hold, passed), text.length);
+        const end = Math.min(Math.max(word + lead, text.length - hold, passed), text.length);
         const isInsidePair = (text.codePointAt(end - 1) ?? 0) > 0xffff;
         return pass(text, Math.max(word, end - hold), isInsidePair ? end + 1 : end);
       },

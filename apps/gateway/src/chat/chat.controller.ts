@@ -38,7 +38,7 @@ async function readRequest(reply: FastifyReply) {
   const { json, lease } = await readJson(reply);
   const body = validated(ChatRequest, json);
   const options = turnOptionsOf(reply.request, body.user);
-  const conversation = new Conversation(body.messages.map(toMessage), () => lease.shrink(0));
+  const conversation = new Conversation(body.messages.map(toMessage), () => lease.release());
   return {
     turn: Object.assign(options, { conversation }),
     completion: new ChatCompletion(conversation, body.stream_options?.include_usage === true),

@@ -5,11 +5,11 @@ const FREE_BYTES = 128 * 1024;
 /** What one key may take, so that there is always room for the others. */
 const KEY_SHARE = 0.75;
 
-/** One body's part of the budget. Each method takes its new size, and does nothing if that lies the other way. */
+/** One body's part of the budget. */
 export interface BodyLease {
-  /** Throws a 429 if there is no room. */
+  /** To this size, if it is smaller now. Throws a 429 if there is no room. */
   grow(bytes: number): void;
-  shrink(bytes: number): void;
+  release(): void;
 }
 
 /** Bounds the memory that the request bodies of one gateway take at once. */
@@ -21,7 +21,6 @@ export class BodyBudget {
 
   lease(key: string): BodyLease {
     let held = 0;
-    const growthTo = (bytes: number) => (bytes > FREE_BYTES ? bytes : 0) - held;
     const add = (growth: number) => {
       held += growth;
       this.total += growth;
@@ -29,11 +28,11 @@ export class BodyBudget {
     };
     return {
       grow: (bytes) => {
-        if (growthTo(bytes) <= 0) return;
-        this.requireRoom(key, growthTo(bytes));
-        add(growthTo(bytes));
+        if (bytes <= Math.max(held, FREE_BYTES)) return;
+        this.requireRoom(key, bytes - held);
+        add(bytes - held);
       },
-      shrink: (bytes) => growthTo(bytes) < 0 && add(growthTo(bytes)),
+      release: () => held > 0 && add(-held),
     };
   }
 

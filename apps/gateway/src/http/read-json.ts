@@ -16,12 +16,12 @@ const BYTES_PER_VALUE = 64;
 
 /**
  * Reads a body as JSON, whatever its content type says. An empty one is `{}`. It counts against the gateway's budget
- * until the reply has ended, unless the caller shrinks the lease once it has let go of the body.
+ * until the reply has ended, unless the caller releases the lease once it has let go of the body.
  */
 export async function readJson(reply: FastifyReply): Promise<{ json: unknown; lease: BodyLease }> {
   const { request, server } = reply;
   const lease = server.bodyBudget.lease(request.account?.id ?? 'admin');
-  reply.raw.once('close', () => lease.shrink(0));
+  reply.raw.once('close', () => lease.release());
 
   const bytes = await readBytes(request.raw, lease);
   const text = decodeUnicode(bytes);

@@ -1,3 +1,4 @@
+import { shorten } from '@world/common';
 import type { Conversation, TurnResult } from '@world/os';
 import { randomBytes } from 'node:crypto';
 import { estimateTokens, MODEL } from '../turn/messages';
@@ -8,6 +9,11 @@ export interface ResponseEvent {
   [field: string]: unknown;
 }
 
+const LONGEST_ECHO = 100_000;
+
+/** A reply repeats some of its request, a stream three times. Copied, since a part of a string keeps the whole alive. */
+const echoOf = (text?: string | null) =>
+  typeof text === 'string' ? structuredClone(shorten(text, LONGEST_ECHO)) : null;
 const newId = (prefix: string) => `${prefix}_${randomBytes(16).toString('hex')}`;
 const partOf = (text: string) => ({ type: 'output_text', text, annotations: [], logprobs: [] });
 
@@ -18,10 +24,17 @@ export class ModelResponse {
   /** Where the screen stands: the only part of the only item. */
   private readonly place = { item_id: newId('msg'), output_index: 0, content_index: 0 };
 
+  private readonly echo: object;
+
   constructor(
-    private readonly request: Pick<ResponsesRequest, 'instructions' | 'previous_response_id'>,
+    request: Pick<ResponsesRequest, 'instructions' | 'previous_response_id'>,
     private readonly conversation: Conversation,
-  ) {}
+  ) {
+    this.echo = {
+      instructions: echoOf(request.instructions),
+      previous_response_id: echoOf(request.previous_response_id),
+    };
+  }
 
   whole({ screen, commands }: TurnResult): object {
     const output = [this.item('completed', [partOf(screen)])];
@@ -66,8 +79,7 @@ export class ModelResponse {
       status,
       error: null,
       incomplete_details: null,
-      instructions: this.request.instructions ?? null,
-      previous_response_id: this.request.previous_response_id ?? null,
+      ...this.echo,
       output: [],
       store: false,
       tools: [],

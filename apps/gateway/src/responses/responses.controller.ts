@@ -30,13 +30,12 @@ export class ResponsesController {
   }
 }
 
-/** Of the body, only what the reply repeats stays in memory while the command waits. */
+/** As for a chat completion, the body must not stay in memory while the command waits. */
 async function readRequest(reply: FastifyReply) {
   const { json, lease } = await readJson(reply);
   const { input, instructions, previous_response_id, user, stream } = validated(ResponsesRequest, json);
   const options = turnOptionsOf(reply.request, user);
-  const kept = (instructions?.length ?? 0) + (previous_response_id?.length ?? 0);
-  const conversation = new Conversation(toMessages(input, instructions), () => lease.shrink(kept));
+  const conversation = new Conversation(toMessages(input, instructions), () => lease.release());
   const turn: TurnRequest = { ...options, ...(previous_response_id && { opening: 'never' }), conversation };
   return { turn, response: new ModelResponse({ instructions, previous_response_id }, conversation), stream };
 }

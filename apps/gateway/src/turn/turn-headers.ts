@@ -32,7 +32,8 @@ export function turnOptionsOf(
   const opening = choiceOf(request, 'x-world-opening', ['auto', 'help', 'never'] as const);
   return {
     account: request.account!,
-    agentName: asUtf8(textOf(request, 'x-world-agent')) ?? user?.trim() ?? '',
+    // Copied, since a trimmed string keeps the whole of the original in memory.
+    agentName: asUtf8(textOf(request, 'x-world-agent')) ?? (user ? structuredClone(user.trim()) : ''),
     dryRun: YES.includes(choiceOf(request, 'x-world-dry-run', [...YES, ...NO]) ?? ''),
     bare: choiceOf(request, 'x-world-frame', ['full', 'none']) === 'none',
     opening: opening === 'auto' ? undefined : opening,

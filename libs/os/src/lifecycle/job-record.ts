@@ -1,5 +1,6 @@
 import type { Invocation, Outcome } from '@world/jobs';
 import type { JobChanges, JobRow, JobState } from '@world/store';
+import { KEPT_CHARACTERS } from '../telemetry';
 import { THIS_OWNER } from './owner';
 
 /** A job as the ledger holds it. */
@@ -54,6 +55,12 @@ export function rowOf(invocation: Invocation, state: JobState, keys: DedupeKeys 
 export function storedForm(invocation: Invocation, state: JobState): string {
   const history = state === 'held' ? invocation.history : undefined;
   return JSON.stringify({ ...invocation, claimed: true, history });
+}
+
+/** Once it has run, its line says all that its input did, and its key's storage need not hold both. */
+export function withoutLongInput(invocation: Invocation): JobChanges {
+  if (invocation.line.length < KEPT_CHARACTERS) return {};
+  return { invocation: storedForm({ ...invocation, input: { text: '', flags: {} } }, 'ended') };
 }
 
 export function endingOf(outcome: Outcome): JobChanges {

@@ -4,7 +4,15 @@ import { interrupted, type Invocation, type Outcome } from '@world/jobs';
 import { type JobChanges, type JobState, Store } from '@world/store';
 import { KeyPolicy } from '../policy';
 import { auditRowOf, AuditTrail } from '../telemetry';
-import { type DedupeKeys, endingOf, type JobRecord, recordOf, rowOf, storedForm } from './job-record';
+import {
+  type DedupeKeys,
+  endingOf,
+  type JobRecord,
+  recordOf,
+  rowOf,
+  storedForm,
+  withoutLongInput,
+} from './job-record';
 import { type Move, type Transition, TRANSITIONS } from './transitions';
 
 const DAY_MS = 86_400_000;
@@ -106,7 +114,8 @@ export class Ledger {
     // A worker's copy of a read does not tell whether it was kept, which happens when its request stops waiting.
     if (!invocation.claimed && Date.now() < invocation.waitUntil - CLOCK_SLACK_MS) return false;
     const actual = outcome.status === 'unknown' ? 'presume' : move;
-    if (!(await this.change(invocation, actual, endingOf(outcome), outcome))) return false;
+    const changes = { ...endingOf(outcome), ...(!outcome.neverRan && withoutLongInput(invocation)) };
+    if (!(await this.change(invocation, actual, changes, outcome))) return false;
     // The row, and not this process's copy, knows what was charged.
     const stored = outcome.neverRan && (await this.find(invocation.id).catch(() => undefined));
     if (stored) await this.policy.refund(stored.invocation);

@@ -10,7 +10,7 @@ import { StorageQuota } from './storage-quota';
 
 const MINUTE_MS = 60_000;
 /** A command that deletes needs no more than this, and must be no way to store text past the limit. */
-const LONGEST_DELETION = 1000;
+const LONGEST_DELETION = 200;
 
 export const REVOKED = denied('this key has been revoked.');
 

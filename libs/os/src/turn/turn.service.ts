@@ -69,7 +69,6 @@ export class TurnService {
   /** Reads the message, and takes from the conversation all that its commands need. */
   private async plan(request: TurnRequest, client: TurnClient): Promise<Plan> {
     const arrivedAt = Date.now();
-    const isMarked = Boolean(request.idempotencyKey || request.isRetry);
     const catalogue = await this.catalogues.current();
     let reading = this.reader.byRule(request.conversation.command, catalogue);
     try {
@@ -82,7 +81,7 @@ export class TurnService {
       };
 
       if (reading.kind === 'attempt' && this.reader.mayAskModel(turn)) {
-        if (isMarked) await beginAttempt();
+        if (isMarked(request)) await beginAttempt();
         reading = (await this.reader.byModel(turn)) ?? reading;
       }
       const steps = stepsOf(turn, commandsIn(reading));
@@ -90,9 +89,8 @@ export class TurnService {
       const earlier = (await turn.idempotency?.findEarlier(steps.length)) ?? [];
       return { turn, reading, steps, reached: earlier.findLastIndex(Boolean) };
     } catch (error) {
-      const mayRepeat =
-        isMarked || commandsIn(reading).some((command) => entryOf(command, catalogue).spec.oncePerDay);
-      throw Refusal.from(error, mayRepeat ? MAY_HAVE_RUN : NOTHING_RAN) ?? error;
+      const advice = mayRepeat(request, commandsIn(reading), catalogue) ? MAY_HAVE_RUN : NOTHING_RAN;
+      throw Refusal.from(error, advice) ?? error;
     }
   }
 
@@ -130,8 +128,10 @@ export class TurnService {
       return await (turn.request.dryRun ? this.step.plan(turn, step) : this.step.run(turn, step));
     } catch (error) {
       const { command, index } = step;
-      const { oncePerDay } = entryOf(command, turn.catalogue).spec;
-      const mayHaveRun = index <= reached || (oncePerDay && error instanceof DatabaseUnavailableError);
+      // An earlier attempt may be under way still, and only the database could tell how far it has come.
+      const isHidden =
+        error instanceof DatabaseUnavailableError && mayRepeat(turn.request, [command], turn.catalogue);
+      const mayHaveRun = index <= reached || isHidden;
       const refusal = Refusal.from(error, mayHaveRun ? MAY_HAVE_RUN : NOTHING_RAN);
       if (!refusal || !turn.accepted) throw refusal ?? error;
       turn.screen.say(`Error in ${command.environment} ${command.action}: ${refusal.message}`);
@@ -142,6 +142,12 @@ export class TurnService {
 
 const commandsIn = (reading: Interpretation) => (reading.kind === 'commands' ? reading.commands : []);
 const entryOf = (command: ParsedCommand, catalogue: Catalogue) => catalogue.find(command.inner ?? command)!;
+const isMarked = ({ idempotencyKey, isRetry }: TurnRequest) => Boolean(idempotencyKey || isRetry);
+
+/** Whether an earlier request would stand for this one. */
+function mayRepeat(request: TurnRequest, commands: readonly ParsedCommand[], catalogue: Catalogue): boolean {
+  return isMarked(request) || commands.some((command) => entryOf(command, catalogue).spec.oncePerDay);
+}
 
 function stepsOf({ request, account, catalogue }: Turn, commands: readonly ParsedCommand[]): Step[] {
   const histories = new Map<Entry, readonly Message[] | undefined>();

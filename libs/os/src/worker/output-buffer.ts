@@ -23,7 +23,7 @@ export class OutputBuffer {
     private readonly redactor?: Redactor,
     private emit?: (chunk: OutputChunk) => void,
   ) {
-    this.redacting = redactor?.stream();
+    this.redacting = redactor?.stream({ isLive: emit !== undefined });
   }
 
   write(output: Output | undefined): void {

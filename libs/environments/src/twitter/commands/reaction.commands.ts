@@ -2,14 +2,14 @@ import { checkHandle, checkPostId, handleIn, postIdIn } from '../references';
 import type { Twitter } from '../twitter';
 import type { TwitterCommand } from './twitter-command';
 
-type Naming = Pick<TwitterCommand, 'name' | 'synonyms' | 'summary' | 'verifyWith'>;
+type Naming = Pick<TwitterCommand, 'freesStorage' | 'name' | 'synonyms' | 'summary' | 'verifyWith'>;
 
 export const reactionCommands: TwitterCommand[] = [
   onPost({ name: 'like', synonyms: ['favorite', 'fav'], summary: 'Like a post' }, 'Liked', (twitter, id) =>
     twitter.setLiked(id, true),
   ),
   onPost(
-    { name: 'unlike', synonyms: ['unfavorite'], summary: 'Take a like back' },
+    { name: 'unlike', synonyms: ['unfavorite'], summary: 'Take a like back', freesStorage: true },
     'Unliked',
     (twitter, id) => twitter.setLiked(id, false),
   ),
@@ -23,6 +23,7 @@ export const reactionCommands: TwitterCommand[] = [
       name: 'unretweet',
       synonyms: ['unrepost'],
       summary: 'Take a repost back',
+      freesStorage: true,
       verifyWith: 'twitter profile',
     },
     'Unretweeted',
@@ -32,10 +33,13 @@ export const reactionCommands: TwitterCommand[] = [
     const { pending } = await twitter.setFollowing(handle, true);
     return pending ? `@${handle} is protected: your request to follow is pending.` : `Following @${handle}.`;
   }),
-  onAccount({ name: 'unfollow', summary: 'Stop following an account' }, async (twitter, handle) => {
-    await twitter.setFollowing(handle, false);
-    return `Unfollowed @${handle}.`;
-  }),
+  onAccount(
+    { name: 'unfollow', summary: 'Stop following an account', freesStorage: true },
+    async (twitter, handle) => {
+      await twitter.setFollowing(handle, false);
+      return `Unfollowed @${handle}.`;
+    },
+  ),
 ];
 
 function onPost(

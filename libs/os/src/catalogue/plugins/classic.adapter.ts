@@ -1,4 +1,5 @@
-import { type Command, CommandError, type Environment, type Message, outside, type Result } from '@world/sdk';
+import type { Command, CommandInput, Environment, Message, Result } from '@world/sdk';
+import { CommandError, outside } from '@world/sdk';
 import { ACTION_NAME, classicCommandsSchema, requireShape } from './plugin.schemas';
 
 /** The action of an adapter that takes text with no action before it, as in `weather London`. */
@@ -52,12 +53,19 @@ export async function adaptClassic(exported: ClassicExport, fileName: string): P
     const first = line.split(' ')[0]!;
     return first !== name && actions.has(first) ? `${name} ${line}` : line;
   };
+  // The plugin cannot tell free text from an action, which would then run without that action's brakes.
+  const checkFreeText = ({ text }: CommandInput) => {
+    const first = /[\w-]+/.exec(text)?.[0].toLowerCase();
+    const action = [...actions.keys()].find((known) => known !== FREE_TEXT && known.toLowerCase() === first);
+    return action && `That text begins with an action. Send it as: ${name} ${action} <text>`;
+  };
   const command = (action: string, summary: string, effect: Command['effect']): Command => ({
     name: action,
     summary,
     effect,
     text: { name: 'text', kind: 'unparsed', optional: true },
     history: 'messages',
+    validate: action === defaultAction ? checkFreeText : undefined,
     async run({ text, unparsed = `${action} ${text}`.trim() }, { history }): Promise<Result> {
       const line = action === defaultAction ? unparsed.slice(action.length + 1) : unparsed;
       const { title, content, suggestedCommands } = requireReply(
