@@ -12,7 +12,8 @@ async function ask(url, user, agent) {
   const { text } = await post(url, bodyOf(`search query ${user}`, { stream: true, user }), '"status":"ok"', {
     agent,
   });
-  const answers = text.match(/Answer to [\w-]+/g);
+  const screen = [...text.matchAll(/"content":"((?:[^"\\]|\\.)*)"/g)].map(([, piece]) => piece).join('');
+  const answers = screen.match(/Answer to [\w-]+/g);
   if (answers?.join() !== `Answer to ${user}`) throw new Error(`${user} got: ${answers}`);
 }
 
