@@ -48,10 +48,22 @@ export function withDeadline<Value>(
     // After a stall of our own, timers fire before the answers that arrived meanwhile are read.
     const expire = () => setImmediate(() => isOver || stop(late()));
 
+    try {
+      const started = work(controller);
+      // Work that is over at once needs no timer.
+      if (!isThenable(started)) return resolve(started);
+      started.then(succeed, fail);
+    } catch (error) {
+      return fail(error as Error);
+    }
     if (timeoutMs <= LONGEST_TIMER_MS) timer = setTimeout(expire, timeoutMs);
-    signal?.addEventListener('abort', cancel);
-    new Promise<Value>((begin) => begin(work(controller))).then(succeed, fail);
+    if (signal?.aborted) cancel();
+    else signal?.addEventListener('abort', cancel);
   });
+}
+
+function isThenable<Value>(value: Value | Promise<Value>): value is Promise<Value> {
+  return typeof (value as Partial<Promise<Value>> | undefined)?.then === 'function';
 }
 
 const LATE = new Error('The time is up.');

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { decodeText, decodeUnicode } from './decode';
+import { decodeText, decodeUnicode, unicodeDecoderFor } from './decode';
 
 const latin = (text) => Buffer.from(text, 'latin1');
 const little = (text) => Buffer.from(text, 'utf16le');
@@ -63,6 +63,11 @@ describe("a page's encoding", () => {
 describe('what a program wrote', () => {
   it.each(Object.entries(MARKED))('is read as %s', (_name, encode) => {
     const text = '{"html":"<meta charset=koi8-r>","text":"Zoë 😀"}';
-    expect(decodeUnicode(encode(text))).toBe(text);
+    const bytes = encode(text);
+    expect(decodeUnicode(bytes)).toBe(text);
+    const decoder = unicodeDecoderFor(bytes);
+    expect([...bytes].map((byte) => decoder.decode(Uint8Array.of(byte), { stream: true })).join('')).toBe(
+      text,
+    );
   });
 });

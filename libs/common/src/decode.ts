@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 // The libraries load on first use, since most processes need only some of them.
 const load = createRequire(__filename);
 let encoding: typeof Encoding | undefined;
+const unicode = () => (encoding ??= load('@exodus/bytes/encoding-lite.js') as typeof Encoding);
 
 /** With a wider choice, a short Windows-1252 text is often taken for another code page. */
 const PAGE_ENCODINGS = ['ascii', 'utf-8', 'windows-1252'];
@@ -36,6 +37,11 @@ export function decodeText(bytes: Buffer, contentType?: string): string {
 
 /** What a program wrote, such as JSON: UTF-8, unless a byte-order mark says UTF-16. As fast as `Buffer.toString`. */
 export function decodeUnicode(bytes: Uint8Array): string {
-  encoding ??= load('@exodus/bytes/encoding-lite.js') as typeof Encoding;
-  return encoding.legacyHookDecode(bytes, 'utf-8');
+  return unicode().legacyHookDecode(bytes, 'utf-8');
+}
+
+/** The same for bytes that come in pieces, given the first piece. */
+export function unicodeDecoderFor(start: Uint8Array): InstanceType<typeof Encoding.TextDecoder> {
+  const { TextDecoder, getBOMEncoding } = unicode();
+  return new TextDecoder(getBOMEncoding(start) ?? 'utf-8');
 }

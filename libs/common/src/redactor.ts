@@ -25,8 +25,9 @@ export interface RedactingStream {
  * neither the time taken nor what a stream holds back depends on how much of a secret the text matches.
  */
 export class Redactor {
-  /** In lower case, by their length. */
-  private readonly secrets = new Map<number, { hashes: number[]; values: Set<string> }>();
+  /** `value` is in lower case. `shift` takes the hash of what comes before a text of its length out of the sum. */
+  private readonly secrets: { value: string; length: number; hash: number; shift: number }[] = [];
+  private shortest = Infinity;
   private longest = 0;
   private separators = [' ', '\n'];
 
@@ -41,12 +42,12 @@ export class Redactor {
       .filter((line) => line.length >= SHORTEST_SECRET)
       .flatMap((line) => [line, JSON.stringify(line).slice(1, -1), encodeURIComponent(line)]);
     for (const spelling of spellings) {
-      const { length } = spelling;
-      const group = this.secrets.get(length) ?? { hashes: [], values: new Set() };
-      this.secrets.set(length, group);
-      if (group.values.has(spelling.toLowerCase())) continue;
-      group.values.add(spelling.toLowerCase());
-      group.hashes.push(prefixHashes(spelling)[length]!);
+      const [value, { length }] = [spelling.toLowerCase(), spelling];
+      if (this.secrets.some((known) => known.value === value)) continue;
+      let shift = 1;
+      for (let count = 0; count < length; count++) shift = imul(shift, HASH_BASE);
+      this.secrets.push({ value, length, shift, hash: prefixHashes(spelling)[length]! });
+      this.shortest = Math.min(this.shortest, length);
       this.longest = Math.max(this.longest, length);
       if (spelling.includes(' ')) this.separators = ['\n'];
     }
@@ -85,34 +86,34 @@ export class Redactor {
 
   /** By rolling hashes, since a search that compares letters takes longer the more of them match. */
   private find(text: string): Span[] {
-    if (text.length < SHORTEST_SECRET || this.longest === 0) return [];
+    if (text.length < this.shortest) return [];
     const prefixes = prefixHashes(text);
     const spans: Span[] = [];
-    for (const [length, { hashes, values }] of this.secrets) {
-      let shift = 1;
-      for (let count = 0; count < length; count++) shift = imul(shift, HASH_BASE);
-      for (const wanted of hashes) {
-        for (let start = 0, end = length; end <= text.length; start++, end++) {
-          const hash = (prefixes[end]! - imul(prefixes[start]!, shift)) | 0;
-          if (hash === wanted && values.has(text.slice(start, end).toLowerCase())) spans.push([start, end]);
-        }
+    for (const { value, length, hash, shift } of this.secrets) {
+      for (let start = 0, end = length; end <= text.length; start++, end++) {
+        const isLikely = ((prefixes[end]! - imul(prefixes[start]!, shift)) | 0) === hash;
+        if (isLikely && text.slice(start, end).toLowerCase() === value) spans.push([start, end]);
       }
     }
     return spans.sort(([a], [b]) => a - b);
   }
 }
 
-/** The hash of each start of the text, with ASCII letters folded to one case. */
-function prefixHashes(text: string): number[] {
-  const hashes = [0];
-  for (let index = 0; index < text.length; index++) {
-    hashes.push((imul(hashes[index]!, HASH_BASE) + (text.charCodeAt(index) | 32)) | 0);
+/** Every log line is searched, so short texts share one array. */
+const scratch = new Int32Array(4096);
+
+/** The hash of each start of the text, with ASCII letters folded to one case. It is good until the next call. */
+function prefixHashes(text: string): Int32Array {
+  const hashes = text.length < scratch.length ? scratch : new Int32Array(text.length + 1);
+  for (let index = 0, hash = 0; index < text.length; index++) {
+    hashes[index + 1] = hash = (imul(hash, HASH_BASE) + (text.charCodeAt(index) | 32)) | 0;
   }
   return hashes;
 }
 
 /** A part of the text. Spans that overlap become one mark, which stands in the part where they end. */
 function withHidden(text: string, spans: readonly Span[], from: number, to: number): string {
+  if (spans.length === 0) return text.slice(from, to);
   let shown = '';
   let position = from;
   for (const [index, [start, end]] of spans.entries()) {

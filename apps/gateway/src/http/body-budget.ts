@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { ApiError } from './api-error';
 
 /** About what its connection's buffers take anyway. A command with a usual history is never turned away. */
@@ -19,20 +20,23 @@ export class BodyBudget {
 
   constructor(private readonly megabytes: number) {}
 
-  lease(key: string): BodyLease {
+  /** It is released at the end of the response, if not before. */
+  lease(key: string, response: ServerResponse): BodyLease {
     let held = 0;
     const add = (growth: number) => {
       held += growth;
       this.total += growth;
       this.byKey.set(key, (this.byKey.get(key) ?? 0) + growth);
     };
+    const release = () => held > 0 && add(-held);
     return {
       grow: (bytes) => {
         if (bytes <= Math.max(held, FREE_BYTES)) return;
         this.requireRoom(key, bytes - held);
+        if (held === 0) response.once('close', release);
         add(bytes - held);
       },
-      release: () => held > 0 && add(-held),
+      release,
     };
   }
 

@@ -1,4 +1,4 @@
-import { decodeUnicode, messageOf } from '@world/common';
+import { messageOf, unicodeDecoderFor } from '@world/common';
 import type { FastifyReply } from 'fastify';
 import type { IncomingMessage } from 'node:http';
 import { ApiError } from './api-error';
@@ -20,14 +20,13 @@ const BYTES_PER_VALUE = 64;
  */
 export async function readJson(reply: FastifyReply): Promise<{ json: unknown; lease: BodyLease }> {
   const { request, server } = reply;
-  const lease = server.bodyBudget.lease(request.account?.id ?? 'admin');
-  reply.raw.once('close', () => lease.release());
-
-  const bytes = await readBytes(request.raw, lease);
-  const text = decodeUnicode(bytes);
-  const values = countValues(text);
+  const lease = server.bodyBudget.lease(request.account?.id ?? 'admin', reply.raw);
+  const pieces: string[] = [];
+  const length = await readInto(pieces, request.raw, lease);
+  // Emptied, since the request's listeners would keep it in memory for as long as its command waits.
+  const text = pieces.splice(0).join('');
   if (reply.raw.closed) throw cutOff();
-  lease.grow(bytes.length + values * BYTES_PER_VALUE);
+  lease.grow(length + countValues(text) * BYTES_PER_VALUE);
   try {
     return { json: JSON.parse(text || '{}'), lease };
   } catch (error) {
@@ -38,7 +37,7 @@ export async function readJson(reply: FastifyReply): Promise<{ json: unknown; le
 const cutOff = () => new ApiError(400, 'body_cut_off', 'The request ended before its body did.');
 
 /** After a refusal the rest is read and dropped: closing on a client that is still sending would cost it the answer. */
-function readBytes(request: IncomingMessage, lease: BodyLease): Promise<Buffer> {
+function readInto(pieces: string[], request: IncomingMessage, lease: BodyLease): Promise<number> {
   const declared = Number(request.headers['content-length'] ?? 0);
   const makeRoom = (length: number) => {
     if (length > LIMIT_BYTES) {
@@ -50,24 +49,26 @@ function readBytes(request: IncomingMessage, lease: BodyLease): Promise<Buffer> 
     if (request.destroyed) throw cutOff();
     makeRoom(declared);
 
-    const chunks: Buffer[] = [];
     let length = 0;
+    let decoder: ReturnType<typeof unicodeDecoderFor> | undefined;
     const onData = (chunk: Buffer) => {
       try {
         if ((length += chunk.length) > declared) makeRoom(length);
-        chunks.push(chunk);
+        // Piece by piece, since holding the bytes of a long history doubles what it costs.
+        pieces.push((decoder ??= unicodeDecoderFor(chunk)).decode(chunk, { stream: true }));
       } catch (error) {
-        end(error as Error);
+        fail(error as Error);
       }
     };
-    const onEnd = () => end();
-    const onError = () => end(cutOff());
-    // Listeners that stayed on the request would keep the body in memory for as long as its command waits.
-    const end = (error?: Error) => {
-      request.off('data', onData).off('end', onEnd).off('error', onError);
-      if (error) reject(error);
-      else resolve(Buffer.concat(chunks));
+    const fail = (error: Error) => {
+      request.off('data', onData);
+      pieces.length = 0;
+      reject(error);
     };
-    request.on('data', onData).on('end', onEnd).on('error', onError);
+    request.on('data', onData).on('error', () => fail(cutOff()));
+    request.on('end', () => {
+      if (decoder) pieces.push(decoder.decode());
+      resolve(length);
+    });
   });
 }

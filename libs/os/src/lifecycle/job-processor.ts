@@ -39,11 +39,11 @@ export class JobProcessor {
     if (standing) return { ...standing, recorded: true };
     const outcome = await this.runner.run(command, invocation, controls);
     // If this fails, the job's owner records it.
-    const recorded = await this.ledger.record(invocation, 'finish', outcome).catch((error: unknown) => {
+    outcome.recorded = await this.ledger.record(invocation, 'finish', outcome).catch((error: unknown) => {
       this.logger.warn(`Job ${invocation.id}: ${String(error)}`);
       return false;
     });
-    return { ...outcome, recorded };
+    return outcome;
   }
 
   private async findObjection(invocation: Invocation): Promise<Outcome | undefined> {

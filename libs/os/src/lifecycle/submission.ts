@@ -66,8 +66,8 @@ export function submissionOf(request: CommandRequest, settings: Settings, store:
     createdAt: Date.now(),
     waitUntil: request.waitUntil ?? Date.now() + settings.jobs.waitSeconds * 1000,
   };
-  const sameAs = [agent.id, entry.names[0], oncePerDay, input.text, Object.entries(input.flags).sort()];
-  const content = oncePerDay ? hash('sha256', JSON.stringify(sameAs)) : undefined;
+  const sameAs = () => [agent.id, entry.names[0], oncePerDay, input.text, Object.entries(input.flags).sort()];
+  const content = oncePerDay ? hash('sha256', JSON.stringify(sameAs())) : undefined;
   const fault = account.allows(entry) ? malformed(invocation, entry, settings) : outOfScope(invocation);
   return { account, entry, invocation, keys: { request: idempotencyKey, content }, fault, live, isAbandoned };
 }

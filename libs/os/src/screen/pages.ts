@@ -12,9 +12,9 @@ const LEADS = { ok: '', error: 'Error: ', denied: 'Denied: ', unknown: 'Outcome 
 
 /** An outcome as an agent reads it: the output, and below it the lines about how it went. */
 export function render({ status, output, exitCode, reason, notice }: Outcome): Passage[] {
+  if (exitCode === undefined && !reason && !notice) return output;
   const lines = [exitCode !== undefined && `Exit code ${exitCode}`, reason && LEADS[status] + reason, notice];
   const footer = lines.filter(Boolean).join('\n');
-  if (!footer) return output;
   const last = output.at(-1);
   const lineBreak = last && !last.text.endsWith('\n') ? [{ ...last, ...aside('\n') }] : [];
   return [...output, ...lineBreak, aside(defuse(footer))];

@@ -2,11 +2,12 @@ import type { Output, Passage } from '@world/sdk';
 
 /** Takes whatever a plugin gave, typed or not. */
 export function passagesOf(output: Output | undefined): Passage[] {
-  return [output ?? []].flat().map((part) => {
+  const parts = (Array.isArray(output) ? output : [output ?? '']) as (string | Passage)[];
+  return parts.map((part) => {
     if (typeof part === 'string') return { text: part };
     if (typeof part?.text !== 'string') return { text: JSON.stringify(part) ?? '' };
-    const { text, outside, aside } = part;
-    return { text, ...(outside && { outside: String(outside) }), ...(aside && { aside: true }) };
+    const outside = part.outside ? String(part.outside) : undefined;
+    return { text: part.text, outside, aside: part.aside ? true : undefined };
   });
 }
 
@@ -18,10 +19,10 @@ export function textOf(passages: readonly Passage[]): string {
 export function slicePassages(passages: readonly Passage[], start: number, end = Infinity): Passage[] {
   const slice: Passage[] = [];
   let offset = 0;
-  for (const passage of passages) {
-    const text = passage.text.slice(Math.max(start - offset, 0), Math.max(end - offset, 0));
-    if (text) slice.push({ ...passage, text });
-    offset += passage.text.length;
+  for (const { text: whole, outside, aside } of passages) {
+    const text = whole.slice(Math.max(start - offset, 0), Math.max(end - offset, 0));
+    if (text) slice.push({ text, outside, aside });
+    offset += whole.length;
   }
   return slice;
 }

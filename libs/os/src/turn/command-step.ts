@@ -44,7 +44,7 @@ export class CommandStep {
     const replayed = job.replay && true;
     // `jobs start` answers alike for a command that is over at once.
     if (event?.type === 'ended' && (!isBackground || replayed || event.outcome.neverRan)) {
-      return { ...(await show(view, withHelpFallback(turn, step.command, event.outcome), job)), replayed };
+      return show(view, withHelpFallback(turn, step.command, event.outcome), job);
     }
     if ((step.runsOnce || !client.gone) && (await job.keep())) {
       const isOwed = await this.store.notices.owe(job.id).then(
@@ -94,12 +94,13 @@ async function introduce(turn: Turn, { command, index, count }: Step): Promise<C
 
 async function show(view: CommandView, outcome: Outcome, job?: JobHandle): Promise<StepResult> {
   const { status, hints } = outcome;
+  const replayed = job?.replay && true;
   const pages = paginate(render(outcome));
   view.finish(pages[0]!);
-  if (pages.length === 1) return { status, hints };
+  if (pages.length === 1) return { status, hints, replayed };
   const readOn = (await job?.keep()) ? pageLine(job!.id, 2) : undefined;
   view.morePages(pages.length, readOn);
-  return { status, hints: readOn ? [readOn] : [] };
+  return { status, hints: readOn ? [readOn] : [], replayed };
 }
 
 /** An environment's own `help` gives way to the generated one when it fails. */

@@ -26,6 +26,7 @@ import { WidgetsService } from './widgets.service';
 const NOTHING_RAN = 'Nothing ran; try again shortly.';
 const MAY_HAVE_RUN =
   'An earlier attempt may have run, and cannot be looked up now. Sending it again is safe.';
+const SKIPPED: StepResult = { status: 'skipped' };
 
 interface Plan {
   turn: Turn;
@@ -97,16 +98,14 @@ export class TurnService {
   private async runAll(plan: Plan, withheld?: Offer): Promise<TurnResult> {
     const { turn, steps, reached } = plan;
     const commands: CommandReport[] = [];
-    let [goesOn, hints]: [boolean, StepResult['hints']] = [true, []];
+    let [goesOn, last]: [boolean, StepResult?] = [true];
     for (const step of steps) {
-      let result: StepResult = { status: 'skipped' };
       // What an earlier attempt began is never reported as skipped, whatever has failed before it this time.
-      if ((goesOn || step.index <= reached) && !turn.client.gone) {
-        ({ hints, ...result } = await this.runOne(plan, step));
-      }
+      const runs = (goesOn || step.index <= reached) && !turn.client.gone;
+      const { status, job, replayed } = runs ? (last = await this.runOne(plan, step)) : SKIPPED;
       const { environment, action, text, flags, corrected } = step.command;
-      commands.push({ environment, action, text, flags, corrected, ...result });
-      goesOn &&= result.status === 'ok' || result.status === 'planned';
+      commands.push({ environment, action, text, flags, corrected, status, job, replayed });
+      if (status !== 'ok' && status !== 'planned') goesOn = false;
     }
 
     const skipped = commands.filter(({ status }) => status === 'skipped').length;
@@ -115,7 +114,7 @@ export class TurnService {
       turn.screen.frameLine(`Skipped the ${skipped === 1 ? 'command' : `${skipped} commands`} after that.`);
     }
     if (withheld) showOffer(turn, 'The rest did not run.', withheld);
-    return { screen: await turn.finish(hints ?? []), commands };
+    return { screen: await turn.finish(last?.hints ?? []), commands };
   }
 
   private async runOne({ turn, reached }: Plan, step: Step): Promise<StepResult> {

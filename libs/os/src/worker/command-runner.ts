@@ -12,6 +12,7 @@ const TIMEOUT_SECONDS = { quick: 10, slow: 120 };
 const GRACE_MS = 1500;
 const RETRY = { tries: 3, firstWaitMs: 250, longestWaitMs: 10_000 };
 const LONGEST_MESSAGE = 2000;
+const DROPPED = `[Output past ${MAX_OUTPUT_CHARACTERS} characters was dropped.]`;
 
 /** Runs a command's own code, wherever that is, and turns whatever it does into an outcome that holds no secret. */
 @Injectable()
@@ -40,8 +41,7 @@ export class CommandRunner {
 
     const late = () => (timeout = new DOMException(`It timed out after ${seconds} s.`, 'TimeoutError'));
     const deadline = { timeoutMs: seconds * 1000, late, signal: controls?.signal, graceMs: GRACE_MS };
-    const mayRetry = () => command.effect === 'read' && !command.quick && output.isEmpty;
-    const outcome = await withDeadline(deadline, (scope) => {
+    const start = (scope: { readonly signal: AbortSignal }) => {
       const context: CommandContext = {
         agent,
         history,
@@ -51,25 +51,26 @@ export class CommandRunner {
         write: (written) => output.write(written),
         countTokens: (count) => void (tokens += Number.isFinite(count) ? Math.round(count) : 0),
       };
+      const attempt = () => command.run(input, context);
       const delayAfter = (error: unknown, tries: number) =>
-        mayRetry() ? retryDelay(error, tries, endsAt) : undefined;
-      return retry(() => command.run(input, context), delayAfter, scope);
-    })
-      .then((returned) =>
-        outcomeOf(typeof returned === 'string' ? { output: returned } : (returned ?? {}), output),
-      )
-      .catch((error: unknown): Outcome => {
-        const stop = controls?.signal.aborted ? 'It was cancelled.' : timeout?.message;
-        return {
-          ...(stop ? interrupted(invocation, stop) : this.explain(error, invocation)),
-          output: output.end(),
-        };
-      });
+        output.isEmpty ? retryDelay(error, tries, endsAt) : undefined;
+      return command.quick || command.effect !== 'read' ? attempt() : retry(attempt, delayAfter, scope);
+    };
 
-    const dropped = output.overflowed && `[Output past ${MAX_OUTPUT_CHARACTERS} characters was dropped.]`;
-    const notice = [outcome.notice && this.tidy(outcome.notice), dropped].filter(Boolean).join('\n');
-    const hints = outcome.hints.map((hint) => this.settings.redactor.hide(String(hint)));
-    return { ...outcome, hints, notice: notice || undefined, tokens };
+    let outcome: Outcome;
+    try {
+      const returned = await withDeadline(deadline, start);
+      outcome = outcomeOf(typeof returned === 'string' ? { output: returned } : (returned ?? {}), output);
+    } catch (error) {
+      const stop = controls?.signal.aborted ? 'It was cancelled.' : timeout?.message;
+      outcome = stop ? interrupted(invocation, stop) : this.explain(error, invocation);
+      outcome.output = output.end();
+    }
+    outcome.notice &&= this.tidy(outcome.notice);
+    if (output.overflowed) outcome.notice = outcome.notice ? `${outcome.notice}\n${DROPPED}` : DROPPED;
+    outcome.hints = outcome.hints.map((hint) => this.settings.redactor.hide(String(hint)));
+    outcome.tokens = tokens;
+    return outcome;
   }
 
   private explain(error: unknown, invocation: Invocation): Outcome {
@@ -80,7 +81,7 @@ export class CommandRunner {
       this.logger.error(`${environment} ${action} (${id}): ${reason}`, (error as Error | null)?.stack);
     }
     if (uncertain && invocation.effect !== 'read') return interrupted(invocation, reason);
-    return { status: 'error', output: [], hints: [hints ?? []].flat(), reason };
+    return { status: 'error', output: [], hints: listOf(hints), reason };
   }
 
   /** Secrets are hidden first, since one that was cut would not be recognised. */
@@ -90,14 +91,12 @@ export class CommandRunner {
 }
 
 function outcomeOf({ output, failed, hints, exitCode, notice }: Result, written: OutputBuffer): Outcome {
-  return {
-    status: failed ? 'error' : 'ok',
-    output: written.end(output),
-    hints: [hints ?? []].flat(),
-    exitCode,
-    notice,
-  };
+  const status = failed ? 'error' : 'ok';
+  return { status, output: written.end(output), hints: listOf(hints), exitCode, notice };
 }
+
+/** A plugin may give one hint without a list. */
+const listOf = (hints: Result['hints']) => new Array<string>().concat(hints ?? []);
 
 function retryDelay(error: unknown, tries: number, endsAt: number): number | undefined {
   const { transient, retryAfterMs = 0 } = failureOf(error);

@@ -27,7 +27,8 @@ export class OutputBuffer {
   }
 
   write(output: Output | undefined): void {
-    for (const { text, ...marks } of passagesOf(output)) {
+    for (const marks of passagesOf(output)) {
+      const { text } = marks;
       if (!text || this.ended || this.overflowed) continue;
       this.isEmpty = false;
       marks.outside &&= this.redactor?.hide(marks.outside) ?? marks.outside;
@@ -50,7 +51,7 @@ export class OutputBuffer {
   private changeTo(marks: Marks): void {
     this.append(this.redacting?.flush());
     if (marks.outside !== this.marks.outside && this.passages.at(-1)?.text.endsWith('\n') === false) {
-      this.append('\n', marks.aside ? { ...this.marks, aside: true } : this.marks);
+      this.append('\n', { outside: this.marks.outside, aside: marks.aside ?? this.marks.aside });
     }
     this.marks = marks;
   }
@@ -61,10 +62,11 @@ export class OutputBuffer {
     this.overflowed = text.length < whole.length;
     if (!text) return;
 
-    this.emit?.({ text, ...marks, offset: this.length });
+    const { outside, aside } = marks;
+    this.emit?.({ text, outside, aside, offset: this.length });
     this.length += text.length;
     const last = this.passages.at(-1);
     if (last && areAlike(last, marks)) last.text += text;
-    else this.passages.push({ text, ...marks });
+    else this.passages.push({ text, outside, aside });
   }
 }
