@@ -1,11 +1,15 @@
 import type { TurnClient } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import type { ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+
+const GONE = new Error('The client has left.');
+/** A signal costs more than most quick commands do, so it is made on demand, and serves all requests of a connection. */
+const signals = new WeakMap<Socket, AbortSignal>();
 
 /** The other end of an HTTP request, as a turn sees it. */
 export class HttpClient implements TurnClient {
   private readonly response: ServerResponse;
-  private controller?: AbortController;
 
   constructor(
     reply: FastifyReply,
@@ -18,13 +22,14 @@ export class HttpClient implements TurnClient {
     return this.response.destroyed || this.response.socket?.readableEnded === true;
   }
 
-  /** Made on demand: a signal costs more than most quick commands do. */
   get signal(): AbortSignal {
-    if (!this.controller) {
-      const controller = (this.controller = new AbortController());
-      if (this.gone) controller.abort();
-      else this.response.once('close', () => this.response.writableFinished || controller.abort());
+    const { socket } = this.response.req;
+    if (this.gone || socket.destroyed) return AbortSignal.abort(GONE);
+    if (!signals.has(socket)) {
+      const controller = new AbortController();
+      socket.once('close', () => controller.abort(GONE));
+      signals.set(socket, controller.signal);
     }
-    return this.controller.signal;
+    return signals.get(socket)!;
   }
 }

@@ -23,16 +23,9 @@ const agent = new Agent({
 export function createFetch(silenceMs: number): typeof fetch {
   return async (address, init) => {
     const { origin, pathname, search } = new URL(address);
-    const { signal, ...request } = init as Pick<Dispatcher.RequestOptions, 'method' | 'headers' | 'body'> & {
-      signal: AbortSignal;
-    };
-    const sending = agent.request({
-      ...request,
-      origin,
-      path: pathname + search,
-      signal,
-      bodyTimeout: silenceMs,
-    });
+    const { method, headers, body, signal } = init as Dispatcher.RequestOptions & { signal: AbortSignal };
+    const path = pathname + search;
+    const sending = agent.request({ origin, path, method, headers, body, signal, bodyTimeout: silenceMs });
     // undici heeds a signal only once it is connected.
     const reply = await within(Infinity, sending, signal).catch((error: unknown) => {
       throw new ConnectionFailure(error);
@@ -46,7 +39,7 @@ export function createFetch(silenceMs: number): typeof fetch {
 class HostResponse {
   readonly status: number;
   readonly ok: boolean;
-  readonly headers: Headers;
+  readonly headers: Map<string, string>;
   readonly body = this.events();
   /** The stream ended with `[DONE]`, which the SDK does not pass on. */
   isDone = false;
@@ -54,7 +47,7 @@ class HostResponse {
   constructor(private readonly reply: Dispatcher.ResponseData) {
     this.status = reply.statusCode;
     this.ok = reply.statusCode < 300;
-    this.headers = new Headers(reply.headers as Record<string, string>);
+    this.headers = new Map(Object.entries(reply.headers).map(([name, value]) => [name, String(value)]));
   }
 
   async text(): Promise<string> {
@@ -79,7 +72,8 @@ class HostResponse {
     } catch (error) {
       throw new ConnectionFailure(error);
     } finally {
-      void within(LINGER_MS, body.dump({ limit: MAX_REPLY_BYTES })).then(() => body.destroy());
+      if (!body.closed)
+        {void within(LINGER_MS, body.dump({ limit: MAX_REPLY_BYTES })).then(() => body.destroy());}
     }
   }
 }

@@ -4,7 +4,7 @@ import { denied, Dispatcher, notRun, type Outcome } from '@world/jobs';
 import type { Agent } from '@world/sdk';
 import { Store } from '@world/store';
 import { type Catalogue, CatalogueService, isQuick } from '../catalogue';
-import { AccountsService, REVOKED } from '../policy';
+import { AccountsService, revoked } from '../policy';
 import { CommandService } from './command.service';
 import { type JobRecord, recordOf } from './job-record';
 import { Ledger } from './ledger';
@@ -54,7 +54,7 @@ export class ApprovalsService {
     const entry = (await this.catalogues.current()).find(record.invocation);
     const account = (await this.accounts.reload()).byId.get(record.invocation.accountId);
     if (!entry || !account) {
-      const outcome = entry ? REVOKED : notRun('That command no longer exists.');
+      const outcome = entry ? revoked() : notRun('That command no longer exists.');
       return (await this.refuse(record, outcome)) ? { result: 'denied', outcome } : { result: 'not-held' };
     }
     // An outage leaves it held, for the operator to approve again.

@@ -29,7 +29,8 @@ export class JobProcessor {
       if (!command) return notRun(`This worker has no command ${environment} ${action}.`);
       const outcome =
         (await this.findObjection(invocation)) ?? (await this.process(invocation, command, controls));
-      return { ...outcome, waitedMs };
+      outcome.waitedMs = waitedMs;
+      return outcome;
     });
   }
 

@@ -44,7 +44,7 @@ export class Launcher {
       return emitEnd(await this.recovery.own(invocation, ending));
     }
 
-    const { agent, line, accountId: group } = invocation;
+    const { id, environment: queue, agent, line, accountId: group } = invocation;
     const title = `${oneLine(line, 80)} | ${agent.account}${agent.name && `/${agent.name}`}`;
     const serialKey = entry.spec.serial ? agent.id : undefined;
     let onEnd!: (ending: Ending) => void;
@@ -52,7 +52,7 @@ export class Launcher {
     try {
       const priority = this.inFlight.add(invocation, ending);
       await this.dispatcher.submit(
-        { ...refOf(invocation), title, payload: invocation, live, priority, group, serialKey },
+        { id, queue, title, payload: invocation, live, priority, group, serialKey },
         { onEnd, onOutput: (chunk) => job.emit({ type: 'output', chunk }) },
       );
     } catch (error) {

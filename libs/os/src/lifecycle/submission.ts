@@ -46,7 +46,7 @@ export function submissionOf(request: CommandRequest, settings: Settings, store:
 
   const { name: action, effect, verifyWith, oncePerDay } = entry.spec;
   const line = settings.redactor.hide(catalogue.lineOf(call));
-  const typed = command.typed === undefined ? line : settings.redactor.hide(command.typed);
+  const typed = command.typed && command.typed !== line ? settings.redactor.hide(command.typed) : line;
   const invocation: Invocation = {
     id: `j${randomUUID().slice(-12)}`,
     line: effect === 'read' ? shorten(line, KEPT_CHARACTERS) : line,

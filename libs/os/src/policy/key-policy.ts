@@ -12,7 +12,7 @@ const MINUTE_MS = 60_000;
 /** A command that deletes needs no more than this, and must be no way to store text past the limit. */
 const LONGEST_DELETION = 200;
 
-export const REVOKED = denied('this key has been revoked.');
+export const revoked = () => denied('this key has been revoked.');
 
 /** A command that a key wants run. */
 export interface Candidate {
@@ -95,7 +95,7 @@ export class KeyPolicy {
 
 /** A command to which no scope applies is help or job control, which a pause does not stop either. */
 function checkAccess(account: Account | undefined, invocation: Invocation): Outcome | undefined {
-  if (!account) return REVOKED;
+  if (!account) return revoked();
   if (!invocation.scopeNames) return undefined;
   if (!account.allowsNames(invocation.scopeNames)) return outOfScope(invocation);
   if (!account.paused || invocation.effect === 'read') return undefined;
