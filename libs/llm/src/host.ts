@@ -4,6 +4,7 @@ import type { ModelConfig } from './chat-model';
 import type { Api, Quirk } from './protocols/protocol';
 import type { SdkClient } from './sdk/client';
 import { httpFailureOf, nameFailure } from './sdk/failures';
+import type { HostResponse } from './sdk/host-response';
 
 export interface Call<Client, Result> {
   vendor: Vendor;
@@ -11,7 +12,7 @@ export interface Call<Client, Result> {
   signal?: AbortSignal;
   send: (client: Client, quirks: ReadonlySet<Quirk>) => Promise<Response>;
   /** May trust the reply's shape: one that is not JSON, or not of that shape, is named as malformed. */
-  read: (response: Response, client: Client) => Promise<Result>;
+  read: (response: HostResponse) => Promise<Result>;
 }
 
 /** One host of an API: its SDK clients, and the quirks that have been learnt about it. */
@@ -43,7 +44,7 @@ export class Host<Client extends SdkClient> {
       try {
         const response = await send(client, quirks);
         if (quirks !== known) this.quirks = quirks;
-        return await read(response, client).catch((error: unknown) => {
+        return await read(response as unknown as HostResponse).catch((error: unknown) => {
           const isMisshapen = error instanceof SyntaxError || error instanceof TypeError;
           throw isMisshapen ? vendorError(vendor, 'malformed') : error;
         });

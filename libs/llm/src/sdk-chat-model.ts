@@ -4,6 +4,7 @@ import type { ChatModel, ChatReply, ChatRequest, ModelConfig } from './chat-mode
 import { Host } from './host';
 import type { Protocol } from './protocols/protocol';
 import type { SdkClient } from './sdk/client';
+import type { HostResponse } from './sdk/host-response';
 
 const SILENCE_SECONDS = { streamed: 90, plain: 300 };
 
@@ -37,7 +38,7 @@ export class SdkChatModel implements ChatModel {
         silenceMs: this.silenceMs(request.onText ? 'streamed' : 'plain'),
         signal: request.signal,
         send: (client, quirks) => protocol.send(client, request, { ...config, model }, quirks),
-        read: (response, client) => this.read(response, client, answer, vendor),
+        read: (response) => this.read(response, answer, vendor),
       })
       .catch((error: unknown) => {
         // A connection that breaks after the model has stopped costs only the count of tokens.
@@ -72,19 +73,18 @@ export class SdkChatModel implements ChatModel {
   }
 
   /** Hosts do not always answer in the form that was asked for. */
-  private async read(response: Response, client: SdkClient, answer: Answer, vendor: Vendor): Promise<void> {
+  private async read(response: HostResponse, answer: Answer, vendor: Vendor): Promise<void> {
     if (!response.headers.get('content-type')?.includes('event-stream')) {
       this.protocol.readDocument(JSON.parse(await response.text()) as never, answer);
       if (!answer.ending) throw vendorError(vendor, 'malformed');
       return;
     }
-    for await (const event of client.events(response)) {
-      if (this.protocol.readEvent(event as never, answer)) return;
-    }
-    // Some hosts give no reason for stopping, and only end with `[DONE]`.
-    if (this.config.provider === 'openai' && 'isDone' in response && response.isDone) {
-      answer.ending ??= 'complete';
-    }
+    await response.readEvents((data) => {
+      if (!data.startsWith('[DONE]')) return this.protocol.readEvent(JSON.parse(data) as never, answer);
+      // Some hosts give no other reason for stopping.
+      if (this.config.provider === 'openai') answer.ending ??= 'complete';
+      return true;
+    });
   }
 
   private silenceMs(kind: keyof typeof SILENCE_SECONDS): number {

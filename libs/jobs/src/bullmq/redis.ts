@@ -7,20 +7,34 @@ export interface JobsLog {
   warn(message: string): void;
 }
 
+type Options = Omit<RedisOptions, 'replyMapping'>;
+
 const PATIENCE = { stepMs: 250, silentSteps: 6, steps: 60 };
 
 /** Commands fail at once while Redis is away, and are never sent later. */
-export const IMPATIENT: RedisOptions = {
+export const IMPATIENT: Options = {
   enableOfflineQueue: false,
   autoResendUnfulfilledCommands: false,
   maxRetriesPerRequest: 0,
 };
 
 /** Commands wait for Redis to come back. */
-export const PATIENT: RedisOptions = { maxRetriesPerRequest: null };
+export const PATIENT: Options = { maxRetriesPerRequest: null };
 
-export function connect(url: string, options: RedisOptions): Redis {
-  const redis = new Redis(url, { retryStrategy: (tries) => Math.min(tries * 100, 500), ...options });
+/** Sends the commands of one round of the event loop in one write, since the system calls are much of a job's cost. */
+class CorkedRedis extends Redis {
+  override sendCommand(...command: Parameters<Redis['sendCommand']>): unknown {
+    const socket = this.stream as Socket | undefined;
+    if (socket && !socket.writableCorked) {
+      socket.cork();
+      setImmediate(() => socket.uncork());
+    }
+    return super.sendCommand(...command);
+  }
+}
+
+export function connect(url: string, options: Options): Redis {
+  const redis = new CorkedRedis(url, { retryStrategy: (tries) => Math.min(tries * 100, 500), ...options });
   // `reportHealth` tells of an outage once, instead of every connection at every try.
   return redis.on('error', () => {});
 }

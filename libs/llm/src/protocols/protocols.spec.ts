@@ -97,6 +97,12 @@ describe('an OpenAI-compatible host', () => {
     await expect(askerWith()()).rejects.toThrow('refused to answer: "I cannot."');
   });
 
+  it('may send empty events to keep its stream alive', async () => {
+    const body = 'data:\n\ndata: {"choices":[{"delta":{"content":"Moon"}}]}\n\ndata: [DONE]\n\n';
+    fake = await startHttpServer((_, response) => response.writeHead(200, SSE).end(body));
+    expect((await askerWith({ provider: 'openai', baseUrl: fake.url })()).text).toBe('Moon');
+  });
+
   it('is hung up on if it keeps a finished stream open', async () => {
     let closed;
     fake = await startHttpServer((_, response) => {

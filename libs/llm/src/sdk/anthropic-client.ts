@@ -1,5 +1,4 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { Stream } from '@anthropic-ai/sdk/streaming';
 import type { Endpoint, SdkClient } from './client';
 import { clientOptions, withoutEnvironment } from './client-options';
 
@@ -14,13 +13,6 @@ export class AnthropicClient extends Anthropic implements SdkClient {
 
   listModels(signal: AbortSignal): Promise<Response> {
     return this.models.list({}, { signal }).asResponse();
-  }
-
-  /** The SDK's own loop would silently skip an event that has no name. */
-  async *events(response: Response): AsyncIterable<unknown> {
-    for await (const { data } of Stream.rawEvents(response)) {
-      if (data) yield JSON.parse(data);
-    }
   }
 
   /** The SDK keeps only a body that is JSON, and a proxy may answer in prose. */

@@ -18,6 +18,4 @@ export interface SdkClient {
     APIConnectionTimeoutError: ErrorClass;
   };
   listModels(signal: AbortSignal): Promise<Response>;
-  /** Parses a stream of server-sent events. */
-  events(response: Response): AsyncIterable<unknown>;
 }

@@ -7,7 +7,6 @@ import {
   type Vendor,
   vendorError,
 } from '@world/http';
-import { reportedError } from '../reported-error';
 import type { SdkClient } from './client';
 
 /** Carries a network error through an SDK, which would replace one whose words or `cause` mention a timeout. */
@@ -29,9 +28,7 @@ export function nameFailure(client: SdkClient, vendor: Vendor, error: unknown): 
   const reply = httpFailureOf(client, error);
   if (reply) return httpError(vendor, reply);
   if (error instanceof APIConnectionTimeoutError) return vendorError(vendor, 'timeout');
-  if (error instanceof APIError) {
-    return error.cause ? nameFailure(client, vendor, error.cause) : reportedError(vendor, error.error);
-  }
+  if (error instanceof APIError && error.cause) return nameFailure(client, vendor, error.cause);
   if (error instanceof ConnectionFailure) {
     const isTooLarge = (error.reason as NodeJS.ErrnoException).code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE';
     return isTooLarge ? tooLargeError(vendor, MAX_REPLY_BYTES) : networkError(vendor, error.reason);
