@@ -76,11 +76,11 @@ export async function medianOf(count, measure) {
   return median(values);
 }
 
-/** Measures each contender in turn, round after round, and gives their medians. The first round only warms up. */
-export async function inTurns(rounds, contenders) {
+/** Measures each contender in turn, round after round, and gives their medians. Before those come rounds that only warm up. */
+export async function inTurns(rounds, contenders, { warmUps = 1 } = {}) {
   const results = contenders.map(() => []);
-  for (let round = 0; round <= rounds; round++) {
+  for (let round = 0; round < warmUps + rounds; round++) {
     for (const [index, measure] of contenders.entries()) results[index].push(await measure());
   }
-  return results.map((values) => median(values.slice(1)));
+  return results.map((values) => median(values.slice(warmUps)));
 }

@@ -7,7 +7,7 @@ import { shell } from './cases/shell';
 import { Stage } from './stage';
 
 const CASES = { help, search, crowd, token: firstToken, shell, pages, notes };
-const LIMIT_MS = 295_000;
+const LIMIT_MS = 600_000;
 
 function printTable(rows) {
   const cells = rows.map(({ name, ours, baseline, ratio, target, met }) => [

@@ -15,6 +15,8 @@ export async function search(stage) {
   const rates = await inTurns(
     3,
     servers.map((url) => () => throughput(url, body, ANSWER, { connections: 256, seconds: 3 })),
+    // A gateway and a worker take some thousands of jobs until V8 has compiled their code.
+    { warmUps: 5 },
   );
   const latencies = await inTurns(
     5,
@@ -22,7 +24,7 @@ export async function search(stage) {
   );
   return [
     atMost(4, '`search query`, one at a time', ...latencies, 'ms'),
-    atLeast(0.7, '`search query`, 256 at a time', ...rates, 'requests/s'),
+    atLeast(0.85, '`search query`, 256 at a time', ...rates, 'requests/s'),
   ];
 }
 
