@@ -37,7 +37,7 @@ describeInEachSandbox("the user's own folder as the workspace", (SHELL_SANDBOX) 
   async function expectUntouched(commands) {
     const before = snapshot(workspace);
     for (const command of commands) {
-      expect([command, (await shell.run(command)).screen]).toEqual([
+      expect([command, (await shell.run(command)).printed]).toEqual([
         command,
         expect.not.stringContaining('CANARY'),
       ]);

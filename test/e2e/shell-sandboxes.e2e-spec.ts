@@ -16,19 +16,28 @@ describeInEachSandbox('a shell command', (SHELL_SANDBOX) => {
   afterAll(() => shell.close());
 
   it.each([
-    ['echo hello', 'hello\nExit code 0'],
-    ['printf unfinished; exit 3', 'unfinished\nExit code 3'],
-    ['echo oops > /dev/stderr', '[stderr]\noops\nExit code 0'],
-    ['sleep 600 & echo ok', 'ok\nExit code 0'],
-    ['{ sleep 0.01; echo late; } & wait', 'late\nExit code 0'],
-    ['cat; echo gone > /dev/null; cat /dev/null', 'Exit code 0'],
-    ["cat <<'END'\n  $kept\nEND", '  $kept\nExit code 0'],
-    ['echo é 日本 > /tmp/t; while read line; do echo "$line"; done < /tmp/t', 'é 日本\nExit code 0'],
-    ['ls /nowhere 2>&1 | wc -l', '1\nExit code 0'],
-    ['exec > /tmp/log; echo quiet', 'Exit code 0'],
-    ['printenv AWKWARD', `${AWKWARD}\nExit code 0`],
-  ])('runs %j', async (command, screen) => {
-    expect(await shell.run(command)).toMatchObject({ screen, failed: !screen.endsWith(' 0') });
+    ['echo hello', 'hello\n'],
+    ['echo oops > /dev/stderr', '[stderr]\noops\n'],
+    ['sleep 600 & echo ok', 'ok\n'],
+    ['{ sleep 0.01; echo late; } & wait', 'late\n'],
+    ['cat; echo gone > /dev/null; cat /dev/null', ''],
+    ["cat <<'END'\n  $kept\nEND", '  $kept\n'],
+    ['echo é 日本 > /tmp/t; while read line; do echo "$line"; done < /tmp/t', 'é 日本\n'],
+    ['ls /nowhere 2>&1 | wc -l', '1\n'],
+    ['exec > /tmp/log; echo quiet', ''],
+    ['printenv AWKWARD', `${AWKWARD}\n`],
+  ])('runs %j', async (command, printed) => {
+    expect(await shell.run(command)).toMatchObject({ printed, exitCode: 0, failed: false });
+  });
+
+  it('keeps labels, line ends and the exit code out of the content', async () => {
+    const result = await shell.run('printf unfinished >&2; exit 3');
+    expect(result).toMatchObject({
+      printed: '[stderr]\nunfinished\n',
+      content: 'unfinished',
+      exitCode: 3,
+      failed: true,
+    });
   });
 
   it('takes a command that is too long for an argument list', async () => {
@@ -62,10 +71,10 @@ describeInEachSandbox('a shell command', (SHELL_SANDBOX) => {
     await shell.run('echo CANARY > mine', { agent: 'other' });
     await shell.run('true');
     symlinkSync(canary, join(shell.folderOf('ada'), 'link'));
-    const { screen } = await shell.run(
+    const { printed } = await shell.run(
       `cat ${canary} link ../other/mine ${shell.folderOf('other')}/mine; env; cat /proc/*/environ; echo x > link`,
     );
-    expect(screen).not.toMatch(/CANARY|JEST_WORKER_ID/);
+    expect(printed).not.toMatch(/CANARY|JEST_WORKER_ID/);
     expect(readFileSync(canary, 'utf8')).toBe('CANARY');
   });
 
@@ -78,24 +87,24 @@ describeInEachSandbox('a shell command', (SHELL_SANDBOX) => {
   });
 
   it('caps a file', async () => {
-    const { screen, failed } = await shell.run('seq 1 200000 > big', { agent: 'big' });
-    expect([screen, failed]).toEqual([expect.stringMatching(/too large/i), true]);
+    const { printed, failed } = await shell.run('seq 1 200000 > big', { agent: 'big' });
+    expect([printed, failed]).toEqual([expect.stringMatching(/too large/i), true]);
   });
 
   it('lets a full workspace be emptied, but not filled further', async () => {
     const run = (command) => shell.run(command, { agent: 'hoarder' });
     expect(await run('seq 1 130000 > a; cp a b; cp a c')).toMatchObject({
-      output: expect.stringContaining('is full'),
+      notice: expect.stringContaining('is full'),
       failed: true,
     });
     expect((await run('echo more >> a')).printed).toMatch(/too large/i);
-    expect(await run('rm b c')).toMatchObject({ screen: 'Exit code 0', failed: false });
+    expect(await run('rm b c')).toMatchObject({ notice: '', failed: false });
     expect((await run('echo more >> a')).failed).toBe(false);
   });
 
   it('stops a command that fills the workspace and runs on', async () => {
-    const { output } = await shell.run('seq 1 130000 > a; cp a b; cp a c; sleep 600', { agent: 'filler' });
-    expect(output).toContain('Stopped at the size limit');
+    const { notice } = await shell.run('seq 1 130000 > a; cp a b; cp a c; sleep 600', { agent: 'filler' });
+    expect(notice).toContain('Stopped at the size limit');
   });
 
   it('streams, and stops when it is cancelled', async () => {
@@ -112,7 +121,11 @@ describeInEachSandbox('a shell command', (SHELL_SANDBOX) => {
     // The start of a thread counts too, and may be slow on a busy machine.
     await until(async () => expect((await brief.run('true')).failed).toBe(false));
     const result = await brief.run('echo begun; sleep 600').finally(brief.close);
-    expect(result).toMatchObject({ screen: expect.stringMatching(/^begun\nTimed out after/), failed: true });
+    expect(result).toMatchObject({
+      printed: 'begun\n',
+      notice: expect.stringMatching(/^Timed out after/),
+      failed: true,
+    });
   });
 
   it('reaches a server only with SHELL_NETWORK=on', async () => {
@@ -164,7 +177,7 @@ describeWith('bubblewrap')('bubblewrap', () => {
       const onText = (printed) => printed.includes('Resource temporarily unavailable') && resolve();
       crowded = run('for i in {1..40}; do sleep 600 & done; wait', { signal: cancel.signal, onText });
     });
-    expect((await run('echo room | cat | cat', { agent: 'neighbour' })).screen).toBe('room\nExit code 0');
+    expect((await run('echo room | cat | cat', { agent: 'neighbour' })).printed).toBe('room\n');
     cancel.abort(new Error('enough'));
     await expect(crowded).rejects.toThrow('enough');
   });

@@ -17,11 +17,13 @@ export async function openShell(env, { workspace, variables = {} } = {}) {
     dir,
     close: () => shell.close().finally(() => removeDir(dir)),
     folderOf: (agent) => join(dir, 'data/workspaces', agent),
-    /** Gives what the command `printed`, how it ended, and both as `screen`. */
+    /** Gives the command's result, all that it `printed`, and the `content` of that. */
     async run(text, { agent = 'ada', signal = new AbortController().signal, onText } = {}) {
       let printed = '';
+      let content = '';
       const write = (output) => {
-        printed += output.text ?? output;
+        printed += output.text;
+        if (!output.aside) content += output.text;
         onText?.(printed);
       };
       const result = await shell.run(text, new Map(Object.entries(variables)), {
@@ -29,7 +31,7 @@ export async function openShell(env, { workspace, variables = {} } = {}) {
         signal,
         write,
       });
-      return { ...result, printed, screen: printed + result.output };
+      return { ...result, printed, content };
     },
   };
 }
