@@ -15,7 +15,7 @@ function hashSources() {
     .flatMap((dir) => readdirSync(join(ROOT, dir), { recursive: true }).map((file) => join(dir, file)))
     .filter((file) => /\.m?ts$/.test(file) && !file.endsWith('.spec.ts'));
   const hash = createHash('sha256');
-  for (const file of ['nest-cli.json', 'tsconfig.json', ...sources.sort()]) {
+  for (const file of ['nest-cli.json', 'tsconfig.json', 'tsconfig.build.json', ...sources.sort()]) {
     hash.update(`${file}\0${readFileSync(join(ROOT, file), 'utf8')}\0`);
   }
   return hash.digest('hex');

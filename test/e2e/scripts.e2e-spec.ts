@@ -50,6 +50,7 @@ describe('npm start', () => {
       'libs/index.ts': '',
       'nest-cli.json': {},
       'tsconfig.json': {},
+      'tsconfig.build.json': {},
     });
     await npm('install', '--package-lock-only', '--ignore-scripts').exited;
   });

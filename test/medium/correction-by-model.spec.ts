@@ -7,10 +7,10 @@ const ATTEMPT = 'exo zzqx_frobnicate "buy chalk"';
 describe('correction by model', () => {
   const start = useTestOs();
   let model, os;
-  beforeAll(async () => (model = await startFakeOpenAi()));
-  afterAll(() => model.close());
+  // A connection that is used again waits for a timer, and here time stands still. So each test has its own host.
+  afterEach(() => model.close());
   beforeEach(async () => {
-    model.reset();
+    model = await startFakeOpenAi();
     os = await start({ env: { ...model.env, SHELL_SANDBOX: 'virtual' } });
   });
 
