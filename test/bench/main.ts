@@ -54,7 +54,8 @@ async function main(names) {
 
   for (const name of names.length > 0 ? names : Object.keys(CASES)) {
     console.error(`${Math.round(process.uptime())} s: ${name}`);
-    rows.push(...(await { ...CASES, soak }[name](stage).finally(() => stage.clear())));
+    rows.push(...(await { ...CASES, soak }[name](stage).catch(abandon)));
+    await stage.clear();
   }
   if (rows.length > 0) printTable(rows);
 }

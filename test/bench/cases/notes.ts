@@ -15,7 +15,7 @@ async function worldWithNotes(stage, count) {
   const store = await Store.open({ dataDir: join(world.dir, '.world') });
   const { agent_id } = await store.db.selectFrom('notes').select('agent_id').executeTakeFirstOrThrow();
   await store.db.transaction().execute(async (tx) => {
-    const repository = new NoteRepository({ transaction: () => ({ execute: (work) => work(tx) }) }, 'sqlite');
+    const repository = new NoteRepository(tx, 'sqlite');
     for (let note = 1; note < count; note++) {
       await repository.create(
         agent_id,
