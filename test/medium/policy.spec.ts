@@ -138,8 +138,9 @@ it("does not let a classic adapter's free text stand for one of its actions", as
   const os = await start({ plugins: [await adaptClassic({ getCommands, handleCommand }, 'old')] });
   await os.run('env set ACTION send');
   await os.admin('POST', '/admin/pause');
-  for (const text of ['send x', 'SEND x', '$ACTION x'])
-    {expect(await os.statusOf(`old input ${text}`)).toBe('error');}
+  for (const text of ['send x', 'SEND x', '$ACTION x']) {
+    expect(await os.statusOf(`old input ${text}`)).toBe('error');
+  }
   expect(await os.statusOf('old input Sendai')).toBe('ok');
   expect(handleCommand.mock.calls.map(([line]) => line)).toEqual(['Sendai']);
 });
