@@ -4,7 +4,7 @@ const MARKERS = ['<outside', '</outside', '< outside', '</ outside', '< /outside
 const LINE_BREAKS = [...'\n\r\v\f\x85\u2028\u2029'];
 const LINE_STARTS = [`${HEADER} |`, 'Next:'].flatMap((start) => LINE_BREAKS.map((end) => end + start));
 const LOOKALIKES = [...MARKERS, ...LINE_STARTS].map((text) => text.toLowerCase());
-const FIRST_CHARACTERS = ['<', ...LINE_BREAKS].join('');
+const FIRST_CHARACTERS = new Set(LOOKALIKES.map((text) => text[0]));
 const LONGEST = Math.max(...LOOKALIKES.map(({ length }) => length));
 const LOOKALIKE = new RegExp(LOOKALIKES.map((text) => text.replace('|', '\\|')).join('|'), 'gi');
 /** Characters with no width and no meaning, which could hide inside a lookalike. */
@@ -35,7 +35,7 @@ export class Defuser {
 
 function possibleStartIn(text: string): string {
   for (let length = Math.min(text.length, LONGEST - 1); length > 0; length--) {
-    if (!FIRST_CHARACTERS.includes(text.at(-length)!)) continue;
+    if (!FIRST_CHARACTERS.has(text.at(-length))) continue;
     const end = text.slice(-length).toLowerCase();
     if (LOOKALIKES.some((lookalike) => lookalike.startsWith(end))) return text.slice(-length);
   }
