@@ -14,10 +14,11 @@ const LIBRARIES = {
   llm: ['common', 'http'],
   interpreter: ['common', 'sdk'],
   store: ['common', 'config'],
+  workspace: ['common', 'sdk', 'config'],
   web: ['common', 'http', 'llm'],
   jobs: ['common', 'sdk', 'config'],
   agents: ['common', 'http', 'client', 'llm', 'web'],
-  environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'config'],
+  environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'workspace', 'config'],
   os: ['common', 'http', 'sdk', 'interpreter', 'jobs', 'store', 'llm', 'config'],
   testing: ['common', 'sdk', 'config', 'os'],
 };

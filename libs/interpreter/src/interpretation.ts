@@ -6,7 +6,18 @@ export interface CommandCall extends CommandInput {
   action: string;
 }
 
+/** Where a command's input comes from and its content goes: `A < from | into | … | script`, or `… > to`. */
+export interface Pipe {
+  from?: string;
+  /** The OS commands that follow it directly, in order. */
+  into: CommandCall[];
+  /** All from the first word after a `|` that is no OS command, as it was typed. It holds its own redirects. */
+  script?: string;
+  to?: { path: string; append: boolean };
+}
+
 export interface ParsedCommand extends CommandCall {
+  pipe?: Pipe;
   /** It was guessed, not merely unwrapped. */
   corrected: boolean;
   /** The words that it was read from. */

@@ -1,4 +1,5 @@
 export * from './consumer';
+export * from './content';
 export * from './dispatcher';
 export * from './errors';
 export * from './in-flight';

@@ -1,10 +1,19 @@
 import type { Agent, CommandInput, Effect, Message } from '@world/sdk';
+import type { ContentRef } from './content';
 import type { JobRef } from './job';
 
 /** What a key's budgets were charged for one command. */
 export interface BudgetCharge {
   patterns: string[];
   at: number;
+}
+
+/** The command that started another, and what it lets that one start in turn. */
+export interface Parent {
+  id: string;
+  /** How many commands stand above the one that it started. */
+  depth: number;
+  allowance: number;
 }
 
 /** One run of one command: what a job carries. It is stored, so fields may only be added, and only optional ones. */
@@ -15,7 +24,15 @@ export interface Invocation {
   agent: Agent;
   environment: string;
   action: string;
+  /** If that is not the environment's name. */
+  queue?: string;
   input: CommandInput;
+  stdin?: ContentRef;
+  /** Its whole content is wanted, in `Outcome.content`. */
+  piped?: boolean;
+  cwd?: string;
+  /** Set if another command started it. */
+  parent?: Parent;
   /** What the agent wrote, shortened if it is long. */
   typed: string;
   effect: Effect;
@@ -38,6 +55,6 @@ export interface Invocation {
   waitUntil: number;
 }
 
-export function refOf({ id, environment }: Invocation): JobRef {
-  return { id, queue: environment };
+export function refOf({ id, environment, queue = environment }: Invocation): JobRef {
+  return { id, queue };
 }

@@ -1,4 +1,5 @@
 import type { CommandSpec, Passage } from '@world/sdk';
+import type { ContentRef } from './content';
 
 /** How a command ended, as data. It is stored, so fields may only be added, and only optional ones. */
 export interface Outcome {
@@ -8,6 +9,12 @@ export interface Outcome {
   hints: string[];
   /** Why it has this status, in sentences for the agent. It may quote the outside. */
   reason?: string;
+  /** As in `CommandErrorOptions`. */
+  code?: string;
+  /** All of the content of a command that was piped. `output` then holds only its beginning. */
+  content?: ContentRef;
+  /** A job that has not ended, and that this command stands for. The agent sees the status `pending`. */
+  pending?: { id: string; isHeld: boolean };
   exitCode?: number;
   /** A last line about how it went. */
   notice?: string;

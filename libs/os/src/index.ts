@@ -8,4 +8,4 @@ export * from './policy';
 export { render, textOf } from './screen';
 export * from './telemetry';
 export * from './turn';
-export { type QueueChoice, QueueWorkers } from './worker';
+export { Contents, type QueueChoice, QueueWorkers } from './worker';

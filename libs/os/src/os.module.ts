@@ -7,9 +7,9 @@ import { CatalogueModule, type EnvironmentFactory, type LoadedPlugin } from './c
 import { JobProcessor, LifecycleModule } from './lifecycle';
 import { PolicyModule } from './policy';
 import { TelemetryModule } from './telemetry';
-import { JOB_PROCESSOR, QUEUE_CHOICE, type QueueChoice, QueueWorkers } from './worker';
+import { JOB_PROCESSOR, QUEUE_CHOICE, type QueueChoice, QueueWorkers, WorkerModule } from './worker';
 
-const SHARED = [LifecycleModule, PolicyModule, TelemetryModule];
+const SHARED = [LifecycleModule, PolicyModule, TelemetryModule, WorkerModule];
 
 export interface OsOptions {
   /** Those whose jobs this process runs. Without Redis it runs all of them. */

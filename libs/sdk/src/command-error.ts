@@ -7,6 +7,8 @@ export interface CommandErrorOptions {
   retryAfterMs?: number;
   /** It may have taken effect all the same. A `write` or `risky` command then ends as `unknown`. */
   uncertain?: boolean;
+  /** Names the kind of failure for programs, such as `not_found`. */
+  code?: string;
   cause?: unknown;
 }
 

@@ -1,4 +1,5 @@
 import type { Agent, Message } from './agent';
+import type { Files } from './os-context';
 import type { Output, Result } from './result';
 
 /**
@@ -13,7 +14,7 @@ export type Effect = 'read' | 'write' | 'risky';
  * - `word`: one id or name.
  * - `url`: one address.
  * - `keyed`: one id or name, then free text, as in `<id> <text>`. They arrive joined by one space.
- * - `verbatim`: the rest of the message, with no flags or variables. Never run on a guess.
+ * - `verbatim`: the rest of the message, with no variables. Declared flags may stand before it. Never run on a guess.
  * - `unparsed`: free text, with `CommandInput.unparsed` beside it. Unknown flags are part of it.
  * - `command`: another command, as `jobs start` takes.
  */
@@ -27,6 +28,8 @@ export interface TextSpec {
   optional?: boolean;
   /** The flag that this text stands for, if it can be given either way. */
   flag?: string;
+  /** For a `word`: the flag that takes whatever text follows it, as in `file write <path> <text>`. */
+  rest?: string;
 }
 
 export interface FlagSpec {
@@ -42,6 +45,8 @@ export interface FlagSpec {
    * `--owner "null"`, arrives as a JSON string, with its quotes.
    */
   also?: 'null' | 'json';
+  /** The value arrives as it was sent, with its `$` signs, backslashes and line endings. The command never runs on a guess. */
+  literal?: boolean;
 }
 
 /** What a command is, as plain data. Parsing, help, correction and hints all derive from it. */
@@ -74,6 +79,12 @@ export interface CommandSpec {
   timeoutSeconds?: number;
   /** One agent's serial commands in this environment run one at a time, on whichever workers. */
   serial?: boolean;
+  /** It reads `OsContext.stdin`. Any other command takes piped input as its text. */
+  stdin?: boolean;
+  /** It uses `OsContext.programs`. */
+  startsCommands?: boolean;
+  /** A boolean flag that starts it as `jobs start` does. */
+  backgroundFlag?: string;
   /**
    * Fills `CommandContext.history`, within a bound: with the last 20 `messages`, or with the earlier
    * `exchanges` with this very command, as alternating user and assistant messages.
@@ -118,6 +129,11 @@ export interface CommandContext {
 export interface Command extends CommandSpec {
   /** Says what is wrong with the input, if anything, before a budget is spent. Also run in a dry run. */
   validate?(input: CommandInput): string | undefined;
+  /**
+   * Gives the input that will be approved and run, in place of one that names something that can change, such as a
+   * file. It runs where the command is submitted, once the input is valid and in scope.
+   */
+  prepare?(input: CommandInput, context: { agent: Agent; files: Files }): Promise<CommandInput>;
   /** For `oncePerDay`: one spelling for all the commands of this environment that do the same. Its input is valid. */
   sameAs?(input: CommandInput): CommandInput & { action: string };
   /** What an approving operator should see, where the command line alone does not tell. */

@@ -5,6 +5,11 @@ import type { Widget } from './widget';
 export interface EnvironmentSpec {
   /** Lower-case letters, digits, `_` and `-`. It also names the environment's queue. */
   name: string;
+  /**
+   * A queue other than its name, for built-in environments only. Whoever takes the queue `shell` also takes
+   * `shell.files`. Such an environment gives up its name to any other that has it.
+   */
+  queue?: string;
   /** Other exact names. */
   aliases?: readonly string[];
   /** Words that models use for it. Reading one as this environment is a guess. */

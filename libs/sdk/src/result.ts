@@ -12,9 +12,13 @@ export interface Passage {
 /** Passages are joined as they are. A line break is put in only where outside text begins or ends. */
 export type Output = string | Passage | readonly (string | Passage)[];
 
+export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 export interface Result {
   /** Follows whatever the command has already written. */
   output?: Output;
+  /** When `OsContext.piped`: its exact content, in place of the text of `output`. */
+  bytes?: Bytes;
   /** Whole commands to offer next. Those that the agent cannot run are left out. */
   hints?: readonly string[];
   /** The command ran and has output, but did not succeed. Its status is `error`. */

@@ -1,9 +1,11 @@
 import type { AccountTables } from './accounts/account.repository';
 import type { BudgetTables } from './accounts/budget.repository';
 import type { AuditTables } from './audit/audit.repository';
+import type { BlobTables } from './blobs/blob.repository';
 import type { EnvironmentTables } from './environments/environment.repository';
 import type { JobTables } from './jobs/job-row';
 import type { NoteTables } from './notes/note.tables';
+import type { PinTables } from './pins/pin.repository';
 import type { StorageTables } from './storage/storage.repository';
 import type { TwitterTables } from './twitter/twitter.tables';
 
@@ -15,10 +17,12 @@ export interface Schema
   extends
     AccountTables,
     AuditTables,
+    BlobTables,
     BudgetTables,
     EnvironmentTables,
     JobTables,
     NoteTables,
+    PinTables,
     StorageTables,
     TwitterTables {
   images: {

@@ -1,11 +1,19 @@
-import { Choice, Decimal, Integer } from '../setting.decorators';
+import { Choice, Decimal, Integer, List } from '../setting.decorators';
 
 const SANDBOXES = ['auto', 'bubblewrap', 'virtual', 'off'] as const;
 
 export class ShellSettings {
   @Choice('SHELL_SANDBOX', SANDBOXES) sandbox: (typeof SANDBOXES)[number] = 'auto';
   @Decimal('SHELL_TIMEOUT_SECONDS', 0.1, 86_400) timeoutSeconds = 60;
+  /** For a command that asks for longer, or that nobody waits for. */
+  @Decimal('SHELL_JOB_SECONDS', 0.1, 604_800) jobSeconds = 3600;
   @Choice('SHELL_NETWORK', ['off', 'on']) network: 'off' | 'on' = 'off';
+  /** What a sandbox may reach while `network` is off. */
+  @List('SHELL_ALLOW_HOSTS', 'host, host:port or *.domain', /^(\*\.)?[^\s/*@]+$/) allowHosts: string[] = [];
+  /** The OS commands that one script may start, with those of the scripts that it starts. */
+  @Integer('SHELL_MAX_COMMANDS', 0, 1_000_000) maxCommands = 1000;
+  /** How long a link from `file share` works. */
+  @Decimal('SHELL_SHARE_HOURS', 0.001, 8760) shareHours = 24;
   /** Of each process. Node needs 1,024 or more. */
   @Integer('SHELL_MEMORY_MB', 64, 1_048_576) memoryMb = 2048;
   /** Processes and threads of one command. */

@@ -1,10 +1,9 @@
 import type { Settings, ShellSettings } from '@world/config';
-import { aside, outside, type CommandContext, type Result } from '@world/sdk';
+import { aside, outside, type CommandContext, type OsContext, type Result } from '@world/sdk';
+import { HOME, MB, Quota, Workspaces } from '@world/workspace';
 import { chooseSandbox } from './choose-sandbox';
 import { Transcript } from './output/transcript';
-import { HOME, MB, type Execution, type Exit, type Sandbox } from './sandbox';
-import { Quota } from './workspace/quota';
-import { Workspaces } from './workspace/workspaces';
+import { type Execution, type Exit, type Sandbox } from './sandbox';
 
 /** Runs agents' commands, each in its workspace and within the limits, in whichever sandbox there is. */
 export class Shell {
@@ -58,7 +57,11 @@ export class Shell {
     const wasFull = await quota?.whyFull(workspace.path);
     const maxFileBytes = wasFull ? 0 : this.limits.fileMb * MB;
 
-    const { exit, stop } = await this.execute({ ...request, workspace, cwd, maxFileBytes }, context, stopper);
+    const { exit, stop } = await this.execute(
+      { ...request, workspace, cwd, maxFileBytes, programs: [] },
+      context,
+      stopper,
+    );
     if (exit?.cwd && exit.cwd !== cwd) await this.workspaces.rememberFolder(context.agent.id, exit.cwd);
     context.signal.throwIfAborted();
 
@@ -96,7 +99,10 @@ export class Shell {
     try {
       const exit = await this.sandbox.run(
         execution,
-        (stream, bytes) => transcript.add(stream, bytes),
+        {
+          onOutput: (stream, bytes) => transcript.add(stream, bytes),
+          runProgram: (call) => (context as OsContext).programs.run(call),
+        },
         signal,
       );
       return { exit, stop: exit ? undefined : String(signal.reason) };

@@ -3,6 +3,7 @@ import type { Command, CommandSpec, Environment, EnvironmentSpec } from '@world/
 import { LRUCache } from 'lru-cache';
 
 const LONGEST_REMEMBERED = 200;
+const FILES_QUEUE = 'shell.files';
 
 /** The brakes that one of the OS's own commands can be free of. `wildcard budget` is a budget on `*`. */
 export type Brake = 'scope' | 'storage' | 'approval' | 'wildcard budget' | 'named budget';
@@ -78,6 +79,11 @@ export class Catalogue {
 
   find({ environment, action }: Pick<CommandCall, 'environment' | 'action'>): Entry | undefined {
     return this.entries.get(environment)?.get(action);
+  }
+
+  /** One of the built-in commands on files, even where a plugin or an MCP server has taken the name `file`. */
+  fileCall(action: string, text: string, flags: CommandCall['flags'] = {}): CommandCall {
+    return { environment: this.entries.has(FILES_QUEUE) ? FILES_QUEUE : 'file', action, text, flags };
   }
 
   entriesOf(environment: string): Entry[] {

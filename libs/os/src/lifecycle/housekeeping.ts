@@ -35,6 +35,7 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     await this.approvals.expire();
     await this.store.attempts.prune();
     await this.store.images.removeExpired();
+    await this.store.blobs.removeExpired();
     while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_DAYS * DAY_MS)) await yieldToOthers();
     while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {
       await yieldToOthers();

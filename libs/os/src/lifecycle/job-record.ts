@@ -41,6 +41,7 @@ export function rowOf(invocation: Invocation, state: JobState, keys: DedupeKeys 
     invocation: storedForm(invocation, state),
     state,
     outcome: null,
+    progress: null,
     request_slot: keys.request ?? null,
     content_slot: keys.content ?? null,
     notice: null,

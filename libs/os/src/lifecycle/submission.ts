@@ -1,7 +1,7 @@
 import { shorten } from '@world/common';
 import type { Settings } from '@world/config';
 import { checkInput, type CommandCall, inputOf, usageOf } from '@world/interpreter';
-import type { Invocation, Outcome } from '@world/jobs';
+import type { ContentRef, Invocation, Outcome } from '@world/jobs';
 import type { Agent, Message } from '@world/sdk';
 import type { Store } from '@world/store';
 import { hash, randomUUID } from 'node:crypto';
@@ -18,6 +18,12 @@ export interface CommandRequest {
   command: CommandCall & { typed?: string; inner?: CommandCall };
   /** The catalogue by which the command was read. */
   catalogue: Catalogue;
+  /** From `Contents.put`, for a command that declares `stdin`. Once `submit` has resolved, the job releases it. */
+  stdin?: ContentRef;
+  /** The caller wants `Outcome.content`, and releases it. */
+  piped?: boolean;
+  /** Where relative paths start. */
+  cwd?: string;
   /** For a command that asks for some. */
   history?: readonly Message[];
   /** Requests that share this start one job between them. Make it unique across agents. */

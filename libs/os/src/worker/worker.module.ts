@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { CommandRunner } from './command-runner';
+import { Contents } from './contents';
 
-@Module({ providers: [CommandRunner], exports: [CommandRunner] })
+@Module({ providers: [CommandRunner, Contents], exports: [CommandRunner, Contents] })
 export class WorkerModule {}

@@ -13,6 +13,8 @@ export interface JobRow {
   state: JobState;
   /** JSON, once it has ended. */
   outcome: string | null;
+  /** JSON: its output so far, while it runs with nobody waiting for it. */
+  progress: string | null;
   /** Unique. A resent request finds its first attempt's job by it. */
   request_slot: string | null;
   /** Unique. An identical command finds the first one's job by it. */

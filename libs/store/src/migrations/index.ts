@@ -5,6 +5,7 @@ import { createImageTable } from './0004-images';
 import { createSentPosts } from './0005-sent-posts';
 import { countStorage } from './0006-storage';
 import { listStaleNotes } from './0007-stale-notes';
+import { createBlobsAndPins } from './0008-blobs-and-pins';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -15,4 +16,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0005-sent-posts': createSentPosts,
   '0006-storage': countStorage,
   '0007-stale-notes': listStaleNotes,
+  '0008-blobs-and-pins': createBlobsAndPins,
 };

@@ -1,12 +1,11 @@
 import { withDeadline } from '@world/common';
 import type { Settings } from '@world/config';
 import { CommandError } from '@world/sdk';
+import { HOME, MB, prepareWorkspace, protectedPaths } from '@world/workspace';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { HOME, MB, type Execution, type Exit, type OutputListener, type Sandbox } from '../sandbox';
-import { protectedPaths } from '../workspace/protected-paths';
-import { prepareWorkspace } from '../workspace/workspaces';
+import { type Execution, type Exit, type Sandbox, type Streams } from '../sandbox';
 import { baseArguments, SEAL } from './layout';
 import { Masks } from './masks';
 import { MountNamespaces } from './mount-namespaces';
@@ -53,7 +52,7 @@ export class BubblewrapSandbox implements Sandbox {
     return `bubblewrap. Real Linux programs (${tools}), up to ${maxProcesses} processes of ${memoryMb} MB.`;
   }
 
-  async run(execution: Execution, onOutput: OutputListener, signal: AbortSignal): Promise<Exit | undefined> {
+  async run(execution: Execution, { onOutput }: Streams, signal: AbortSignal): Promise<Exit | undefined> {
     const { workspace } = execution;
     const masks = workspace.isBorrowed ? new Masks(workspace.path) : undefined;
     try {
@@ -97,9 +96,16 @@ export class BubblewrapSandbox implements Sandbox {
     const command = `for tool in ${NOTABLE_TOOLS}; do if hash $tool 2>&-; then echo $tool; fi; done`;
     const workspace = await prepareWorkspace(folder);
     let output = '';
-    const execution = { command, workspace, cwd: HOME, variables: new Map(), maxFileBytes: 0 };
+    const execution = { command, workspace, cwd: HOME, variables: new Map(), maxFileBytes: 0, programs: [] };
     const exit = await withDeadline(PROBE_DEADLINE, ({ signal }) =>
-      this.run(execution, (_, bytes) => (output += bytes.toString()), signal),
+      this.run(
+        execution,
+        {
+          onOutput: (_, bytes) => (output += bytes.toString()),
+          runProgram: () => Promise.reject(new Error(UNFINISHED)),
+        },
+        signal,
+      ),
     );
     if (exit?.code !== 0) throw new Error(output.trim() || UNFINISHED);
     return output.split('\n').filter(Boolean);

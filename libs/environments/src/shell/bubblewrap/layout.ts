@@ -1,7 +1,6 @@
 import type { Settings } from '@world/config';
+import { entryAt, MB, protectedPaths } from '@world/workspace';
 import { existsSync, readlinkSync } from 'node:fs';
-import { MB } from '../sandbox';
-import { entryAt, protectedPaths } from '../workspace/protected-paths';
 import { cover } from './masks';
 
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];

@@ -1,8 +1,7 @@
+import { entryAt, HOME } from '@world/workspace';
 import { statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { randomUUID } from 'node:crypto';
-import { HOME } from '../sandbox';
-import { entryAt } from '../workspace/protected-paths';
 import { HostShell, quote } from './programs';
 
 /** Bubblewrap's arguments to put something empty and unchangeable over a file or folder. */

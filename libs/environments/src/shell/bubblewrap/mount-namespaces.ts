@@ -1,6 +1,6 @@
+import type { Workspace } from '@world/workspace';
 import { closeSync, openSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Workspace } from '../workspace/workspace';
 import { findProgram, HostShell, quote, SYSTEM_PATH } from './programs';
 
 const MOUNT_POINT = '/mnt';

@@ -1,4 +1,5 @@
-import { HOME, LOST_FOLDER_NOTICE, type Execution } from '../sandbox';
+import { HOME } from '@world/workspace';
+import { LOST_FOLDER_NOTICE, type Execution } from '../sandbox';
 import { quote, SYSTEM_PATH } from './programs';
 
 export const SETUP_FILE = '/run/setup';

@@ -1,16 +1,9 @@
 import type { Settings } from '@world/config';
+import { MB, protectedPaths } from '@world/workspace';
 import { join, relative } from 'node:path';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
-import {
-  MB,
-  SPARE_SANDBOXES,
-  type Execution,
-  type Exit,
-  type OutputListener,
-  type Sandbox,
-} from '../sandbox';
-import { protectedPaths } from '../workspace/protected-paths';
+import { SPARE_SANDBOXES, type Execution, type Exit, type Sandbox, type Streams } from '../sandbox';
 import type { OutputMessage, Task } from './virtual.thread';
 
 const IDLE_THREAD_MS = 30_000;
@@ -26,7 +19,7 @@ export class VirtualSandbox implements Sandbox {
 
   constructor(private readonly settings: Settings) {}
 
-  async run(execution: Execution, onOutput: OutputListener, signal: AbortSignal): Promise<Exit | undefined> {
+  async run(execution: Execution, { onOutput }: Streams, signal: AbortSignal): Promise<Exit | undefined> {
     const { port1: receiver, port2: port } = new MessageChannel();
     const deliver = ({ stream, bytes, wantsReceipt }: OutputMessage) => {
       if (wantsReceipt) receiver.postMessage('received');

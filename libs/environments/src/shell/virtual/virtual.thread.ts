@@ -1,7 +1,8 @@
+import { HOME, MB } from '@world/workspace';
 import { Bash, defineCommand, MountableFs } from 'just-bash';
 import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
-import { HOME, LOST_FOLDER_NOTICE, MB, type Execution, type Exit, type StreamName } from '../sandbox';
+import { LOST_FOLDER_NOTICE, type Execution, type Exit, type StreamName } from '../sandbox';
 import { liveOutput } from './live-output';
 import { ScratchFs } from './scratch-fs';
 import { streamingSeq } from './seq';

@@ -1,3 +1,4 @@
+import { entryAt } from '@world/workspace';
 import {
   ReadWriteFs,
   type CpOptions,
@@ -9,7 +10,6 @@ import {
 import { lchown } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Execution } from '../sandbox';
-import { entryAt } from '../workspace/protected-paths';
 import { toBytes, type WriteOptions } from './scratch-fs';
 
 type Rules = Pick<Execution, 'workspace' | 'maxFileBytes'> & { hidden: string[] };

@@ -2,9 +2,8 @@ import { StartupError, type Settings } from '@world/config';
 import { mkdirSync, realpathSync, statSync } from 'node:fs';
 import { chmod, chown, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { HOME } from '../sandbox';
 import { protectedPaths } from './protected-paths';
-import { agentOwner, isRoot, type Workspace } from './workspace';
+import { agentOwner, HOME, isRoot, type Workspace } from './workspace';
 
 /** Each agent's folder, and where in it the agent stands. Both are on the volume that the shell workers share. */
 export class Workspaces {

@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { linkSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { readdir, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MB } from '../sandbox';
+import { MB } from './workspace';
 import { Quota } from './quota';
 
 // The real volume's free space changes with whatever else is running.

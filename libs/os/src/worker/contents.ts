@@ -1,0 +1,77 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '@world/config';
+import type { ContentRef } from '@world/jobs';
+import { type Agent, type Bytes, CommandError, type Content } from '@world/sdk';
+import { Store } from '@world/store';
+
+const MB = 2 ** 20;
+const INLINE_BYTES = 16_384;
+/** Outlasts the day for which a command can await approval. Whoever reads a content lets it go sooner. */
+const KEPT_MS = 26 * 3_600_000;
+
+/** Carries the input and the whole output of commands between processes, never through Redis if they are large. */
+@Injectable()
+export class Contents {
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: Store,
+  ) {}
+
+  /** Fails with the code `too_large` past the size of a file, and then keeps nothing. */
+  async put(source: Bytes, agent: Agent): Promise<ContentRef> {
+    const chunks = this.bounded(source);
+    const first: Uint8Array[] = [];
+    for (let size = 0; size <= INLINE_BYTES;) {
+      const next = await chunks.next();
+      if (next.done) return { size, base64: Buffer.concat(first).toString('base64') };
+      // Copied, since a source may fill its buffer again.
+      first.push(Buffer.from(next.value));
+      size += next.value.length;
+    }
+    const all = async function* () {
+      yield* first;
+      yield* chunks;
+    };
+    const blob = { agentId: agent.id, expiresAt: Date.now() + KEPT_MS };
+    return this.store.blobs.add(all(), blob).finally(() => chunks.return());
+  }
+
+  open(ref: ContentRef): Content {
+    return {
+      size: ref.size,
+      bytes: 'id' in ref ? this.store.blobs.read(ref) : [Buffer.from(ref.base64, 'base64')],
+    };
+  }
+
+  /** As `open`, for the last reader: the content is released when its bytes have been read, or given up. */
+  take(ref: ContentRef): Content {
+    const { size, bytes } = this.open(ref);
+    const release = () => this.release(ref);
+    const once = async function* () {
+      try {
+        yield* bytes;
+      } finally {
+        release();
+      }
+    };
+    return { size, bytes: once() };
+  }
+
+  /** If this fails, the content expires. */
+  release(ref: ContentRef | undefined): void {
+    if (ref && 'id' in ref) this.store.blobs.remove(ref.id).catch(() => {});
+  }
+
+  private async *bounded(source: Bytes): AsyncGenerator<Uint8Array, void, void> {
+    const { fileMb } = this.settings.shell;
+    let size = 0;
+    for await (const bytes of source) {
+      if ((size += bytes.length) > fileMb * MB) {
+        throw new CommandError(`The content is over the limit of ${fileMb} MB (SHELL_FILE_MB).`, {
+          code: 'too_large',
+        });
+      }
+      yield bytes;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { CommandContext } from './command';
+import type { Bytes, Output } from './result';
+
+/** Bytes whose number is known. */
+export interface Content {
+  size: number;
+  bytes: Bytes;
+}
+
+/**
+ * The agent's workspace, from any worker. It acts as part of the calling command, so it needs no right of its own.
+ * Failures are `CommandError`s.
+ */
+export interface Files {
+  read(path: string): Promise<Content>;
+  /** Whole or not at all. Gives the sentence that tells the agent where it is. */
+  write(path: string, bytes: Bytes): Promise<string>;
+}
+
+export interface ProgramCall {
+  /** The words of a command, each taken as it is: `['exo', 'create_note', 'tea']`. */
+  argv: readonly string[];
+  /** Called only if the command wants input. */
+  stdin?: () => Bytes;
+  /** Where its relative paths start, such as `/workspace/data`. */
+  cwd?: string;
+  /** Cancels it. */
+  signal?: AbortSignal;
+}
+
+export interface ProgramResult {
+  /** 0 for `ok`, 2 for `pending`, else 1. */
+  exitCode: number;
+  stdout: Bytes;
+  stderr: string;
+}
+
+/** The OS's commands as programs. Each meets the key's brakes, the ledger and the audit by itself. */
+export interface Programs {
+  /** The names of the environments. */
+  names(): Promise<string[]>;
+  /** Never rejects. */
+  run(call: ProgramCall): Promise<ProgramResult>;
+}
+
+/** All that the OS gives a command. To use it, declare it as the type of `run`'s second parameter. */
+export interface OsContext extends CommandContext {
+  /** Its content goes to a pipe or a file, so it should give all of it, with no pages or summary. */
+  piped: boolean;
+  /** What was piped into a command that declares `stdin`. */
+  stdin?: Content;
+  /** Where relative paths start, if not in the folder of the agent's last shell command. */
+  cwd?: string;
+  /** Nobody waits for it: it was sent with `jobs start` or its `backgroundFlag`. */
+  background: boolean;
+  files: Files;
+  /** For a command that declares `startsCommands`. */
+  programs: Programs;
+  /** Sets what `jobs show` adds to the output so far while it runs. `render` is called about once a second. */
+  showProgress(render: () => Output): void;
+  /** Lets the agent's next `serial` command start, while this one goes on. A worker that shuts down does not wait for it. */
+  endTurn(): void;
+  /**
+   * Sends the agent's later `serial` commands to this worker, until the function that it gives is called. If the
+   * worker is gone before that, the next of them shows `lossNotice`.
+   */
+  pin(lossNotice: string): Promise<() => Promise<void>>;
+}
