@@ -1,4 +1,5 @@
 export * from './fetch/download';
+export { HostAllowlist } from './fetch/host-allowlist';
 export { parseWebUrl } from './fetch/web-url';
 export type { Page } from './page-reader';
 export * from './paginate';

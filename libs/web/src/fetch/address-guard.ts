@@ -2,28 +2,18 @@ import { shorten } from '@world/common';
 import { isIP } from 'node:net';
 import { WebError } from '../web-error';
 import { dnsResolver } from './dns-resolver';
+import { HostList } from './host-list';
 import { isPublicAddress } from './public-address';
-
-const hostOf = (url: URL) => url.hostname.replace(/\.$/, '');
-const portOf = (url: URL) => url.port || (url.protocol === 'https:' ? '443' : '80');
-
-/** Spells an allowed `host` or `host:port` as a parsed URL would. */
-function canonical(entry: string): string {
-  const authority = isIP(entry) === 6 ? `[${entry}]` : entry;
-  if (!URL.canParse(`http://${authority}`)) return entry;
-  const url = new URL(`http://${authority}`);
-  return /:\d+$/.test(authority) ? `${hostOf(url)}:${portOf(url)}` : hostOf(url);
-}
 
 /** Keeps requests on the public internet, but for the hosts that the operator lists. */
 export class AddressGuard {
-  private readonly allowed: ReadonlySet<string>;
+  private readonly allowed: HostList;
 
   constructor(
     allowHosts: readonly string[] = [],
     private readonly resolve = dnsResolver(),
   ) {
-    this.allowed = new Set(allowHosts.map(canonical));
+    this.allowed = new HostList(allowHosts);
   }
 
   /** Gives the addresses of the URL's host. Connect to these: a second look-up may answer otherwise. */
@@ -35,8 +25,7 @@ export class AddressGuard {
 
   /** For a URL whose IP address is already known. */
   requireAllowedAt(url: URL, address: string): void {
-    const isListed = this.allowed.has(hostOf(url)) || this.allowed.has(`${hostOf(url)}:${portOf(url)}`);
-    if (isListed || isPublicAddress(address)) return;
+    if (this.allowed.has(url) || isPublicAddress(address)) return;
     throw new WebError(
       `Refused: ${url.host} is a private or reserved address, not a public one. ` +
         'The operator can allow it in WEB_ALLOW_HOSTS.',
