@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { PAGE_CHARACTERS } from '@world/sdk';
-import { countLines, endOf, findBinary, startOf } from './text';
+import { countLines, endOf, startOf } from './text';
 
 /** More than a screen can show, even in the widest characters. */
 const KEPT_BYTES = PAGE_CHARACTERS * 4;
@@ -10,18 +10,16 @@ export interface Remainder {
   tail: string;
   /** What lies between the part that was taken and the tail. */
   skipped: { bytes: number; lines: number };
-  isBinary: boolean;
 }
 
-/** What stdout or stderr has printed and the agent has not yet seen. Only its end is kept; the rest is counted. */
+/** The text that stdout or stderr has printed and the agent has not yet seen. Only its end is kept; the rest is counted. */
 export class OutputStream {
   private kept: Buffer = NOTHING;
   private bytes = 0;
   private lines = 0;
-  private isBinary = false;
 
   get size(): number {
-    return this.isBinary ? 0 : this.bytes;
+    return this.bytes;
   }
 
   /** Adds bytes, and gives up to `room` characters that can be shown at once. */
@@ -29,18 +27,15 @@ export class OutputStream {
     const waiting = chunk.length < KEPT_BYTES || room > 0 ? Buffer.concat([this.kept, chunk]) : chunk;
     this.bytes += chunk.length;
     this.lines += countLines(chunk);
-    if (room <= 0 || this.isBinary) {
+    if (room <= 0) {
       this.kept = waiting.subarray(-KEPT_BYTES);
       return { text: '', isCut: false };
     }
     // The decoder holds back a character whose last bytes are still to come.
     const decoded = new StringDecoder().write(waiting.subarray(0, KEPT_BYTES));
-    const binaryAt = findBinary(decoded);
-    const readable = binaryAt < 0 ? decoded : decoded.slice(0, binaryAt);
-    const text = startOf(readable, room);
+    const text = startOf(decoded, room);
     const taken = waiting.subarray(0, sourceLength(waiting, text));
-    const isCut = text.length < readable.length;
-    this.isBinary = binaryAt >= 0 && !isCut;
+    const isCut = text.length < decoded.length;
     this.bytes -= taken.length;
     this.lines -= countLines(taken);
     this.kept = waiting.subarray(taken.length).subarray(-KEPT_BYTES);
@@ -49,14 +44,11 @@ export class OutputStream {
 
   /** The last `room` characters at most, once the stream has ended. */
   end(room: number): Remainder {
-    const text = endOf(this.kept.toString(), room);
-    const isBinary = this.isBinary || findBinary(text) >= 0;
-    const tail = isBinary ? '' : text;
+    const tail = endOf(this.kept.toString(), room);
     const before = this.kept.toString().slice(0, tail ? -tail.length : undefined);
     const shown = this.kept.subarray(sourceLength(this.kept, before));
     return {
       tail,
-      isBinary,
       skipped: { bytes: this.bytes - shown.length, lines: this.lines - countLines(shown) },
     };
   }

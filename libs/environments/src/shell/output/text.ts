@@ -1,26 +1,19 @@
 import { stripVTControlCharacters } from 'node:util';
 
 const NEWLINE = 0x0a;
-/** Bytes that were not UTF-8, and control characters that text has no use for. */
 // eslint-disable-next-line no-control-regex
-const UNREADABLE = /[\x00-\x06\x0e-\x1a\x1c-\x1f\x7f\ufffd]/g;
-// eslint-disable-next-line no-control-regex
-const CONTROL = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
-/** Text in a legacy encoding stays below this share of unreadable characters; random bytes reach a half. */
-const BINARY_SHARE = 0.3;
+const CONTROL = /[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 
-/** Where binary data begins, taken as the start of its line; -1 if it is all text. */
-export function findBinary(text: string): number {
-  const first = text.search(UNREADABLE);
-  if (first < 0) return -1;
-  const start = text.lastIndexOf('\n', first) + 1;
-  const share = text.match(UNREADABLE)!.length / (text.length - start);
-  return text.includes('\0') || share > BINARY_SHARE ? start : -1;
+/** Bytes as one character each, so that patterns can search them whatever their encoding. */
+export type ByteString = string;
+
+export function bufferOf(bytes: ByteString): Buffer {
+  return Buffer.from(bytes, 'latin1');
 }
 
-/** Takes out what would drive a terminal. */
+/** Takes out what would drive a terminal, and marks each NUL. */
 export function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(CONTROL, '');
+  return stripVTControlCharacters(text).replace(CONTROL, '').replaceAll('\0', '␀');
 }
 
 /** At most `limit` characters from the start: whole lines where that keeps most of them, and never half a character. */
