@@ -1,12 +1,13 @@
 import type { CommandSpec } from '@world/sdk';
 import { trim } from './characters';
-import { formatCommand, formatWithVariables } from './format';
+import { formatLine, formatWithVariables } from './format';
 import type { ParsedCommand, Template, Templates } from './interpretation';
 import { type Action, type Catalogue, HELP } from './names/catalogue';
 import type { Naming } from './names/find-name';
 import { readScript, type ScriptContext } from './shell/script';
 import { ArgumentReader, type Arguments, argumentsOf } from './syntax/arguments';
 import { Cursor } from './syntax/cursor';
+import { takeLeadingFlags } from './syntax/leading-flags';
 import type { Bounds } from './syntax/unquoted';
 import { joinValues, literalValue, unparsedValue, type Value } from './syntax/value';
 
@@ -62,7 +63,7 @@ export function draftCommand(catalogue: Catalogue, action: Action, naming: Namin
 
 /** The line to send for this command, with its variables still in force. */
 export function lineOf({ command, spec }: Pick<Draft, 'command' | 'spec'>): string {
-  return (command.templates ? formatWithVariables : formatCommand)(command, spec);
+  return (command.templates ? formatWithVariables : formatLine)(command, () => spec);
 }
 
 function readArguments(action: Action, source: Source, at: number): Arguments {
@@ -70,9 +71,12 @@ function readArguments(action: Action, source: Source, at: number): Arguments {
   if (kind !== 'verbatim' && kind !== 'command') {
     return new ArgumentReader(action, new Cursor(source.text, at), source).read();
   }
-  const { text, end, enclosed, unclear, open } = readScript(source.text, at, source);
+  const cursor = new Cursor(source.text, at);
+  const flags = takeLeadingFlags(action, cursor);
+  const { text, end, enclosed, unclear, open } = readScript(source.text, cursor.at, source);
   const args = argumentsOf([literalValue(text, enclosed ? 'single' : undefined)], end);
   return Object.assign(args, {
+    flags,
     unclear,
     openEnded: open,
     wantsHelp: !enclosed && /^(--help|-h)$/.test(text),

@@ -1,31 +1,50 @@
 import { fenced } from '@world/common';
 import type { CommandSpec, FlagSpec } from '@world/sdk';
-import type { CommandCall } from './interpretation';
+import type { CommandCall, ParsedCommand, Pipe } from './interpretation';
 import { startsWithPredicate } from './mentions/sentences';
 import { HELP, OS } from './names/catalogue';
 import { SHOWING_VERBS } from './names/words';
 import { readScript } from './shell/script';
 import { flagSpecOf, isBareLiteral } from './syntax/flag-values';
+import { quoteLiteral } from './syntax/literal-quotes';
 import { holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
 import { wrapperIn } from './syntax/wrapper';
 
 type Grammar = Pick<CommandSpec, 'text' | 'flags'>;
+type Line = CommandCall & Pick<ParsedCommand, 'pipe'>;
+type SpecOf = (call: CommandCall) => Grammar;
+type Write = (text: string) => string;
 
 const PLAIN_WORD = /^[\p{L}\p{N}@_/~](?:[\p{L}\p{N}@_/~.:?=%+#,-]|&(?!&))*(?<![.:?,&])$/u;
 const PLAIN_FLAG = /^(?!help$)[\p{L}\p{N}_$@][\p{L}\p{N}_.-]{0,63}$/iu;
 const VARIABLE_SIGN = /\$(?=[A-Za-z_{])/g;
 
-/** The canonical line of a command, which parses back to the same command. */
-export function formatCommand(call: CommandCall, spec: Grammar): string {
-  return format(call, spec, quote);
+/**
+ * The canonical line of a command, which parses back to the same command. If it has a `pipe`, that is left out, but
+ * its free text is quoted so that the pipe can follow.
+ */
+export function formatCommand(call: Line, spec: Grammar): string {
+  return format(call, spec, quote, call.pipe !== undefined);
+}
+
+/** What follows `formatCommand` for a command with this pipe, such as ` < a | exo create_note > b`. */
+export function formatPipe(pipe: Pipe, specOf: SpecOf): string {
+  return pipeOf(pipe, specOf, quote);
+}
+
+/** A command with its pipe, if it has one. */
+export function formatLine(call: Line, specOf: SpecOf): string {
+  return formatCommand(call, specOf(call)) + (call.pipe ? formatPipe(call.pipe, specOf) : '');
 }
 
 /** The same, for a command whose `$NAME`s are still to be expanded. */
-export function formatWithVariables(call: CommandCall, spec: Grammar): string {
-  return format(call, spec, (text) => {
+export function formatWithVariables(call: Line, specOf: SpecOf): string {
+  const write = (text: string) => {
     const mark = needsTripleQuotes(text) ? '"""' : '"';
     return text.includes('$') ? mark + escape(text) + mark : quote(text);
-  });
+  };
+  const { pipe } = call;
+  return format(call, specOf(call), write, pipe !== undefined) + (pipe ? pipeOf(pipe, specOf, write) : '');
 }
 
 /** Such as `twitter post <text> [--reply_to <value>]`. */
@@ -33,32 +52,55 @@ export function usageOf(environment: string, spec: CommandSpec): string {
   const { text, flags = {} } = spec;
   const names = text?.kind === 'keyed' ? text.name.split(' ') : text ? [text.name] : [];
   const slots = names.map((name) => (text?.optional ? `[${name}]` : `<${name}>`));
+  if (text?.rest) slots.push(`<${text.rest}>`);
   const options = Object.entries(flags)
-    .filter(([name]) => name !== text?.flag)
+    .filter(([name]) => name !== text?.flag && name !== text?.rest)
     .map(([name, flag]) => (flag.required ? flagUsage(name, flag) : `[${flagUsage(name, flag)}]`));
   if (spec.otherFlags === 'accept') options.push('[--<any name> <value>]');
-  return [nameOf(environment, spec.name), ...slots, ...options].join(' ');
+  const words = text?.kind === 'verbatim' ? [...options, ...slots] : [...slots, ...options];
+  return [nameOf(environment, spec.name), ...words].join(' ');
 }
 
-function flagUsage(name: string, { type = 'string', choices }: FlagSpec): string {
+function flagUsage(name: string, { type = 'string', choices, literal }: FlagSpec): string {
+  if (literal) return `--${name} <text>`;
   if (type === 'boolean') return `--${name}`;
   return `--${name} <${choices?.join('|') ?? (type === 'string' ? 'value' : type)}>`;
 }
 
-function format(call: CommandCall, spec: Grammar, write: (text: string) => string): string {
+function pipeOf({ from, into, script, to }: Pipe, specOf: SpecOf, write: Write): string {
+  const path = (text: string) => (/^[\d.,%]+$/.test(text) ? `"${text}"` : write(text));
+  const stages = [
+    ...into.map((call) => format(call, specOf(call), write, true)),
+    ...(script ? [script] : []),
+  ];
+  return [
+    from === undefined ? '' : ` < ${path(from)}`,
+    ...stages.map((stage) => ` | ${stage}`),
+    to ? ` ${to.append ? '>>' : '>'} ${path(to.path)}` : '',
+  ].join('');
+}
+
+function format(call: CommandCall, spec: Grammar, write: Write, isPiped: boolean): string {
   if (call.unparsed) return `${call.environment} ${call.unparsed}`;
+  const { kind, rest, flag: textFlag } = spec.text ?? {};
+  // After unquoted free text, a sign would be more of that text.
+  const writeFree = (text: string) => (isPiped && write(text) === text ? `"${text}"` : write(text));
   const flags = Object.entries(call.flags).map(([name, value]) => {
     const flag = flagSpecOf(spec, name);
     const word = PLAIN_FLAG.test(name) || Object.hasOwn(spec.flags ?? {}, name) ? name : `"${escape(name)}"`;
-    if (flag.type !== 'boolean') return `--${word} ${isBareLiteral(value, flag) ? value : write(value)}`;
-    return value === 'true' ? `--${word}` : `--${word}=${write(value)}`;
+    if (flag.literal) return `${name === rest && call.text ? '' : `--${word} `}${quoteLiteral(value)}`;
+    if (flag.type === 'boolean') return value === 'true' ? `--${word}` : `--${word}=${write(value)}`;
+    if (isBareLiteral(value, flag)) return `--${word} ${value}`;
+    return `--${word} ${(flag.type ?? 'string') === 'string' ? writeFree(value) : write(value)}`;
   });
-  const isLiteral = spec.text?.flag && isBareLiteral(call.text, flagSpecOf(spec, spec.text.flag));
-  const text = call.text ? [isLiteral ? call.text : formatText(call, spec, write)] : [];
-  return [nameOf(call.environment, call.action), ...text, ...flags].join(' ');
+  const isLiteral = textFlag && isBareLiteral(call.text, flagSpecOf(spec, textFlag));
+  const writeText = kind === 'word' || kind === 'url' ? write : writeFree;
+  const text = call.text ? [isLiteral ? call.text : formatText(call, spec, writeText)] : [];
+  const words = kind === 'verbatim' ? [...flags, ...text] : [...text, ...flags];
+  return [nameOf(call.environment, call.action), ...words].join(' ');
 }
 
-function formatText({ action, text }: CommandCall, spec: Grammar, write: (text: string) => string): string {
+function formatText({ action, text }: CommandCall, spec: Grammar, write: Write): string {
   const kind = spec.text?.kind;
   if (kind === 'command') return text;
   if (kind === 'verbatim') return formatVerbatim(text);
@@ -78,7 +120,7 @@ function formatVerbatim(text: string): string {
     const script = readScript(line, 0, { startsCommand: () => true });
     return script.text === text && !script.unclear;
   };
-  const isPlain = !/^(?:--help|-h)$/.test(text) && !isUsageSlot({ text }) && !startsWithPredicate(text);
+  const isPlain = !/^(?:--|-h$)/.test(text) && !isUsageSlot({ text }) && !startsWithPredicate(text);
   const quoted = text.includes('\n')
     ? []
     : ["''", '""', '«»', '「」'].map(([open, close]) => `${open}${text}${close}`);

@@ -1,4 +1,4 @@
-export { formatCommand, usageOf } from './format';
+export { formatCommand, formatLine, formatPipe, usageOf } from './format';
 export * from './input';
 export * from './interpretation';
 export { Interpreter } from './interpreter';

@@ -61,3 +61,6 @@ export type Interpretation =
   | { kind: 'attempt'; environment?: string }
   /** Prose, a quotation, a thought or nothing at all. No model may be asked. */
   | { kind: 'mention' };
+
+/** What the words of a program in a script stand for. `problem` is a sentence for its standard error. */
+export type WordsReading = { command: ParsedCommand } | { problem: string };

@@ -1,6 +1,7 @@
 import type { EnvironmentSpec } from '@world/sdk';
+import { readWords } from './argv';
 import { matchAt, trim } from './characters';
-import type { Interpretation } from './interpretation';
+import type { Interpretation, WordsReading } from './interpretation';
 import { looksLikeAttempt } from './mentions/attempts';
 import { isBackgroundRequest } from './mentions/background';
 import { commandsMeant } from './mentions/context';
@@ -42,6 +43,11 @@ export class Interpreter {
     if (!looksLikeAttempt(this.catalogue, pieces)) return plan(commandsMeant(pieces));
     const first = wordAt(text, 0)?.text ?? '';
     return { kind: 'attempt', environment: this.catalogue.environments.exact(first)?.items[0]?.spec.name };
+  }
+
+  /** For a command that a script runs as a program. Its text may be missing, since it can come from standard input. */
+  interpretWords(argv: readonly string[]): WordsReading {
+    return readWords(this.catalogue, argv);
   }
 
   private interpretExactly(text: string): Interpretation {
