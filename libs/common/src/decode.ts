@@ -1,4 +1,5 @@
 import type * as Encoding from '@exodus/bytes/encoding-lite.js';
+import type * as SingleByte from '@exodus/bytes/single-byte.js';
 import type * as Sniffer from 'encoding-sniffer';
 import type * as Detector from 'jschardet';
 import { createRequire } from 'node:module';
@@ -7,6 +8,9 @@ import { createRequire } from 'node:module';
 const load = createRequire(__filename);
 let encoding: typeof Encoding | undefined;
 const unicode = () => (encoding ??= load('@exodus/bytes/encoding-lite.js') as typeof Encoding);
+const sniffer = () => load('encoding-sniffer') as typeof Sniffer;
+
+export type FileEncoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
 
 /** With a wider choice, a short Windows-1252 text is often taken for another code page. */
 const PAGE_ENCODINGS = ['ascii', 'utf-8', 'windows-1252'];
@@ -20,19 +24,44 @@ const MARKUP_BYTES = 32_768;
  * byte-order mark, the content type, a declaration in HTML or XML, and last from the bytes themselves.
  */
 export function decodeText(bytes: Buffer, contentType?: string): string {
+  return sniffer().decodeBuffer(bytes, sniffing(bytes, contentType));
+}
+
+/** The encoding in which `decodeText` reads a file. Text that is all ASCII may be in any of several. */
+export function encodingOf(bytes: Buffer): FileEncoding {
+  return sniffer().getEncoding(bytes, sniffing(bytes)).toLowerCase() as FileEncoding;
+}
+
+/** A byte-order mark stays in the text, so this also serves for a part of a file. */
+export function decodeAs(encoding: FileEncoding, bytes: Uint8Array): string {
+  return new (unicode().TextDecoder)(encoding, { ignoreBOM: true }).decode(bytes);
+}
+
+/** Gives nothing if the encoding lacks one of the characters. */
+export function encodeAs(encoding: FileEncoding, text: string): Buffer | undefined {
+  if (encoding === 'utf-16be') return Buffer.from(text, 'utf16le').swap16();
+  if (encoding !== 'windows-1252') return Buffer.from(text, encoding);
+  const { windows1252fromString } = load('@exodus/bytes/single-byte.js') as typeof SingleByte;
+  try {
+    return Buffer.from(windows1252fromString(text));
+  } catch {
+    return undefined;
+  }
+}
+
+function sniffing(bytes: Buffer, contentType?: string): Sniffer.SnifferOptions {
   const { chardet } = load('jschardet') as typeof Detector;
-  const { decodeBuffer } = load('encoding-sniffer') as typeof Sniffer;
   const detected = chardet.detect(bytes, {
     includeEncodings: contentType === undefined ? FILE_ENCODINGS : PAGE_ENCODINGS,
     maxBytes: bytes.length + 1,
   });
-  return decodeBuffer(bytes, {
+  return {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType ?? '')?.[1],
     // Other text may quote a `<meta>` tag that is not about itself.
     maxBytes: /html|xml|^$/i.test(contentType ?? 'text/plain') ? MARKUP_BYTES : MARK_BYTES,
     // The two libraries spell `utf-16le` differently.
     defaultEncoding: detected.encoding?.replace('16-', '16') ?? 'utf-8',
-  });
+  };
 }
 
 /** What a program wrote, such as JSON: UTF-8, unless a byte-order mark says UTF-16. As fast as `Buffer.toString`. */

@@ -3,6 +3,7 @@ export * from './deadline';
 export * from './decode';
 export * from './edit-distance';
 export * from './fair-semaphore';
+export * from './keyed-lock';
 export * from './loose-json';
 export * from './reasoning';
 export * from './redactor';

@@ -39,3 +39,10 @@ export function formatDuration(ms: number): string {
   if (seconds < 120) return `${seconds} s`;
   return seconds < 7200 ? `${Math.ceil(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
 }
+
+/** `1 byte`, `12.3 KB`, `256 MB` */
+export function formatSize(bytes: number): string {
+  if (bytes < 1024) return bytes === 1 ? '1 byte' : `${bytes} bytes`;
+  const [unit, size] = bytes < 2 ** 20 ? ['KB', bytes / 1024] : ['MB', bytes / 2 ** 20];
+  return `${Number(size.toFixed(1))} ${unit}`;
+}

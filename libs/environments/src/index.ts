@@ -2,6 +2,7 @@ import type { Settings } from '@world/config';
 import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
 import { createExo } from './exo/exo.environment';
+import { createFile } from './file/file.environment';
 import { createMcpEnvironments } from './mcp/mcp.environment';
 import { createMeme } from './meme/meme.environment';
 import { createSearch } from './search/search.environment';
@@ -19,6 +20,7 @@ export function builtInEnvironments(settings: Settings, store: Store): Environme
     createSydney(settings),
     createMeme(settings, store),
     createTwitter(settings, store),
+    createFile(settings, store),
     ...(settings.shell.sandbox === 'off' ? [] : [createShell(settings, store)]),
   ];
   return [...environments, ...createMcpEnvironments(settings, environments)];

@@ -1,3 +1,5 @@
+export * from './extract/document';
+export * from './extract/kinds';
 export * from './fetch/download';
 export { HostAllowlist } from './fetch/host-allowlist';
 export { parseWebUrl } from './fetch/web-url';

@@ -6,6 +6,8 @@ export class WebError extends Error {
     message: string,
     /** Whether trying again may work, and how long the site asked us to wait. */
     readonly retry: { transient?: boolean; retryAfterMs?: number } = {},
+    /** Names the failures for which a caller has advice of its own. */
+    readonly code?: 'binary' | 'too_large',
   ) {
     super(message);
   }

@@ -2,8 +2,8 @@ import { constants } from 'node:fs';
 import { lstat, open, readdir } from 'node:fs/promises';
 
 /** Even an empty file costs this much, which bounds their number too. */
-const MIN_ENTRY_BYTES = 4096;
-const MAX_DEPTH = 100;
+export const MIN_ENTRY_BYTES = 4096;
+export const MAX_DEPTH = 100;
 const BATCH = 64;
 /** What a command that still runs may cause, by removing or replacing an entry. */
 const VANISHED = ['ENOENT', 'ENOTDIR', 'ELOOP'];

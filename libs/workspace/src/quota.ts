@@ -38,6 +38,18 @@ export class Quota {
       : undefined;
   }
 
+  /** Whether the workspace stays within its limit if it grows by so many bytes. */
+  async hasRoom(path: string, growth: number): Promise<boolean> {
+    const { bytes, isPartial } = await this.usage(path, true, growth);
+    return !isPartial && bytes + growth <= this.limit;
+  }
+
+  /** Takes note of a file that was moved in, which the volume's free space does not show. */
+  add(path: string, growth: number): void {
+    const last = this.counts.get(path);
+    if (last) last.bytes += growth;
+  }
+
   /** Calls `onExceeded` if the workspace grows beyond the limit, until the function that it gives is called. */
   watch(path: string, onExceeded: () => void): () => void {
     const allowed = Math.max(this.limit, this.counts.get(path)?.bytes ?? 0);
@@ -55,13 +67,13 @@ export class Quota {
     };
   }
 
-  private async usage(path: string, mayHaveChanged: boolean): Promise<DiskUsage> {
+  private async usage(path: string, mayHaveChanged: boolean, growth = 0): Promise<DiskUsage> {
     const last = this.counts.get(path);
     const volumeFree = await freeBytes(path);
     const mustCount =
       !last ||
       last.isPartial ||
-      last.bytes + Math.max(0, last.volumeFree - volumeFree) > this.limit ||
+      last.bytes + growth + Math.max(0, last.volumeFree - volumeFree) > this.limit ||
       (mayHaveChanged && last.entries <= FEW_ENTRIES);
     if (mustCount) return this.count(path, volumeFree);
     if (Date.now() - last.at > TRUSTED_MS) {

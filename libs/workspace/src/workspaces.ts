@@ -7,8 +7,8 @@ import { agentOwner, HOME, isRoot, type Workspace } from './workspace';
 
 /** Each agent's folder, and where in it the agent stands. Both are on the volume that the shell workers share. */
 export class Workspaces {
-  private readonly root: string;
-  private readonly borrowed?: Workspace;
+  readonly root: string;
+  readonly borrowed?: Workspace;
 
   constructor(settings: Settings) {
     this.root = resolve(settings.storage.dataDir, 'workspaces');

@@ -1,6 +1,7 @@
 import { decodeText } from '@world/common';
 import type { Extraction, Unreadable } from './extraction';
 import { extractHtml } from './html';
+import { isBinary, isPdf } from './kinds';
 import { extractPdf } from './pdf';
 
 export interface Resource {
@@ -25,7 +26,7 @@ export default async function extract(resource: Resource): Promise<Extraction | 
 
 async function extractByKind({ url, contentType, bytes }: Resource): Promise<Extraction | Unreadable> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (/^\W*%PDF-\d/.test(buffer.toString('latin1', 0, 1024))) return extractPdf(bytes);
+  if (isPdf(buffer)) return extractPdf(bytes);
 
   let text: string;
   try {
@@ -33,19 +34,14 @@ async function extractByKind({ url, contentType, bytes }: Resource): Promise<Ext
   } catch {
     return { problem: 'The page is in a character encoding that browsers no longer read.' };
   }
-  if (isBinary(text.slice(0, 2000))) {
+  if (isBinary(text)) {
     const type = /^[\w.+-]{1,20}\/[\w.+-]{1,80}/.exec(contentType)?.[0] ?? 'unknown type';
     return {
       problem: `That is a binary file (${type}, ${bytes.length} bytes). HTML, PDF, JSON and text can be read.`,
+      code: 'binary',
     };
   }
   return isHtml(text, contentType) ? extractHtml(text, url) : { text };
-}
-
-function isBinary(sample: string): boolean {
-  // eslint-disable-next-line no-control-regex
-  const odd = sample.match(/[\0-\x08\x0e-\x1a\x1c-\x1f]/g) ?? [];
-  return odd.length > Math.max(2, sample.length / 50);
 }
 
 function isHtml(text: string, contentType: string): boolean {

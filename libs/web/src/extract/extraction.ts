@@ -10,4 +10,6 @@ export interface Extraction {
 /** Errors lose their class between threads, so a file that cannot be read is an answer. */
 export interface Unreadable {
   problem: string;
+  /** Set if it is of no kind that can be read, as opposed to a damaged file. */
+  code?: 'binary';
 }

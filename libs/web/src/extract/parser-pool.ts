@@ -44,7 +44,7 @@ export class ParserPool {
     const parse = () =>
       withDeadline({ timeoutMs, late, signal }, ({ signal }) => this.runWithinMemory(resource, signal));
     const outcome = await this.slots.run(account, parse, signal);
-    if ('problem' in outcome) throw new WebError(outcome.problem);
+    if ('problem' in outcome) throw new WebError(outcome.problem, {}, outcome.code);
     return outcome;
   }
 

@@ -35,5 +35,5 @@ export function connectionFailure({ host }: URL, error: unknown): WebError {
 
 export function tooLarge(maxBytes: number): WebError {
   const megabytes = Number((maxBytes / 2 ** 20).toPrecision(3));
-  return new WebError(`The download is too large: the limit is ${megabytes} MB.`);
+  return new WebError(`The download is too large: the limit is ${megabytes} MB.`, {}, 'too_large');
 }

@@ -1,0 +1,72 @@
+import { formatSize } from '@world/common';
+import { aside, CommandError, type CommandInput, type OsContext, type Result } from '@world/sdk';
+import { extractDocument, isBinary, isPdf, WebError } from '@world/web';
+import { MB, type OpenFile } from '@world/workspace';
+import { imageTypeOf } from '../image-type';
+import { hint } from './screen';
+import { inMemory, TextFile } from './text-file';
+
+/** The parser holds a document whole. */
+const MAX_DOCUMENT_MB = 50;
+
+const KINDS: [signature: RegExp, kind: string][] = [
+  [/^25504446/, 'a PDF'],
+  [/^504b0[35]/, 'a zip archive or an Office file'],
+  [/^d0cf11e0/, 'an Office file of the older kind'],
+  [/^1f8b/, 'a gzip archive'],
+  [/^53514c69746520/, 'a SQLite database'],
+];
+
+/** The text of a file: the file itself, or what `web open` would read from it. Nothing if it has none. */
+export async function textIn(
+  file: OpenFile,
+  flags: CommandInput['flags'],
+  { agent, signal }: OsContext,
+): Promise<TextFile | undefined> {
+  const plain = await TextFile.of(file);
+  if (isPlainText(plain)) return plain;
+  const text =
+    flags.raw === 'true' ? undefined : await extract(file, plain.start, { account: agent.account, signal });
+  if (text !== undefined) return TextFile.of(inMemory(Buffer.from(`${text}\n`)));
+  if (flags.lines ?? flags.find)
+    throw new CommandError(`${file.path} is ${kindOf(plain.start)}, and has no lines.`);
+}
+
+export function isPlainText({ start, sample }: TextFile): boolean {
+  return !isPdf(start) && !imageTypeOf(start) && !isBinary(sample);
+}
+
+export async function describeBinary(file: OpenFile): Promise<Result> {
+  const what = `${file.path} is ${kindOf(await file.read(0, 16))} (${formatSize(file.size)}), which cannot be shown as text.`;
+  return {
+    output: aside(`${what} Work on it with a program in the shell, or share it with a person.`),
+    hints: [hint('share', file.path)],
+  };
+}
+
+async function extract(
+  file: OpenFile,
+  start: Buffer,
+  limits: Parameters<typeof extractDocument>[1],
+): Promise<string | undefined> {
+  if (imageTypeOf(start)) return undefined;
+  if (file.size > MAX_DOCUMENT_MB * MB) {
+    if (!isPdf(start)) return undefined;
+    const message = `${file.path} is ${formatSize(file.size)}, and a PDF is read only up to ${MAX_DOCUMENT_MB} MB.`;
+    throw new CommandError(message, { code: 'too_large' });
+  }
+  try {
+    return await extractDocument(await file.read(), limits);
+  } catch (error) {
+    if (!(error instanceof WebError)) throw error;
+    if (error.code !== 'binary')
+      throw new CommandError(`${error.message} For its bytes, pipe it with --raw.`);
+  }
+}
+
+function kindOf(start: Buffer): string {
+  const picture = imageTypeOf(start);
+  if (picture) return `a ${picture.replace('image/', '').toUpperCase()} picture`;
+  const hex = start.toString('hex', 0, 16);
+  return KINDS.find(([signature]) => signature.test(hex))?.[1] ?? 'a binary file';
+}

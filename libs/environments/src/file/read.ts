@@ -1,0 +1,99 @@
+import { formatSize } from '@world/common';
+import { aside, CommandError, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
+import type { AgentFiles, OpenFile } from '@world/workspace';
+import { describeBinary, textIn } from './document';
+import { type NumberedPage, numberedPage } from './numbered-page';
+import { hint, noSuchPage, SOURCE, unusedPage } from './screen';
+import { Selection } from './selection';
+import { isCut, type Source } from './text-file';
+
+type Flags = CommandInput['flags'];
+
+const CHUNK_BYTES = 256 * 1024;
+const CONTEXT_LINES = 10;
+
+export async function read(
+  files: AgentFiles,
+  { text: path, flags }: CommandInput,
+  context: OsContext,
+): Promise<Result> {
+  if (context.piped) return piped(await files.open(path), flags, context);
+  return files.read(path, async (file) => {
+    const text = await textIn(file, flags, context);
+    return text ? shown(file.path, new Selection(text, flags), flags) : describeBinary(file);
+  });
+}
+
+/** The file stays open until its bytes have been taken, or the command is stopped. */
+async function piped(file: OpenFile, flags: Flags, context: OsContext): Promise<Result> {
+  const close = () => void file.close().catch(() => {});
+  context.signal.addEventListener('abort', close);
+  const closing = async function* (bytes: AsyncIterable<Buffer>) {
+    try {
+      yield* bytes;
+    } finally {
+      close();
+    }
+  };
+  try {
+    const text = flags.raw === 'true' ? undefined : await textIn(file, flags, context);
+    const source = text?.source ?? file;
+    const bytes =
+      text && (flags.lines ?? flags.find)
+        ? chosen(new Selection(text, flags))
+        : between(source, 0, source.size);
+    return { bytes: closing(bytes), notice: unusedPage(flags) };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+async function* chosen(selection: Selection): AsyncGenerator<Buffer> {
+  for await (const batch of selection.lines()) {
+    // Only the first line of a batch can have begun in an earlier one, and so be too long to hold.
+    const long = batch[0] && isCut(batch[0]) ? batch.shift() : undefined;
+    if (long) yield* between(selection.file.source, long.start, long.end);
+    if (batch.length > 0) yield Buffer.concat(batch.map(({ bytes }) => bytes));
+  }
+  if (selection.caveat) throw new CommandError(selection.caveat, { code: 'too_large' });
+}
+
+async function* between(source: Source, start: number, end: number): AsyncGenerator<Buffer> {
+  for (let at = start; at < end; at += CHUNK_BYTES) yield source.read(at, Math.min(end, at + CHUNK_BYTES));
+}
+
+async function shown(path: string, selection: Selection, flags: Flags): Promise<Result> {
+  if (selection.file.source.size === 0) return { output: aside(`${path} is empty.`) };
+  const number = Number(flags.page ?? 1);
+  const page = await numberedPage(selection, number);
+  const pageHint = (page: number) => hint('read', path, { ...flags, page: `${page}` });
+  if (number > page.pages) throw noSuchPage(number, page.pages, pageHint(page.pages));
+  const notice = selection.caveat;
+  if (page.rows.length === 0) {
+    const where = flags.lines ? `of those in ${path}` : `of ${path}`;
+    return { output: aside(`No line ${where} holds all of those words.`), notice };
+  }
+
+  const around = `${Math.max(1, page.first - CONTEXT_LINES)}-${page.first + CONTEXT_LINES}`;
+  return {
+    output: [aside(`${path}: ${headingOf(selection, page, number)}`), outside(SOURCE, page.rows.join('\n'))],
+    hints: [
+      ...(number < page.pages ? [pageHint(number + 1)] : []),
+      ...(flags.find ? [hint('read', path, { lines: around })] : []),
+    ],
+    notice,
+  };
+}
+
+function headingOf(
+  { words, total, file }: Selection,
+  { first, last, pages, isCounted }: NumberedPage,
+  number: number,
+): string {
+  const range = first === last ? `line ${first}` : `lines ${first}-${last}`;
+  const lines = words.length > 0 ? `matches in ${range}` : range;
+  const extent = total === undefined ? ` of a ${formatSize(file.source.size)} file` : ` of ${total}`;
+  if (pages === 1) return lines + extent;
+  return `${lines}${extent}, page ${number}${isCounted ? ` of ${pages}` : ' and more follow'}`;
+}

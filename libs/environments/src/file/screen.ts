@@ -1,0 +1,24 @@
+import { CommandError, type CommandInput } from '@world/sdk';
+import { quote, quoteWord } from '../quote';
+
+/** Anyone may have written a file, or chosen its name. */
+export const SOURCE = 'file';
+
+type Flags = CommandInput['flags'];
+
+/** A `file` command for a full path. */
+export function hint(action: string, path: string, flags: Flags = {}): string {
+  const words = Object.entries(flags).map(([name, value]) => {
+    if (name === 'json' || name === 'raw') return value === 'true' ? ` --${name}` : '';
+    return ` --${name} ${quoteWord(value)}`;
+  });
+  return `file ${action} ${/^[\w./-]*\w$/.test(path) ? path : quote(path)}${words.join('')}`;
+}
+
+export function noSuchPage(page: number, pages: number, lastPageHint: string): CommandError {
+  return new CommandError(`There is no page ${page}: it ends at page ${pages}.`, { hints: [lastPageHint] });
+}
+
+export function unusedPage({ page }: Flags): string | undefined {
+  return page && 'A pipe or a redirect gets all pages, so --page was not used.';
+}

@@ -1,0 +1,11 @@
+import type { Limits } from '../limits';
+
+/** The text of a file such as a PDF, as it is read from the web. Fails with a `WebError`, or the signal's reason. */
+export async function extractDocument(
+  bytes: Uint8Array,
+  limits: Pick<Limits, 'account' | 'signal'>,
+): Promise<string> {
+  const { parserPool } = await import('./parser-pool.js');
+  const resource = { url: 'about:blank', contentType: 'application/octet-stream', bytes };
+  return (await parserPool.extract(resource, limits)).text;
+}
