@@ -29,10 +29,11 @@ x-settings: &settings
   SHELL_MAX_PROCESSES:
   SHELL_MEMORY_MB:
   SHELL_NETWORK:
-  SHELL_SANDBOX: ${SHELL_SANDBOX:-virtual}
+  SHELL_SANDBOX: ${SHELL_SANDBOX:-auto}
   SHELL_SHARE_HOURS:
   SHELL_TIMEOUT_SECONDS:
   SHELL_WORKSPACE_MB:
+  WEB_ALLOW_HOSTS:
   WORLD_AUDIT_DAYS:
   WORLD_BODIES_MB:
   WORLD_CONCURRENCY:
@@ -56,8 +57,6 @@ x-world: &world
   cap_drop: [ALL]
   # Longer than WORLD_DRAIN_SECONDS.
   stop_grace_period: 140s
-  ulimits:
-    nofile: 65536
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
@@ -70,12 +69,15 @@ services:
   proxy:
     <<: *service
     image: nginx:stable-alpine
+    # As many open files as the engine allows; a fixed number above that would stop the start. Node does this by itself.
+    entrypoint: [sh, -c, 'ulimit -n "$$(ulimit -Hn)"; exec "$$@"', sh]
     command: [nginx, -e, stderr, -c, /etc/world/nginx.conf]
     user: nginx
     cap_drop: [ALL]
     read_only: true
     tmpfs: [/tmp]
     volumes: ['./deploy/nginx.conf:/etc/world/nginx.conf:ro']
+    # HOST must be an IP address. deploy/init-env.sh mends `localhost`.
     ports: ['${HOST:-127.0.0.1}:${PORT:-3000}:8080']
     networks: [edge]
     depends_on:
@@ -84,8 +86,6 @@ services:
       <<: *checks
       test: [CMD, curl, -fsS, 'http://127.0.0.1:8080/healthz']
     stop_grace_period: 140s
-    ulimits:
-      nofile: 65536
     mem_limit: 512m
     pids_limit: 64
 
@@ -96,6 +96,7 @@ services:
       <<: *settings
       HOST: 0.0.0.0
       PORT: '3000'
+      WORLD_PUBLISHED_AT: ${HOST:-127.0.0.1}:${PORT:-3000}
       WORLD_INTERFACE_KEY: ${WORLD_INTERFACE_KEY:?run sh deploy/init-env.sh}
       WORLD_ADMIN_KEY: ${WORLD_ADMIN_KEY:?run sh deploy/init-env.sh}
     volumes: [*plugins]
@@ -127,6 +128,8 @@ services:
         target: /app/mcp.json
         read_only: true
     networks: [data, outside, browser]
+    # For a model or another server on the machine itself.
+    extra_hosts: ['host.docker.internal:host-gateway']
     healthcheck: *worker-check
     deploy:
       replicas: 2
@@ -135,10 +138,23 @@ services:
 
   shell-worker:
     <<: *world
+    build:
+      context: .
+      target: shell
+      args: [SHELL_PACKAGES]
     command: [world, worker, --queues, shell]
+    # What bubblewrap needs. deploy/virtual.yml takes it back.
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=./deploy/seccomp.json
+      # Docker's AppArmor profile forbids every mount, and its masked paths forbid a fresh /proc.
+      - apparmor=unconfined
+      - systempaths=unconfined
     environment:
       <<: *settings
       WORLD_WORKER_PORT: '3001'
+      # deploy/shell-network.yml adds a route.
+      SHELL_WORKER_ROUTE: none
     volumes: [*plugins, 'workspaces:/data']
     networks: [data]
     healthcheck: *worker-check

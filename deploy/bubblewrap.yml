@@ -1,11 +1,9 @@
-# Real programs in `shell run`, at the price of Docker's own confinement of the shell worker:
-#   docker compose -f docker-compose.yml -f deploy/bubblewrap.yml up
+# Insists on bubblewrap, and filters none of the shell worker's system calls. The stack does not need this file
+# unless deploy/seccomp.json is too narrow for your programs:
+#   docker compose -f docker-compose.yml -f deploy/bubblewrap.yml up -d
 services:
   shell-worker:
     environment:
       SHELL_SANDBOX: bubblewrap
-    security_opt:
-      # Docker's profiles forbid new namespaces and mounts, and its masked paths forbid a fresh /proc.
-      - seccomp=unconfined
-      - apparmor=unconfined
-      - systempaths=unconfined
+    # Added to the stack's own list, where Compose refuses a repeat. The engine takes the last `seccomp`.
+    security_opt: [seccomp=unconfined]

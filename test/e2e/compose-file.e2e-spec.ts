@@ -50,6 +50,11 @@ describe('deploy/init-env.sh', () => {
     ]);
   });
 
+  it('refuses a HOST that Docker cannot publish on', async () => {
+    writeFileSync(envFile, 'HOST=world.example');
+    expect(await project.initEnv()).toMatchObject({ code: 1, stderr: expect.stringContaining('IP address') });
+  });
+
   it('leaves a UTF-16 file alone and says why', async () => {
     writeFileSync(envFile, 'PORT=4000', 'utf16le');
     expect(await project.initEnv()).toMatchObject({ code: 1, stderr: expect.stringContaining('UTF-16') });
@@ -118,19 +123,60 @@ describeWith('compose')('docker-compose.yml', () => {
     });
   });
 
-  it('uses the virtual sandbox, and loosens only the shell worker for bubblewrap', async () => {
-    writeEnv(SECRETS);
-    const plain = (await project.config()).services;
-    const loosened = (await project.config('-f', 'docker-compose.yml', '-f', 'deploy/bubblewrap.yml'))
-      .services;
-    expect(JSON.stringify(plain)).not.toContain('unconfined');
-    expect(plain['shell-worker'].environment.SHELL_SANDBOX).toBe('virtual');
-    expect(loosened).toMatchObject({
-      ...plain,
-      'shell-worker': {
-        environment: { SHELL_SANDBOX: 'bubblewrap' },
-        security_opt: expect.arrayContaining(['seccomp=unconfined']),
-      },
+  describe('with nothing but its secrets', () => {
+    const servicesWith = async (...files) =>
+      (await project.config(...['docker-compose.yml', ...files].flatMap((file) => ['-f', file]))).services;
+    let plain;
+
+    beforeAll(async () => {
+      writeEnv(SECRETS);
+      plain = await servicesWith();
     });
+
+    it('loosens only the shell worker, which stays unprivileged, filtered and off the outside', () => {
+      const { 'shell-worker': shell, ...others } = plain;
+      expect(JSON.stringify(others)).not.toMatch(/unconfined|seccomp|"target":"shell"/);
+      expect(shell).toMatchObject({
+        build: { target: 'shell' },
+        cap_drop: ['ALL'],
+        environment: { SHELL_SANDBOX: 'auto', SHELL_WORKER_ROUTE: 'none' },
+        security_opt: expect.arrayContaining(['no-new-privileges:true', 'seccomp=./deploy/seccomp.json']),
+      });
+      expect(Object.keys(shell.networks)).toEqual(['data']);
+    });
+
+    it('asks for no number of open files, which an engine may refuse', () => {
+      expect(Object.values(plain).filter(({ ulimits }) => ulimits)).toEqual([]);
+    });
+
+    it.each([
+      [
+        'bubblewrap',
+        {
+          environment: { SHELL_SANDBOX: 'bubblewrap' },
+          security_opt: expect.arrayContaining(['seccomp=unconfined', 'systempaths=unconfined']),
+        },
+      ],
+      ['virtual', { environment: { SHELL_SANDBOX: 'virtual' }, security_opt: ['no-new-privileges:true'] }],
+      ['shell-network', { environment: { SHELL_WORKER_ROUTE: 'outside' }, networks: { outside: null } }],
+    ])('changes only the shell worker with deploy/%s.yml', async (name, shell) => {
+      expect(await servicesWith(`deploy/${name}.yml`)).toMatchObject({ ...plain, 'shell-worker': shell });
+    });
+  });
+
+  it.each([
+    ['', '127.0.0.1', 'http://127.0.0.1:3000'],
+    ['HOST=localhost\nPORT=4000', '127.0.0.1', 'http://127.0.0.1:4000'],
+    ['HOST=0.0.0.0\nPORT=4000', '0.0.0.0', 'http://127.0.0.1:4000'],
+    ['HOST=192.0.2.7', '192.0.2.7', 'http://192.0.2.7:3000'],
+    ['HOST=[::1]', '::1', 'http://[::1]:3000'],
+    ['PORT=4000\nWORLD_PUBLIC_URL=https://world.example', '127.0.0.1', 'https://world.example'],
+  ])('with %j publishes on %s, and links to %s', async (lines, address, link) => {
+    writeFileSync(envFile, lines);
+    await project.initEnv();
+    const { proxy, gateway } = (await project.config()).services;
+    expect(proxy.ports).toMatchObject([{ host_ip: address }]);
+    const given = Object.entries(gateway.environment).filter(([, value]) => value !== null);
+    expect(new Settings(Object.fromEntries(given)).server.linkUrl).toBe(link);
   });
 });

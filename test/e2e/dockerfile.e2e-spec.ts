@@ -2,7 +2,7 @@ import { Child } from '@test/support/child';
 import { linkPackages, npmEnv, readJson } from '@test/support/files';
 import { makeTempDir, removeDir } from '@test/support/temp';
 import { ROOT } from '@test/support/world';
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 const linesOf = (file) =>
@@ -54,35 +54,45 @@ describe('the Dockerfile', () => {
     if ((await step.exited).code !== 0) throw new Error(step.output);
   }
 
-  /** Follows the steps in plain folders, one for each stage, and gives the last stage. */
+  /** Follows the steps in plain folders, one for each stage, and gives the stages by name. */
   async function build() {
-    const image = { env: {} };
+    const stages = {};
+    let image;
     for (const [instruction, ...words] of linesOf('Dockerfile').map((line) => line.split(/\s+/))) {
-      if (instruction === 'FROM') mkdirSync((image.dir = join(dir, words[2] ?? 'image')));
+      if (instruction === 'FROM') {
+        const [parent, , name = 'last'] = words;
+        image = stages[name] = { env: {}, ...structuredClone(stages[parent]), dir: join(dir, name) };
+        mkdirSync(image.dir);
+      }
       if (instruction === 'COPY') copy(words, image.dir);
       if (instruction === 'RUN' && words[0] === 'npm') await run(words, image.dir);
-      if (words.includes('ln')) image.program = join(image.dir, words.at(-2).replace(/^\/app\//, ''));
+      if (words.includes('ln')) image.program = words.at(-2).replace(/^\/app\//, '');
+      if (words.includes('python3')) image.hasPython = true;
       if (instruction === 'ENV') {
         Object.assign(image.env, Object.fromEntries(words.map((word) => word.split('='))));
       }
       if (instruction === 'USER') [image.user] = words;
       if (instruction === 'CMD') image.command = JSON.parse(words.join(' '));
     }
-    return image;
+    return stages;
   }
 
   it('builds, in a clean folder, a gateway that works without sources or development tools', async () => {
     copyContext();
-    const image = await build();
+    const { last: image, shell } = await build();
+    const program = join(image.dir, image.program);
     expect(image.user).toBe('node');
+    expect(shell).toMatchObject({ user: 'node', env: image.env, program: image.program, hasPython: true });
+    expect(readdirSync(shell.dir)).toEqual(readdirSync(image.dir));
+    expect(image.hasPython).toBeUndefined();
     for (const path of ['apps', 'node_modules/jest']) expect(existsSync(join(image.dir, path))).toBe(false);
 
     const local = { HOST: '127.0.0.1', PORT: '0', WORLD_DATA_DIR: join(dir, 'data') };
     const options = { cwd: image.dir, env: { PATH: process.env.PATH, ...image.env, ...local } };
-    const gateway = new Child(image.program, image.command.slice(1), options);
+    const gateway = new Child(program, image.command.slice(1), options);
     try {
       [, options.env.WORLD_URL] = await gateway.waitFor(/listening on (http:\/\/[\d.:]+)/);
-      const result = await new Child(image.program, ['run', 'shell run echo $((6 * 7))'], options).exited;
+      const result = await new Child(program, ['run', 'shell run echo $((6 * 7))'], options).exited;
       expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining('42') });
     } finally {
       await gateway.stop('SIGKILL');

@@ -84,7 +84,33 @@ describe('world doctor', () => {
     }
   });
 
+  it("reports the running gateway's sandbox, and not the one that it would get itself", async () => {
+    const world = await startWorld({ env: { SHELL_SANDBOX: 'auto', PATH: '' } });
+    try {
+      await world.gateways[0].waitFor(/as a fallback.*bwrap is not on the PATH/);
+      const table = await tableOf(world.cli(['doctor'], { SHELL_SANDBOX: 'virtual' }));
+      expect(table).toMatchObject({
+        code: 0,
+        'shell sandbox': expect.stringMatching(/^warning: In use: virtual.*fallback.*not on the PATH/),
+      });
+    } finally {
+      await world.close();
+    }
+  });
+
   describeWith('redis')('with Redis', () => {
+    it('passes on what the shell workers say, with no gateway to ask', async () => {
+      const world = await startWorld({ redis: true, workers: 0 });
+      try {
+        const env = { SHELL_ALLOW_HOSTS: 'pypi.example', SHELL_WORKER_ROUTE: 'none' };
+        await world.addWorker(['--queues', 'shell'], env);
+        const table = await tableOf(world.cli(['doctor'], { WORLD_INTERFACE_KEY: '' }));
+        expect(table['shell sandbox']).toMatch(/^warning: In use: .*deploy\/shell-network\.yml/);
+      } finally {
+        await world.close();
+      }
+    });
+
     it('says whether there are workers, and for which queues', async () => {
       const world = await startWorld({ redis: true, workers: 0 });
       try {

@@ -3,5 +3,5 @@ import type { ImageRepository } from '@world/store';
 
 /** Where stored pictures are served. A worker has no address of its own, so it takes the one that a gateway announced. */
 export async function gatewayUrl({ server, jobs }: Settings, images: ImageRepository): Promise<string> {
-  return server.publicUrl ?? (jobs.redisUrl && (await images.gatewayUrl())) ?? server.localUrl;
+  return server.publicUrl ?? (jobs.redisUrl && (await images.gatewayUrl())) ?? server.linkUrl;
 }

@@ -11,6 +11,8 @@ import { createSydney } from './sydney/sydney.environment';
 import { createTwitter } from './twitter/twitter.environment';
 import { createWeb } from './web/web.environment';
 
+export { SANDBOX_CHECK, sandboxReportIn } from './shell/sandbox-report';
+
 /** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
 export function builtInEnvironments(settings: Settings, store: Store): Environment[] {
   const environments = [

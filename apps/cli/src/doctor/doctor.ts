@@ -1,12 +1,12 @@
 import { Settings } from '@world/config';
-import type { Check } from '@world/sdk';
 import { printJson, printTable } from '../output/print';
 import { checkDatabase } from './database.check';
 import { checkBuiltIns, checkPlugins } from './environment.checks';
-import { examine, failing } from './examine';
+import { examine, failing, type Row } from './examine';
 import { checkGateway, checkKey } from './gateway.checks';
 import { checkModel, type Role, WITHOUT_MODEL } from './model.check';
 import { checkRedis } from './redis.check';
+import { checkRunningShell } from './shell.check';
 import { checkWorkers } from './workers.check';
 
 /** Prints the table, and gives 1 if anything is failing. What is merely not set up is no fault. */
@@ -29,9 +29,10 @@ export async function doctor(json?: boolean): Promise<number> {
   return checks.some(({ state }) => state === 'failing') ? 1 : 0;
 }
 
-async function runChecks(settings: Settings): Promise<Check[]> {
+async function runChecks(settings: Settings): Promise<Row[]> {
   const roles = Object.keys(WITHOUT_MODEL) as Role[];
-  const checks = await Promise.all([
+  const [shell, ...checks] = await Promise.all([
+    checkRunningShell(settings),
     examine('gateway', (signal) => checkGateway(settings, signal)),
     examine('agent key', (signal) => checkKey(settings, 'agent', signal)),
     examine('admin key', (signal) => checkKey(settings, 'admin', signal)),
@@ -43,5 +44,6 @@ async function runChecks(settings: Settings): Promise<Check[]> {
     checkBuiltIns(settings).catch((error) => [{ subject: 'environments', ...failing(error) }]),
     checkPlugins(settings).catch((error) => [{ subject: 'plugins', ...failing(error) }]),
   ]);
-  return checks.flat();
+  // What would run here says nothing of a shell that runs elsewhere.
+  return checks.flat().map((check) => (check.subject === shell?.subject ? shell : check));
 }

@@ -1,8 +1,10 @@
 import { messageOf, withDeadline } from '@world/common';
 import type { Check } from '@world/sdk';
 
-const TIMEOUT_SECONDS = 15;
+export const TIMEOUT_SECONDS = 15;
 
+/** A `warning` does not change the exit code. */
+export type Row = Omit<Check, 'state'> & { state: Check['state'] | 'warning' };
 export type Finding = Omit<Check, 'subject'>;
 
 export const ok = (detail: string): Finding => ({ state: 'ok', detail });

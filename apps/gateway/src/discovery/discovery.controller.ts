@@ -42,6 +42,9 @@ export class DiscoveryController {
         effect: spec.effect,
         flags: Object.keys(spec.flags ?? {}),
       })),
+      environments: catalogue.environments
+        .filter(({ name }) => allowed.some(({ environment }) => environment === name))
+        .map(({ name, summary, details }) => ({ name, summary, details })),
     };
   }
 }

@@ -11,18 +11,30 @@ export class ServerSettings {
   @Address('WORLD_URL') url?: string;
   /** Where the outside finds the gateway, for links to stored pictures. */
   @Address('WORLD_PUBLIC_URL') publicUrl?: string;
+  /** The `host:port` that a container's port is published on. The compose file sets it. */
+  @Text('WORLD_PUBLISHED_AT') publishedAt?: string;
   /** The large request bodies that one gateway holds at once. */
   @Integer('WORLD_BODIES_MB', 64, 1_000_000) bodiesMb = 128;
   @Choice('LOG_LEVEL', LOG_LEVELS) logLevel: (typeof LOG_LEVELS)[number] = 'info';
 
   /** The gateway's address as seen from its own machine. */
   get localUrl(): string {
-    const host = ['0.0.0.0', '::'].includes(this.host) ? '127.0.0.1' : this.host;
-    return `http://${host.includes(':') ? `[${host}]` : host}:${this.port}`;
+    return urlOf(this.host, this.port);
+  }
+
+  /** The gateway's address for links that people follow. */
+  get linkUrl(): string {
+    const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(this.publishedAt ?? '') ?? [];
+    return this.publicUrl ?? (host ? urlOf(host, Number(port)) : this.localUrl);
   }
 
   problems(): string[] {
     const same = this.agentKey !== undefined && this.agentKey === this.adminKey;
     return same ? ['WORLD_ADMIN_KEY must differ from WORLD_INTERFACE_KEY.'] : [];
   }
+}
+
+function urlOf(listensOn: string, port: number): string {
+  const host = ['0.0.0.0', '::'].includes(listensOn) ? '127.0.0.1' : listensOn;
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
 }

@@ -10,6 +10,8 @@ export class ShellSettings {
   @Choice('SHELL_NETWORK', ['off', 'on']) network: 'off' | 'on' = 'off';
   /** What a sandbox may reach while `network` is off. */
   @List('SHELL_ALLOW_HOSTS', 'host, host:port or *.domain', /^(\*\.)?[^\s/*@]+$/) allowHosts: string[] = [];
+  /** `none` where the worker itself cannot reach the outside. The compose files set it. */
+  @Choice('SHELL_WORKER_ROUTE', ['outside', 'none']) workerRoute: 'outside' | 'none' = 'outside';
   /** The OS commands that one script may start, with those of the scripts that it starts. */
   @Integer('SHELL_MAX_COMMANDS', 0, 1_000_000) maxCommands = 1000;
   /** How long a link from `file share` works. */
