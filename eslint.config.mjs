@@ -30,7 +30,8 @@ const ROOMS = {
   policy: ['catalogue'],
   worker: ['catalogue', 'screen'],
   lifecycle: ['catalogue', 'policy', 'worker', 'telemetry'],
-  builtins: ['catalogue', 'policy', 'lifecycle', 'screen'],
+  subcommands: ['catalogue', 'policy', 'worker', 'lifecycle', 'screen'],
+  builtins: ['catalogue', 'policy', 'worker', 'lifecycle', 'screen'],
   turn: ['catalogue', 'policy', 'lifecycle', 'builtins', 'screen', 'telemetry'],
 };
 const WITHOUT_NEST = ['common', 'http', 'client', 'sdk', 'interpreter', 'llm', 'web', 'agents'];

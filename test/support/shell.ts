@@ -26,11 +26,10 @@ export async function openShell(env, { workspace, variables = {} } = {}) {
         if (!output.aside) content += output.text;
         onText?.(printed);
       };
-      const result = await shell.run(text, new Map(Object.entries(variables)), {
-        agent: { id: agent },
-        signal,
-        write,
-      });
+      const result = await shell.run(
+        { command: text, variables: new Map(Object.entries(variables)) },
+        { agent: { id: agent }, signal, write, programs: { names: async () => [] }, showProgress() {} },
+      );
       return { ...result, printed, content };
     },
   };

@@ -7,6 +7,10 @@ export interface JobControls {
   signal: AbortSignal;
   /** Absent when nobody wants live output. */
   emit?: (chunk: OutputChunk) => void;
+  /** Lets the next job with its `serialKey` start, and gives up its slot if there is room beside the slots. */
+  endTurn?: () => void;
+  /** A line for the agent, to go with the outcome if the job runs. */
+  notice?: string;
 }
 
 /** May be given the same job again after a worker died, or at an operator's wish. */
@@ -27,6 +31,10 @@ export interface QueueLimits {
   totalConcurrency?: number;
   /** Jobs started per period in all processes. */
   rate?: Rate;
+  /** Jobs of this process's other queues wait for its jobs, so a drain closes it after those. */
+  drainsLast?: boolean;
+  /** No other process will ever take it, so nothing of it is kept. */
+  isTemporary?: boolean;
 }
 
 /** The worker's side of the queues. */
@@ -36,7 +44,7 @@ export abstract class Consumer {
   /** Rejects with `QueueUnavailableError` unless jobs can be taken now. */
   abstract requireReady(): Promise<void>;
 
-  /** Resolves when the jobs that no other process could take over have ended. */
+  /** Resolves when the jobs that no other process could take over have ended. Those that have ended their turn are stopped. */
   abstract drain(): Promise<void>;
 
   abstract close(): Promise<void>;

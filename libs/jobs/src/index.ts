@@ -7,5 +7,6 @@ export * from './in-process/in-process-jobs';
 export * from './job';
 export * from './outcome';
 export * from './invocation';
+export { SHUTTING_DOWN } from './running-jobs';
 export type { BullmqDispatcher } from './bullmq/bullmq-dispatcher';
 export * from './bullmq/open';

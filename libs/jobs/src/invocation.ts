@@ -11,9 +11,12 @@ export interface BudgetCharge {
 /** The command that started another, and what it lets that one start in turn. */
 export interface Parent {
   id: string;
-  /** How many commands stand above the one that it started. */
+  /** How many scripts stand above the one that it started. */
   depth: number;
-  allowance: number;
+  /** Default: `SHELL_MAX_COMMANDS`. */
+  allowance?: number;
+  /** For each queue whose turn is held above it: the queue of the worker that holds it, where no turn is needed. */
+  turns?: Record<string, string>;
 }
 
 /** One run of one command: what a job carries. It is stored, so fields may only be added, and only optional ones. */
@@ -27,6 +30,8 @@ export interface Invocation {
   /** If that is not the environment's name. */
   queue?: string;
   input: CommandInput;
+  /** The commands of a line with pipes. */
+  stages?: (CommandInput & { environment: string; action: string })[];
   stdin?: ContentRef;
   /** Its whole content is wanted, in `Outcome.content`. */
   piped?: boolean;
@@ -42,7 +47,7 @@ export interface Invocation {
   claimed: boolean;
   /** What the key's `allow` must still match when it starts. Unset if no scope applies to it. */
   scopeNames?: readonly string[];
-  /** It was sent with `jobs start`. */
+  /** It was sent with `jobs start`, or with its flag for that. */
   background?: boolean;
   /** An operator has released it. */
   approved?: boolean;

@@ -43,6 +43,7 @@ export type Ending = { outcome: Outcome } | { loss: Loss };
 
 export interface JobSubscriber {
   onOutput?(chunk: OutputChunk): void;
+  onTurnEnded?(): void;
   /** Called once. */
   onEnd(ending: Ending): void;
 }

@@ -1,6 +1,12 @@
 import type { CommandSpec, Passage } from '@world/sdk';
 import type { ContentRef } from './content';
 
+/** A job that goes on, or that waits for an operator. */
+export interface Pending {
+  id: string;
+  isHeld: boolean;
+}
+
 /** How a command ended, as data. It is stored, so fields may only be added, and only optional ones. */
 export interface Outcome {
   status: 'ok' | 'error' | 'denied' | 'unknown';
@@ -14,7 +20,7 @@ export interface Outcome {
   /** All of the content of a command that was piped. `output` then holds only its beginning. */
   content?: ContentRef;
   /** A job that has not ended, and that this command stands for. The agent sees the status `pending`. */
-  pending?: { id: string; isHeld: boolean };
+  pending?: Pending;
   exitCode?: number;
   /** A last line about how it went. */
   notice?: string;
@@ -24,6 +30,8 @@ export interface Outcome {
   /** It was stopped before its code began. */
   neverRan?: boolean;
   tokens?: number;
+  /** How many commands it started as programs, with those that they started. */
+  started?: number;
   /** How long it sat in its queue. Not stored. */
   waitedMs?: number;
   /** The ledger holds it already. Not stored. */

@@ -14,26 +14,54 @@ export class Slots {
   private readonly bySerialKey = new Counts();
   /** The number of each group's latest start. */
   private readonly turns = new LRUCache<string, number>({ max: 1000 });
+  private readonly turnEnders = new Map<Candidate, () => void>();
   private starts = 0;
+  /** Jobs that run on without a slot. */
+  private beside = 0;
 
   constructor(private readonly limits: QueueLimits) {}
 
   free(kind: SlotKind): number {
     const { concurrency, spare = 0, totalConcurrency = Infinity } = this.limits;
     const ofKind = (kind === 'regular' ? concurrency : spare) - this.taken[kind];
-    return Math.min(ofKind, totalConcurrency - this.taken.regular - this.taken.spare);
+    return Math.min(ofKind, totalConcurrency - this.taken.regular - this.taken.spare - this.beside);
   }
 
-  /** Gives the function that frees the slot. */
-  take(kind: SlotKind, { group = '', serialKey }: Candidate): () => void {
+  /**
+   * Gives the function that frees the slot. A job that ends its turn frees it early, unless `concurrency` jobs are
+   * running beside the slots already.
+   */
+  take(kind: SlotKind, job: Candidate): () => void {
+    const { group = '', serialKey } = job;
+    let [hasSlot, hasTurn] = [true, true];
     const count = (change: number) => {
       this.taken[kind] += change;
       this.byGroup.add(group, change);
-      if (serialKey) this.bySerialKey.add(serialKey, change);
+    };
+    const leaveTurn = () => {
+      if (serialKey && hasTurn) this.bySerialKey.add(serialKey, -1);
+      hasTurn = false;
     };
     count(1);
+    if (serialKey) this.bySerialKey.add(serialKey, 1);
     this.turns.set(group, ++this.starts);
-    return () => count(-1);
+    this.turnEnders.set(job, () => {
+      leaveTurn();
+      if (!hasSlot || this.beside >= this.limits.concurrency) return;
+      hasSlot = false;
+      this.beside++;
+      count(-1);
+    });
+    return () => {
+      this.turnEnders.delete(job);
+      leaveTurn();
+      if (hasSlot) count(-1);
+      else this.beside--;
+    };
+  }
+
+  endTurn(job: Candidate): void {
+    this.turnEnders.get(job)?.();
   }
 
   /**

@@ -6,6 +6,7 @@ import { BuiltinsModule, createCorrector } from './builtins';
 import { CatalogueModule, type EnvironmentFactory, type LoadedPlugin } from './catalogue';
 import { JobProcessor, LifecycleModule } from './lifecycle';
 import { PolicyModule } from './policy';
+import { createPipes, SubcommandsModule } from './subcommands';
 import { TelemetryModule } from './telemetry';
 import { JOB_PROCESSOR, QUEUE_CHOICE, type QueueChoice, QueueWorkers, WorkerModule } from './worker';
 
@@ -19,7 +20,7 @@ export interface OsOptions {
 }
 
 /** What gateways and workers both stand on. Either can start commands. */
-@Module({ imports: [BuiltinsModule, ...SHARED], exports: SHARED })
+@Module({ imports: [BuiltinsModule, SubcommandsModule, ...SHARED], exports: SHARED })
 export class OsModule implements OnApplicationShutdown {
   constructor(private readonly store: Store) {}
 
@@ -49,6 +50,7 @@ export class OsModule implements OnApplicationShutdown {
     const environments = (_: Settings, store: Store) => [
       ...builtIn(settings, store),
       createCorrector(settings),
+      createPipes(),
     ];
     const imports = [CatalogueModule.forRoot(environments, plugins)];
     return { module: OsModule, global: true, imports, providers, exports: providers };

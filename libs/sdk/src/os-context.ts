@@ -56,13 +56,13 @@ export interface OsContext extends CommandContext {
   files: Files;
   /** For a command that declares `startsCommands`. */
   programs: Programs;
-  /** Sets what `jobs show` adds to the output so far while it runs. `render` is called about once a second. */
-  showProgress(render: () => Output): void;
+  /** Sets what `jobs show` adds to the output so far while it runs. `render` is called twice a second. */
+  showProgress: (render: () => Output) => void;
   /** Lets the agent's next `serial` command start, while this one goes on. A worker that shuts down does not wait for it. */
-  endTurn(): void;
+  endTurn: () => void;
   /**
    * Sends the agent's later `serial` commands to this worker, until the function that it gives is called. If the
    * worker is gone before that, the next of them shows `lossNotice`.
    */
-  pin(lossNotice: string): Promise<() => Promise<void>>;
+  pin: (lossNotice: string) => Promise<() => Promise<void>>;
 }

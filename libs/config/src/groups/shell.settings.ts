@@ -5,8 +5,7 @@ const SANDBOXES = ['auto', 'bubblewrap', 'virtual', 'off'] as const;
 export class ShellSettings {
   @Choice('SHELL_SANDBOX', SANDBOXES) sandbox: (typeof SANDBOXES)[number] = 'auto';
   @Decimal('SHELL_TIMEOUT_SECONDS', 0.1, 86_400) timeoutSeconds = 60;
-  /** For a command that asks for longer, or that nobody waits for. */
-  @Decimal('SHELL_JOB_SECONDS', 0.1, 604_800) jobSeconds = 3600;
+  @Decimal('SHELL_JOB_SECONDS', 0.1, 604_800) givenJobSeconds?: number;
   @Choice('SHELL_NETWORK', ['off', 'on']) network: 'off' | 'on' = 'off';
   /** What a sandbox may reach while `network` is off. */
   @List('SHELL_ALLOW_HOSTS', 'host, host:port or *.domain', /^(\*\.)?[^\s/*@]+$/) allowHosts: string[] = [];
@@ -28,4 +27,9 @@ export class ShellSettings {
   workspace?: string;
   /** The data folder that this run has set aside for a temporary one. It stays hidden in `workspace`. */
   usualDataDir?: string;
+
+  /** For a command that asks for longer, or that nobody waits for. */
+  get jobSeconds(): number {
+    return this.givenJobSeconds ?? Math.max(3600, this.timeoutSeconds);
+  }
 }

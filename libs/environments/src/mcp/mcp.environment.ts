@@ -16,7 +16,9 @@ export function createMcpEnvironments(
 ): Environment[] {
   const path = settings.os.mcpConfig;
   const configs = path ? readServerConfigs(path) : [];
-  const taken = [...RESERVED, ...builtIn.flatMap(({ name, aliases = [] }) => [name, ...aliases])];
+  // An environment with a queue of another name steps aside for a server.
+  const fixed = builtIn.filter(({ queue }) => !queue);
+  const taken = [...RESERVED, ...fixed.flatMap(({ name, aliases = [] }) => [name, ...aliases])];
   return configs.map((config) => {
     let { name } = config;
     // The file also serves other programs, so a server named `search` gives way instead of stopping the start.

@@ -1,5 +1,5 @@
 import type { Settings } from '@world/config';
-import type { Check, Environment } from '@world/sdk';
+import type { Check, Environment, OsContext } from '@world/sdk';
 import type { Store } from '@world/store';
 import { SPARE_SANDBOXES } from './sandbox';
 import type { Shell } from './shell';
@@ -29,17 +29,30 @@ export function createShell(settings: Settings, store: Store): Environment {
         summary: 'Run a bash command in your workspace',
         details: 'Everything after "run" goes to bash as it is, with its pipes, quotes and further lines.',
         text: { name: 'command', kind: 'verbatim' },
+        flags: {
+          timeout: { summary: 'Seconds that it may take. Put it before the command', type: 'number' },
+          background: { summary: 'Run it beside your later commands, as a server needs', type: 'boolean' },
+        },
         example: 'shell run ls -la',
         effect: 'write',
         serial: true,
-        timeoutSeconds: settings.shell.timeoutSeconds + GRACE_SECONDS,
-        validate: ({ text }) =>
-          text.includes('\0')
+        stdin: true,
+        startsCommands: true,
+        backgroundFlag: 'background',
+        timeoutSeconds: Math.max(settings.shell.timeoutSeconds, settings.shell.jobSeconds) + GRACE_SECONDS,
+        validate({ text, flags }) {
+          if (Number(flags.timeout) <= 0) return '--timeout must be more than 0 seconds.';
+          return text.includes('\0')
             ? "A command cannot hold a NUL character. Print one with printf '\\0'."
-            : undefined,
-        async run({ text }, context) {
+            : undefined;
+        },
+        async run({ text, flags }, context: OsContext) {
           const [shell, variables] = await Promise.all([open(), store.variables.all(context.agent.id)]);
-          return shell.run(text, variables, context);
+          const seconds = flags.timeout === undefined ? undefined : Number(flags.timeout);
+          return shell.run(
+            { command: text, variables, seconds, isBeside: flags.background === 'true' },
+            context,
+          );
         },
       },
     ],

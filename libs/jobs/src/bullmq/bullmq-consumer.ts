@@ -6,6 +6,7 @@ import { once } from 'node:events';
 import type { Consumer, JobHandler, QueueLimits } from '../consumer';
 import type { OutputChunk } from '../job';
 import { contentOf, type Outcome } from '../outcome';
+import { RunningJobs } from '../running-jobs';
 import { FairWorker } from './fair-worker';
 import { startHeartbeat } from './heartbeat';
 import { takeLease } from './lease';
@@ -22,6 +23,10 @@ const WORKER_OPTIONS = {
   removeOnComplete: KEPT,
   removeOnFail: KEPT,
 };
+const TEMPORARY = { removeOnComplete: { count: 0 }, removeOnFail: { count: 0 } };
+/** What BullMQ keeps of a queue that has no jobs, and for how long that outlives the only worker of one. */
+const QUEUE_KEYS = ['meta', 'id', 'events', 'marker'];
+const TEMPORARY_KEYS_MS = 60_000;
 const REASON_CHARACTERS = 500;
 
 /** Files a command that did not succeed under "failed", where an operator looks for it. */
@@ -38,9 +43,9 @@ class CommandFailed extends UnrecoverableError {
 export class BullmqConsumer implements Consumer {
   private readonly redis: Redis;
   private readonly cancellations: Redis;
-  private readonly workers: Worker[] = [];
+  private readonly workers: { worker: Worker; drainsLast: boolean }[] = [];
   private readonly cleanUps: (() => unknown)[] = [];
-  private readonly running = new Map<string, AbortController>();
+  private readonly running = new RunningJobs();
   /** A cancellation can arrive just ahead of its job. */
   private readonly cancelled = new LRUCache<string, true>({ max: 1000, ttl: LOCK_MS });
 
@@ -52,7 +57,7 @@ export class BullmqConsumer implements Consumer {
     reportHealth(this.redis, log);
     this.cancellations = listen(url, CANCEL_CHANNEL, (id) => {
       this.cancelled.set(id, true);
-      this.running.get(id)?.abort();
+      this.running.cancel(id);
     });
   }
 
@@ -63,10 +68,12 @@ export class BullmqConsumer implements Consumer {
   }
 
   consume<Payload>(queue: string, limits: QueueLimits, handler: JobHandler<Payload>): void {
-    const { concurrency, spare, totalConcurrency, rate } = limits;
-    const processor = (job: BullJob<JobData<Payload>>, token?: string) => this.process(job, token!, handler);
+    const { concurrency, spare, totalConcurrency, rate, drainsLast = false, isTemporary } = limits;
+    const processor = (job: BullJob<JobData<Payload>>, token?: string) =>
+      this.process(job, token!, handler, () => worker instanceof FairWorker && worker.endTurn(job.data));
     const options = {
       ...WORKER_OPTIONS,
+      ...(isTemporary && TEMPORARY),
       connection: this.redis,
       concurrency,
       limiter: rate && { max: rate.count, duration: rate.periodMs },
@@ -81,7 +88,8 @@ export class BullmqConsumer implements Consumer {
         this.reply(job, { id: job.id!, ending: { loss: lossOf(error.message) } });
       }
     });
-    this.workers.push(worker);
+    this.workers.push({ worker, drainsLast });
+    if (isTemporary) this.expireWithProcess(worker);
     this.cleanUps.push(startHeartbeat(this.redis, worker, (error) => this.warn(queue, error)));
     this.limitAcrossWorkers(queue, totalConcurrency)
       .then(() => worker.run())
@@ -95,12 +103,16 @@ export class BullmqConsumer implements Consumer {
   async drain(): Promise<void> {
     // A gentle close waits for Redis, which is worth it only while there is something to report.
     const force = this.redis.status !== 'ready' && this.running.size === 0;
-    await Promise.all(this.workers.map((worker) => worker.close(force)));
+    this.running.drain();
+    for (const isLast of [false, true]) {
+      const workers = this.workers.filter(({ drainsLast }) => drainsLast === isLast);
+      await Promise.all(workers.map(({ worker }) => worker.close(force)));
+    }
   }
 
   close(): Promise<void> {
     for (const cleanUp of this.cleanUps) cleanUp();
-    for (const worker of this.workers) void worker.close(true);
+    for (const { worker } of this.workers) void worker.close(true);
     this.redis.disconnect();
     this.cancellations.disconnect();
     return Promise.resolve();
@@ -110,19 +122,27 @@ export class BullmqConsumer implements Consumer {
     job: BullJob<JobData<Payload>>,
     token: string,
     handler: JobHandler<Payload>,
+    leaveSlot: () => unknown,
   ): Promise<Outcome> {
     const id = job.id!;
     const { payload, live, serialKey } = job.data;
     const freeLease = serialKey ? await this.leaseOrDelay(job, serialKey, token) : undefined;
-    const controller = new AbortController();
-    this.running.set(id, controller);
+    const { controller, markLong, remove } = this.running.add(id);
     if (this.cancelled.has(id)) controller.abort();
 
     const emit = live ? (chunk: OutputChunk) => this.reply(job, { id, chunk }) : undefined;
-    const outcome = await handler({ id, payload }, { signal: controller.signal, emit }).finally(() => {
-      this.running.delete(id);
+    const endTurn = () => {
+      markLong();
+      leaveSlot();
       freeLease?.();
-    });
+      this.reply(job, { id, turnEnded: true });
+    };
+    const outcome = await handler({ id, payload }, { signal: controller.signal, emit, endTurn }).finally(
+      () => {
+        remove();
+        freeLease?.();
+      },
+    );
     // Ahead of BullMQ's bookkeeping, which the agent need not wait for, and which an emptied Redis would refuse.
     this.reply(job, { id, ending: { outcome } });
     if (outcome.status === 'ok') return outcome;
@@ -149,6 +169,13 @@ export class BullmqConsumer implements Consumer {
     this.cleanUps.push(() => queue.close());
     if (limit) this.cleanUps.push(repeat(2000, apply, warn));
     await apply().catch(warn);
+  }
+
+  private expireWithProcess(worker: Worker): void {
+    const renew = async () => {
+      await Promise.all(QUEUE_KEYS.map((key) => this.redis.pexpire(worker.toKey(key), TEMPORARY_KEYS_MS)));
+    };
+    this.cleanUps.push(repeat(LOCK_MS, renew, (error) => this.warn(worker.name, error)));
   }
 
   private reply(job: BullJob<JobData>, reply: Reply): void {

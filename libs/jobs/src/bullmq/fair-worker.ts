@@ -4,26 +4,29 @@ import type { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
 import type { QueueLimits } from '../consumer';
 import type { Outcome } from '../outcome';
-import { Slots } from '../slots';
+import { type Candidate, Slots } from '../slots';
 import { Backlog } from './backlog';
 import { JobMoves } from './job-moves';
 import type { JobData } from './protocol';
 
 const LOOK_EVERY_MS = 50;
-/** Begins the lock token of a job in a spare slot. */
+/** Begin the lock tokens of the jobs that are started from here, by their kind of slot. */
 const SPARE = 'spare:';
+const FREED = 'freed:';
 
 type QueuedJob<Payload> = Job<JobData<Payload>, Outcome>;
 
 /**
  * A worker that shares its slots between groups. BullMQ fills the regular slots from the front of the queue, so the
- * right jobs are moved there just before a slot is freed. The spare slots are filled from here.
+ * right jobs are moved there just before a slot is freed. The spare slots are filled from here, and so are those
+ * that jobs have left while they run on, which BullMQ still counts.
  */
 export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
   private readonly slots: Slots;
   private readonly backlog: Backlog;
   private readonly moves: JobMoves;
   private readonly spareWork = new Set<Promise<unknown>>();
+  private takenByBullmq = 0;
 
   constructor(
     queue: string,
@@ -38,8 +41,12 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
   }
 
   override async run(): Promise<void> {
-    const stopLooking = repeat(LOOK_EVERY_MS, () => this.track(this.fillSpareSlot()), this.report);
+    const stopLooking = repeat(LOOK_EVERY_MS, () => this.track(this.fillSlot()), this.report);
     await super.run().finally(stopLooking);
+  }
+
+  endTurn(job: Candidate): void {
+    this.slots.endTurn(job);
   }
 
   /** BullMQ waits only for the jobs that it took itself, and then stops renewing locks. */
@@ -52,6 +59,8 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
     const kind = token.startsWith(SPARE) ? 'spare' : 'regular';
     const free = this.slots.take(kind, job.data);
     this.backlog.forget(job.id!);
+    const taken = Number(kind === 'regular' && !token.startsWith(FREED));
+    this.takenByBullmq += taken;
     let hasRun = true;
     try {
       return await super.callProcessJob(job, token);
@@ -61,6 +70,7 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
     } finally {
       const isBusy = this.slots.free('regular') <= 0 || !this.backlog.isEmpty;
       free();
+      this.takenByBullmq -= taken;
       // A group whose jobs all wait for a lease would otherwise be chosen again and again.
       if (kind === 'regular' && hasRun && isBusy) await this.lineUpNextJobs().catch(this.report);
     }
@@ -71,10 +81,11 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
     if (next.length > 0) await this.moves.moveToFront(next.map(({ id }) => id));
   }
 
-  private async fillSpareSlot(): Promise<void> {
-    if (this.slots.free('regular') > 0 || this.slots.free('spare') <= 0) return;
-    const [next] = this.slots.choose('spare', await this.backlog.jobs());
-    const token = SPARE + randomUUID();
+  private async fillSlot(): Promise<void> {
+    const kind = this.slots.free('regular') > 0 ? 'regular' : 'spare';
+    if (kind === 'regular' ? this.takenByBullmq < this.concurrency : this.slots.free('spare') <= 0) return;
+    const [next] = this.slots.choose(kind, await this.backlog.jobs());
+    const token = (kind === 'spare' ? SPARE : FREED) + randomUUID();
     if (!next || this.closing || this.paused) return;
     if (!(await this.moves.activate(next.id, token, this.limits.rate))) return;
     const job = await Job.fromId<JobData<Payload>, Outcome>(this, next.id);

@@ -14,7 +14,8 @@ export interface JobData<Payload = unknown> {
 }
 
 /** What a worker publishes on a gateway's channel. */
-export type Reply = { id: string; chunk: OutputChunk } | { id: string; ending: Ending };
+export type Reply =
+  { id: string; chunk: OutputChunk } | { id: string; turnEnded: true } | { id: string; ending: Ending };
 
 /** Carries the ids of cancelled jobs to every worker. */
 export const CANCEL_CHANNEL = 'world:cancel';

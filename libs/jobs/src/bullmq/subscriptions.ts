@@ -60,7 +60,10 @@ export class Subscriptions {
 
   deliver(reply: Reply): void {
     if ('ending' in reply) return this.end(reply.id, reply.ending);
-    for (const subscriber of this.byJob.get(reply.id)?.subscribers ?? []) subscriber.onOutput?.(reply.chunk);
+    for (const subscriber of this.byJob.get(reply.id)?.subscribers ?? []) {
+      if ('chunk' in reply) subscriber.onOutput?.(reply.chunk);
+      else subscriber.onTurnEnded?.();
+    }
   }
 
   end(id: string, ending: Ending): void {

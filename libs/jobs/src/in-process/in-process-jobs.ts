@@ -48,6 +48,7 @@ export class InProcessJobs implements Dispatcher, Consumer {
   }
 
   async drain(): Promise<void> {
+    for (const queue of this.queues.values()) queue.drain();
     while (this.endings.size > 0) await Promise.all(this.endings.values());
   }
 

@@ -1,5 +1,6 @@
 import type { JobHandler, QueueLimits } from '../consumer';
 import type { Ending, Job, JobSubscriber } from '../job';
+import { RunningJobs } from '../running-jobs';
 import { type SlotKind, Slots } from '../slots';
 
 interface Entry extends Job {
@@ -9,7 +10,7 @@ interface Entry extends Job {
 /** One queue in memory, with the same order and limits as one in Redis. */
 export class InProcessQueue {
   private readonly waiting: Entry[] = [];
-  private readonly running = new Map<string, AbortController>();
+  private readonly running = new RunningJobs();
   private readonly slots: Slots;
   private readonly window = { endsAt: 0, started: 0 };
   private wakeUp?: NodeJS.Timeout;
@@ -32,16 +33,20 @@ export class InProcessQueue {
   }
 
   cancel(id: string): boolean {
-    this.running.get(id)?.abort();
+    this.running.cancel(id);
     const index = this.waiting.findIndex((entry) => entry.id === id);
     if (index >= 0) this.waiting.splice(index, 1)[0]!.subscriber.onEnd({ loss: 'cancelled' });
     return index >= 0;
   }
 
+  drain(): void {
+    this.running.drain();
+  }
+
   close(): void {
     clearTimeout(this.wakeUp);
     for (const { subscriber } of this.waiting.splice(0)) subscriber.onEnd({ loss: 'crashed' });
-    for (const controller of this.running.values()) controller.abort();
+    this.running.cancelAll();
   }
 
   private startWhatMay(): void {
@@ -67,17 +72,22 @@ export class InProcessQueue {
 
   private async run(job: Entry, kind: SlotKind): Promise<void> {
     const { id, payload, live, subscriber } = job;
-    const controller = new AbortController();
-    this.running.set(id, controller);
+    const { controller, markLong, remove } = this.running.add(id);
     const freeSlot = this.slots.take(kind, job);
 
     const emit = live ? subscriber.onOutput?.bind(subscriber) : undefined;
-    const ending = await this.handler({ id, payload }, { signal: controller.signal, emit }).then(
+    const endTurn = () => {
+      markLong();
+      this.slots.endTurn(job);
+      subscriber.onTurnEnded?.();
+      this.startWhatMay();
+    };
+    const ending = await this.handler({ id, payload }, { signal: controller.signal, emit, endTurn }).then(
       (outcome): Ending => ({ outcome }),
       (): Ending => ({ loss: 'crashed' }),
     );
 
-    this.running.delete(id);
+    remove();
     freeSlot();
     subscriber.onEnd(ending);
     this.startWhatMay();

@@ -1,15 +1,18 @@
 import { Module } from '@nestjs/common';
 import { Store } from '@world/store';
 import { CatalogueService } from '../catalogue';
-import { CommandService, Ledger, LifecycleModule } from '../lifecycle';
+import { CommandService, Ledger, LifecycleModule, PIPE } from '../lifecycle';
 import { AccountsService, PolicyModule } from '../policy';
+import { Contents, WorkerModule } from '../worker';
 import { CORRECTOR } from './corrector.environment';
 import { createEnv } from './env.environment';
 import { withHelp } from './help/help.commands';
 import { createJobs } from './jobs.environment';
 
-/** Adds `help`, `env` and `jobs` to the catalogue, and keeps the corrector out of agents' sight. */
-@Module({ imports: [LifecycleModule, PolicyModule] })
+const HIDDEN: string[] = [CORRECTOR.environment, PIPE.environment];
+
+/** Adds `help`, `env` and `jobs` to the catalogue, and keeps the corrector and the pipes out of agents' sight. */
+@Module({ imports: [LifecycleModule, PolicyModule, WorkerModule] })
 export class BuiltinsModule {
   constructor(
     catalogues: CatalogueService,
@@ -17,11 +20,12 @@ export class BuiltinsModule {
     accounts: AccountsService,
     ledger: Ledger,
     commands: CommandService,
+    contents: Contents,
   ) {
-    const own = [createEnv(store.variables), createJobs(store, ledger, commands)];
+    const own = [createEnv(store.variables), createJobs(store, ledger, commands, contents)];
     catalogues.extend((listings, catalogue) => {
       const all = [...listings, ...own.map((spec) => ({ spec, local: spec.commands }))];
-      const marked = all.map((each) => ({ ...each, hidden: each.spec.name === CORRECTOR.environment }));
+      const marked = all.map((each) => (HIDDEN.includes(each.spec.name) ? { ...each, hidden: true } : each));
       return withHelp(marked, catalogue, accounts);
     });
   }

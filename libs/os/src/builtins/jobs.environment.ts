@@ -1,11 +1,12 @@
 import { formatDuration, oneLine } from '@world/common';
 import { QueueUnavailableError } from '@world/jobs';
-import { type Agent, aside, CommandError, type CommandInput, type Result } from '@world/sdk';
+import { type Agent, CommandError, type CommandInput, type Result } from '@world/sdk';
 import type { Store } from '@world/store';
 import type { OsEnvironment } from '../catalogue';
 import { type CommandService, type JobRecord, type Ledger, recordOf } from '../lifecycle';
-import { pageLine, paginate, render } from '../screen';
+import type { Contents, RunContext } from '../worker';
 import { BASIC } from './help/help.commands';
+import { showJob, titleOf, waitForJob } from './job-screens';
 
 const READ = { effect: 'read', quick: true, exemptFrom: BASIC } as const;
 const JOBS_PER_PAGE = 20;
@@ -16,7 +17,12 @@ const checkPage = ({ flags }: CommandInput) =>
   Number(flags.page ?? 1) < 1 ? '--page counts from 1.' : undefined;
 
 /** `jobs`: the commands that an agent has left running. */
-export function createJobs(store: Store, ledger: Ledger, commands: CommandService): OsEnvironment {
+export function createJobs(
+  store: Store,
+  ledger: Ledger,
+  commands: CommandService,
+  contents: Contents,
+): OsEnvironment {
   return {
     name: 'jobs',
     synonyms: ['job', 'tasks'],
@@ -47,14 +53,33 @@ export function createJobs(store: Store, ledger: Ledger, commands: CommandServic
       {
         name: 'show',
         synonyms: ['status', 'result', 'output'],
-        summary: "Show a job's state and output",
+        summary: "Show a job's state, and its output so far",
         text: ID,
         flags: PAGE,
         example: 'jobs show j4c2e9f7ab301',
         ...READ,
         validate: checkPage,
-        run: async ({ text, flags }, { agent }) =>
-          show(await requireJob(ledger, agent, text), Number(flags.page ?? 1)),
+        run: async ({ text, flags }, { agent, piped }: RunContext) =>
+          showJob(
+            await requireJob(ledger, agent, text),
+            Number(flags.page ?? 1),
+            piped ? contents : undefined,
+          ),
+      },
+      {
+        name: 'wait',
+        synonyms: ['await', 'join'],
+        summary: 'Wait for a job to end, and show it',
+        text: ID,
+        example: 'jobs wait j4c2e9f7ab301',
+        ...READ,
+        waits: true,
+        // It ends by itself when its request stops waiting.
+        timeoutSeconds: Number.MAX_SAFE_INTEGER,
+        async run({ text }, context: RunContext) {
+          const record = await requireJob(ledger, context.agent, text);
+          return waitForJob(record, ledger, store, context, contents);
+        },
       },
       {
         name: 'cancel',
@@ -110,26 +135,4 @@ async function requireJob(ledger: Ledger, agent: Agent, typed: string): Promise<
   const record = await ledger.find(typed.replace(/^#/, '').toLowerCase());
   if (record?.invocation.agent.id === agent.id) return record;
   throw new CommandError(`You have no job ${oneLine(typed, 40)}.`, { hints: ['jobs list'] });
-}
-
-function titleOf({ invocation, state, outcome }: JobRecord): string {
-  const status = outcome?.status ?? `pending (${state === 'held' ? 'awaiting approval' : state})`;
-  return `Job ${invocation.id}, ${status}: ${oneLine(invocation.line, 60)}`;
-}
-
-function show(record: JobRecord, page: number): Result {
-  const { invocation, outcome } = record;
-  if (!outcome) {
-    return { output: titleOf(record), hints: [`jobs show ${invocation.id}`, `jobs cancel ${invocation.id}`] };
-  }
-
-  const pages = paginate(render(outcome));
-  if (page > pages.length) {
-    throw new CommandError(`The output of job ${invocation.id} ends at page ${pages.length}.`);
-  }
-  const title = pages.length > 1 ? `${titleOf(record)} (page ${page} of ${pages.length})` : titleOf(record);
-  return {
-    output: [aside(`${title}\n`), ...pages[page - 1]!],
-    hints: page < pages.length ? [pageLine(invocation.id, page + 1)] : outcome.hints,
-  };
 }

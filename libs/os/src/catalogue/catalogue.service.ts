@@ -4,7 +4,7 @@ import { Settings } from '@world/config';
 import type { Environment, EnvironmentSpec } from '@world/sdk';
 import { Store } from '@world/store';
 import { Catalogue, type Listing } from './catalogue';
-import { publicationOf } from './publication';
+import { publicationOf, queueOf } from './publication';
 import { Registry } from './registry';
 
 /** How long an environment that only workers have stays listed after the last of them has gone. */
@@ -30,7 +30,7 @@ export class CatalogueService implements OnApplicationBootstrap {
     private readonly store: Store,
     private readonly registry: Registry,
   ) {
-    this.local = new Map(registry.environments.map((environment) => [environment.name, environment]));
+    this.local = new Map(registry.environments.map((environment) => [queueOf(environment), environment]));
     const load = (previous: Version) =>
       settings.jobs.redisUrl ? this.fromWorkers(previous) : this.fromHere(previous);
     this.version = new Refreshed(
@@ -76,11 +76,14 @@ export class CatalogueService implements OnApplicationBootstrap {
     const here = [...this.local.values()].map(
       (environment) => JSON.parse(publicationOf(environment).spec) as EnvironmentSpec,
     );
-    const specs = new Map([...here, ...published].map((spec) => [spec.name, spec]));
-    const listings = [...specs.values()].map((spec): Listing => ({
-      spec,
-      local: this.local.get(spec.name)?.commands ?? [],
-    }));
+    const specs = new Map([...here, ...published].map((spec) => [queueOf(spec), spec]));
+    const aliases = new Set([...specs.values()].flatMap((spec) => spec.aliases ?? []));
+    const listings = [...specs].map(([queue, spec]): Listing => {
+      const local = this.local.get(queue)?.commands ?? [];
+      // A name that a plugin or an MCP server has stays theirs. The OS still finds its own environment by the queue.
+      const stepsAside = spec.queue !== undefined && (specs.has(spec.name) || aliases.has(spec.name));
+      return stepsAside ? { spec: { ...spec, name: queue }, local, hidden: true } : { spec, local };
+    });
     const catalogue: Catalogue = new Catalogue(this.extension(listings, () => catalogue));
     return catalogue;
   }

@@ -9,6 +9,8 @@ const FILES_QUEUE = 'shell.files';
 export type Brake = 'scope' | 'storage' | 'approval' | 'wildcard budget' | 'named budget';
 
 export interface OsCommand extends Command {
+  /** It is quick to start, but then waits, so its reply begins before it has ended. */
+  waits?: boolean;
   exemptFrom?: readonly Brake[];
 }
 
@@ -19,9 +21,10 @@ export interface OsEnvironment extends Environment {
 /** One command, as the catalogue knows it. */
 export interface Entry {
   environment: string;
+  queue: string;
   spec: CommandSpec;
   /** Its code, unless only workers have it. */
-  command?: Command;
+  command?: OsCommand;
   /** Every `environment action` that a key's rules may know it by, in lower case. */
   names: readonly string[];
   exemptFrom: readonly Brake[];
@@ -62,7 +65,9 @@ export class Catalogue {
 
   /** Those with commands that run as jobs. */
   get queues(): string[] {
-    return [...this.entries.keys()].filter((name) => this.entriesOf(name).some((entry) => !isQuick(entry)));
+    return [...this.entries.keys()].flatMap(
+      (name) => this.entriesOf(name).find((entry) => !isQuick(entry))?.queue ?? [],
+    );
   }
 
   /** The result is shared, and must not be changed. */
@@ -75,6 +80,11 @@ export class Catalogue {
       readings?.set(message, reading);
     }
     return reading;
+  }
+
+  /** Reads the words of a program's command line. */
+  interpretWords(argv: readonly string[]): ReturnType<Interpreter['interpretWords']> {
+    return this.interpreter.interpretWords(argv);
   }
 
   find({ environment, action }: Pick<CommandCall, 'environment' | 'action'>): Entry | undefined {
@@ -116,7 +126,7 @@ export class Catalogue {
   }
 }
 
-export function isQuick(entry: Entry): entry is Entry & { command: Command } {
+export function isQuick(entry: Entry): entry is Entry & { command: OsCommand } {
   return entry.command?.quick === true;
 }
 
@@ -128,6 +138,7 @@ function entryOf({ spec: environment, local, fallback }: Listing, spec: CommandS
   const command = local.find(({ name }) => name === spec.name);
   const entry = {
     environment: environment.name,
+    queue: environment.queue ?? environment.name,
     spec,
     command,
     names,

@@ -1,9 +1,16 @@
-import type { Environment } from '@world/sdk';
+import type { Environment, EnvironmentSpec } from '@world/sdk';
 import { hash } from 'node:crypto';
 
-/** An environment's declarations as JSON. Picking them out reads getters, wherever they are defined. */
+/** A plugin's object may well have a `queue` of its own making. */
+export function queueOf({ name, queue }: EnvironmentSpec): string {
+  return typeof queue === 'string' && queue.startsWith('shell.') ? queue : name;
+}
+
+/** An environment's declarations as JSON, under the name of its queue. Picking them out reads getters, wherever they are defined. */
 export function publicationOf(environment: Environment): { name: string; spec: string; digest: string } {
   const { name, aliases, synonyms, summary, details, defaultAction, commands } = environment;
-  const spec = JSON.stringify({ name, aliases, synonyms, summary, details, defaultAction, commands });
-  return { name, spec, digest: hash('sha1', spec) };
+  const queue = queueOf(environment);
+  const declared = { name, aliases, synonyms, summary, details, defaultAction, commands };
+  const spec = JSON.stringify({ ...declared, queue: queue === name ? undefined : queue });
+  return { name: queue, spec, digest: hash('sha1', spec) };
 }

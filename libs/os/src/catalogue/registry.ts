@@ -1,6 +1,7 @@
 import { StartupError } from '@world/config';
 import type { Command, Environment, Widget } from '@world/sdk';
 import type { LoadedPlugin } from './plugins/load-plugins';
+import { queueOf } from './publication';
 
 const OS = 'the OS';
 const OS_NAMES = ['os', 'help', 'env', 'jobs'];
@@ -20,7 +21,7 @@ export class Registry {
       ...source.widgets,
     ];
     requireUnique('environment', OS_NAMES, sources, ({ environments }) =>
-      environments.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+      environments.flatMap((environment) => [queueOf(environment), ...(environment.aliases ?? [])]),
     );
     requireUnique('widget', OS_WIDGETS, sources, (source) => widgetsOf(source).map(({ name }) => name));
     this.environments = sources.flatMap((source) => source.environments);
@@ -32,9 +33,9 @@ export class Registry {
     return this.pluginNames.has(environment);
   }
 
-  command(environment: string, action: string): Command | undefined {
+  command(queue: string, action: string): Command | undefined {
     return this.environments
-      .find(({ name }) => name === environment)
+      .find((environment) => queueOf(environment) === queue)
       ?.commands.find(({ name }) => name === action);
   }
 }

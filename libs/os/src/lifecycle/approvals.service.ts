@@ -5,9 +5,11 @@ import type { Agent } from '@world/sdk';
 import { Store } from '@world/store';
 import { type Catalogue, CatalogueService, isQuick } from '../catalogue';
 import { AccountsService, revoked } from '../policy';
+import { Contents } from '../worker';
 import { CommandService } from './command.service';
 import { type JobRecord, recordOf } from './job-record';
 import { Ledger } from './ledger';
+import { describeInput } from './piped-input';
 
 const EXPIRY_MS = 86_400_000;
 const MOST_LISTED = 1000;
@@ -37,6 +39,7 @@ export class ApprovalsService {
     private readonly catalogues: CatalogueService,
     private readonly commands: CommandService,
     private readonly dispatcher: Dispatcher,
+    private readonly contents: Contents,
   ) {}
 
   async list(): Promise<Approval[]> {
@@ -85,14 +88,15 @@ export class ApprovalsService {
   }
 
   private async approvalOf({ invocation, createdAt }: JobRecord, catalogue: Catalogue): Promise<Approval> {
-    const { id, agent, environment, action, input, line } = invocation;
+    const { id, agent, environment, action, input, line, stdin } = invocation;
     const entry = catalogue.find(invocation);
-    const describe = async () => entry?.command?.preview?.(input, agent);
+    const describe = async () =>
+      stdin ? describeInput(stdin, this.contents) : entry?.command?.preview?.(input, agent);
     const preview = await describe().catch((error: unknown) => `No preview: ${String(error)}`);
     return {
       id,
       agent,
-      command: entry ? catalogue.lineOf({ environment, action, ...input }) : line,
+      command: entry && !invocation.stages ? catalogue.lineOf({ environment, action, ...input }) : line,
       preview: preview && this.settings.redactor.hide(String(preview)),
       createdAt,
       expiresAt: createdAt + EXPIRY_MS,

@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { sleep } from '@world/common';
+import { ModuleRef } from '@nestjs/core';
 import { Settings } from '@world/config';
 import { interrupted, type Invocation, notRun, type Outcome } from '@world/jobs';
 import { Store } from '@world/store';
 import { KeyPolicy, Refusal, StorageQuota } from '../policy';
 import { Metrics } from '../telemetry';
+import { Contents, SUBCOMMANDS, type SubcommandFactory } from '../worker';
 import { type Cancellation, JobEmitter, type JobHandle } from './job-handle';
 import type { JobRecord } from './job-record';
 import { Launcher } from './launcher';
 import { Ledger } from './ledger';
+import { prepared } from './preparation';
 import { type CommandRequest, type Submission, submissionOf } from './submission';
-
-const POLL_MS = { first: 20, longest: 400 };
 
 /** The one way to start a command. Whatever comes through here meets the key's brakes, the ledger and the audit. */
 @Injectable()
@@ -24,11 +24,17 @@ export class CommandService {
     private readonly ledger: Ledger,
     private readonly launcher: Launcher,
     private readonly metrics: Metrics,
+    private readonly contents: Contents,
+    private readonly modules: ModuleRef,
   ) {}
 
   /** Rejects, with what `Refusal.from` knows, only if this call started nothing. A denial is an outcome like any other. */
   async submit(request: CommandRequest): Promise<JobHandle> {
-    const submission = submissionOf(request, this.settings, this.store);
+    let submission = submissionOf(request, this.settings, this.store);
+    if (submission.entry.command?.prepare && !submission.fault) {
+      const subcommands = this.modules.get<SubcommandFactory>(SUBCOMMANDS, { strict: false });
+      submission = await prepared(request, submission, subcommands, this.settings, this.store);
+    }
     const job = new JobEmitter(submission.invocation, this);
     await this.store.onBehalfOf(request.account.id, () => this.admit(job, submission));
     return job;
@@ -111,21 +117,21 @@ export class CommandService {
       outcome = await this.ledger.end(job.invocation, 'callOff', outcome);
       this.metrics.countOutcome(job.invocation, outcome);
     }
+    this.contents.release(job.invocation.stdin);
     job.emit({ type: 'ended', outcome });
   }
 
   /** A job's replies go to the process that launches it, so any other has to read the ledger. */
   private follow(job: JobEmitter, submission: Submission, first: Pick<JobRecord, 'state' | 'outcome'>): void {
-    if (first.outcome) return job.emit({ type: 'ended', outcome: first.outcome });
+    const end = (outcome: Outcome) => {
+      this.contents.release(submission.invocation.stdin);
+      job.emit({ type: 'ended', outcome });
+    };
+    if (first.outcome) return end(first.outcome);
     if (first.state === 'held') job.emit({ type: 'held' });
     job.poll = async (signal) => {
-      let record: JobRecord | undefined;
-      for (let pauseMs = POLL_MS.first; !record?.outcome; pauseMs = Math.min(pauseMs * 2, POLL_MS.longest)) {
-        await sleep(pauseMs, signal);
-        record = await this.ledger.find(job.id).catch(() => undefined);
-      }
-      signal.throwIfAborted();
-      if (!job.replay || !record.isCalledOff) return job.emit({ type: 'ended', outcome: record.outcome });
+      const record = await this.ledger.ending(job.id, signal);
+      if (!job.replay || !record.isCalledOff) return end(record.outcome);
 
       // The job that a repeat waited for never ran, so the repeat gets its own try.
       Object.assign(job, { invocation: submission.invocation, replay: undefined, poll: undefined });

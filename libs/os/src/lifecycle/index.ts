@@ -6,4 +6,6 @@ export { type JobRecord, recordOf } from './job-record';
 export * from './job-recovery';
 export * from './ledger';
 export * from './lifecycle.module';
-export type { CommandRequest } from './submission';
+export { PIPE } from './pipe';
+export * from './piped-input';
+export { type CommandRequest, isBackground } from './submission';

@@ -1,5 +1,6 @@
 import { within } from '@world/common';
 import type { Invocation, Outcome, OutputChunk } from '@world/jobs';
+import type { Effect } from '@world/sdk';
 
 /** A job that is held waits for an operator. */
 export type CommandEvent = { type: 'output'; chunk: OutputChunk } | Rest;
@@ -34,6 +35,15 @@ export class JobEmitter {
 
   get id(): string {
     return this.invocation.id;
+  }
+
+  get effect(): Effect {
+    return this.invocation.effect;
+  }
+
+  /** Its caller should not wait for it. */
+  get isBackground(): boolean {
+    return this.invocation.background === true;
   }
 
   /** Never rejects, and waits as long as it takes, also for an approval. */

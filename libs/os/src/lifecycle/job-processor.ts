@@ -1,10 +1,10 @@
 import { Injectable, Logger } from '@nestjs/common';
-import { type Invocation, type JobControls, notRun, type Outcome } from '@world/jobs';
+import { type Invocation, type JobControls, notRun, type Outcome, refOf } from '@world/jobs';
 import type { Command } from '@world/sdk';
 import { Store } from '@world/store';
 import { Registry } from '../catalogue';
 import { KeyPolicy } from '../policy';
-import { CommandRunner } from '../worker';
+import { CommandRunner, Contents } from '../worker';
 import { Ledger } from './ledger';
 
 /** Claims a job, runs it and records its outcome, on a worker or where it was submitted. */
@@ -18,6 +18,7 @@ export class JobProcessor {
     private readonly policy: KeyPolicy,
     private readonly ledger: Ledger,
     private readonly runner: CommandRunner,
+    private readonly contents: Contents,
   ) {}
 
   /** For a job from a queue, which may have waited there, and may have been given to another worker before. */
@@ -25,7 +26,7 @@ export class JobProcessor {
     const { environment, action, accountId, createdAt } = invocation;
     const waitedMs = Date.now() - createdAt;
     return this.store.onBehalfOf(accountId, async () => {
-      const command = this.registry.command(environment, action);
+      const command = this.registry.command(refOf(invocation).queue, action);
       if (!command) return notRun(`This worker has no command ${environment} ${action}.`);
       const outcome =
         (await this.findObjection(invocation)) ?? (await this.process(invocation, command, controls));
@@ -39,6 +40,7 @@ export class JobProcessor {
     const standing = await this.ledger.claim(invocation);
     if (standing) return { ...standing, recorded: true };
     const outcome = await this.runner.run(command, invocation, controls);
+    this.contents.release(invocation.stdin);
     // If this fails, the job's owner records it.
     outcome.recorded = await this.ledger.record(invocation, 'finish', outcome).catch((error: unknown) => {
       this.logger.warn(`Job ${invocation.id}: ${String(error)}`);

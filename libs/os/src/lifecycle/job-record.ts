@@ -1,4 +1,5 @@
 import type { Invocation, Outcome } from '@world/jobs';
+import type { Passage } from '@world/sdk';
 import type { JobChanges, JobRow, JobState } from '@world/store';
 import { KEPT_CHARACTERS } from '../telemetry';
 import { THIS_OWNER } from './owner';
@@ -9,6 +10,8 @@ export interface JobRecord {
   state: JobState;
   /** Once it has ended. */
   outcome?: Outcome;
+  /** The end of its output so far, while it runs. */
+  progress?: Passage[];
   /** It never ran, and no longer stands for its request. */
   isCalledOff: boolean;
   createdAt: number;
@@ -28,6 +31,7 @@ export function recordOf(row: JobRow): JobRecord {
     invocation: { ...(JSON.parse(row.invocation) as Invocation), claimed: true },
     state: row.state,
     outcome,
+    progress: row.progress ? (JSON.parse(row.progress) as Passage[]) : undefined,
     isCalledOff: outcome?.neverRan === true && row.request_slot === null,
     createdAt: row.created_at,
   };
@@ -61,13 +65,16 @@ export function storedForm(invocation: Invocation, state: JobState): string {
 /** Once it has run, its line says all that its input did, and its key's storage need not hold both. */
 export function withoutLongInput(invocation: Invocation): JobChanges {
   if (invocation.line.length < KEPT_CHARACTERS) return {};
-  return { invocation: storedForm({ ...invocation, input: { text: '', flags: {} } }, 'ended') };
+  return {
+    invocation: storedForm({ ...invocation, input: { text: '', flags: {} }, stages: undefined }, 'ended'),
+  };
 }
 
 export function endingOf(outcome: Outcome): JobChanges {
   const mayHaveActed = outcome.status === 'ok' || outcome.status === 'unknown';
   return {
     outcome: JSON.stringify({ ...outcome, waitedMs: undefined, recorded: undefined }),
+    progress: null,
     ended_at: Date.now(),
     // Otherwise the same text may be sent again.
     ...(!mayHaveActed && { content_slot: null }),

@@ -7,6 +7,7 @@ import {
   InFlight,
   interrupted,
   type Invocation,
+  type JobControls,
   notRun,
   type Outcome,
   QueueFullError,
@@ -24,6 +25,7 @@ import type { Submission } from './submission';
 @Injectable()
 export class Launcher {
   private readonly inFlight: InFlight;
+  private readonly waitingHere = new Map<string, AbortController>();
 
   constructor(
     settings: Settings,
@@ -36,17 +38,29 @@ export class Launcher {
     this.inFlight = new InFlight(settings.jobs.maxInFlight);
   }
 
-  /** A quick command has ended when this resolves. If it rejects, the command did not run and never will. */
+  /** A quick command has ended when this resolves, unless it waits. If it rejects, the command did not run and never will. */
   async launch(job: JobEmitter, { invocation, entry, live = false }: Submission): Promise<void> {
     const emitEnd = (outcome: Outcome) => job.emit({ type: 'ended', outcome });
     if (isQuick(entry)) {
-      const ending = this.processor.process(invocation, entry.command).then((outcome) => ({ outcome }));
-      return emitEnd(await this.recovery.own(invocation, ending));
+      const controls = entry.command.waits ? this.cancellable(job) : undefined;
+      const ending = this.processor
+        .process(invocation, entry.command, controls)
+        .then((outcome) => ({ outcome }));
+      if (!controls) return emitEnd(await this.recovery.own(invocation, ending));
+      return void this.recovery
+        .own(
+          invocation,
+          ending.catch((): Ending => ({ loss: 'crashed' })),
+        )
+        .then(emitEnd);
     }
 
-    const { id, environment: queue, agent, line, accountId: group } = invocation;
+    const { id, agent, line, parent, accountId: group } = invocation;
+    // It must not wait for the turn that the script which started it holds.
+    const ownQueue = entry.spec.serial && !invocation.approved ? parent?.turns?.[entry.queue] : undefined;
+    const queue = ownQueue ?? entry.queue;
     const title = `${oneLine(line, 80)} | ${agent.account}${agent.name && `/${agent.name}`}`;
-    const serialKey = entry.spec.serial ? agent.id : undefined;
+    const serialKey = entry.spec.serial && !ownQueue ? agent.id : undefined;
     let onEnd!: (ending: Ending) => void;
     const ending = new Promise<Ending>((resolve) => (onEnd = resolve));
     try {
@@ -61,7 +75,7 @@ export class Launcher {
         throw error;
       }
       // It may have reached a worker after all.
-      this.dispatcher.subscribe(refOf(invocation), { onEnd });
+      this.dispatcher.subscribe({ id, queue }, { onEnd });
     }
     void this.recovery.own(invocation, ending).then(emitEnd);
   }
@@ -69,6 +83,7 @@ export class Launcher {
   /** Rejects if a write has started and its worker cannot be reached. */
   async cancel(invocation: Invocation): Promise<Cancellation> {
     const cause = 'It was cancelled.';
+    this.waitingHere.get(invocation.id)?.abort();
     const isWithdrawn = await this.ledger.record(invocation, 'withdraw', notRun(cause));
     const dequeuing = this.dispatcher.cancel(refOf(invocation));
     if (!isWithdrawn && invocation.effect !== 'read') return dequeuing.then(() => 'cancelling');
@@ -77,6 +92,13 @@ export class Launcher {
     const outcome = (await dequeuing.catch(() => false)) ? notRun(cause) : interrupted(invocation, cause);
     if (!isWithdrawn) await this.ledger.record(invocation, 'finish', outcome);
     return 'cancelled';
+  }
+
+  private cancellable(job: JobEmitter): JobControls {
+    const controller = new AbortController();
+    this.waitingHere.set(job.id, controller);
+    void job.outcome.then(() => this.waitingHere.delete(job.id));
+    return { signal: controller.signal };
   }
 
   private async callOff(invocation: Invocation, error: unknown): Promise<boolean> {

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { batched, within } from '@world/common';
+import { batched, sleep, within } from '@world/common';
 import { interrupted, type Invocation, type Outcome } from '@world/jobs';
 import { type JobChanges, type JobState, Store } from '@world/store';
 import { KeyPolicy } from '../policy';
 import { auditRowOf, AuditTrail } from '../telemetry';
+import { Contents } from '../worker';
 import {
   type DedupeKeys,
   endingOf,
@@ -19,6 +20,7 @@ const DAY_MS = 86_400_000;
 /** A job is given up no sooner than this, so a younger read cannot have been called off. */
 const FRESH_MS = 1000;
 const CLOCK_SLACK_MS = 1000;
+const POLL_MS = { first: 20, longest: 400 };
 
 export interface Repeat {
   kind: 'resend' | 'identical';
@@ -42,6 +44,7 @@ export class Ledger {
     private readonly store: Store,
     private readonly policy: KeyPolicy,
     private readonly audit: AuditTrail,
+    private readonly contents: Contents,
   ) {}
 
   /** Gives it a row, unless it repeats a job that got there first. */
@@ -75,6 +78,16 @@ export class Ledger {
   async find(id: string): Promise<JobRecord | undefined> {
     const row = /^\w+$/.test(id) ? await this.store.jobs.find('id', id) : undefined;
     return row && recordOf(row);
+  }
+
+  /** Reads a job's row until it has ended, also through an outage. Rejects only when the signal aborts. */
+  async ending(id: string, signal: AbortSignal): Promise<JobRecord & { outcome: Outcome }> {
+    for (let pauseMs = POLL_MS.first; ; pauseMs = Math.min(pauseMs * 2, POLL_MS.longest)) {
+      await sleep(pauseMs, signal);
+      const record = await this.find(id).catch(() => undefined);
+      signal.throwIfAborted();
+      if (record?.outcome) return { ...record, outcome: record.outcome };
+    }
   }
 
   async findRepeat({ request, content }: DedupeKeys): Promise<Repeat | undefined> {
@@ -117,6 +130,7 @@ export class Ledger {
     const actual = outcome.status === 'unknown' ? 'presume' : move;
     const changes = { ...endingOf(outcome), ...(!outcome.neverRan && withoutLongInput(invocation)) };
     if (!(await this.change(invocation, actual, changes, outcome))) return false;
+    if (outcome.neverRan) this.contents.release(invocation.stdin);
     // The row, and not this process's copy, knows what was charged.
     const stored = outcome.neverRan && (await this.find(invocation.id).catch(() => undefined));
     if (stored) await this.policy.refund(stored.invocation);

@@ -1,21 +1,26 @@
 import { shorten } from '@world/common';
 import type { Settings } from '@world/config';
-import { checkInput, type CommandCall, inputOf, usageOf } from '@world/interpreter';
-import type { ContentRef, Invocation, Outcome } from '@world/jobs';
+import { checkInput, type CommandCall, inputOf, type Pipe, usageOf } from '@world/interpreter';
+import type { ContentRef, Invocation, Outcome, Parent } from '@world/jobs';
 import type { Agent, Message } from '@world/sdk';
 import type { Store } from '@world/store';
 import { hash, randomUUID } from 'node:crypto';
-import type { Catalogue, Entry } from '../catalogue';
+import type { Brake, Catalogue, Entry } from '../catalogue';
 import { type Account, type Candidate, outOfScope } from '../policy';
 import { KEPT_CHARACTERS } from '../telemetry';
 import type { DedupeKeys } from './job-record';
+import { checkStages, PIPE, stagesOf } from './pipe';
+
+const EVERY_BRAKE: Brake[] = ['scope', 'storage', 'approval', 'wildcard budget', 'named budget'];
+
+type Line = CommandCall & { pipe?: Pipe };
 
 /** A command that a key's agent wants run. */
 export interface CommandRequest {
   account: Account;
   agent: Agent;
   /** With `inner`, as in `jobs start`, that is what runs, in the background. `typed` is what the agent wrote. */
-  command: CommandCall & { typed?: string; inner?: CommandCall };
+  command: Line & { typed?: string; inner?: Line };
   /** The catalogue by which the command was read. */
   catalogue: Catalogue;
   /** From `Contents.put`, for a command that declares `stdin`. Once `submit` has resolved, the job releases it. */
@@ -24,6 +29,10 @@ export interface CommandRequest {
   piped?: boolean;
   /** Where relative paths start. */
   cwd?: string;
+  /** The command that starts it. */
+  parent?: Parent;
+  /** It is a part of a command that has passed the brakes, and so meets none. It is still audited. */
+  isPart?: boolean;
   /** For a command that asks for some. */
   history?: readonly Message[];
   /** Requests that share this start one job between them. Make it unique across agents. */
@@ -46,9 +55,11 @@ export interface Submission extends Candidate, Pick<CommandRequest, 'live' | 'is
 export function submissionOf(request: CommandRequest, settings: Settings, store: Store): Submission {
   const { account, agent, command, catalogue, idempotencyKey, live, isAbandoned } = request;
   const call = command.inner ?? command;
-  const declared = catalogue.find(call);
-  if (!declared) throw new Error(`There is no command ${call.environment} ${call.action}.`);
-  const { entry, input, history } = guardHelp(request, declared, call);
+  const stages = call.pipe && stagesOf(call, call.pipe, catalogue);
+  const { entry, input, history } = stages
+    ? asPipe(request)
+    : guardHelp(request, entryOf(request, call), call);
+  const background = isBackground(command, catalogue.find(call)!) || undefined;
 
   const { name: action, effect, verifyWith } = entry.spec;
   const line = settings.redactor.hide(catalogue.lineOf(call));
@@ -59,22 +70,50 @@ export function submissionOf(request: CommandRequest, settings: Settings, store:
     agent,
     environment: entry.environment,
     action,
+    queue: entry.queue === entry.environment ? undefined : entry.queue,
     input,
+    stages,
+    stdin: request.stdin,
+    // What runs in the background has no reader.
+    piped: request.piped && !background,
+    cwd: request.cwd,
+    parent: request.parent,
     typed: shorten(typed, KEPT_CHARACTERS),
     effect,
     history,
     verifyWith,
     claimed: false,
     scopeNames: entry.exemptFrom.includes('scope') ? undefined : entry.names,
-    background: command.inner && true,
+    background,
     accountId: account.id,
     installationId: store.installationId,
     createdAt: Date.now(),
     waitUntil: request.waitUntil ?? Date.now() + settings.jobs.waitSeconds * 1000,
   };
-  const fault = account.allows(entry) ? malformed(invocation, entry, settings) : outOfScope(invocation);
+  const fault = account.allows(entry)
+    ? (malformed(invocation, entry, settings) ?? (stages && checkStages(stages, account, catalogue)))
+    : outOfScope(invocation);
   const content = entry.spec.oncePerDay && !fault ? contentKeyOf(invocation, entry) : undefined;
   return { account, entry, invocation, keys: { request: idempotencyKey, content }, fault, live, isAbandoned };
+}
+
+/** Whether its sender does not wait for it. */
+export function isBackground(command: CommandRequest['command'], { spec }: Entry): boolean {
+  return (
+    command.inner !== undefined || (!!spec.backgroundFlag && command.flags[spec.backgroundFlag] === 'true')
+  );
+}
+
+function entryOf({ catalogue, isPart }: CommandRequest, call: CommandCall): Entry {
+  const entry = catalogue.find(call);
+  if (!entry) throw new Error(`There is no command ${call.environment} ${call.action}.`);
+  return isPart ? { ...entry, exemptFrom: EVERY_BRAKE } : entry;
+}
+
+/** The brakes apply to each stage. No rule knows the line as a whole by a name, unless as `jobs start`. */
+function asPipe({ catalogue, history }: CommandRequest) {
+  const entry: Entry = { ...catalogue.find(PIPE)!, names: [], exemptFrom: ['scope', 'storage'] };
+  return { entry, input: { text: '', flags: {} }, history };
 }
 
 function contentKeyOf({ agent, environment, action, input }: Invocation, { spec, command }: Entry): string {

@@ -102,7 +102,7 @@ function checkAccess(account: Account | undefined, invocation: Invocation): Outc
   return denied('an operator has paused this key. Until it is resumed, only commands that read will run.');
 }
 
-export function outOfScope({ environment, action }: Invocation): Outcome {
+export function outOfScope({ environment, action }: Pick<Invocation, 'environment' | 'action'>): Outcome {
   return denied(`this key is not allowed to run ${environment} ${action}.`, ['help']);
 }
 

@@ -2,7 +2,7 @@ import { head, oneLine } from '@world/common';
 import type { ParsedCommand } from '@world/interpreter';
 import type { OutputChunk } from '@world/jobs';
 import type { Passage } from '@world/sdk';
-import { SCREEN_CHARACTERS } from './pages';
+import { describePending, SCREEN_CHARACTERS } from './pages';
 import { slicePassages, textOf } from './passages';
 import type { Screen } from './screen';
 
@@ -67,9 +67,8 @@ export class CommandView {
   }
 
   pending(id: string, { isHeld, willTell }: { isHeld: boolean; willTell: boolean }): void {
-    const state = isHeld ? "awaits an operator's approval" : 'goes on in the background';
     const promise = willTell ? ' A later screen will tell you when it has ended.' : '';
-    this.screen.say(`Pending: job ${id} ${state}.${promise}`);
+    this.screen.say(describePending({ id, isHeld }) + promise);
   }
 
   private startOver(): void {

@@ -1,5 +1,5 @@
 import { head } from '@world/common';
-import type { Outcome } from '@world/jobs';
+import type { Outcome, Pending } from '@world/jobs';
 import { aside, PAGE_CHARACTERS, type Passage } from '@world/sdk';
 import { defuse } from './defuse';
 import { slicePassages, textOf } from './passages';
@@ -11,13 +11,21 @@ const TITLE_CHARACTERS = 200;
 const LEADS = { ok: '', error: 'Error: ', denied: 'Denied: ', unknown: 'Outcome unknown: ' };
 
 /** An outcome as an agent reads it: the output, and below it the lines about how it went. */
-export function render({ status, output, exitCode, reason, notice }: Outcome): Passage[] {
+export function render(outcome: Outcome): Passage[] {
+  const { output, exitCode, reason, notice } = outcome;
   if (exitCode === undefined && !reason && !notice) return output;
-  const lines = [exitCode !== undefined && `Exit code ${exitCode}`, reason && LEADS[status] + reason, notice];
-  const footer = lines.filter(Boolean).join('\n');
   const last = output.at(-1);
   const lineBreak = last && !last.text.endsWith('\n') ? [{ ...last, ...aside('\n') }] : [];
-  return [...output, ...lineBreak, aside(defuse(footer))];
+  return [...output, ...lineBreak, aside(defuse(footerOf(outcome)))];
+}
+
+export function footerOf({ status, exitCode, reason, notice }: Outcome): string {
+  const lines = [exitCode !== undefined && `Exit code ${exitCode}`, reason && LEADS[status] + reason, notice];
+  return lines.filter(Boolean).join('\n');
+}
+
+export function describePending({ id, isHeld }: Pending): string {
+  return `Pending: job ${id} ${isHeld ? "awaits an operator's approval" : 'goes on in the background'}.`;
 }
 
 export function paginate(passages: Passage[]): Passage[][] {

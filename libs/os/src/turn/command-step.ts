@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ParsedCommand } from '@world/interpreter';
-import { interrupted, type Outcome } from '@world/jobs';
+import { interrupted, type Outcome, type Pending } from '@world/jobs';
 import type { Message } from '@world/sdk';
 import { Store } from '@world/store';
 import { HelpPages } from '../builtins';
@@ -35,8 +35,8 @@ export class CommandStep {
   /** Rejects only if it started nothing. */
   async run(turn: Turn, step: Step): Promise<StepResult> {
     const { client, waitUntil } = turn;
-    const isBackground = step.command.inner !== undefined;
     const job = await this.commands.submit(requestOf(turn, step));
+    const { isBackground } = job;
     const view = await introduce(turn, step);
     const event = await job.wait(isBackground ? 0 : waitUntil, client, (chunk) => view.output(chunk));
 
@@ -44,15 +44,12 @@ export class CommandStep {
     const replayed = job.replay && true;
     // `jobs start` answers alike for a command that is over at once.
     if (event?.type === 'ended' && (!isBackground || replayed || event.outcome.neverRan)) {
-      return show(view, withHelpFallback(turn, step.command, event.outcome), job);
+      const result = await show(view, withHelpFallback(turn, step.command, event.outcome), job);
+      const { pending } = event.outcome;
+      return pending ? { ...(await this.leave(turn, view, pending)), replayed } : result;
     }
     if ((step.runsOnce || !client.gone) && (await job.keep())) {
-      const isOwed = await this.store.notices.owe(job.id).then(
-        () => true,
-        () => false,
-      );
-      view.pending(job.id, { isHeld: event?.type === 'held', willTell: isOwed && turn.tellsOfJobs });
-      return { status: 'pending', job: job.id, replayed, hints: [`jobs show ${job.id}`] };
+      return { ...(await this.leave(turn, view, { id: job.id, isHeld: event?.type === 'held' })), replayed };
     }
     await job.cancel().catch(() => {});
     return show(
@@ -67,6 +64,15 @@ export class CommandStep {
     if (fault) return show(view, fault);
     turn.screen.say(`Dry run: would run ${turn.catalogue.lineOf(step.command)}`);
     return { status: 'planned' };
+  }
+
+  private async leave(turn: Turn, view: CommandView, { id, isHeld }: Pending): Promise<StepResult> {
+    const isOwed = await this.store.notices.owe(id).then(
+      () => true,
+      () => false,
+    );
+    view.pending(id, { isHeld, willTell: isOwed && turn.tellsOfJobs });
+    return { status: 'pending', job: id, hints: [`jobs show ${id}`] };
   }
 }
 

@@ -1,9 +1,10 @@
 import type { Message } from '@world/sdk';
+import { LONGEST_COMMAND } from '../lifecycle';
 import { Refusal } from '../policy';
 
 export function requireWithinLimit(length: number): void {
   const problem = `The command has ${length} characters; the limit is 100,000.`;
-  if (length > 100_000) throw new Refusal('invalid', 'command_too_long', problem);
+  if (length > LONGEST_COMMAND) throw new Refusal('invalid', 'command_too_long', problem);
 }
 
 /** The messages of one request. They can be megabytes, so they are let go before any command is waited for. */

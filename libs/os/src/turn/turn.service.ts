@@ -11,6 +11,7 @@ import {
 import type { Message } from '@world/sdk';
 import { DatabaseUnavailableError, Store } from '@world/store';
 import { type Catalogue, CatalogueService, type Entry } from '../catalogue';
+import { isBackground } from '../lifecycle';
 import { AgentsService, Refusal } from '../policy';
 import { Metrics } from '../telemetry';
 import { CommandStep, type Step, type StepResult } from './command-step';
@@ -154,7 +155,8 @@ function stepsOf({ request, account, catalogue }: Turn, commands: readonly Parse
     const entry = entryOf(command, catalogue);
     if (!histories.has(entry)) histories.set(entry, historyFor(entry, catalogue, request.conversation));
     const runsOnce =
-      Boolean(request.idempotencyKey) || account.needsLedger(entry, { background: Boolean(command.inner) });
+      Boolean(request.idempotencyKey || (command.inner ?? command).pipe) ||
+      account.needsLedger(entry, { background: isBackground(command, entry) });
     return { command, index, count: commands.length, history: histories.get(entry), runsOnce };
   });
 }

@@ -1,11 +1,26 @@
 import { Injectable, Logger } from '@nestjs/common';
+import { ModuleRef } from '@nestjs/core';
 import { retry, shorten, withDeadline } from '@world/common';
 import { Settings } from '@world/config';
-import { interrupted, type Invocation, type JobControls, notRun, type Outcome } from '@world/jobs';
-import type { Command, CommandContext, Result } from '@world/sdk';
+import {
+  interrupted,
+  type Invocation,
+  type JobControls,
+  notRun,
+  type Outcome,
+  SHUTTING_DOWN,
+} from '@world/jobs';
+import type { Command, Passage, Result } from '@world/sdk';
+import { Store } from '@world/store';
 import { Registry } from '../catalogue';
+import { passagesOf } from '../screen';
+import { Contents } from './contents';
 import { failureOf } from './failure';
 import { MAX_OUTPUT_CHARACTERS, OutputBuffer } from './output-buffer';
+import { listOf, outcomeOf, withContent } from './outcomes';
+import { Pins } from './pins';
+import { saveProgress } from './progress';
+import { RunContext, type RunServices, SUBCOMMANDS, type SubcommandFactory } from './run-context';
 
 const TIMEOUT_SECONDS = { quick: 10, slow: 120 };
 /** How long a command that was told to stop may take to give its own account of it. */
@@ -18,72 +33,96 @@ const DROPPED = `[Output past ${MAX_OUTPUT_CHARACTERS} characters was dropped.]`
 @Injectable()
 export class CommandRunner {
   private readonly logger = new Logger('Commands');
+  private readonly services: RunServices;
 
   constructor(
     private readonly settings: Settings,
     private readonly registry: Registry,
-  ) {}
+    private readonly store: Store,
+    private readonly contents: Contents,
+    pins: Pins,
+    modules: ModuleRef,
+  ) {
+    const subcommands = () => modules.get<SubcommandFactory>(SUBCOMMANDS, { strict: false });
+    this.services = { contents, pins, subcommands };
+  }
 
   async run(command: Command, invocation: Invocation, controls?: JobControls): Promise<Outcome> {
-    const { environment, agent, input, history = [] } = invocation;
+    const { environment, piped } = invocation;
     if (command.needs) {
       return notRun(`${environment} ${command.name} is not set up. The operator must set ${command.needs}.`);
     }
-    if (controls?.signal.aborted) return notRun('It was cancelled.');
+    if (controls?.signal.aborted) return notRun(whyStopped(controls.signal));
 
     // Our own quick commands meet no secret, and must give an agent's text back exactly.
-    const isOwnText = command.quick && !this.registry.isPlugin(environment);
-    const output = new OutputBuffer(isOwnText ? undefined : this.settings.redactor, controls?.emit);
+    const redactor =
+      command.quick && !this.registry.isPlugin(environment) ? undefined : this.settings.redactor;
+    const output = new OutputBuffer(
+      redactor,
+      controls?.emit,
+      piped ? this.contents.maxCharacters : undefined,
+    );
     const seconds = command.timeoutSeconds ?? TIMEOUT_SECONDS[command.quick ? 'quick' : 'slow'];
     const endsAt = Date.now() + seconds * 1000;
-    let tokens = 0;
+    let context: RunContext | undefined;
     let timeout: Error | undefined;
 
     const late = () => (timeout = new DOMException(`It timed out after ${seconds} s.`, 'TimeoutError'));
     const deadline = { timeoutMs: seconds * 1000, late, signal: controls?.signal, graceMs: GRACE_MS };
     const start = (scope: { readonly signal: AbortSignal }) => {
-      const context: CommandContext = {
-        agent,
-        history,
-        get signal() {
-          return scope.signal;
-        },
-        live: controls?.emit !== undefined,
-        write: (written) => output.write(written),
-        countTokens: (count) => void (tokens += Number.isFinite(count) ? Math.round(count) : 0),
-      };
-      const attempt = () => command.run(input, context);
+      context = new RunContext({ invocation, scope, output, controls }, this.services);
+      const attempt = () => command.run(invocation.input, context!);
       const delayAfter = (error: unknown, tries: number) =>
         output.isEmpty ? retryDelay(error, tries, endsAt) : undefined;
       return command.quick || command.effect !== 'read' ? attempt() : retry(attempt, delayAfter, scope);
     };
+    const soFar = () => [...output.passages, ...this.hidden(passagesOf(context?.renderProgress?.()))];
+    const stopSaving = command.quick ? undefined : saveProgress(this.store, invocation, soFar);
 
     let outcome: Outcome;
     try {
-      const returned = await withDeadline(deadline, start);
-      const result = typeof returned === 'string' ? { output: returned } : (returned ?? {});
-      outcome = outcomeOf(result, output, environment);
+      const finish = (returned: Result | string) => {
+        const result = typeof returned === 'string' ? { output: returned } : (returned ?? {});
+        return { result, ended: outcomeOf(result, output, environment) };
+      };
+      outcome = piped
+        ? await withDeadline(deadline, async (scope) => {
+            const { result, ended } = finish(await start(scope));
+            return withContent(ended, result, output, {
+              contents: this.contents,
+              agent: invocation.agent,
+              scope,
+            });
+          })
+        : finish(await withDeadline(deadline, start)).ended;
     } catch (error) {
-      const stop = controls?.signal.aborted ? 'It was cancelled.' : timeout?.message;
+      const stop = controls?.signal.aborted ? whyStopped(controls.signal) : timeout?.message;
       outcome = stop ? interrupted(invocation, stop) : this.explain(error, invocation);
-      outcome.output = output.end();
+      outcome.output = piped ? [] : output.end();
     }
-    outcome.notice &&= this.tidy(outcome.notice);
-    if (output.overflowed) outcome.notice = outcome.notice ? `${outcome.notice}\n${DROPPED}` : DROPPED;
+    stopSaving?.();
+    const notices = [controls?.notice, outcome.notice && this.tidy(outcome.notice)];
+    outcome.notice =
+      [...notices, output.overflowed && !piped && DROPPED].filter(Boolean).join('\n') || undefined;
     outcome.hints = outcome.hints.map((hint) => this.settings.redactor.hide(String(hint)));
-    outcome.tokens = tokens;
+    outcome.tokens = context?.tokens;
+    outcome.started = context?.end();
     return outcome;
   }
 
   private explain(error: unknown, invocation: Invocation): Outcome {
-    const { message, hints, uncertain, unexpected } = failureOf(error);
+    const { message, hints, code, uncertain, unexpected } = failureOf(error);
     const reason = this.tidy(message);
     if (unexpected) {
       const { environment, action, id } = invocation;
       this.logger.error(`${environment} ${action} (${id}): ${reason}`, (error as Error | null)?.stack);
     }
     if (uncertain && invocation.effect !== 'read') return interrupted(invocation, reason);
-    return { status: 'error', output: [], hints: listOf(hints), reason };
+    return { status: 'error', output: [], hints: listOf(hints), reason, code };
+  }
+
+  private hidden(passages: Passage[]): Passage[] {
+    return passages.map((passage) => ({ ...passage, text: this.settings.redactor.hide(passage.text) }));
   }
 
   /** Secrets are hidden first, since one that was cut would not be recognised. */
@@ -92,21 +131,8 @@ export class CommandRunner {
   }
 }
 
-function outcomeOf(result: Result, written: OutputBuffer, environment: string): Outcome {
-  const { output, failed, hints, exitCode, notice, created, deleted } = result;
-  return {
-    status: failed ? 'error' : 'ok',
-    output: written.end(output),
-    hints: listOf(hints),
-    exitCode,
-    notice,
-    created: created && `${environment} ${created}`,
-    deleted: deleted && `${environment} ${deleted}`,
-  };
-}
-
-/** A plugin may give one hint without a list. */
-const listOf = (hints: Result['hints']) => new Array<string>().concat(hints ?? []);
+const whyStopped = ({ reason }: AbortSignal) =>
+  reason === SHUTTING_DOWN ? SHUTTING_DOWN.message : 'It was cancelled.';
 
 function retryDelay(error: unknown, tries: number, endsAt: number): number | undefined {
   const { transient, retryAfterMs = 0 } = failureOf(error);

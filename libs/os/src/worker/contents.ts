@@ -5,6 +5,8 @@ import { type Agent, type Bytes, CommandError, type Content } from '@world/sdk';
 import { Store } from '@world/store';
 
 const MB = 2 ** 20;
+/** Well within the longest string that Node can make. */
+const LONGEST_TEXT = 256 * MB;
 const INLINE_BYTES = 16_384;
 /** Outlasts the day for which a command can await approval. Whoever reads a content lets it go sooner. */
 const KEPT_MS = 26 * 3_600_000;
@@ -17,9 +19,19 @@ export class Contents {
     private readonly store: Store,
   ) {}
 
+  /** For content that is text. */
+  get maxCharacters(): number {
+    return Math.min(this.settings.shell.fileMb * MB, LONGEST_TEXT);
+  }
+
+  tooLarge(): CommandError {
+    const limit = `${this.settings.shell.fileMb} MB (SHELL_FILE_MB)`;
+    return new CommandError(`The content is over the limit of ${limit}.`, { code: 'too_large' });
+  }
+
   /** Fails with the code `too_large` past the size of a file, and then keeps nothing. */
-  async put(source: Bytes, agent: Agent): Promise<ContentRef> {
-    const chunks = this.bounded(source);
+  async put(source: Bytes, agent: Agent, signal?: AbortSignal): Promise<ContentRef> {
+    const chunks = this.bounded(source, signal);
     const first: Uint8Array[] = [];
     for (let size = 0; size <= INLINE_BYTES;) {
       const next = await chunks.next();
@@ -62,15 +74,11 @@ export class Contents {
     if (ref && 'id' in ref) this.store.blobs.remove(ref.id).catch(() => {});
   }
 
-  private async *bounded(source: Bytes): AsyncGenerator<Uint8Array, void, void> {
-    const { fileMb } = this.settings.shell;
+  private async *bounded(source: Bytes, signal?: AbortSignal): AsyncGenerator<Uint8Array, void, void> {
     let size = 0;
     for await (const bytes of source) {
-      if ((size += bytes.length) > fileMb * MB) {
-        throw new CommandError(`The content is over the limit of ${fileMb} MB (SHELL_FILE_MB).`, {
-          code: 'too_large',
-        });
-      }
+      signal?.throwIfAborted();
+      if ((size += bytes.length) > this.settings.shell.fileMb * MB) throw this.tooLarge();
       yield bytes;
     }
   }

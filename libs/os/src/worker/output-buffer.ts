@@ -13,7 +13,7 @@ const areAlike = (a: Marks, b: Marks) => a.outside === b.outside && a.aside === 
 export class OutputBuffer {
   isEmpty = true;
   overflowed = false;
-  private readonly passages: Passage[] = [];
+  readonly passages: Passage[] = [];
   private readonly redacting?: RedactingStream;
   private marks: Marks = {};
   private length = 0;
@@ -22,6 +22,7 @@ export class OutputBuffer {
   constructor(
     private readonly redactor?: Redactor,
     private emit?: (chunk: OutputChunk) => void,
+    private readonly maxCharacters = MAX_OUTPUT_CHARACTERS,
   ) {
     this.redacting = redactor?.stream({ isLive: emit !== undefined });
   }
@@ -34,7 +35,7 @@ export class OutputBuffer {
       marks.outside &&= this.redactor?.hide(marks.outside) ?? marks.outside;
       if (!areAlike(marks, this.marks)) this.changeTo(marks);
       // No more is looked through than could be kept, with room for a secret that lies across the bound.
-      this.append(this.redacting?.push(head(text, 2 * MAX_OUTPUT_CHARACTERS)) ?? text);
+      this.append(this.redacting?.push(head(text, this.maxCharacters + MAX_OUTPUT_CHARACTERS)) ?? text);
     }
   }
 
@@ -58,7 +59,7 @@ export class OutputBuffer {
 
   private append(whole = '', marks = this.marks): void {
     if (this.overflowed) return;
-    const text = head(whole, MAX_OUTPUT_CHARACTERS - this.length);
+    const text = head(whole, this.maxCharacters - this.length);
     this.overflowed = text.length < whole.length;
     if (!text) return;
 

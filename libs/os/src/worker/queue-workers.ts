@@ -4,7 +4,8 @@ import { Settings, StartupError } from '@world/config';
 import { Consumer, type Invocation, type JobHandler } from '@world/jobs';
 import type { Environment } from '@world/sdk';
 import { Store } from '@world/store';
-import { publicationOf, Registry } from '../catalogue';
+import { publicationOf, queueOf, Registry } from '../catalogue';
+import { Pins } from './pins';
 
 export const JOB_PROCESSOR = Symbol('job processor');
 export const QUEUE_CHOICE = Symbol('queue choice');
@@ -31,42 +32,35 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
     private readonly store: Store,
     private readonly consumer: Consumer,
     @Inject(JOB_PROCESSOR) private readonly processor: { handle: JobHandler<Invocation> },
+    private readonly pins: Pins,
     registry: Registry,
     @Inject(QUEUE_CHOICE) choice: QueueChoice,
   ) {
     const { only, except = [] } = choice;
-    const names = registry.environments.map(({ name }) => name);
-    requireQueues(names, '--queues', only ?? []);
+    const names = registry.environments.map(queueOf);
     // These must go on working where the shell is switched off.
+    requireQueues([...names, 'shell'], '--queues', only ?? []);
     requireQueues([...names, 'shell'], '--except', except);
     // A worker that takes only some queues may not know all that the shared settings name.
     if (!only) {
       requireQueues([...names, 'shell'], 'WORLD_CONCURRENCY', [...settings.jobs.concurrency.keys()]);
       requireQueues([...names, 'shell'], 'WORLD_RATE_LIMITS', [...settings.jobs.rateLimits.keys()]);
     }
+    const isIn = (list: readonly string[], queue: string) =>
+      list.some((name) => queue === name || queue.startsWith(`${name}.`));
     this.served = registry.environments.filter(
-      ({ name }) => (only?.includes(name) ?? true) && !except.includes(name),
+      (environment) => (!only || isIn(only, queueOf(environment))) && !isIn(except, queueOf(environment)),
     );
   }
 
   get queues(): string[] {
-    return this.served.map(({ name }) => name);
+    return this.served.map(queueOf);
   }
 
   async onModuleInit(): Promise<void> {
     await Promise.all(this.served.map((environment) => this.start(environment)));
-    const { redisUrl, workerConcurrency, concurrency, rateLimits } = this.settings.jobs;
-    for (const { name, concurrency: ownConcurrency = Infinity, spareConcurrency } of this.served) {
-      const total = concurrency.get(name);
-      const limits = {
-        concurrency: Math.min(total ?? ownConcurrency, workerConcurrency),
-        spare: spareConcurrency,
-        totalConcurrency: total,
-        rate: rateLimits.get(name),
-      };
-      this.consumer.consume(name, limits, this.processor.handle.bind(this.processor));
-    }
-    if (!redisUrl) return;
+    for (const environment of this.served) this.consume(environment);
+    if (!this.settings.jobs.redisUrl) return;
     await this.publish();
     this.stopPublishing = repeat(
       PUBLISH_EVERY_MS,
@@ -79,6 +73,26 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
     this.stopPublishing?.();
     await this.consumer.close();
     await Promise.allSettled(this.served.map(async (environment) => environment.stop?.()));
+  }
+
+  private consume(environment: Environment): void {
+    const { workerConcurrency, concurrency, rateLimits } = this.settings.jobs;
+    const { name, commands, concurrency: ownConcurrency = Infinity, spareConcurrency } = environment;
+    const queue = queueOf(environment);
+    const total = concurrency.get(queue);
+    const limits = {
+      concurrency: Math.min(total ?? ownConcurrency, workerConcurrency),
+      spare: spareConcurrency,
+      totalConcurrency: total,
+      rate: rateLimits.get(queue),
+      drainsLast: queue !== name,
+    };
+    const handle = this.processor.handle.bind(this.processor);
+    // Whatever comes there has a slot already: on the worker that passed it on, or that of the script that started it.
+    const ownLimits = { concurrency: workerConcurrency, drainsLast: true, isTemporary: true };
+    const openOwn = (own: string) => this.consumer.consume(own, ownLimits, handle);
+    const isSerial = commands.some(({ serial }) => serial);
+    this.consumer.consume(queue, limits, isSerial ? this.pins.routing(queue, handle, openOwn) : handle);
   }
 
   private async start(environment: Environment): Promise<void> {

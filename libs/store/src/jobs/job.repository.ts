@@ -6,7 +6,7 @@ import { writeTogether } from '../write-together';
 import type { JobRow, JobState } from './job-row';
 
 export type JobChanges = Partial<
-  Pick<JobRow, 'state' | 'invocation' | 'outcome' | 'ended_at' | 'request_slot' | 'content_slot'>
+  Pick<JobRow, 'state' | 'invocation' | 'outcome' | 'progress' | 'ended_at' | 'request_slot' | 'content_slot'>
 >;
 
 const ROWS_AT_ONCE = 1000;
@@ -56,6 +56,12 @@ export class JobRepository {
       ? writeTogether(this.db, this.dialect, update, auditOfWritten(audit))
       : update.execute());
     return rows.length > 0;
+  }
+
+  /** False unless it has a row and is running. */
+  async saveProgress(id: string, progress: string): Promise<boolean> {
+    const update = this.db.updateTable('jobs').set({ progress }).where('id', '=', id);
+    return (await update.where('state', '=', 'running').returning('id').execute()).length > 0;
   }
 
   async freeContentSlot(id: string): Promise<void> {

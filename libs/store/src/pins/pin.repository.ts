@@ -32,17 +32,25 @@ export class PinRepository {
       .execute();
   }
 
-  /** False if it is no longer that worker's. */
-  async remove({ agent_id, queue, worker }: Pin): Promise<boolean> {
-    const { numDeletedRows } = await this.db
+  async remove({ agent_id, queue, worker }: Pin): Promise<void> {
+    await this.db
       .deleteFrom('pins')
       .where((eb) => eb.and({ agent_id, queue, worker }))
-      .executeTakeFirstOrThrow();
-    return numDeletedRows > 0;
+      .execute();
   }
 
-  /** Says when the worker was last known to be there. */
-  async renew(worker: string, at: number): Promise<void> {
-    await this.db.updateTable('pins').set({ seen_at: at }).where('worker', '=', worker).execute();
+  /** Keeps it only for its notice. */
+  async markLost({ agent_id, queue, worker }: Pin): Promise<void> {
+    await this.db
+      .updateTable('pins')
+      .set({ seen_at: 0 })
+      .where((eb) => eb.and({ agent_id, queue, worker }))
+      .execute();
+  }
+
+  /** Says that the worker is still there. */
+  async renew(worker: string): Promise<void> {
+    const pins = this.db.updateTable('pins').set({ seen_at: Date.now() });
+    await pins.where('worker', '=', worker).where('seen_at', '>', 0).execute();
   }
 }

@@ -1,0 +1,63 @@
+import { oneLine, within } from '@world/common';
+import { aside, CommandError, type Result } from '@world/sdk';
+import type { Store } from '@world/store';
+import type { JobRecord, Ledger } from '../lifecycle';
+import { pageLine, paginate, render } from '../screen';
+import { type Contents, ENDING, type OsResult, type RunContext } from '../worker';
+
+/** Lets a wait answer before its own request gives up on it. */
+const MARGIN_MS = 150;
+
+export function titleOf({ invocation, state, outcome }: JobRecord): string {
+  const status = outcome?.status ?? `pending (${state === 'held' ? 'awaiting approval' : state})`;
+  return `Job ${invocation.id}, ${status}: ${oneLine(invocation.line, 60)}`;
+}
+
+/** With `contents`, it is piped, and gives the job's whole content. */
+export function showJob(record: JobRecord, page: number, contents?: Contents): Result {
+  const { invocation, outcome, progress = [] } = record;
+  const { id } = invocation;
+  if (!outcome) {
+    const output =
+      progress.length > 0
+        ? [aside(`${titleOf(record)}\nIts latest output:\n`), ...progress]
+        : titleOf(record);
+    return { output, hints: [`jobs show ${id}`, `jobs wait ${id}`, `jobs cancel ${id}`] };
+  }
+  if (contents)
+    return outcome.content ? { bytes: contents.open(outcome.content).bytes } : { output: outcome.output };
+
+  const pages = paginate(render(outcome));
+  if (page > pages.length) throw new CommandError(`The output of job ${id} ends at page ${pages.length}.`);
+  const title = pages.length > 1 ? `${titleOf(record)} (page ${page} of ${pages.length})` : titleOf(record);
+  return {
+    output: [aside(`${title}\n`), ...pages[page - 1]!],
+    notice:
+      outcome.content &&
+      `Its content was meant for a pipe. For all ${outcome.content.size} bytes: jobs show ${id} > <path>`,
+    hints: page < pages.length ? [pageLine(id, page + 1)] : outcome.hints,
+  };
+}
+
+/** Ends as the job did, or as `pending` if that has not ended when the request must be answered. */
+export async function waitForJob(
+  first: JobRecord,
+  ledger: Ledger,
+  store: Store,
+  { invocation, signal, piped }: RunContext,
+  contents: Contents,
+): Promise<OsResult> {
+  const { id } = first.invocation;
+  const polling = new AbortController();
+  const waitMs = Math.max(invocation.waitUntil - Date.now() - MARGIN_MS, 0);
+  if (!first.outcome)
+    await within(waitMs, ledger.ending(id, polling.signal), signal).finally(() => polling.abort());
+  signal.throwIfAborted();
+
+  const record = (await ledger.find(id)) ?? first;
+  const result = showJob(record, 1, piped ? contents : undefined);
+  if (!record.outcome) return { ...result, [ENDING]: { pending: { id, isHeld: record.state === 'held' } } };
+  // The agent has the outcome now, so no later screen need tell of it.
+  await store.notices.markAwaited(id).catch(() => {});
+  return { ...result, failed: record.outcome.status !== 'ok' };
+}

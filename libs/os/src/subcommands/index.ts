@@ -1,0 +1,2 @@
+export * from './pipes.environment';
+export * from './subcommands.module';

@@ -1,0 +1,61 @@
+import type { Outcome, OutputChunk } from '@world/jobs';
+import type { Command, Environment } from '@world/sdk';
+import { PIPE } from '../lifecycle';
+import { slicePassages, textOf } from '../screen';
+import { ENDING, type OsResult, type RunContext } from '../worker';
+
+/** Runs a line with pipes or redirects. It is a job of its own, so that it goes on when its request has ended. */
+export function createPipes(): Environment {
+  const run: Command = {
+    name: PIPE.action,
+    summary: "Give each command's content to the next",
+    effect: 'write',
+    startsCommands: true,
+    // Each stage has its own limit.
+    timeoutSeconds: Number.MAX_SAFE_INTEGER,
+    run: (_input, context: RunContext) => runStages(context),
+  };
+  return { name: PIPE.environment, queue: PIPE.environment, summary: 'pipes and redirects', commands: [run] };
+}
+
+async function runStages(context: RunContext): Promise<OsResult> {
+  const { invocation, subcommands, history } = context;
+  const stages = invocation.stages!;
+  const notices: (string | undefined)[] = [];
+  let shown = '';
+  const onOutput = ({ offset, ...passage }: OutputChunk) => {
+    if (offset !== shown.length) return;
+    shown += passage.text;
+    context.write(passage);
+  };
+
+  let input: Outcome['content'];
+  for (const [index, stage] of stages.entries()) {
+    const isLast = index === stages.length - 1;
+    const isWatched = isLast && (context.live || context.background);
+    const options = { input, piped: !isLast, history, onOutput: isWatched ? onOutput : undefined };
+    const outcome = await subcommands.runStage(stage, options);
+    notices.push(outcome.notice);
+    input = outcome.content;
+    if (isLast) return resultOf(outcome, notices, shown);
+    if (outcome.status === 'ok' && !outcome.pending) continue;
+
+    const then = outcome.pending ? ` Once it has, "jobs show ${outcome.pending.id}" can take its place.` : '';
+    notices.push(
+      `The rest of the line did not run, since ${stage.environment} ${stage.action} gave no content.${then}`,
+    );
+    return resultOf({ ...outcome, status: outcome.pending ? 'error' : outcome.status }, notices, shown);
+  }
+  throw new Error('The pipe has no stages.');
+}
+
+function resultOf(outcome: Outcome, notices: (string | undefined)[], shown: string): OsResult {
+  const { status, reason, code, pending, output, exitCode, hints } = outcome;
+  return {
+    output: textOf(output).startsWith(shown) ? slicePassages(output, shown.length) : output,
+    exitCode,
+    hints,
+    notice: notices.filter(Boolean).join('\n'),
+    [ENDING]: { status, reason, code, pending },
+  };
+}
