@@ -80,7 +80,7 @@ export class JobRecovery implements OnApplicationBootstrap, BeforeApplicationShu
     if (outcome?.recorded) return outcome;
     if (outcome && !outcome.neverRan) return this.ledger.end(invocation, 'finish', outcome);
 
-    const cause = describeLoss(loss, invocation.environment);
+    const cause = describeLoss(loss, refOf(invocation).queue);
     const unstarted = outcome ?? notRun(cause);
     if (await this.ledger.record(invocation, 'callOff', unstarted)) return unstarted;
     const dequeue = () => this.dispatcher.cancel(refOf(invocation)).catch(() => false);
