@@ -1,16 +1,17 @@
 import { glimpse } from './characters';
 import { type Draft, lineOf } from './draft';
 import { faultIn } from './faults';
-import type { Offer } from './interpretation';
+import type { CommandCall, Offer } from './interpretation';
 import {
   hasPredicate,
   isCapitalised,
   mayBeClipped,
   mayBeJotted,
+  startsWithLittleWord,
   startsWithPredicate,
   startsWithSubject,
 } from './mentions/sentences';
-import { type Catalogue, isDangerous } from './names/catalogue';
+import { type Catalogue, FILE, isDangerous } from './names/catalogue';
 import { findName } from './names/find-name';
 
 /** Also one whose two hyphens an editor has made into a dash. */
@@ -20,6 +21,8 @@ const FLAG_IN_TEXT = /(?<=\s|\[)(?:--\p{L}[\w-]*|[–—]\p{L}[\w-]{0,40}$|-[a-z
 const NOT_ONLY_TEXT =
   /^help$|^[\w@-]{1,40}:?[ =]["“'].*["”']$|^\w{1,40}=["“'{]|^(?:reply |to ){1,2}\d|<\/\w{1,40}>$|-->$/;
 
+const ABOUT_FILES = /^(?:access|permissions?|errors?|operations?|failed|succeeded|completed?|with|in|on)$/;
+
 export const CUT_OFF = 'That looks cut off. Send it whole.';
 const WHICH_TEXT = 'It is not clear which part is the text. Put that in quotes.';
 export const NOT_SURE = 'It is not clear that this was meant to run now. If it was, send it by itself.';
@@ -27,11 +30,40 @@ export const READS_AS_PROSE = 'That reads like a sentence. If it is a command, p
 
 /** The offer to make instead of running a command, if there is any reason to doubt it. */
 export function doubtAbout(catalogue: Catalogue, draft: Draft): Offer | undefined {
-  const fault = faultIn(catalogue, draft);
+  const drafts = [draft, ...(draft.stages ?? [])];
+  const fault = drafts.map((one) => faultIn(catalogue, one)).find(Boolean);
   if (fault) return fault;
-  const reason =
-    doubtAboutAny(draft) ?? (isDangerous(draft.spec) ? doubtAboutDangerous(catalogue, draft) : undefined);
+  const doubtAboutOne = (one: Draft) =>
+    doubtAboutAny(one) ?? (isDangerous(one.spec) ? doubtAboutDangerous(catalogue, one) : undefined);
+  const reason = (draft.command.pipe && doubtAboutPipe(drafts)) ?? drafts.map(doubtAboutOne).find(Boolean);
+  const asPipe = redirectAsPipe(catalogue, draft);
+  if (asPipe)
+    return {
+      reason: reason ?? 'The > could be part of the text. To save the reply, use a pipe.',
+      lines: [asPipe],
+    };
   return reason === undefined ? undefined : { reason, lines: [lineOf(draft)] };
+}
+
+/** `twitter post "tea" > coffee` could publish half of what was meant. Gives the line that leaves no doubt. */
+function redirectAsPipe({ fileWrite }: Catalogue, draft: Draft): string | undefined {
+  const { command, spec } = draft;
+  const { to, into = [] } = command.pipe ?? {};
+  if (!to || !fileWrite || into.length > 0 || !command.text || !spec.oncePerDay) return undefined;
+  const flags: CommandCall['flags'] = to.append ? { append: 'true' } : {};
+  const write = { ...command, environment: FILE, action: 'write', text: to.path, flags, pipe: undefined };
+  const pipe = { ...command.pipe, into: [write], to: undefined };
+  return lineOf({
+    command: { ...command, pipe },
+    spec,
+    stages: [{ ...draft, command: write, spec: fileWrite.spec }],
+  });
+}
+
+function doubtAboutPipe(drafts: Draft[]): string | undefined {
+  if (drafts.some(({ args }) => args.cutOff)) return CUT_OFF;
+  const isGuess = drafts.some(({ command }) => command.corrected || isCapitalised(command.typed));
+  return isGuess ? 'A line with a pipe or a redirect never runs on a guess.' : undefined;
 }
 
 function doubtAboutAny({ command, spec, naming, args }: Draft): string | undefined {
@@ -50,6 +82,9 @@ function doubtAboutDangerous(catalogue: Catalogue, { command, spec, args }: Draf
   if (args.stray || args.afterQuotes) return `There are more words than ${name} takes.`;
   if (command.corrected) return `That looks like ${name}, which never runs on a guess.`;
 
+  const rest = args.flags.get(spec.text?.rest ?? '');
+  if (rest && !rest.quotes && speaksOfFiles(command.text, rest.text)) return READS_AS_PROSE;
+
   const last = args.values.at(-1);
   const kind = spec.text?.kind ?? 'prose';
   if (!last || last.quotes || kind === 'verbatim') return undefined;
@@ -61,6 +96,15 @@ function doubtAboutDangerous(catalogue: Catalogue, { command, spec, args }: Draf
   return isAboutIt || NOT_ONLY_TEXT.test(last.text) || mayBeChain(catalogue, last.text)
     ? WHICH_TEXT
     : undefined;
+}
+
+/** "file write access is denied": a plain word stands where the path would, and a sentence goes on from it. */
+function speaksOfFiles(path: string, text: string): boolean {
+  if (startsWithPredicate(text) && !text.includes('\n')) return true;
+  const words = `${path} ${glimpse(text, 0)}`;
+  return (
+    /^\p{L}+$/u.test(path) && (hasPredicate(words) || startsWithLittleWord(path) || ABOUT_FILES.test(path))
+  );
 }
 
 /** `hello && twiter home`, `hello; sleep 5`: what follows is no valid command, but is hardly text. */

@@ -1,7 +1,7 @@
 import type { CommandSpec } from '@world/sdk';
 import { trim } from './characters';
 import { formatLine, formatWithVariables } from './format';
-import type { ParsedCommand, Template, Templates } from './interpretation';
+import type { CommandCall, ParsedCommand, Templates } from './interpretation';
 import { type Action, type Catalogue, HELP } from './names/catalogue';
 import type { Naming } from './names/find-name';
 import { readScript, type ScriptContext } from './shell/script';
@@ -9,7 +9,7 @@ import { ArgumentReader, type Arguments, argumentsOf } from './syntax/arguments'
 import { Cursor } from './syntax/cursor';
 import { takeLeadingFlags } from './syntax/leading-flags';
 import type { Bounds } from './syntax/unquoted';
-import { joinValues, literalValue, unparsedValue, type Value } from './syntax/value';
+import { hasVariable, joinValues, literalValue, unparsedValue, type Value } from './syntax/value';
 
 /** A command as it was typed, before anything is decided about it. */
 export interface Draft {
@@ -17,6 +17,10 @@ export interface Draft {
   spec: CommandSpec;
   naming: Naming;
   args: Arguments;
+  /** The OS commands that it is piped into. */
+  stages?: Draft[];
+  /** What is wrong with its pipe or redirects. */
+  problem?: string;
 }
 
 /** The text that a command is read from, and the place where its name begins. */
@@ -39,12 +43,12 @@ export function draftCommand(catalogue: Catalogue, action: Action, naming: Namin
     const command = { environment, action: HELP, text, flags: {}, corrected, typed };
     // An adapter that knows only a bare `help` could take `help <action>` for something to run.
     if (help.spec.text?.kind === 'unparsed') Object.assign(command, { unparsed: HELP });
-    return { command, spec: help.spec, naming, args: argumentsOf([], args.end) };
+    return { command, spec: help.spec, naming, args: { ...argumentsOf([], args.end), signs: args.signs } };
   }
 
   const [first = literalValue(''), second] = args.values;
   const text = second ? joinValues(first, second) : first;
-  const rest = trim(source.text.slice(naming.end, args.end));
+  const rest = trim(source.text.slice(naming.end, args.signs?.start ?? args.end));
   const unparsed = spec.text?.kind === 'unparsed' ? unparsedValue(`${spec.name} ${rest}`.trim()) : undefined;
   const templates = templatesOf(text, args.flags, unparsed);
   const command: ParsedCommand = {
@@ -62,8 +66,19 @@ export function draftCommand(catalogue: Catalogue, action: Action, naming: Namin
 }
 
 /** The line to send for this command, with its variables still in force. */
-export function lineOf({ command, spec }: Pick<Draft, 'command' | 'spec'>): string {
-  return (command.templates ? formatWithVariables : formatLine)(command, () => spec);
+export function lineOf(draft: Pick<Draft, 'command' | 'spec' | 'stages'>): string {
+  return (draft.command.templates ? formatWithVariables : formatLine)(draft.command, specsOf(draft));
+}
+
+/** Finds the declaration of each command in the line. */
+export function specsOf({
+  spec,
+  stages = [],
+}: Pick<Draft, 'spec' | 'stages'>): (call: CommandCall) => CommandSpec {
+  const specs = new Map(
+    stages.map((stage) => [`${stage.command.environment} ${stage.command.action}`, stage.spec]),
+  );
+  return ({ environment, action }) => specs.get(`${environment} ${action}`) ?? spec;
 }
 
 function readArguments(action: Action, source: Source, at: number): Arguments {
@@ -84,8 +99,7 @@ function readArguments(action: Action, source: Source, at: number): Arguments {
 }
 
 function templatesOf(text: Value, flags: Map<string, Value>, unparsed?: Value): Templates | undefined {
-  const hasVariable = (template: Template = []) => template.some((part) => typeof part !== 'string');
-  if (![text, unparsed, ...flags.values()].some((value) => hasVariable(value?.template))) return undefined;
+  if (![text, unparsed, ...flags.values()].some(hasVariable)) return undefined;
   return {
     text: text.template,
     flags: Object.fromEntries([...flags].map(([name, value]) => [name, value.template])),

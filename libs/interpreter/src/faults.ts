@@ -3,15 +3,21 @@ import { type Draft, lacksFlags, lineOf } from './draft';
 import { formatCommand, usageOf } from './format';
 import type { Offer } from './interpretation';
 import { isPlainlyFile, looksLikeFile } from './names/addresses';
-import type { Catalogue } from './names/catalogue';
+import { type Catalogue, hasLiteralFlag } from './names/catalogue';
 import { fold } from './names/name-index';
 import { hasOwnWords, holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
 import { wrapperIn } from './syntax/wrapper';
+
+const NO_REDIRECT =
+  'That is no redirect that can be followed. Use > path, >> path or < path, with the path in quotes if it has spaces.';
 
 /** What to say about a command that cannot run as it was typed, even if it was surely meant. */
 export function faultIn(catalogue: Catalogue, draft: Draft): Offer | undefined {
   const { command, spec, naming, args } = draft;
   if (spec.text?.kind === 'verbatim' && args.unclear) return askForFence(draft);
+  if (hasLiteralFlag(spec) && (args.cutOff || args.unclear)) return askForHeredoc(draft);
+  if (draft.problem) return { reason: draft.problem, lines: [] };
+  if (/^(?:[12&]?>|< )/.test(args.stray)) return { reason: NO_REDIRECT, lines: [] };
   const mayBeFile = naming.certainty === 'guess' ? command.text !== '' : isPlainlyFile(command.text);
   if (spec.text?.kind === 'url' && mayBeFile && looksLikeFile(command.text)) {
     return offerToShow(catalogue, command.text);
@@ -29,12 +35,22 @@ function askForFence({ command }: Draft): Offer {
   return { reason: `${problem}\n${form}`, lines: [] };
 }
 
-function offerToShow({ shell }: Catalogue, path: string): Offer {
-  const call = { environment: 'shell', action: 'run', text: `cat ${path}`, flags: {} };
-  return {
-    reason: 'That looks like a file. A web address begins with https://.',
-    lines: shell && /^[\w./~][\w./-]*$/.test(path) ? [formatCommand(call, shell.spec)] : [],
-  };
+/** Half a text is no line to send, since it would overwrite a file. */
+function askForHeredoc({ command, spec, args }: Draft): Offer {
+  const problem = args.cutOff
+    ? 'Its text is missing or cut off: a quote, heredoc or fence must be closed.'
+    : 'It is not clear where its text begins and ends.';
+  const advice = "Any <text> may be given as <<'EOF', then its lines, then a line with only EOF:";
+  return { reason: `${problem} ${advice}\n${usageOf(command.environment, spec)}`, lines: [] };
+}
+
+function offerToShow({ fileRead, shell }: Catalogue, path: string): Offer {
+  const reason = 'That looks like a file. A web address begins with https://.';
+  const action = fileRead ?? shell;
+  if (!action || !/^[\w./~][\w./-]*$/.test(path)) return { reason, lines: [] };
+  const { environment, spec } = action;
+  const call = { environment, action: spec.name, text: fileRead ? path : `cat ${path}`, flags: {} };
+  return { reason, lines: [formatCommand(call, spec)] };
 }
 
 /** What is wrong with the text, where no line could be offered in its place. */
@@ -76,7 +92,8 @@ function asItStands(draft: Draft): string[] {
 }
 
 function hasPlaceholder({ spec, args }: Draft): boolean {
-  if (spec.effect !== 'risky') return args.values.some(isUsageSlot);
+  const literals = [...args.flags].filter(([name]) => spec.flags?.[name]?.literal).map(([, value]) => value);
+  if (spec.effect !== 'risky') return [...args.values, ...literals].some(isUsageSlot);
   const flags = [...args.flags].filter(([name]) => spec.flags?.[name]?.type !== 'json');
   const values = [...args.values, ...flags.map(([, value]) => value)];
   return values.some(holdsPlaceholder) || args.stray.startsWith('[--');

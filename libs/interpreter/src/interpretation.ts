@@ -36,11 +36,12 @@ export interface ParsedCommand extends CommandCall {
 export type Template = readonly (string | { name: string; typed: string })[];
 
 export interface Templates {
-  text: Template;
-  flags: Readonly<Record<string, Template>>;
+  text?: Template;
+  flags?: Readonly<Record<string, Template>>;
   unparsed?: Template;
+  pipe?: { from?: Template; into: (Templates | undefined)[]; to?: Template };
   /** What it takes to print the inner command again. */
-  innerGrammar?: Pick<CommandSpec, 'text' | 'flags'>;
+  innerGrammar?: (call: CommandCall) => Pick<CommandSpec, 'text' | 'flags'>;
 }
 
 /** Why a command was understood but must not run. */

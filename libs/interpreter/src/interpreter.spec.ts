@@ -23,7 +23,7 @@ describe('what counts as corrected', () => {
     expect(only(message).corrected).toBe(false);
   });
 
-  it.each(['twiter mentions', 'mentions', 'search "kelp"', 'exo ask "why?"', 'exo notes > notes.txt'])(
+  it.each(['twiter mentions', 'mentions', 'search "kelp"', 'exo ask "why?"', 'exo notes --limit 5'])(
     '%s is a guess',
     (message) => {
       expect(only(`Let me see.\n\n${message}`)).toMatchObject({ corrected: true, typed: message });
@@ -67,7 +67,7 @@ describe('offers', () => {
     ],
     ['exo create_note "Ferry" "At nine"', /which part/, ['exo create_note "Ferry\\nAt nine"']],
     ['exo create_note --title Ferry --content At nine', /which part/, ['exo create_note "Ferry\\nAt nine"']],
-    ['open src/app.py', /looks like a file/, ['shell run cat src/app.py']],
+    ['open src/app.py', /looks like a file/, ['file read src/app.py']],
     ['exo mentions', /exo has no action mentions/, ['twitter mentions']],
     [
       'exo search ferry',

@@ -6,14 +6,17 @@ import { looksLikeAttempt } from './mentions/attempts';
 import { isBackgroundRequest } from './mentions/background';
 import { commandsMeant } from './mentions/context';
 import { Catalogue } from './names/catalogue';
+import { startsCommand } from './names/find-name';
 import { wordAt } from './names/words';
 import { plan } from './plan';
 import { type Reading, readCommand } from './reading';
 import { Scanner } from './unwrap/scanner';
-import { ownTurn } from './unwrap/turn';
+import { type LiteralAt, ownTurn } from './unwrap/turn';
 
 const BETWEEN_COMMANDS = /\s*(?:&&\s*)?/y;
 const MOST_EXACT = 11;
+/** Reading a command can take a pass over the message, so their number is bounded. */
+const MOST_LOOKS = 60;
 
 /**
  * Turns what a model typed into commands, in four stages:
@@ -38,7 +41,7 @@ export class Interpreter {
     const whole = readCommand(this.catalogue, text, 0);
     if (whole && needsNoUnwrapping(whole, text)) return plan([whole]);
 
-    const pieces = new Scanner(this.catalogue).scan(ownTurn(text));
+    const pieces = new Scanner(this.catalogue).scan(ownTurn(text, literalFinder(this.catalogue)));
     if (isBackgroundRequest(pieces)) return { kind: 'mention' };
     if (!looksLikeAttempt(this.catalogue, pieces)) return plan(commandsMeant(pieces));
     const first = wordAt(text, 0)?.text ?? '';
@@ -67,11 +70,21 @@ export class Interpreter {
   }
 }
 
+function literalFinder(catalogue: Catalogue): LiteralAt {
+  let looks = 0;
+  return (message, at) => {
+    if (!startsCommand(catalogue, message, at) || looks++ >= MOST_LOOKS) return undefined;
+    const reading = readCommand(catalogue, message, at);
+    if (reading?.kind !== 'understood' || !reading.literal || reading.args.cutOff) return undefined;
+    return { end: reading.end, isOpen: Boolean(reading.args.openEnded) };
+  };
+}
+
 /** The message is one command, and anything in it that looks like markup is its text. */
 function needsNoUnwrapping(reading: Reading, message: string): boolean {
   if (reading.kind !== 'understood' || reading.end < message.length) return false;
   const { args, command } = reading;
-  if (reading.verbatim) return !command.corrected;
+  if (reading.verbatim || reading.literal) return !command.corrected;
   const isSafe = ({ quotes, text }: (typeof args.values)[number]) =>
     quotes !== undefined || !/[<[]/.test(text);
   return (

@@ -1,13 +1,14 @@
 import type { Effect } from '@world/sdk';
 import { endOfLine, glimpse, skipSpaces, trim } from './characters';
 import { doubtAbout, READS_AS_PROSE } from './doubts';
-import { type Draft, draftCommand, lineOf, type Source } from './draft';
-import { formatCommand } from './format';
+import { type Draft, draftCommand, lineOf, type Source, specsOf } from './draft';
+import { formatLine } from './format';
 import type { Offer, ParsedCommand } from './interpretation';
 import { endsAsStatement, hasPredicate, isCapitalised, startsWithLittleWord } from './mentions/sentences';
 import { isSpeech } from './mentions/speech';
-import type { Catalogue } from './names/catalogue';
+import { type Catalogue, hasLiteralFlag } from './names/catalogue';
 import { findName, type Naming, startsCommand } from './names/find-name';
+import { withPipe } from './pipeline';
 import { readQuoted, withoutOuterQuotes } from './syntax/quotes';
 
 /** One command, read and judged by itself, without the words around it. */
@@ -18,9 +19,10 @@ export interface Understood extends Draft {
   end: number;
   /** What to say instead of running it. */
   offer?: Offer;
-  /** This and the next are those of the command inside, if there is one. */
+  /** This and the next two are those of the command inside, if there is one. */
   effect: Effect;
   verbatim: boolean;
+  literal: boolean;
   /** It is spelled just as it was declared. */
   exact: boolean;
 }
@@ -72,7 +74,9 @@ export function readCommand(
 
   const candidates = drafts.filter((draft) => !isSpeech(draft));
   const fitting = candidates.filter(fits);
-  const [draft, ...rivals] = fitting.length > 0 ? fitting : candidates;
+  const [draft, ...rivals] = (fitting.length > 0 ? fitting : candidates).map((one) =>
+    withPipe(catalogue, one, context),
+  );
   if (!draft) return undefined;
   const offer = rivals.length > 0 ? tieOf([draft, ...rivals]) : doubtAbout(catalogue, draft);
   const { environment } = naming;
@@ -88,19 +92,32 @@ export function isCommand(catalogue: Catalogue, line: string): boolean {
 
 /** The fields are listed, since adding to a spread object is slow on Node 20 and every message comes this way. */
 function understood(draft: Draft, offer: Offer | undefined): Understood {
-  const { command, spec, naming, args } = draft;
+  const { command, spec, naming, args, stages, problem } = draft;
   return {
     kind: 'understood',
     command,
     spec,
     naming,
     args,
+    stages,
+    problem,
     end: args.end,
     offer,
-    effect: spec.effect,
+    effect: command.pipe ? effectOfPipe(draft) : spec.effect,
     verbatim: spec.text?.kind === 'verbatim',
-    exact: naming.certainty === 'declared' && !command.corrected && !args.respelled && !args.cutOff,
+    literal: hasLiteralFlag(spec),
+    exact: isExact(draft) && (stages?.every(isExact) ?? true),
   };
+}
+
+function isExact({ naming, command, args }: Draft): boolean {
+  return naming.certainty === 'declared' && !command.corrected && !args.respelled && !args.cutOff;
+}
+
+function effectOfPipe({ command: { pipe }, spec, stages = [] }: Draft): Effect {
+  const effects = [spec, ...stages.map((stage) => stage.spec)].map(({ effect }) => effect);
+  if (effects.includes('risky')) return 'risky';
+  return effects.includes('write') || pipe?.to || pipe?.script ? 'write' : 'read';
 }
 
 function tieOf(drafts: Draft[]): Offer {
@@ -138,17 +155,17 @@ function readOuter(catalogue: Catalogue, outer: Draft, context: Source): Reading
   const { ignored, templates } = inner.command;
   const typed = trim(source.slice(start, end));
   const corrected = naming.certainty === 'guess' || inner.command.corrected;
-  const innerGrammar = { text: inner.spec.text, flags: inner.spec.flags };
+  const innerGrammar = specsOf(inner);
   const command: ParsedCommand = {
     environment,
     action,
-    text: formatCommand(inner.command, inner.spec),
+    text: formatLine(inner.command, innerGrammar),
     flags: {},
     corrected,
     typed,
     inner: inner.command,
     ...(ignored && { ignored }),
-    ...(templates && { templates: { text: [], flags: {}, innerGrammar } }),
+    ...(templates && { templates: { innerGrammar } }),
   };
   const doubt =
     inner.offer ?? doubtAbout(catalogue, { ...inner, command: { ...inner.command, corrected, typed } });

@@ -100,7 +100,7 @@ function withDoubts({ reading, cutOff }: CommandPiece, stance: Stance): Reading 
   if (cutOff && reading.args.openEnded) {
     if (reading.effect === 'risky') return offering(reading, CUT_OFF);
     // Half a heredoc is no line to send, since it would overwrite a file.
-    if (reading.verbatim) return { ...reading, offer: { reason: CUT_OFF, lines: [] } };
+    if (reading.verbatim || reading.literal) return { ...reading, offer: { reason: CUT_OFF, lines: [] } };
   }
   return stance === 'doubted' ? offering(reading, NOT_SURE) : reading;
 }

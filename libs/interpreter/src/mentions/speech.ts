@@ -1,6 +1,6 @@
 import { glimpse } from '../characters';
 import { type Draft, lacksFlags } from '../draft';
-import { HELP } from '../names/catalogue';
+import { FILE, HELP } from '../names/catalogue';
 import { looksLikeAddress } from '../names/addresses';
 import {
   endsAsStatement,
@@ -23,7 +23,14 @@ const IDENTIFIER = /[\d@/_$<]|\w\.\w/;
 /** Whether a line that begins like a command is a sentence, such as "Search results were thin." */
 export function isSpeech(draft: Draft): boolean {
   const { command, spec, naming, args } = draft;
+  // "File write errors are rare", "File list".
+  const isAboutFiles =
+    command.environment === FILE && !args.values[0]?.quotes && !/\w[./]\w/.test(command.text);
+  if (isAboutFiles && isSentenceCase(command.typed)) return true;
   if (args.flags.size > 0) return false;
+  // "Home | About", "Help > Settings".
+  if (args.signs && !command.text && (naming.missing === 'environment' || isSentenceCase(command.typed)))
+    return true;
   if (naming.missing && LABEL.test(command.typed)) return true;
   if (args.values[0]?.quotes) return startsWithPredicate(args.stray);
   if (spec.effect === 'write' && TITLE.test(command.typed)) return true;

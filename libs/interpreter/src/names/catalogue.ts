@@ -1,9 +1,11 @@
 import type { CommandSpec, EnvironmentSpec } from '@world/sdk';
-import { NameIndex } from './name-index';
+import { NameIndex, type Names } from './name-index';
 
 /** The environment of the top-level `help`. */
 export const OS = 'os';
 export const HELP = 'help';
+/** The environment of the workspace. Its name is also an everyday word, and a program's. */
+export const FILE = 'file';
 
 export interface Action {
   environment: string;
@@ -27,14 +29,20 @@ export class Catalogue {
   readonly help?: Action;
   /** Where a bare `ls -la` belongs, if anywhere. */
   readonly shell?: Action;
+  readonly fileRead?: Action;
+  readonly fileWrite?: Action;
 
   constructor(environments: readonly EnvironmentSpec[]) {
     const places = environments.map(placeOf);
     const actions = places.flatMap(({ all }) => all).filter(({ spec }) => spec.name !== HELP);
     this.environments = new NameIndex(places, ({ spec }) => spec);
-    this.actions = new NameIndex(actions, ({ spec }) => spec);
+    this.actions = new NameIndex(actions, bareNamesOf);
     this.help = places.find(({ spec }) => spec.name === OS)?.help;
-    this.shell = actions.find(({ environment, spec }) => environment === 'shell' && spec.name === 'run');
+    const find = (place: string, name: string) =>
+      actions.find(({ environment, spec }) => environment === place && spec.name === name);
+    this.shell = find('shell', 'run');
+    this.fileRead = find(FILE, 'read');
+    this.fileWrite = find(FILE, 'write');
   }
 
   helpOf({ environment }: Action): Action | undefined {
@@ -43,8 +51,18 @@ export class Catalogue {
 }
 
 /** Others would see it, it cannot be undone, or it could be anything: it never runs on a guess. */
-export function isDangerous({ effect, text }: CommandSpec): boolean {
-  return effect === 'risky' || text?.kind === 'verbatim';
+export function isDangerous(spec: CommandSpec): boolean {
+  return spec.effect === 'risky' || spec.text?.kind === 'verbatim' || hasLiteralFlag(spec);
+}
+
+export function hasLiteralFlag({ flags }: CommandSpec): boolean {
+  return flags !== undefined && Object.values(flags).some(({ literal }) => literal);
+}
+
+/** `read`, `write` and `list` are everyday words, so without `file` before them only the likes of `read_file` count. */
+function bareNamesOf({ environment, spec }: Action): Names {
+  if (environment !== FILE) return spec;
+  return { name: `${spec.name}_${FILE}`, synonyms: spec.synonyms?.filter((name) => name.includes('_')) };
 }
 
 function placeOf(environment: EnvironmentSpec): Place {

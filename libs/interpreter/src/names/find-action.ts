@@ -2,7 +2,7 @@ import { glimpse } from '../characters';
 import { isQuestion, startsWithLittleWord } from '../mentions/sentences';
 import { startsWithQuote } from '../syntax/quotes';
 import { looksLikeAddress } from './addresses';
-import { type Action, type Catalogue, HELP, isDangerous, type Place } from './catalogue';
+import { type Action, type Catalogue, FILE, HELP, isDangerous, type Place } from './catalogue';
 import type { Naming } from './find-name';
 import type { Match, NameIndex } from './name-index';
 import { SHOWING_VERBS, type Word, wordAt } from './words';
@@ -90,7 +90,8 @@ function findPhrase(
 ): Match<Action> | undefined {
   const exact = actions.exact(first);
   const spec = exact?.items[0]?.spec;
-  if (spec?.name === HELP) return undefined;
+  // A path may be any word, as in `file list share`.
+  if (spec?.name === HELP || (spec && exact?.items[0]?.environment === FILE)) return undefined;
   const shown = SHOWING_VERBS.has(first.toLowerCase()) ? actions.exact(second) : undefined;
   if (shown && spec?.effect !== 'risky') return shown;
   if (spec?.text?.optional && spec.effect === 'read' && SHOWING_VERBS.has(second) && !rest) return exact;

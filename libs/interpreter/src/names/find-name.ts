@@ -1,6 +1,6 @@
 import { glimpse, matchAt, skipSpaces, wordSet } from '../characters';
 import { SHELL_PROGRAMS } from '../shell/programs';
-import { type Action, type Catalogue, HELP, OS, type Place } from './catalogue';
+import { type Action, type Catalogue, FILE, HELP, OS, type Place } from './catalogue';
 import { findAction } from './find-action';
 import type { Certainty, Match } from './name-index';
 import { type Word, wordAt } from './words';
@@ -34,6 +34,9 @@ export function findName(catalogue: Catalogue, source: string, at: number): Nami
   const first = wordAt(source, at);
   if (!first) return findProgram(catalogue, source, at);
   if (matchAt(ASSIGNMENT, source, first.end)) return undefined;
+  if (first.text.toLowerCase() === FILE && !namesFileAction(catalogue, source, first)) {
+    return findProgram(catalogue, source, at);
+  }
   return (
     findHelp(catalogue, source, first) ??
     findExact(catalogue, source, first) ??
@@ -58,6 +61,18 @@ function findExact(catalogue: Catalogue, source: string, first: Word): Naming | 
   const second = place && wordAt(source, first.end);
   if (!second || !place.items[0]?.actions.exact(second.text)) return undefined;
   return findInEnvironment(place, catalogue, source, first);
+}
+
+/** `file a complaint` is prose, and `file a.pdf` is bash. */
+function namesFileAction({ environments }: Catalogue, source: string, first: Word): boolean {
+  const place = environments.exact(FILE)?.items[0];
+  if (!place) return false;
+  const second = wordAt(source, first.end)?.text;
+  if (first.text === FILE && /^(?:--help|-h)?$/.test(glimpse(source, first.end)))
+    return source[first.end - 1] !== ':';
+  const isOwn =
+    second && (place.actions.known(second) ?? (first.text === FILE && place.actions.near(second)));
+  return Boolean(isOwn) || place.defaultAction?.spec.text?.kind === 'unparsed';
 }
 
 /** `help`, `help twitter` and `man twitter`. */

@@ -7,7 +7,7 @@ export interface Word {
 }
 
 const NAME = /[\p{L}\p{N}_](?:[\p{L}\p{N}_\p{Cf}-]|[./:](?=\p{L})){0,127}/uy;
-const AFTER_NAME = /:(?=[\s"'“]|$)|[.!?]?(?=[^\S\n]*(?:\n|$))|(?=[\s"“«;]|&&)|\(\)/y;
+const AFTER_NAME = /:(?=[\s"'“]|$)|[.!?]?(?=[^\S\n]*(?:\n|$))|(?=[\s"“«;]|&&|\|[a-z])|\(\)/y;
 
 /** Verbs that add nothing before the name of what to show, as in `twitter get mentions`. */
 export const SHOWING_VERBS = wordSet('get show list view check read see fetch display my');

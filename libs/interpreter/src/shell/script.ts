@@ -67,7 +67,9 @@ function findEnd(source: string, start: number, context: ScriptContext): Omit<Sc
     if (at >= source.length) return { end: at, unclear: unclear || doubt === 'apart', open: false };
     const isApart = /\n\s*\n/.test(source.slice(end, at));
     let kind = kindOfLine(glimpse(source, at), scope);
-    const isCommand = startsCommand?.(at) && (isApart || !isBash(kind) || source.startsWith('shell ', at));
+    // In a script, `file read` would be the program `file`.
+    const isOnlyOurs = source.startsWith('shell ', at) || (source.startsWith('file ', at) && !scope.hasBlock);
+    const isCommand = startsCommand?.(at) && (isApart || !isBash(kind) || isOnlyOurs);
     if (isCommand) break;
     if (delimited && kind !== 'sentence') kind = 'code';
     if (kind === 'prose' || kind === 'sentence') {

@@ -7,7 +7,7 @@ const IN_CODE = new RegExp(
     String.raw`\\\r?[^]|(?<![^\s;&|(])#.*|\(\([^\n]{0,200}?\)\)|\$\{[^}\n]{0,200}\}|<<<`,
     String.raw`(?<quoted>\$'[^'\\]*(?:\\[^][^'\\]*)*'|'[^']*'?|${'`[^`]*`?'})`,
     String.raw`<<(?<tabs>-?)[ \t]*(?<word>(?:'[^'\n]*'|"[^"\n]*"|[^\s'"<>|&;()])+)`,
-    String.raw`["()\n]`,
+    String.raw`["()\n;]|&&`,
   ].join('|'),
   'g',
 );
@@ -19,8 +19,15 @@ export interface Statement {
   closed: boolean;
 }
 
-/** Reads one line of bash, with the lines that its quotes, brackets, backslashes and heredocs take in. */
-export function readStatement(source: string, start: number): Statement {
+/**
+ * Reads one line of bash, with the lines that its quotes, brackets, backslashes and heredocs take in. It ends
+ * early at an `&&` or `;` after which `endsBefore` holds.
+ */
+export function readStatement(
+  source: string,
+  start: number,
+  endsBefore?: (at: number) => boolean,
+): Statement {
   const open: string[] = [];
   const heredocs: ((line: string) => boolean)[] = [];
   let closed = true;
@@ -34,7 +41,9 @@ export function readStatement(source: string, start: number): Statement {
     else if (word) heredocs.push(closesHeredoc(word, Boolean(tabs)));
     else if (token === ')' || (token === '"' && open.at(-1) === '"')) open.pop();
     else if (['"', '(', '$('].includes(token)) open.push(token.slice(-1));
-    else if (token === '\n') {
+    else if (token === '&&' || token === ';') {
+      if (open.length + heredocs.length === 0 && endsBefore?.(at)) return { end: index, closed };
+    } else if (token === '\n') {
       for (const closes of heredocs.splice(0)) {
         const heredoc = readUntil(source, at, closes);
         closed &&= heredoc.closed;

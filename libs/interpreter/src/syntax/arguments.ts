@@ -1,12 +1,14 @@
 import { isRecord, readLooseJson } from '@world/common';
 import type { TextKind } from '@world/sdk';
 import { glimpse, isEndOfLine, skipSpaces, trim } from '../characters';
-import type { Action } from '../names/catalogue';
+import { type Action, hasLiteralFlag } from '../names/catalogue';
 import type { Cursor } from './cursor';
 import { flagSpecOf, keepingQuotes, memberValue } from './flag-values';
 import { type Flag, flagAt } from './flags';
+import { LiteralReader } from './literal';
 import { readQuoted, startsWithQuote } from './quotes';
-import { type Candidate, chooseText, KEY_NAMES, originOfFlag, SWITCHES } from './text-sources';
+import { PIPE_SIGN, redirectAt, type Signs, startsSign } from './signs';
+import { type Candidate, chooseText, CONTENT_NAMES, KEY_NAMES, originOfFlag, SWITCHES } from './text-sources';
 import { type Bounds, endOfUnquoted } from './unquoted';
 import { bareValue, joinValues, literalValue, type Value } from './value';
 
@@ -17,8 +19,9 @@ export interface Arguments {
   flags: Map<string, Value>;
   /** The names of flags that were dropped. */
   ignored: string[];
-  /** Words that belong to nothing, such as a redirection. */
+  /** Words that belong to nothing, such as a second id. */
   stray: string;
+  signs?: Signs;
   /** A comment at the end of the line. */
   remark: string;
   /** The words after a closing quote, where the quotes were taken for part of the text. */
@@ -61,6 +64,7 @@ export class ArgumentReader {
   private endOfWords = -1;
   private hasKeyFlag = false;
   private readonly kind?: TextKind;
+  private readonly literals?: LiteralReader;
 
   constructor(
     private readonly action: Action,
@@ -68,6 +72,7 @@ export class ArgumentReader {
     private readonly bounds: Bounds,
   ) {
     this.kind = action.spec.text && (action.spec.text.kind ?? 'prose');
+    if (hasLiteralFlag(action.spec)) this.literals = new LiteralReader(action, cursor, bounds);
   }
 
   read(): Arguments {
@@ -76,7 +81,8 @@ export class ArgumentReader {
       const flag = flagAt(this.action, cursor.source, cursor.at);
       if (parts > MOST_PARTS || (found.stray && !flag)) found.stray += cursor.takeLine();
       else if (flag && (flag.name || flag.isHelp || this.kind !== 'unparsed')) this.readFlag(flag);
-      else if (this.readObject()) continue;
+      else if (this.readSign() || this.readRest() || this.readObject()) continue;
+      else if (found.signs && this.kind === 'unparsed') found.stray = cursor.takeLine();
       else if (this.wantsText() && !this.skipsText()) this.addText();
       else if (this.kind === 'prose' && found.values.length > 0 && cursor.sees(/["“]/y)) this.addText();
       else if (cursor.sees(COMMENT)) found.remark = cursor.takeLine();
@@ -86,7 +92,56 @@ export class ArgumentReader {
     found.openEnded = cursor.at === this.endOfWords || this.awaitsWords();
     found.cutOff ||= cursor.cutOff;
     found.end = cursor.at;
+    if (this.literals) this.settleLiterals(this.literals);
     return found;
+  }
+
+  private settleLiterals({ fault, bodiesEnd, isOpen }: LiteralReader): void {
+    const { found } = this;
+    found.cutOff ||= fault === 'cut off';
+    // What is chained to the line of a heredoc would have the body for its own lines.
+    found.unclear ||= fault === 'unclear' || found.end < bodiesEnd;
+    found.end = Math.max(found.end, bodiesEnd);
+    found.openEnded = isOpen;
+  }
+
+  /** Where text is due, only `< path` is a sign, since it gives that text. */
+  private readSign(): boolean {
+    const { cursor, found } = this;
+    const { source, at } = cursor;
+    if ((this.needsText() || this.awaitsRest()) && source[at] !== '<') return false;
+    const isPipe = cursor.take(PIPE_SIGN) !== null;
+    const { redirect, end } = (!isPipe && redirectAt(source, at)) || { end: cursor.at };
+    if (end === at) return false;
+    found.signs ??= { start: at, redirects: [] };
+    if (isPipe) found.signs.next = end;
+    if (redirect) found.signs.redirects.push(redirect);
+    cursor.at = end;
+    return true;
+  }
+
+  /** The text after a word such as a path. */
+  private readRest(): boolean {
+    const { action, found } = this;
+    const rest = action.spec.text?.rest;
+    if (!rest || found.values.length === 0 || found.flags.has(rest)) return false;
+    if (this.isFed() && (isEndOfLine(this.cursor.source, this.cursor.at) || this.cursor.sees(OPERATOR)))
+      return false;
+    const value = this.literals
+      ? this.literals.take({ orLines: true })
+      : (this.cursor.takeQuoted() ?? this.takeWords());
+    if (value) found.flags.set(rest, value);
+    return value !== undefined;
+  }
+
+  private awaitsRest(): boolean {
+    const rest = this.action.spec.text?.rest;
+    return rest !== undefined && !this.found.flags.has(rest) && !this.isFed();
+  }
+
+  /** A pipe or a file gives it its text. */
+  private isFed(): boolean {
+    return Boolean(this.bounds.isFed ?? this.found.signs?.redirects.some(({ sign }) => sign === '<'));
   }
 
   private addText(): void {
@@ -122,11 +177,21 @@ export class ArgumentReader {
 
   private hasMore(): boolean {
     const { cursor, bounds } = this;
+    if (this.found.signs?.next !== undefined) return false;
     do cursor.skipSpaces();
-    while (cursor.take(CONTINUATION) ?? this.takeBreakBeforeText());
+    while (this.takeBreakAmongLiterals() || (cursor.take(CONTINUATION) ?? this.takeBreakBeforeText()));
     const { source, at } = cursor;
     const isSeparator = source.startsWith('&&', at) || (source[at] === ';' && bounds.startsCommand(at + 1));
     return !isEndOfLine(source, at) && !isSeparator;
+  }
+
+  /** At the end of a line: passes over the bodies of its heredocs, goes on to a flag, or takes the text below. */
+  private takeBreakAmongLiterals(): boolean {
+    const { cursor, literals } = this;
+    if (!literals || cursor.source[cursor.at] !== '\n') return false;
+    const next = cursor.at < literals.bodiesEnd ? literals.bodiesEnd : literals.flagBelow();
+    cursor.at = next ?? cursor.at;
+    return next !== undefined || this.readRest();
   }
 
   private takeBreakBeforeText(): boolean {
@@ -140,7 +205,9 @@ export class ArgumentReader {
   }
 
   private needsText(): boolean {
-    return this.wantsText() && !this.action.spec.text?.optional;
+    const { optional, rest } = this.action.spec.text ?? {};
+    const needsKey = rest !== undefined || (this.kind === 'keyed' && this.found.values.length === 0);
+    return this.wantsText() && !optional && (needsKey || !this.isFed());
   }
 
   /** `exo notes | head`, `exo notes # all of them`: optional text does not begin with an operator. */
@@ -154,6 +221,12 @@ export class ArgumentReader {
 
   private readText(): Value {
     const { cursor, kind, found } = this;
+    if (kind === 'word' && this.literals) {
+      // A colon after the word only announces the text below it.
+      const word = cursor.takeQuotedWord() ?? cursor.takeQuoted() ?? cursor.takeToken();
+      found.unclear ||= !word.quotes && /<<|^[>|]|```/.test(word.text);
+      return word.quotes ? word : bareValue(word.text.replace(/(?<=.):$/, ''));
+    }
     if (kind === 'word' || kind === 'url') {
       return cursor.takeQuoted() ?? cursor.takeLink() ?? cursor.takeToken();
     }
@@ -170,7 +243,9 @@ export class ArgumentReader {
         glimpse(cursor.source, next + 1) !== '' &&
         !this.bounds.startsCommand(next + 1)) ||
       (quoted.end < this.bounds.through && isEndOfLine(cursor.source, quoted.end)) ||
-      (kind === 'unparsed' && /^[-"'|>]/.test(glimpse(cursor.source, quoted.end)));
+      (kind === 'unparsed' &&
+        /^[-"'|>]/.test(glimpse(cursor.source, quoted.end)) &&
+        !startsSign(cursor.source, next));
     const { spec } = this.action;
     if (!isFollowed) {
       const value = cursor.takeQuoted(quoted)!;
@@ -213,6 +288,7 @@ export class ArgumentReader {
       return;
     }
     if (this.readKey(flag)) return;
+    if (!flag.name && CONTENT_NAMES.has(flag.typed)) flag.name = this.action.spec.text?.rest;
     const value = flag.name ? this.readDeclaredValue(flag, flag.name) : this.readInventedValue(flag);
     if (flag.name && value && !found.flags.has(flag.name)) {
       found.flags.set(flag.name, keepingQuotes(value, flagSpecOf(this.action.spec, flag.name)));
@@ -243,7 +319,8 @@ export class ArgumentReader {
 
   private readDeclaredValue(flag: Flag, name: string): Value | undefined {
     const { text, flags = {} } = this.action.spec;
-    const { type = 'string', choices, also } = flagSpecOf(this.action.spec, name);
+    const { type = 'string', choices, also, literal } = flagSpecOf(this.action.spec, name);
+    if (literal) return this.literals?.take();
     const token = this.moveToValue(flag);
     const isSwitch =
       type === 'boolean'
@@ -256,7 +333,17 @@ export class ArgumentReader {
     if (mayBeJson || (type === 'json' && /^[[{]/.test(token))) return this.cursor.takeBrackets();
     const textMayFollow = this.needsText() && text?.flag !== name;
     const isOneWord = type !== 'string' || choices !== undefined || textMayFollow || IDENTIFIER.test(token);
-    return this.cursor.takeQuoted() ?? (isOneWord ? this.cursor.takeToken() : this.takeWords());
+    return (
+      this.cursor.takeQuoted() ??
+      (isOneWord || this.endsAtSign(token) ? this.cursor.takeToken() : this.takeWords())
+    );
+  }
+
+  /** `--lines 1-9 | wc`. Beside free text, a plain word may begin more free text, as in `--title tea > coffee`. */
+  private endsAtSign(token: string): boolean {
+    const { source, at } = this.cursor;
+    const isName = this.kind === 'word' || this.kind === 'url' || /\w[./]\w/.test(token);
+    return isName && startsSign(source, skipSpaces(source, at + token.length));
   }
 
   /** Nothing says whether an invented flag has a value, so it takes one only where that cannot be the text. */

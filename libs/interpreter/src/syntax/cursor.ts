@@ -5,7 +5,8 @@ import { readQuoted } from './quotes';
 import { bareValue, literalValue, quotedValue, type Value } from './value';
 
 const TOKEN = /(?:[^\s&;\u200b]|&(?!&)|;(?!\s|$))+/y;
-const QUOTED_WORD = /(?:"((?:[^"\\\n]|\\.){0,4096})"|'([^'\n]{0,4096})')(?=[\s;|]|&&|$)/y;
+const QUOTED_WORD =
+  /(?:"""((?:[^"\\\n]|\\.){1,4096})"""|"((?:[^"\\\n]|\\.){0,4096})"|'([^'\n]{0,4096})')(?=[\s;|]|&&|$)/y;
 const KEY = /(\w+)(?:=|:(?=\s)| = )/y;
 const LINK = /\[[^\]\n]{0,300}\]\((\S+)\)(?=[\s.]|$)|<(\w+:\/\/[^\s>]+)>/y;
 const LONE_HEREDOC = new RegExp(String.raw`${HEREDOC.source}[^\S\n]*(?=\n)`, 'y');
@@ -67,12 +68,12 @@ export class Cursor {
     return quotedValue({ ...quoted, raw: quoted.raw.trimEnd() });
   }
 
-  /** One word, such as a path, whose quotes close at the first mark whatever follows them. */
-  takeWord(): Value | undefined {
-    const [, double, single] = this.take(QUOTED_WORD) ?? [];
-    if (double !== undefined) return quotedValue({ raw: double, style: 'double' });
+  /** A word such as a path, whose quotes close at the first mark whatever follows them. */
+  takeQuotedWord(): Value | undefined {
+    const [, triple, double, single] = this.take(QUOTED_WORD) ?? [];
     if (single !== undefined) return literalValue(single, 'single');
-    return this.takeQuoted() ?? (this.peekToken() ? this.takeToken() : undefined);
+    const raw = triple ?? double;
+    return raw === undefined ? undefined : quotedValue({ raw, style: triple ? 'triple' : 'double' });
   }
 
   /** The body of a heredoc, as it stands. */

@@ -14,7 +14,9 @@ export function takeLeadingFlags(action: Action, cursor: Cursor): Map<string, Va
     cursor.at = flag.end;
     const isSwitch = flagSpecOf(action.spec, flag.name).type === 'boolean' && !flag.joined;
     if (!isSwitch) cursor.skipSpaces();
-    const value = isSwitch ? 'true' : (cursor.takeWord()?.text ?? '');
-    flags.set(flag.name, literalValue(value));
+    const value = isSwitch
+      ? literalValue('true')
+      : (cursor.takeQuotedWord() ?? (cursor.peekToken() && cursor.takeToken()));
+    flags.set(flag.name, value || literalValue(''));
   }
 }

@@ -22,7 +22,7 @@ const SINGLE = "'‘’‚";
 
 /** What may follow a closing quote: the line's end, a flag, another value, an operator or a comment. */
 const AFTER_VALUE =
-  /[.,;]?[\p{Zs}\t\r\u200b]*(?:\n|$|&&|\\\r?\n)|[^\S\n]*;\s*(?:\w+ \w|help\b)|[\p{Zs}\t]+(?:\[?(?:--?|[–—])\p{L}|--[\w$@"]|["“]\S|\{"|[>|]|2>|#\s|\/\/\s|<!--)/uy;
+  /[.,;]?[\p{Zs}\t\r\u200b]*(?:\n|$|&&|\\\r?\n)|[^\S\n]*;\s*(?:\w+ \w|help\b)|[\p{Zs}\t]+(?:\[?(?:--?|[–—])\p{L}|--[\w$@"]|["“]\S|\{"|[>|]|[12&]>|#\s|\/\/\s|<!--)|(?:>>?|\|) ?[\w./-]{1,200}(?: -|\r?\n|$)/uy;
 /** The mark in `'tis` and `'90s` stands for what was left out. */
 const ELISION = /['’](?:tis|twas|til|em|cause|\d0s)\b/iy;
 const FENCE = /(`+)(?:[\w+-]{0,30}\r?\n)?/y;

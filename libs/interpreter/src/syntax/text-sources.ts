@@ -13,6 +13,9 @@ const SUBJECT_NAMES = wordSet(`
   msg m p link
 `);
 
+/** These name the text that follows a path. */
+export const CONTENT_NAMES = wordSet('content contents body data file_text');
+
 /** These name the first word of a text that opens with an id or a name. */
 export const KEY_NAMES = wordSet('id name key var variable note_id post_id tweet_id to reply_to in_reply_to');
 

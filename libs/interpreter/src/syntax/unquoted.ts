@@ -15,6 +15,8 @@ export interface Bounds {
   isCommand: (at: number) => boolean;
   /** Line breaks before this place are part of the text. */
   through: number;
+  /** It stands after a `|`, so its text may be missing. */
+  isFed?: boolean;
 }
 
 /** Unquoted text ends with its line, at a flag, or at an `&&` or `;` that has a command after it. */

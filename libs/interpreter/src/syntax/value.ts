@@ -35,6 +35,10 @@ export function unparsedValue(text: string): Value {
   return valueOf(split(text, IN_UNPARSED, inQuotes));
 }
 
+export function hasVariable(value?: Value): boolean {
+  return value?.template.some((part) => typeof part !== 'string') ?? false;
+}
+
 /** Two values as one, such as a key and its text. */
 export function joinValues(first: Value, rest: Value, between = ' '): Value {
   return valueOf([...first.template, between, ...rest.template], rest.quotes);

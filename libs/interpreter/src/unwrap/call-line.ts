@@ -3,7 +3,8 @@ import { wordSet } from '../characters';
 import type { Action, Catalogue } from '../names/catalogue';
 import { findJoined, findName, startsCommand } from '../names/find-name';
 import { flagSpecOf, readsAsJson } from '../syntax/flag-values';
-import { TEXT_NAMES } from '../syntax/text-sources';
+import { quoteLiteral } from '../syntax/literal-quotes';
+import { CONTENT_NAMES, TEXT_NAMES } from '../syntax/text-sources';
 import type { ToolCall } from './tool-calls';
 
 const COMMAND_KEYS = ['command', 'cmd', 'command_line', 'input'];
@@ -58,16 +59,25 @@ function formatArguments(args: Record<string, unknown>, action?: Action): string
   const isText = (key: string) =>
     !action?.flags.known(key) &&
     (TEXT_NAMES.has(key) || key === 'command' || text?.name.split(' ').includes(key));
-  const entries = Object.entries(args).filter(([, value]) => value !== null && value !== '');
-  const texts = entries.filter(([key]) => isText(key));
+  const isLiteral = (key: string) => {
+    const name = action?.flags.known(key)?.items[0] ?? (CONTENT_NAMES.has(key) ? text?.rest : undefined);
+    return name !== undefined && action?.spec.flags?.[name]?.literal === true;
+  };
+  const entries = Object.entries(args).filter(
+    ([key, value]) => value !== null && (value !== '' || isLiteral(key)),
+  );
+  const texts = entries.filter(([key]) => isText(key) && !isLiteral(key));
   if (text?.kind === 'verbatim' || text?.kind === 'command') return ` ${textOf(texts[0]?.[1] ?? '')}`;
 
   const isKey = (key: string) => Number(/id$|^name$/.test(key));
   texts.sort(([a], [b]) => isKey(b) - isKey(a));
-  const flags = entries.filter(([key]) => !isText(key));
+  const flags = entries.filter((entry) => !texts.includes(entry));
   return [
     ...texts.map(([, value]) => ` ${quote(textOf(value))}`),
-    ...flags.map(([key, value]) => ` --${key.replace(/[^\w-]/g, '_')}=${quote(textOf(value))}`),
+    ...flags.map(([key, value]) => {
+      if (!isLiteral(key)) return ` --${key.replace(/[^\w-]/g, '_')}=${quote(textOf(value))}`;
+      return ` --${action?.flags.known(key) ? key : text?.rest} ${quoteLiteral(textOf(value))}`;
+    }),
   ].join('');
 }
 

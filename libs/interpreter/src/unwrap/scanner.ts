@@ -132,9 +132,11 @@ export class Scanner {
     this.readings++;
     const reading = readCommand(this.catalogue, source, at, { delimited: setting === 'code' });
     if (reading?.kind !== 'understood') return reading;
-    if (!reading.verbatim) return withLinesBelow(this.catalogue, { reading, source, at, setting });
+    const hasOwnEnd = reading.verbatim || reading.literal || reading.stages !== undefined;
+    if (!hasOwnEnd) return withLinesBelow(this.catalogue, { reading, source, at, setting });
     const next = glimpse(trim(source.slice(reading.end, reading.end + 1000)), 0);
-    return startsCommand(this.catalogue, next, 0) ? reading : leaving(reading, next);
+    const isRead = /^(?:&&|;)/.test(next) || startsCommand(this.catalogue, next, 0);
+    return isRead ? reading : leaving(reading, next);
   }
 
   private scanWrapped(spot: Spot): number | undefined {

@@ -9,9 +9,12 @@ const TOKEN =
 const ENDS_TURN = /eot|eom|im_end|end_?of_?te|end.of.(?:turn|sentence)|<\/s>|<eos>|\|(?:return|call)\|/i;
 const OPENS_HEADER = /start_header_id|im_start|start_of_turn|\|start\|/;
 const HEADER = /^ ?(\w*)(?: to=([\w.-]+))?(?: ?json)?/;
-/** Two names, and the quote that opens their text. */
-const QUOTE_OPENER = /^[^\w\n]{0,4}\w{1,40} \w{1,40}:? (?:\d{1,20} )?(?=["“'])/;
-const TEXT_OPENER = new RegExp(`${QUOTE_OPENER.source}|${HEREDOC.source}`, 'gm');
+/** Two names, and the quote that opens their text if one does. */
+const NAMES = /^[^\w\n]{0,4}(?<name>\w{1,40}) \w{1,40}:? (?:\d{1,20} )?(?=(?<quote>["“'])|)/;
+const TEXT_OPENER = new RegExp(`${NAMES.source}|${HEREDOC.source}`, 'gm');
+
+/** Finds the end of a command with literal text that begins at `at`. `isOpen` if no mark closes that text. */
+export type LiteralAt = (message: string, at: number) => { end: number; isOpen: boolean } | undefined;
 
 /** What a token, with the header after it, says about the text that follows. */
 interface Turn {
@@ -23,16 +26,21 @@ interface Turn {
 }
 
 /** What the model said aloud in its own turn: no template tokens, hidden channels or imagined next turns. */
-export function ownTurn(message: string): string {
-  return afterOpeningThought(withoutTemplateTokens(message));
+export function ownTurn(message: string, literalAt: LiteralAt): string {
+  // Text that nothing encloses could be part of a thought that only a closing tag shows.
+  const enclosedAt: LiteralAt = (source, at) => {
+    const literal = literalAt(source, at);
+    return literal?.isOpen ? undefined : literal;
+  };
+  return afterOpeningThought(withoutTemplateTokens(message, literalAt), enclosedAt);
 }
 
-function withoutTemplateTokens(message: string): string {
+function withoutTemplateTokens(message: string, literalAt: LiteralAt): string {
   let said = '';
   let hasSpoken = false;
   let aloud = true;
   let at = 0;
-  for (const { token, start, end } of leakedTokens(message)) {
+  for (const { token, start, end } of leakedTokens(message, literalAt)) {
     const words = aloud ? message.slice(at, start) : '';
     said += `${words}\n`;
     hasSpoken ||= /\S/.test(words);
@@ -47,8 +55,11 @@ function withoutTemplateTokens(message: string): string {
   return aloud ? said + message.slice(at) : said;
 }
 
-function* leakedTokens(message: string): Generator<{ token: string; start: number; end: number }> {
-  const isInText = textFinder(message);
+function* leakedTokens(
+  message: string,
+  literalAt: LiteralAt,
+): Generator<{ token: string; start: number; end: number }> {
+  const isInText = textFinder(message, literalAt);
   let inFence = false;
   for (const { 0: token, index: start } of message.matchAll(TOKEN)) {
     const end = start + token.length;
@@ -69,8 +80,8 @@ function turnAfter(token: string, text: string): Turn {
 }
 
 /** Some templates open the thought for the model, so that only its closing tag is seen. */
-function afterOpeningThought(message: string): string {
-  const isInText = textFinder(message);
+function afterOpeningThought(message: string, literalAt: LiteralAt): string {
+  const isInText = textFinder(message, literalAt);
   const isLiteral = (start: number, end: number) =>
     isInText(start) || (isSpokenOf(message, start, end) && !/[.!?] $/.test(message.slice(start - 2, start)));
   const [first] = findReasoning(message, isLiteral);
@@ -78,8 +89,8 @@ function afterOpeningThought(message: string): string {
 }
 
 /** Tells whether a place is in a command's quoted text or in a heredoc. The places must come in order. */
-function textFinder(message: string): (at: number) => boolean {
-  const texts = textsIn(message);
+function textFinder(message: string, literalAt: LiteralAt): (at: number) => boolean {
+  const texts = textsIn(message, literalAt);
   let text: Span | undefined = { start: 0, end: 0 };
   return (at) => {
     while (text && text.end <= at) text = texts.next().value;
@@ -87,11 +98,15 @@ function textFinder(message: string): (at: number) => boolean {
   };
 }
 
-function* textsIn(message: string): Generator<Span, undefined> {
+function* textsIn(message: string, literalAt: LiteralAt): Generator<Span, undefined> {
   let end = 0;
   for (const opener of message.matchAll(TEXT_OPENER)) {
     const start = opener.index + opener[0].length;
     if (start < end) continue;
+    const isName = opener.groups?.name !== undefined;
+    const literal = isName && literalAt(message, opener.index + opener[0].search(/\w/));
+    if (literal) yield { start, end: (end = literal.end) };
+    if (literal || (isName && !opener.groups?.quote)) continue;
     const text = opener[0].startsWith('<<')
       ? readHeredoc(message, start, opener)
       : readQuoted(message, start);
