@@ -1,5 +1,5 @@
 const { spawnSync } = require('node:child_process');
-const { existsSync, readdirSync } = require('node:fs');
+const { existsSync, readdirSync, realpathSync } = require('node:fs');
 const { homedir } = require('node:os');
 const { delimiter, join } = require('node:path');
 
@@ -13,11 +13,24 @@ const TOOLS = {
   chromium: { programs: ['chromium', 'chromium-browser', 'google-chrome'], apt: 'chromium' },
   nginx: { programs: ['nginx'], apt: 'nginx' },
   curl: { programs: ['curl'], apt: 'curl' },
+  git: { programs: ['git'], apt: 'git', suits: isInSandbox },
+  npm: { programs: ['npm'], apt: 'npm', suits: isInSandbox },
+  venv: { programs: ['python3'], apt: 'python3-venv', suits: hasVenv },
+  openssl: { programs: ['openssl'], apt: 'openssl' },
   // It gives a program a terminal. BSD's takes other arguments.
   script: { programs: ['script'], apt: 'bsdutils', suits: () => process.platform === 'linux' },
   // Debian 12 has only Compose 1, which cannot read today's files.
   compose: { programs: ['docker-compose'], conda: 'docker-compose', suits: isCompose2 },
 };
+
+/** Bubblewrap shows only the programs under /usr. */
+function isInSandbox(path) {
+  return realpathSync(path).startsWith('/usr/');
+}
+
+function hasVenv(path) {
+  return isInSandbox(path) && spawnSync(path, ['-c', 'import ensurepip']).status === 0;
+}
 
 function isCompose2(path) {
   const { status, stdout } = spawnSync(path, ['version', '--short'], { encoding: 'utf8' });

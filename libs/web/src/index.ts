@@ -5,6 +5,7 @@ export { HostAllowlist } from './fetch/host-allowlist';
 export { parseWebUrl } from './fetch/web-url';
 export type { Page } from './page-reader';
 export * from './paginate';
+export { EgressProxy } from './proxy/egress-proxy';
 export type { Summary } from './summarize';
 export * from './web';
 export * from './web-error';

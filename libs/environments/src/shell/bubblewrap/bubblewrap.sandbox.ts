@@ -1,33 +1,50 @@
 import { withDeadline } from '@world/common';
 import type { Settings } from '@world/config';
 import { CommandError } from '@world/sdk';
-import { HOME, MB, prepareWorkspace, protectedPaths } from '@world/workspace';
+import type { EgressProxy } from '@world/web';
+import { HOME, prepareWorkspace, protectedPaths } from '@world/workspace';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Execution, type Exit, type Sandbox, type Streams } from '../sandbox';
+import { CHANNEL, Channel } from './channel';
+import { openProxy, relayScript, usesProxy } from './egress';
+import { launcher } from './launcher';
 import { baseArguments, SEAL } from './layout';
 import { Masks } from './masks';
 import { MountNamespaces } from './mount-namespaces';
+import { type Network, Networks } from './networks';
+import { OsCalls } from './os-calls';
+import { programLinks } from './os-client';
 import { findProgram, SYSTEM_PATH } from './programs';
 import { ARGUMENTS_FD, FILE_ARGUMENTS } from './sandbox-process';
-import { MAIN, setupScript } from './script';
+import { Scratch } from './scratch';
+import { setupScript } from './script';
 import { Standby } from './standby';
+import { SUPERVISOR_FILE, supervisorScript } from './supervisor';
+import { SURVEY, Toolbox } from './toolbox';
 
-const NOTABLE_TOOLS = 'git python3 node npm perl gcc make jq curl sqlite3';
 const UNFINISHED = 'a trial command did not finish';
 /** The grace lets the killed command end before its folder is removed. */
 const PROBE_DEADLINE = { timeoutMs: 20_000, graceMs: 5000, late: () => new Error(UNFINISHED) };
 
+/** What has been set up on the host for one command. */
+interface Surroundings {
+  channel: Channel;
+  masks?: Masks;
+  network?: Network;
+}
+
 /** Real programs, in Linux namespaces and under resource limits. */
 export class BubblewrapSandbox implements Sandbox {
   private readonly bwrap = findProgram('bwrap');
-  private readonly prlimit = findProgram('prlimit', SYSTEM_PATH);
   private readonly bash = findProgram('bash', SYSTEM_PATH);
-  private readonly standby = new Standby();
+  private readonly scratch = new Scratch();
+  private readonly standby = new Standby(this.scratch);
+  private readonly networks = new Networks(this.bwrap);
   private readonly namespaces = new MountNamespaces();
   private readonly base: string[];
-  private tools: string[] = [];
+  private toolbox = new Toolbox();
 
   private constructor(private readonly settings: Settings) {
     this.base = baseArguments(settings);
@@ -38,7 +55,7 @@ export class BubblewrapSandbox implements Sandbox {
     const sandbox = new BubblewrapSandbox(settings);
     const folder = await mkdtemp(join(tmpdir(), 'world-probe-'));
     try {
-      sandbox.tools = await sandbox.findTools(join(folder, 'workspace'));
+      sandbox.toolbox = new Toolbox(await sandbox.survey(join(folder, 'workspace')));
       return sandbox;
     } finally {
       await sandbox.close();
@@ -48,55 +65,87 @@ export class BubblewrapSandbox implements Sandbox {
 
   get description(): string {
     const { memoryMb, maxProcesses } = this.settings.shell;
-    const tools = ['bash', ...this.tools].join(', ');
+    const tools = ['bash', ...this.toolbox.notable].join(', ');
     return `bubblewrap. Real Linux programs (${tools}), up to ${maxProcesses} processes of ${memoryMb} MB.`;
   }
 
-  async run(execution: Execution, { onOutput }: Streams, signal: AbortSignal): Promise<Exit | undefined> {
+  async run(execution: Execution, streams: Streams, signal: AbortSignal): Promise<Exit | undefined> {
+    const { settings } = this;
     const { workspace } = execution;
     const masks = workspace.isBorrowed ? new Masks(workspace.path) : undefined;
+    const networkName = settings.shell.network === 'off' ? execution.network : undefined;
+    let channel: Channel | undefined;
+    let proxy: EgressProxy | undefined;
     try {
-      const { launcher, source } = await this.namespaces.accessTo(workspace);
-      await masks?.raise(() => protectedPaths(workspace.path, this.settings), signal);
-      const argv = [
-        [...launcher, this.bwrap, ...this.base, '--args', String(ARGUMENTS_FD)],
-        [...this.limiter(execution), this.bash, '--norc', '-c', MAIN, 'bash'],
-      ].flat();
-      const args = ['--bind', source, HOME, ...(masks?.arguments(source) ?? []), ...FILE_ARGUMENTS, ...SEAL];
-      const sandbox = await this.standby.take(argv);
-      const exit = sandbox.run({ args, setup: setupScript(execution) }, onOutput, signal);
-      this.standby.prepare(argv);
-      return await exit;
+      const network = networkName === undefined ? undefined : await this.networks.join(networkName);
+      await masks?.raise(() => protectedPaths(workspace.path, settings), signal);
+      channel = new Channel(this.scratch, workspace.owner);
+      // Each caller is a process, so only a script that abuses the channel meets this limit.
+      await new OsCalls(channel, streams.runProgram, settings.shell.maxProcesses).listen();
+      if (usesProxy(settings)) {
+        proxy = await openProxy(settings, { channel, account: workspace.path, onOutput: streams.onOutput });
+      }
+      return await this.launch(execution, streams, { channel, masks, network }, signal);
     } catch (cause) {
       if (signal.aborted) return undefined;
+      if (cause instanceof CommandError) throw cause;
       throw new CommandError(`The sandbox did not start: ${(cause as Error).message}`, { cause });
     } finally {
+      proxy?.close();
+      channel?.close();
+      if (networkName !== undefined) await this.networks.leave(networkName);
       await masks?.lower();
     }
   }
 
   async close(): Promise<void> {
     await this.standby.close();
-    await this.namespaces.close();
+    await Promise.all([this.namespaces.close(), this.scratch.close()]);
   }
 
-  /** Set inside the user namespace, where the kernel counts this sandbox's processes apart from its user's others. */
-  private limiter({ maxFileBytes }: Execution): string[] {
-    const { memoryMb, maxProcesses } = this.settings.shell;
-    return [
-      this.prlimit,
-      `--as=${memoryMb * MB}`,
-      `--nproc=${maxProcesses}`,
-      `--fsize=${maxFileBytes}`,
-      '--core=0',
-    ];
+  private async launch(
+    execution: Execution,
+    streams: Streams,
+    { channel, masks, network }: Surroundings,
+    signal: AbortSignal,
+  ): Promise<Exit | undefined> {
+    const { workspace, maxFileBytes } = execution;
+    const { mount, source } = await this.namespaces.accessTo(workspace);
+    const programs = this.toolbox.freeNames(execution.programs);
+    const argv = [
+      launcher({ mount, owner: workspace.owner, network }),
+      [this.bwrap, ...this.base, ...(network ? ['--share-net'] : []), '--args', String(ARGUMENTS_FD)],
+      [this.bash, '--norc', '-c', `. ${SUPERVISOR_FILE}`],
+    ].flat();
+    const args = [
+      ['--bind', source, HOME, ...(masks?.arguments(source) ?? [])],
+      ['--ro-bind', channel.path, CHANNEL, ...FILE_ARGUMENTS, ...programLinks(programs), ...SEAL],
+    ].flat();
+    const supervisor = supervisorScript({
+      ...this.settings.shell,
+      maxFileBytes,
+      hasInput: streams.stdin !== undefined,
+      helper: usesProxy(this.settings) ? relayScript(this.settings) : undefined,
+    });
+    const setup = setupScript({ ...execution, programs }, this.toolbox.variables);
+    // None waits in a shared network: by the next command, the same descriptor may stand for another agent's.
+    const sandbox = await (network ? this.standby.start(argv) : this.standby.take(argv));
+    const exit = sandbox.run({ args, supervisor, setup }, streams, signal);
+    if (!network) this.standby.prepare(argv);
+    return exit;
   }
 
-  private async findTools(folder: string): Promise<string[]> {
-    const command = `for tool in ${NOTABLE_TOOLS}; do if hash $tool 2>&-; then echo $tool; fi; done`;
+  private async survey(folder: string): Promise<string> {
     const workspace = await prepareWorkspace(folder);
     let output = '';
-    const execution = { command, workspace, cwd: HOME, variables: new Map(), maxFileBytes: 0, programs: [] };
+    const execution = {
+      command: SURVEY,
+      workspace,
+      cwd: HOME,
+      variables: new Map(),
+      maxFileBytes: 0,
+      programs: [],
+    };
     const exit = await withDeadline(PROBE_DEADLINE, ({ signal }) =>
       this.run(
         execution,
@@ -108,6 +157,6 @@ export class BubblewrapSandbox implements Sandbox {
       ),
     );
     if (exit?.code !== 0) throw new Error(output.trim() || UNFINISHED);
-    return output.split('\n').filter(Boolean);
+    return output;
   }
 }

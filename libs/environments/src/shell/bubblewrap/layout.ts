@@ -1,13 +1,13 @@
 import type { Settings } from '@world/config';
 import { entryAt, MB, protectedPaths } from '@world/workspace';
 import { existsSync, readlinkSync } from 'node:fs';
+import { usesProxy } from './egress';
 import { cover } from './masks';
 
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 /** The little of /etc that programs need in order to start. */
 const SYSTEM_FILES = ['/etc/alternatives', '/etc/ld.so.cache'];
-const NETWORK_FILES = [
-  '/etc/resolv.conf',
+const CERTIFICATES = [
   '/etc/ssl/certs',
   '/etc/ssl/cert.pem',
   '/etc/pki/tls/certs',
@@ -29,18 +29,27 @@ export const IDENTITY_FILES = {
  */
 export function baseArguments(settings: Settings): string[] {
   const { network, fileMb } = settings.shell;
-  const shared = [...SYSTEM_FOLDERS, ...SYSTEM_FILES, ...(network === 'on' ? NETWORK_FILES : [])];
+  const shared = [
+    ...(network === 'on' ? ['/etc/resolv.conf'] : []),
+    ...(network === 'on' || usesProxy(settings) ? CERTIFICATES : []),
+  ];
   // An installation under /usr must not show its own settings and data.
   const ours = protectedPaths('/usr', settings).filter((path) => entryAt(path)?.isSymbolicLink() === false);
   return [
     ['--unshare-all', '--unshare-user', '--disable-userns', '--cap-drop', 'ALL', '--die-with-parent'],
     network === 'on' ? ['--share-net'] : [],
     ['--uid', ID, '--gid', ID, '--hostname', 'sandbox'],
+    systemArguments(),
     shared.filter(existsSync).flatMap(share),
     ours.flatMap((path) => cover(path, path)),
     ['--proc', '/proc', '--dev', '/dev'],
     ['/tmp', '/dev/shm'].flatMap((path) => ['--size', String(fileMb * MB), '--tmpfs', path]),
   ].flat();
+}
+
+/** The host's programs, read-only. */
+export function systemArguments(): string[] {
+  return [...SYSTEM_FOLDERS, ...SYSTEM_FILES].filter(existsSync).flatMap(share);
 }
 
 /** These two are memory without a limit, so they are closed once all else is in place. */

@@ -1,13 +1,13 @@
 import type { Workspace } from '@world/workspace';
 import { closeSync, openSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { findProgram, HostShell, quote, SYSTEM_PATH } from './programs';
+import { HostShell, quote } from './programs';
 
 const MOUNT_POINT = '/mnt';
 
 export interface WorkspaceAccess {
-  /** What to start bubblewrap through, if anything. */
-  launcher: string[];
+  /** The descriptor of the namespace to start bubblewrap in, if it needs one. */
+  mount?: number;
   /** Where bubblewrap then finds the workspace. */
   source: string;
 }
@@ -20,15 +20,9 @@ export class MountNamespaces {
   private readonly namespaces = new Map<string, Promise<number>>();
 
   async accessTo({ path, owner, isBorrowed }: Workspace): Promise<WorkspaceAccess> {
-    if (!owner?.uid) return { launcher: [], source: path };
-    const namespace = await this.namespaceShowing(isBorrowed ? path : dirname(path));
+    if (!owner?.uid) return { source: path };
     return {
-      launcher: [
-        findProgram('nsenter', SYSTEM_PATH),
-        `--mount=/proc/${process.pid}/fd/${namespace}`,
-        `--setuid=${owner.uid}`,
-        `--setgid=${owner.gid}`,
-      ],
+      mount: await this.namespaceShowing(isBorrowed ? path : dirname(path)),
       source: isBorrowed ? MOUNT_POINT : join(MOUNT_POINT, basename(path)),
     };
   }

@@ -17,6 +17,10 @@ export function quote(text: string): string {
   return `'${text.replaceAll('\0', '').replaceAll("'", String.raw`'\''`)}'`;
 }
 
+export function isAlive({ exitCode, signalCode }: ChildProcess): boolean {
+  return exitCode === null && signalCode === null;
+}
+
 /** Ends a detached child with all that stayed in its process group. */
 export function killGroup({ pid }: ChildProcess): void {
   try {
@@ -48,10 +52,15 @@ export class HostShell {
     return this.child.pid;
   }
 
-  /** Resolves when the script has run. If it fails, the shell ends. */
-  async run(script: string): Promise<void> {
+  get isAlive(): boolean {
+    return isAlive(this.child);
+  }
+
+  /** Gives what the script printed, which must hold no line end. If it fails, the shell ends. */
+  async run(script: string): Promise<string> {
     this.child.stdin.write(`{ ${script}\n} && echo || exit\n`);
-    if (!(await this.lines.next()).done) return;
+    const line = await this.lines.next();
+    if (!line.done) return line.value;
     await this.ended;
     throw new Error(this.errors.trim() || `${this.child.spawnfile} failed`);
   }

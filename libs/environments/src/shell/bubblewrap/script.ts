@@ -1,17 +1,20 @@
 import { HOME } from '@world/workspace';
-import { LOST_FOLDER_NOTICE, type Execution } from '../sandbox';
+import { LOST_FOLDER_NOTICE, type Execution, type Exit } from '../sandbox';
+import { PROGRAM_FOLDER, programFunctions } from './os-client';
 import { quote, SYSTEM_PATH } from './programs';
 
 export const SETUP_FILE = '/run/setup';
 /** The sandbox reports on this descriptor: a NUL once it is up, then its folder and a NUL as it ends. */
 export const REPORT_FD = 3;
+/** Follows the folder, also with a NUL, if processes were left. */
+export const LEFT_PROCESSES = 'left';
 /** Out of the way of scripts, which like to use 3. */
 const MOVED_REPORT_FD = 217;
 
 /** With no terminal, nothing may wait for a pager, an editor or a password, or hold its output back. */
 const DEFAULT_VARIABLES = {
   HOME,
-  PATH: SYSTEM_PATH,
+  PATH: `${PROGRAM_FOLDER}:${SYSTEM_PATH}`,
   USER: 'agent',
   SHELL: '/bin/bash',
   EMAIL: 'agent@sandbox.invalid',
@@ -27,11 +30,12 @@ const DEFAULT_VARIABLES = {
 export const MAIN = `. ${SETUP_FILE}; eval "$__command"; { __finish $?; } 2>/dev/null`;
 
 /** The command and the agent's variables reach bash only in this file, and so no program that runs before it. */
-export function setupScript({ command, cwd, variables }: Execution): string {
-  const exported = [...Object.entries(DEFAULT_VARIABLES), ...variables];
+export function setupScript(
+  { command, cwd, variables, programs }: Execution,
+  defaults: Record<string, string>,
+): string {
+  const exported = [...Object.entries({ ...DEFAULT_VARIABLES, ...defaults }), ...variables];
   return [
-    // Whatever the worker itself inherited from its parent is still open here.
-    `for __fd in /proc/self/fd/*; do __fd=\${__fd##*/}; ((__fd <= ${REPORT_FD})) || exec {__fd}>&-; done`,
     `exec ${MOVED_REPORT_FD}>&${REPORT_FD} ${REPORT_FD}>&-`,
     // This fails if the worker died before bubblewrap could tie its own life to it.
     `printf '\\0' >&${MOVED_REPORT_FD} || exit`,
@@ -40,14 +44,16 @@ export function setupScript({ command, cwd, variables }: Execution): string {
     `trap '{ __report; } 2>/dev/null' EXIT`,
     // A write past the size limit then fails with a message, instead of killing the shell.
     `trap '' XFSZ`,
+    programFunctions(programs),
     ...exported.map(([name, value]) => `export ${quote(`${name}=${value}`)}`),
     `cd ${quote(cwd)} 2>/dev/null || { cd ${HOME}; echo ${quote(LOST_FOLDER_NOTICE)} >&2; }`,
     `__command=${quote(command)}`,
   ].join('\n');
 }
 
-/** The last folder in what the sandbox reported. */
-export function reportedFolder(report: string): string | undefined {
-  const folder = report.split('\0').at(-2);
-  return folder?.startsWith('/') ? folder : undefined;
+export function parseReport(report: string): Omit<Exit, 'code'> {
+  const entries = report.split('\0').slice(0, -1);
+  const leftProcesses = entries.at(-1) === LEFT_PROCESSES;
+  const folder = entries.at(leftProcesses ? -2 : -1);
+  return { cwd: folder?.startsWith('/') ? folder : undefined, leftProcesses };
 }

@@ -1,15 +1,16 @@
 import { sleep } from '@world/common';
 import { isDeepStrictEqual } from 'node:util';
-import { Pipes } from './pipes';
 import { SandboxProcess } from './sandbox-process';
+import type { Scratch } from './scratch';
 
 /**
  * Keeps one bubblewrap waiting for the next command. Starting a process from one as large as a worker takes
  * milliseconds, which are better spent while the command before it runs.
  */
 export class Standby {
-  private readonly pipes = new Pipes();
   private waiting?: { argv: string[]; process: Promise<SandboxProcess | undefined> };
+
+  constructor(private readonly scratch: Scratch) {}
 
   async take(argv: string[]): Promise<SandboxProcess> {
     const fits = isDeepStrictEqual(this.waiting?.argv, argv);
@@ -17,6 +18,11 @@ export class Standby {
     if (fits && ready?.isAlive) return ready;
     await ready?.kill();
     return this.start(argv);
+  }
+
+  /** Starts one afresh, and leaves the waiting one alone. */
+  async start(argv: string[]): Promise<SandboxProcess> {
+    return new SandboxProcess(argv, [await this.scratch.pipe(), await this.scratch.pipe()]);
   }
 
   prepare(argv: string[]): void {
@@ -30,16 +36,11 @@ export class Standby {
   async close(): Promise<void> {
     const unused = await this.release();
     await unused?.kill();
-    this.pipes.close();
   }
 
   private async release(): Promise<SandboxProcess | undefined> {
     const { waiting } = this;
     this.waiting = undefined;
     return waiting?.process;
-  }
-
-  private async start(argv: string[]): Promise<SandboxProcess> {
-    return new SandboxProcess(argv, await this.pipes.take(2));
   }
 }
