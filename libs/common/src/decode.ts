@@ -2,6 +2,7 @@ import type * as Encoding from '@exodus/bytes/encoding-lite.js';
 import type * as SingleByte from '@exodus/bytes/single-byte.js';
 import type * as Sniffer from 'encoding-sniffer';
 import type * as Detector from 'jschardet';
+import { isUtf8 } from 'node:buffer';
 import { createRequire } from 'node:module';
 
 // The libraries load on first use, since most processes need only some of them.
@@ -27,7 +28,7 @@ export function decodeText(bytes: Buffer, contentType?: string): string {
   return sniffer().decodeBuffer(bytes, sniffing(bytes, contentType));
 }
 
-/** The encoding in which `decodeText` reads a file. Text that is all ASCII may be in any of several. */
+/** The encoding in which `decodeText` reads a file. */
 export function encodingOf(bytes: Buffer): FileEncoding {
   return sniffer().getEncoding(bytes, sniffing(bytes)).toLowerCase() as FileEncoding;
 }
@@ -50,18 +51,21 @@ export function encodeAs(encoding: FileEncoding, text: string): Buffer | undefin
 }
 
 function sniffing(bytes: Buffer, contentType?: string): Sniffer.SnifferOptions {
-  const { chardet } = load('jschardet') as typeof Detector;
-  const detected = chardet.detect(bytes, {
-    includeEncodings: contentType === undefined ? FILE_ENCODINGS : PAGE_ENCODINGS,
-    maxBytes: bytes.length + 1,
-  });
   return {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType ?? '')?.[1],
     // Other text may quote a `<meta>` tag that is not about itself.
     maxBytes: /html|xml|^$/i.test(contentType ?? 'text/plain') ? MARKUP_BYTES : MARK_BYTES,
-    // The two libraries spell `utf-16le` differently.
-    defaultEncoding: detected.encoding?.replace('16-', '16') ?? 'utf-8',
+    defaultEncoding: detect(bytes, contentType === undefined ? FILE_ENCODINGS : PAGE_ENCODINGS),
   };
+}
+
+function detect(bytes: Buffer, includeEncodings: string[]): string {
+  // The usual case, for which the detector would take 30 ms a megabyte. Only UTF-16 has NULs.
+  if (isUtf8(bytes) && !bytes.includes(0)) return 'utf-8';
+  const { chardet } = load('jschardet') as typeof Detector;
+  const { encoding } = chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length + 1 });
+  // The two libraries spell `utf-16le` differently.
+  return encoding?.replace('16-', '16') ?? 'utf-8';
 }
 
 /** What a program wrote, such as JSON: UTF-8, unless a byte-order mark says UTF-16. As fast as `Buffer.toString`. */

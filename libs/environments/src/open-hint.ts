@@ -4,9 +4,15 @@ import { quote } from './quote';
 const PLAIN_URL = /^(?:[\w./%:?=~+#,-]|&(?!&))*[\w/]$/;
 const URL_LINE = /^https?:\/\/[!-~]{1,200}$/m;
 
-/** `web open` for a URL, as one command whatever the URL holds. */
+/** As one argument, whatever the URL holds. */
+const quoteUrl = (url: string) => (PLAIN_URL.test(url) ? url : quote(url));
+
 export function openHint(url: string): string {
-  return `web open ${PLAIN_URL.test(url) ? url : quote(url)}`;
+  return `web open ${quoteUrl(url)}`;
+}
+
+export function downloadHint(url: string): string {
+  return `web download ${quoteUrl(url)}`;
 }
 
 /** Offers the first line that is a URL, if there is one. */

@@ -18,6 +18,8 @@ export interface Page {
   text: string;
   /** Why the text may be incomplete. */
   caveat?: string;
+  /** It is a text file, with every character as it was sent. */
+  isExact?: boolean;
 }
 
 export interface ReaderOptions {
@@ -49,7 +51,11 @@ export class PageReader {
 
   private async fetch(url: URL, limits: Limits, refreshes = 0): Promise<Reading> {
     const { allowHosts } = this.options;
-    const reading = await parse(await download(url.href, { ...limits, allowHosts, accept: ACCEPT }), limits);
+    const maxBytes = Math.max(limits.maxBytes, limits.maxExactBytes ?? 0);
+    const reading = await parse(
+      await download(url.href, { ...limits, maxBytes, allowHosts, accept: ACCEPT }),
+      limits,
+    );
     if (!reading.movedTo || refreshes === MAX_REFRESHES) return reading;
     return this.fetch(resolveWebUrl(reading.movedTo), limits, refreshes + 1);
   }
@@ -61,10 +67,12 @@ export class PageReader {
 }
 
 async function parse(resource: Download, limits: Limits): Promise<Reading> {
-  return { ...(await parserPool.extract(resource, limits)), url: resource.url };
+  const exact = limits.maxExactBytes ? { maxParsedBytes: limits.maxBytes } : undefined;
+  return { ...(await parserPool.extract({ ...resource, exact }, limits)), url: resource.url };
 }
 
-function pageOf({ url, text }: Reading): Page {
+function pageOf({ url, text, isExact }: Reading): Page {
+  if (isExact) return { url, text, isExact };
   if (!text.trim()) throw new WebError('The page is empty: it has no text to read.');
   return { url, text };
 }

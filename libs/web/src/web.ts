@@ -7,6 +7,8 @@ import { summarize, type Summary, type SummaryOptions } from './summarize';
 import { WebError } from './web-error';
 import { WEB_DEFAULTS, type WebOptions } from './web-options';
 
+const MAX_EXACT_BYTES = 32 * 2 ** 20;
+
 /**
  * Reads pages, summarises long ones, and searches. Making one loads and starts nothing.
  * Its methods fail with a `WebError`, a `VendorError` or the signal's reason.
@@ -24,6 +26,12 @@ export class Web {
   async read(url: string, signal?: AbortSignal, account?: string): Promise<Page> {
     const { reader } = await this.load();
     return reader.read(url, { ...this.limits(signal), account });
+  }
+
+  /** The same for a program to work on: a text file comes exactly as it is, and may be larger. */
+  async readWhole(url: string, signal?: AbortSignal, account?: string): Promise<Page> {
+    const { reader } = await this.load();
+    return reader.read(url, { ...this.limits(signal), maxExactBytes: MAX_EXACT_BYTES, account });
   }
 
   /** Gives nothing for text that fits one page, or when there is no summary model. */

@@ -1,10 +1,10 @@
-import { encodeAs, type FileEncoding, formatSize } from '@world/common';
+import { encodeAs, encodingOf, type FileEncoding, formatSize } from '@world/common';
 import { CommandError, type CommandInput, outside, type Result } from '@world/sdk';
 import { type AgentFiles, MB, type OpenFile } from '@world/workspace';
 import { isPlainText } from './document';
 import { nearestPlaces, type Span, showPlaces } from './places';
 import { hint, SOURCE } from './screen';
-import { encodingIfAny, indexOfText, inMemory, TextFile } from './text-file';
+import { indexOfText, inMemory, TextFile } from './text-file';
 
 /** An edit holds the file whole. */
 const MAX_EDIT_MB = 16;
@@ -40,7 +40,7 @@ async function replace(
   replacement: string,
 ): Promise<{ bytes: Buffer; span: Span }> {
   const bytes = await readText(file);
-  const encoding = encodingIfAny(bytes) ?? 'utf-8';
+  const encoding = encodingOf(bytes);
   const find = (text: string) => matchesOf(bytes, text, encoding);
   for (const spell of spellings(find, old, replacement)) {
     const matches = find(spell(old));

@@ -2,7 +2,8 @@ import { formatSize, formatTime } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
 import type { AgentFiles, Entry, Listing } from '@world/workspace';
 import { posix } from 'node:path';
-import { hint, noSuchPage, SOURCE, unusedPage } from './screen';
+import { unusedPage } from '../unused-page';
+import { hint, noSuchPage, SOURCE } from './screen';
 
 const PAGE_ENTRIES = 100;
 const MAX_PIPED_ENTRIES = 100_000;

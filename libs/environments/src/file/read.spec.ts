@@ -110,7 +110,7 @@ describe('file read', () => {
   });
 
   it('is not misled by a character that is cut where a read ends', async () => {
-    save(`a${'é'.repeat(200_000)}\nCafé`);
+    save(`${'a'.repeat(2 ** 18 - 1)}é\nCafé`);
     expect((await read({ lines: '2' })).outside).toBe('2\tCafé');
   });
 

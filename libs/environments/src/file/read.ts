@@ -1,9 +1,10 @@
 import { formatSize } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
 import type { AgentFiles, OpenFile } from '@world/workspace';
+import { unusedPage } from '../unused-page';
 import { describeBinary, textIn } from './document';
 import { type NumberedPage, numberedPage } from './numbered-page';
-import { hint, noSuchPage, SOURCE, unusedPage } from './screen';
+import { hint, noSuchPage, SOURCE } from './screen';
 import { Selection } from './selection';
 import { isCut, type Source } from './text-file';
 

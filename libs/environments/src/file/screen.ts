@@ -18,7 +18,3 @@ export function hint(action: string, path: string, flags: Flags = {}): string {
 export function noSuchPage(page: number, pages: number, lastPageHint: string): CommandError {
   return new CommandError(`There is no page ${page}: it ends at page ${pages}.`, { hints: [lastPageHint] });
 }
-
-export function unusedPage({ page }: Flags): string | undefined {
-  return page && 'A pipe or a redirect gets all pages, so --page was not used.';
-}

@@ -1,5 +1,5 @@
 import { decodeAs, encodeAs, encodingOf, type FileEncoding } from '@world/common';
-import { isAscii, isUtf8 } from 'node:buffer';
+import { isAscii } from 'node:buffer';
 
 /** Of a longer line, only so much is shown and searched. */
 export const LONGEST_LINE_BYTES = 8 * 2 ** 20;
@@ -49,7 +49,7 @@ export class TextFile {
 
   static async of(source: Source): Promise<TextFile> {
     const start = await source.read(0, CHUNK_BYTES);
-    return new TextFile(source, start, encodingIfAny(start));
+    return new TextFile(source, start, encodingOfPart(start, start.length < source.size));
   }
 
   /** Its start, as text. */
@@ -88,8 +88,9 @@ export class TextFile {
   }
 
   /** Without its line ending, or the file's byte-order mark. */
-  textOf({ number, bytes }: Line): string {
-    this.encoding ??= isAscii(bytes) ? undefined : encodingIfAny(bytes.subarray(0, LONGEST_LINE_BYTES));
+  textOf(line: Line): string {
+    const { number, bytes } = line;
+    if (!this.encoding && !isAscii(bytes)) this.encoding = encodingOfPart(bytes, isCut(line));
     const text = decodeAs(this.encoding ?? 'utf-8', bytes);
     const start = number === 1 && text.startsWith('\ufeff') ? 1 : 0;
     const ending = text.endsWith('\r\n') ? 2 : Number(text.endsWith('\n') || text.endsWith('\r'));
@@ -98,10 +99,13 @@ export class TextFile {
 }
 
 /** Nothing for plain ASCII, which says nothing about the text after it. */
-export function encodingIfAny(bytes: Buffer): FileEncoding | undefined {
-  if (bytes.includes(0)) return encodingOf(bytes);
-  if (isAscii(bytes)) return undefined;
-  return isUtf8(bytes) ? 'utf-8' : encodingOf(bytes);
+function encodingOfPart(bytes: Buffer, isCut: boolean): FileEncoding | undefined {
+  // Half a character would make UTF-8 look like something else.
+  const half = isCut
+    ? /[\xc2-\xf4][\x80-\xbf]{0,2}$/.exec(bytes.toString('latin1', bytes.length - 3))?.[0]
+    : '';
+  const whole = bytes.subarray(0, bytes.length - (half?.length ?? 0));
+  return isAscii(whole) && !whole.includes(0) ? undefined : encodingOf(whole);
 }
 
 /** Finds encoded text only where a character starts, given the bytes in one unit of the encoding. */

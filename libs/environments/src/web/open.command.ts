@@ -1,7 +1,18 @@
 import type { WebSettings } from '@world/config';
-import { type Command, type CommandContext, CommandError, type Result } from '@world/sdk';
+import {
+  type Command,
+  type CommandContext,
+  CommandError,
+  type CommandInput,
+  type OsContext,
+  outside,
+  type Result,
+} from '@world/sdk';
 import { type Page, parseWebUrl, type Web, WebError } from '@world/web';
 import { LRUCache } from 'lru-cache';
+import { downloadHint } from '../open-hint';
+import { unusedPage } from '../unused-page';
+import { checkUrl } from './check-url';
 import { PageScreens } from './page-screens';
 
 const PARSING_SECONDS = 60;
@@ -19,28 +30,24 @@ export function openCommand(web: Web, { timeoutSeconds, summarySeconds }: WebSet
     synonyms: ['fetch', 'get', 'read', 'visit', 'browse', 'goto', 'go', 'navigate', 'view', 'scrape'],
     summary: 'Read a page, PDF, JSON or text file',
     details:
-      'A long page comes as a summary if a model is set up for that. Its full text starts at --page 1.',
+      'A long page comes as a summary if a model is set up for that. Its full text starts at --page 1. A pipe or a redirect gets all of it.',
     text: { name: 'url', kind: 'url' },
     flags: { page: { summary: 'Which page of the full text, from 1', type: 'integer' } },
     example: 'web open https://example.com',
     effect: 'read',
     timeoutSeconds: 2 * timeoutSeconds + PARSING_SECONDS + summarySeconds,
 
-    validate({ text, flags }) {
-      if (Number(flags.page) < 1) return 'Pages are counted from 1.';
-      try {
-        parseWebUrl(text);
-      } catch (error) {
-        return (error as WebError).message;
-      }
-    },
+    validate: ({ text, flags }) => (Number(flags.page) < 1 ? 'Pages are counted from 1.' : checkUrl(text)),
 
-    async run({ text, flags }, context) {
+    async run({ text, flags }, context: OsContext) {
       const url = parseWebUrl(text).href;
       const { agent, signal } = context;
+      const fail = (error: unknown) => failWith(error, url);
+      if (context.piped) return whole(await web.readWhole(url, signal, agent.account).catch(fail), flags);
+
       const key = `${agent.id} ${url}`;
       let page = flags.page ? opened.get(key) : undefined;
-      if (!page) opened.set(key, (page = await web.read(url, signal, agent.account).catch(toCommandError)));
+      if (!page) opened.set(key, (page = await web.read(url, signal, agent.account).catch(fail)));
 
       const screens = new PageScreens(url, page);
       return flags.page ? screens.page(Number(flags.page)) : summaryOrFirstPage(web, page, screens, context);
@@ -68,6 +75,17 @@ async function summaryOrFirstPage(
   }
 }
 
-function toCommandError(error: unknown): never {
-  throw error instanceof WebError ? new CommandError(error.message, error.retry) : error;
+function whole({ text, isExact, caveat }: Page, flags: CommandInput['flags']): Result {
+  const notice = [caveat, unusedPage(flags)].filter(Boolean).join('\n') || undefined;
+  return isExact ? { bytes: [Buffer.from(text)], notice } : { output: outside('web', text), notice };
+}
+
+function failWith(error: unknown, url: string): never {
+  if (!(error instanceof WebError)) throw error;
+  // What is binary, or too large to read, can still be saved.
+  throw new CommandError(error.message, {
+    ...error.retry,
+    code: error.code,
+    hints: error.code && [downloadHint(url)],
+  });
 }

@@ -122,6 +122,36 @@ describe('web open', () => {
   });
 });
 
+describe('web open, piped', () => {
+  const pipe = (url, flags = {}) =>
+    webWith({ WEB_MAX_MEGABYTES: '1' }).commands[0].run(
+      { text: url, flags },
+      { agent: { id: 'ada', account: 'default' }, signal: neverAborted, piped: true },
+    );
+
+  it.each(
+    ['', 'a,b\r\n\x1b1,2 \r\n\r\n', '{"a":\t1}', 'é,6\n'.repeat(300_000)].map((text) => [text.length, text]),
+  )('gives a text file of %i characters exactly', async (_, text) => {
+    const { bytes } = await pipe(site.serve(Buffer.from(text, 'latin1'), TEXT));
+    expect(Buffer.concat(bytes).equals(Buffer.from(text))).toBe(true);
+  });
+
+  it('gives all of a long page, with no heading', async () => {
+    const { output, notice } = await pipe(site.serve(paragraphs(200)), { page: '2' });
+    expect(output.text).toMatch(/^Paragraph 1\..*Paragraph 200\./s);
+    expect(notice).toContain('--page was not used');
+  });
+
+  it('fails past its limits, and offers to download', async () => {
+    await expect(pipe(site.serve(paragraphs(10_000)))).rejects.toThrow('the limit is 1 MB');
+    const url = site.serve(Buffer.alloc(33 * 2 ** 20, 'a'), TEXT);
+    await expect(pipe(url)).rejects.toMatchObject({
+      message: expect.stringContaining('the limit is 32 MB'),
+      options: { hints: [`web download ${url}`] },
+    });
+  });
+});
+
 describe('web search', () => {
   it('names its settings until it is set up', () => {
     expect(webWith().commands[1].needs).toBe('SERPER_API_KEY or SEARXNG_URL');

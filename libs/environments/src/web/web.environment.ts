@@ -2,6 +2,7 @@ import type { Settings } from '@world/config';
 import { createChatModel } from '@world/llm';
 import type { Check, Environment } from '@world/sdk';
 import { Web } from '@world/web';
+import { downloadCommand } from './download.command';
 import { openCommand } from './open.command';
 import { searchCommand } from './search.command';
 
@@ -15,7 +16,7 @@ export function createWeb(settings: Settings): Environment {
     synonyms: ['browser', 'browse', 'internet', 'www'],
     summary: 'read pages, search',
     defaultAction: 'open',
-    commands: [openCommand(web, settings.web), searchCommand(web)],
+    commands: [openCommand(web, settings.web), searchCommand(web), downloadCommand(settings)],
     check: (signal) =>
       Promise.all([
         checkOf('web search', 'Set SERPER_API_KEY or SEARXNG_URL.', web.probe('engine', signal)),

@@ -1,4 +1,5 @@
 import { decodeText } from '@world/common';
+import { tooLarge } from '../limits';
 import type { Extraction, Unreadable } from './extraction';
 import { extractHtml } from './html';
 import { isBinary, isPdf } from './kinds';
@@ -8,6 +9,8 @@ export interface Resource {
   url: string;
   contentType: string;
   bytes: Uint8Array;
+  /** Leaves a text file as it is, and refuses to parse any other that is larger than this. */
+  exact?: { maxParsedBytes: number };
 }
 
 const HTML_DOCUMENT =
@@ -20,13 +23,17 @@ const UNPRINTABLE = /[^\P{Cc}\t\n\r]|[\u{e0000}-\u{e007f}]/gu;
 /** Reads a page by what it holds, since extensions and content types are often wrong. */
 export default async function extract(resource: Resource): Promise<Extraction | Unreadable> {
   const outcome = await extractByKind(resource);
-  if ('problem' in outcome) return outcome;
+  if ('problem' in outcome || outcome.isExact) return outcome;
   return { ...outcome, text: outcome.text.replace(UNPRINTABLE, '').replace(/\r\n?/g, '\n') };
 }
 
-async function extractByKind({ url, contentType, bytes }: Resource): Promise<Extraction | Unreadable> {
+async function extractByKind({ url, contentType, bytes, exact }: Resource): Promise<Extraction | Unreadable> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (isPdf(buffer)) return extractPdf(bytes);
+  const refusal =
+    exact && bytes.length > exact.maxParsedBytes
+      ? { problem: tooLarge(exact.maxParsedBytes).message }
+      : undefined;
+  if (isPdf(buffer)) return refusal ?? extractPdf(bytes);
 
   let text: string;
   try {
@@ -41,7 +48,8 @@ async function extractByKind({ url, contentType, bytes }: Resource): Promise<Ext
       code: 'binary',
     };
   }
-  return isHtml(text, contentType) ? extractHtml(text, url) : { text };
+  if (isHtml(text, contentType)) return refusal ?? extractHtml(text, url);
+  return exact ? { text, isExact: true } : { text };
 }
 
 function isHtml(text: string, contentType: string): boolean {

@@ -1,6 +1,8 @@
 export interface Extraction {
   /** Markdown for HTML, and the text itself for the rest. */
   text: string;
+  /** It is a text file, with every character as it was sent. */
+  isExact?: boolean;
   /** Set when scripts seem to supply the content: all of it, or more than the little that is there. */
   javascript?: 'required' | 'likely';
   /** Where a page that is only a `<meta>` refresh leads. */

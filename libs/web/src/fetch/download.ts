@@ -15,6 +15,12 @@ export interface DownloadOptions {
   account?: string;
 }
 
+export interface StreamOptions extends Omit<DownloadOptions, 'accept'> {
+  timeoutMs: number;
+  /** How long the server may send nothing. */
+  silenceMs: number;
+}
+
 export interface Download {
   /** After redirects. */
   url: string;
@@ -28,6 +34,13 @@ export async function download(address: string, options: DownloadOptions): Promi
   const url = parseWebUrl(address);
   const { guardedGet } = await import('./guarded-get.js');
   return guardedGet(url, options);
+}
+
+/** The same, piece by piece and exactly as the server keeps the file. It fails if the transfer is cut off. */
+export async function* downloadStream(address: string, options: StreamOptions): AsyncGenerator<Buffer> {
+  const url = parseWebUrl(address);
+  const { guardedStream } = await import('./guarded-get.js');
+  yield* guardedStream(url, options);
 }
 
 /** The address check by itself, for a URL that somebody else will fetch. Fails with a `WebError`. */

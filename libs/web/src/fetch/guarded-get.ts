@@ -1,17 +1,33 @@
-import { withDeadline } from '@world/common';
-import axios, { type AxiosResponse } from 'axios';
+import { formatDuration, withDeadline } from '@world/common';
+import axios, { type AxiosRequestConfig, type AxiosResponse } from 'axios';
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import type { Readable } from 'node:stream';
+import { pipeline, type Readable, type Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { tooLarge } from '../limits';
 import { WebError } from '../web-error';
 import { AddressGuard } from './address-guard';
 import { dnsResolver } from './dns-resolver';
-import type { Download, DownloadOptions } from './download';
-import { connectionFailure, statusFailure, tooLarge } from './site-failures';
+import type { Download, DownloadOptions, StreamOptions } from './download';
+import { connectionFailure, statusFailure } from './site-failures';
 import { resolveWebUrl } from './web-url';
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
+const PACKED_NAME = /\.(?:gz|tgz|svgz|br)$/i;
+/** Unlike those of axios, these fail if the data ends early. */
+const UNPACKERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['x-gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+
+/** An answer whose body is still to come. Whoever gets it destroys `response.data`. */
+interface Answer {
+  url: URL;
+  response: AxiosResponse<Readable>;
+}
 
 // A proxy, a followed redirect or a reused socket would each reach an address that the guard has not seen.
 const client = axios.create({
@@ -25,49 +41,85 @@ const client = axios.create({
 });
 
 export function guardedGet(url: URL, options: DownloadOptions): Promise<Download> {
-  const { timeoutMs = 30_000, signal } = options;
+  const { timeoutMs = 30_000, signal, maxBytes, accept = '*/*' } = options;
   const late = () => new WebError(`${url.host} timed out after ${timeoutMs / 1000} s.`);
-  return withDeadline({ timeoutMs, signal, late }, ({ signal }) => follow(url, { ...options, signal }));
+  return withDeadline({ timeoutMs, signal, late }, async ({ signal }) => {
+    const answer = await follow(url, { ...options, signal }, { headers: { Accept: accept } });
+    const chunks: Buffer[] = [];
+    for await (const chunk of bounded(answer.url, answer.response.data, maxBytes)) chunks.push(chunk);
+    const contentType = headerOf(answer.response, 'content-type');
+    return { url: withoutLogin(answer.url), contentType, bytes: Buffer.concat(chunks) };
+  });
 }
 
-async function follow(url: URL, options: DownloadOptions): Promise<Download> {
+export async function* guardedStream(url: URL, options: StreamOptions): AsyncGenerator<Buffer> {
+  const { timeoutMs, silenceMs, signal, maxBytes } = options;
+  const endsAt = Date.now() + timeoutMs;
+  const wait = <Value>(work: () => Promise<Value>) => {
+    const leftMs = endsAt - Date.now();
+    const why =
+      leftMs < silenceMs
+        ? `timed out after ${formatDuration(timeoutMs)}`
+        : `sent nothing for ${formatDuration(silenceMs)}`;
+    const late = () => new WebError(`${url.host} ${why}.`);
+    if (leftMs <= 0) throw late();
+    return withDeadline({ timeoutMs: Math.min(leftMs, silenceMs), signal, late }, work);
+  };
+  const hangUp = new AbortController();
+  const request = { headers: { Accept: '*/*', 'Accept-Encoding': 'identity' }, decompress: false };
+  let answer: Answer | undefined;
+  try {
+    answer = await wait(() => follow(url, { ...options, signal: hangUp.signal }, request));
+    if (answer.response.status === 206) throw new WebError(`${url.host} sent only a part of the file.`);
+    if (Number(headerOf(answer.response, 'content-length')) > maxBytes) throw tooLarge(maxBytes);
+    const chunks = bounded(answer.url, unpacked(answer), maxBytes);
+    for (let next; !(next = await wait(() => chunks.next())).done;) yield next.value;
+  } finally {
+    if (answer) answer.response.data.destroy();
+    else hangUp.abort();
+  }
+}
+
+async function follow(url: URL, options: DownloadOptions, request: AxiosRequestConfig): Promise<Answer> {
   const guard = new AddressGuard(options.allowHosts, dnsResolver(options));
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const addresses = await guard.requireAllowed(url);
-    let response: AxiosResponse<Readable> | undefined;
-    try {
-      response = await client.get<Readable>(url.href, {
-        headers: { Accept: options.accept ?? '*/*' },
+    const response = await client
+      .get<Readable>(url.href, {
+        ...request,
         lookup: (_host, _options, done) => process.nextTick(done, null, addresses),
         signal: options.signal,
-      });
-      const location = REDIRECTS.includes(response.status) && headerOf(response, 'location');
-      if (!location) return await receive(url, response, options.maxBytes);
-      // Node reads headers as Latin-1, and sites send UTF-8.
-      url = resolveWebUrl(Buffer.from(location, 'latin1').toString(), url.href);
-    } catch (error) {
-      throw error instanceof WebError ? error : connectionFailure(url, error);
-    } finally {
-      response?.data.destroy();
-    }
+      })
+      .catch((error: unknown) => Promise.reject(connectionFailure(url, error)));
+    if (response.status < 300) return { url, response };
+    response.data.destroy();
+    const location = REDIRECTS.includes(response.status) && headerOf(response, 'location');
+    if (!location) throw statusFailure(url, response.status, response.headers);
+    // Node reads headers as Latin-1, and sites send UTF-8.
+    url = resolveWebUrl(Buffer.from(location, 'latin1').toString(), url.href);
   }
   throw new WebError(`Too many redirects: ${url.host} sent more than ${MAX_REDIRECTS}.`);
 }
 
-async function receive(url: URL, response: AxiosResponse<Readable>, maxBytes: number): Promise<Download> {
-  if (response.status >= 300) throw statusFailure(url, response.status, response.headers);
-  const chunks: Buffer[] = [];
+/** Some servers pack what they send even when asked not to. Others label a `.gz` file as packed, and it must stay so. */
+function unpacked({ url, response }: Answer): Readable {
+  const unpacker = UNPACKERS.get(headerOf(response, 'content-encoding').toLowerCase());
+  return unpacker && !PACKED_NAME.test(url.pathname)
+    ? pipeline(response.data, unpacker(), () => {})
+    : response.data;
+}
+
+async function* bounded(url: URL, body: Readable, maxBytes: number): AsyncGenerator<Buffer, void> {
   let size = 0;
-  for await (const chunk of response.data as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge(maxBytes);
-    chunks.push(chunk);
+  try {
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      if ((size += chunk.length) > maxBytes) break;
+      yield chunk;
+    }
+  } catch (error) {
+    throw connectionFailure(url, error);
   }
-  return {
-    url: withoutLogin(url),
-    contentType: headerOf(response, 'content-type'),
-    bytes: Buffer.concat(chunks),
-  };
+  if (size > maxBytes) throw tooLarge(maxBytes);
 }
 
 function headerOf(response: AxiosResponse, name: string): string {

@@ -21,7 +21,7 @@ export function statusFailure(url: URL, status: number, headers?: HttpFailure['h
 
 export function connectionFailure({ host }: URL, error: unknown): WebError {
   const { code = 'no answer' } = error as NodeJS.ErrnoException;
-  if (code === 'ECONNRESET') {
+  if (code === 'ECONNRESET' || code === 'Z_BUF_ERROR') {
     return new WebError(`The connection to ${host} broke before the answer was complete.`, {
       transient: true,
     });
@@ -31,9 +31,4 @@ export function connectionFailure({ host }: URL, error: unknown): WebError {
     return new WebError(`Could not make a secure https connection to ${host} (${code}).`);
   }
   return new WebError(`Could not fetch from ${host} (${code}).`);
-}
-
-export function tooLarge(maxBytes: number): WebError {
-  const megabytes = Number((maxBytes / 2 ** 20).toPrecision(3));
-  return new WebError(`The download is too large: the limit is ${megabytes} MB.`, {}, 'too_large');
 }

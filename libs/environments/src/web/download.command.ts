@@ -1,0 +1,63 @@
+import type { Settings } from '@world/config';
+import { type Command, CommandError, type OsContext } from '@world/sdk';
+import { downloadStream, parseWebUrl, WebError } from '@world/web';
+import { unescape } from 'node:querystring';
+import { checkUrl } from './check-url';
+
+const TRANSFER_MINUTES = 10;
+/** For the way from this worker into the workspace. */
+const SAVING_MINUTES = 5;
+/** Within the 255 bytes of a name, in any script. */
+const NAME_END = /.{0,60}$/su;
+
+export function downloadCommand({ web, shell }: Settings): Command {
+  return {
+    name: 'download',
+    synonyms: ['save', 'wget'],
+    summary: 'Save a file in your workspace',
+    details: `It replaces a file of the same name. Limits: ${shell.fileMb} MB and ${TRANSFER_MINUTES} minutes.`,
+    text: { name: 'url', kind: 'url' },
+    flags: { to: { summary: 'The path, or a folder that ends in /. Default: the name in the address' } },
+    example: 'web download https://example.com/rain.csv --to data/',
+    effect: 'write',
+    timeoutSeconds: (TRANSFER_MINUTES + SAVING_MINUTES) * 60,
+
+    validate: ({ text, flags }) => (flags.to === '' ? '--to needs a path.' : checkUrl(text)),
+
+    async run({ text, flags }, { agent, files, signal }: OsContext) {
+      const url = parseWebUrl(text);
+      const bytes = downloadStream(url.href, {
+        maxBytes: shell.fileMb * 2 ** 20,
+        timeoutMs: TRANSFER_MINUTES * 60_000,
+        silenceMs: web.timeoutSeconds * 1000,
+        allowHosts: web.allowHosts,
+        account: agent.account,
+        signal,
+      });
+      return files.write(pathFor(url, flags.to), bytes).catch(explain);
+    },
+  };
+}
+
+function pathFor(url: URL, to = '.'): string {
+  if (to.endsWith('/')) return to + nameIn(url);
+  return /(?:^|\/)\.\.?$|^(?:~|\/workspace)$/.test(to) ? `${to}/${nameIn(url)}` : to;
+}
+
+/** The last part of the address, as a name that is not hidden and means nothing to a shell. */
+function nameIn({ pathname }: URL): string {
+  const given = unescape(pathname.slice(pathname.lastIndexOf('/') + 1)).slice(-1000);
+  const plain = given.normalize().replace(/[^\p{L}\p{M}\p{N}.+_-]+/gu, '_');
+  return NAME_END.exec(plain)![0].replace(/^[.+_-]+|\.+$/g, '') || 'index.html';
+}
+
+function explain(error: unknown): never {
+  if (error instanceof WebError) {
+    const setting = error.code === 'too_large' ? ' That is SHELL_FILE_MB.' : '';
+    throw new CommandError(`${error.message}${setting} Nothing was saved.`, { code: error.code });
+  }
+  if (error instanceof CommandError && error.options.code === 'is_folder') {
+    throw new CommandError(`${error.message} To save into it, end --to with a slash.`, error.options);
+  }
+  throw error;
+}
