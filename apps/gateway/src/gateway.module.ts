@@ -14,6 +14,7 @@ import { McpController } from './mcp/mcp.controller';
 import { HealthController } from './operations/health.controller';
 import { MetricsController } from './operations/metrics.controller';
 import { ResponsesController } from './responses/responses.controller';
+import { SharedController } from './shared/shared.controller';
 
 @Module({
   imports: [TurnModule, AuthModule, AdminModule],
@@ -24,6 +25,7 @@ import { ResponsesController } from './responses/responses.controller';
     DiscoveryController,
     HealthController,
     ImagesController,
+    SharedController,
     MetricsController,
   ],
   providers: [DrainService, { provide: APP_FILTER, useClass: ErrorFilter }],

@@ -1,4 +1,4 @@
-export type { AccountRecord, AccountRules } from './accounts/account.repository';
+export { type AccountRecord, type AccountRules, agentIdOf } from './accounts/account.repository';
 export type { Exhaustion } from './accounts/budget.repository';
 export { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow } from './audit/audit.repository';
 export type { BlobRef, BlobRepository } from './blobs/blob.repository';
@@ -6,6 +6,7 @@ export type { PinRow } from './pins/pin.repository';
 export type { JobRow, JobState } from './jobs/job-row';
 export type { JobChanges } from './jobs/job.repository';
 export { DatabaseUnavailableError } from './database';
+export * from './blobs/shared-route';
 export * from './images/image.repository';
 export type { Note, NoteQuery, NoteRepository } from './notes/note.repository';
 export * from './store';

@@ -84,6 +84,15 @@ export function createFile(settings: Settings, store: Store): Environment {
         effect: 'write',
         validate: ({ flags }) => (flags.old ? undefined : '--old cannot be empty. Give the text to replace.'),
       }),
+      command('share', {
+        synonyms: ['publish', 'link'],
+        summary: 'Get a link to a copy of a file, for a person',
+        details: `Anyone who has the link can fetch the copy for ${shareHours} h. Later changes to the file do not reach it.`,
+        text: PATH,
+        example: 'file share chart.png',
+        effect: 'risky',
+        timeoutSeconds,
+      }),
       command('delete', {
         synonyms: ['rm', 'remove'],
         summary: 'Delete a file, a link or an empty folder',

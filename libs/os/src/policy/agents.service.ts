@@ -2,17 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { batched } from '@world/common';
 import { Settings } from '@world/config';
 import type { Agent } from '@world/sdk';
-import { Store } from '@world/store';
+import { agentIdOf, Store } from '@world/store';
 import { LRUCache } from 'lru-cache';
-import { hash } from 'node:crypto';
 import type { Account } from './account';
 import { Refusal } from './refusal';
 
 const LONGEST_NAME = 256;
-
-export function agentIdOf(accountId: string, name: string): string {
-  return hash('sha256', `${accountId}\n${name}`).slice(0, 32);
-}
 
 /** Gives each agent its id, and holds each key to its number of agent names. */
 @Injectable()

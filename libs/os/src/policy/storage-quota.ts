@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '@world/config';
 import type { Invocation } from '@world/jobs';
-import { Store } from '@world/store';
-import { agentIdOf } from './agents.service';
+import { agentIdOf, Store } from '@world/store';
 
 const TRUST_MS = 1000;
 /** A guess at what a command adds: its job, and its text a few times over, as in a note and its index. */

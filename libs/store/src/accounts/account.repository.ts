@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import type { Database, Dialect } from '../database';
 import { forUpdate, writeTogether } from '../write-together';
 
@@ -32,6 +32,10 @@ export interface AccountRecord {
   rules: AccountRules;
   paused: boolean;
   createdAt: number;
+}
+
+export function agentIdOf(accountId: string, name: string): string {
+  return hash('sha256', `${accountId}\n${name}`).slice(0, 32);
 }
 
 /** Keys, and the agent names that have been seen under each. */

@@ -1,3 +1,4 @@
+import { agentIdOf } from '../accounts/account.repository';
 import type { Database } from '../database';
 
 export interface StorageTables {
@@ -22,5 +23,15 @@ export class StorageRepository {
       .where('agent_id', 'in', agents)
       .executeTakeFirstOrThrow();
     return Number(bytes);
+  }
+
+  /** The same for a command, which knows its key only by name. */
+  async usedByName(name: string): Promise<number> {
+    const account = await this.db
+      .selectFrom('accounts')
+      .select('id')
+      .where('name', '=', name)
+      .executeTakeFirst();
+    return account ? this.usedBy(account.id, agentIdOf(account.id, '')) : 0;
   }
 }
