@@ -10,4 +10,5 @@ export * from './redactor';
 export * from './refreshed';
 export * from './repeat';
 export * from './retry';
+export * from './spent-buffers';
 export * from './text';

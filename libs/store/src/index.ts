@@ -1,7 +1,7 @@
 export { type AccountRecord, type AccountRules, agentIdOf } from './accounts/account.repository';
 export type { Exhaustion } from './accounts/budget.repository';
 export { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow } from './audit/audit.repository';
-export type { BlobRef, BlobRepository } from './blobs/blob.repository';
+export { BlobGoneError, type BlobRef, type BlobRepository } from './blobs/blob.repository';
 export type { PinRow } from './pins/pin.repository';
 export type { JobRow, JobState } from './jobs/job-row';
 export type { JobChanges } from './jobs/job.repository';

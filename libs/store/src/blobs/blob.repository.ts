@@ -1,3 +1,4 @@
+import { freeSpentBuffers } from '@world/common';
 import { randomBytes } from 'node:crypto';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Database } from '../database';
@@ -20,6 +21,8 @@ export interface NewBlob {
   expiresAt: number;
   sharedAs?: string;
 }
+
+export class BlobGoneError extends Error {}
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -46,6 +49,7 @@ export class BlobRepository {
           .values({ blob_id: blob.id, position: blob.size, bytes })
           .execute();
         blob.size += bytes.length;
+        freeSpentBuffers(bytes.length);
         await yieldToOthers();
       }
       await this.db.updateTable('blobs').set({ size: blob.size }).where('id', '=', blob.id).execute();
@@ -65,9 +69,10 @@ export class BlobRepository {
         .where('blob_id', '=', id)
         .where('position', '=', position)
         .executeTakeFirst();
-      if (!chunk) throw new Error('Its content has expired.');
+      if (!chunk) throw new BlobGoneError('Its content has expired.');
       position += chunk.bytes.length;
       yield chunk.bytes;
+      freeSpentBuffers(chunk.bytes.length);
       await yieldToOthers();
     }
   }
@@ -85,6 +90,8 @@ export class BlobRepository {
   }
 
   async remove(id: string): Promise<void> {
+    // Its room is free at once, and if this process dies on the way, another deletes the rest.
+    await this.db.updateTable('blobs').set({ size: 0, expires_at: 0 }).where('id', '=', id).execute();
     for (let end = BYTES_DELETED_AT_ONCE; ; end += BYTES_DELETED_AT_ONCE) {
       const chunks = this.db.selectFrom('blob_chunks').select('position').where('blob_id', '=', id);
       if (!(await chunks.limit(1).executeTakeFirst())) break;
