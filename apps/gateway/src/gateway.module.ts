@@ -15,9 +15,10 @@ import { HealthController } from './operations/health.controller';
 import { MetricsController } from './operations/metrics.controller';
 import { ResponsesController } from './responses/responses.controller';
 import { SharedController } from './shared/shared.controller';
+import { WorkspaceModule } from './workspace/workspace.module';
 
 @Module({
-  imports: [TurnModule, AuthModule, AdminModule],
+  imports: [TurnModule, AuthModule, AdminModule, WorkspaceModule],
   controllers: [
     ChatController,
     ResponsesController,

@@ -4,6 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { ApiError } from './api-error';
 import type { BodyBudget, BodyLease } from './body-budget';
 import { countValues } from './measure-json';
+import { cutOff } from './read-bytes';
 
 declare module 'fastify' {
   interface FastifyInstance {
@@ -33,8 +34,6 @@ export async function readJson(reply: FastifyReply): Promise<{ json: unknown; le
     throw new ApiError(400, 'invalid_json', `The request body is not valid JSON: ${messageOf(error)}`);
   }
 }
-
-const cutOff = () => new ApiError(400, 'body_cut_off', 'The request ended before its body did.');
 
 /** After a refusal the rest is read and dropped: closing on a client that is still sending would cost it the answer. */
 function readInto(pieces: string[], request: IncomingMessage, lease: BodyLease): Promise<number> {

@@ -6,6 +6,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { BodyBudget } from './body-budget';
 import { sendError } from './error.filter';
+import { spareLongBodies } from './read-bytes';
 
 const PROBES = ['/healthz', '/readyz'];
 
@@ -22,6 +23,7 @@ export function createServer(settings: Settings, log: Log): FastifyAdapter {
   });
 
   const server = adapter.getInstance();
+  spareLongBodies(server.server);
   // Routes read their own bodies, after the key is checked. That also spares Fastify's parser, a tenth of a turn's cost.
   for (const method of ['POST', 'PUT', 'PATCH', 'DELETE']) {
     server.addHttpMethod(method, { hasBody: false, overrideExisting: true });

@@ -7,22 +7,24 @@ import { ApiError } from '../http/api-error';
 const YES = ['true', '1', 'yes'];
 const NO = ['false', '0', 'no'];
 
-export const ApiTurnHeaders = () =>
-  ApiHeaders([
-    { name: 'X-World-Agent', description: "Names an agent under this key. Default: the body's `user`" },
-    {
-      name: 'X-World-Dry-Run',
-      description: 'Interpret and validate, but run nothing',
-      enum: ['true', 'false'],
-    },
-    {
-      name: 'X-World-Frame',
-      description: "`none` gives only the command's own output",
-      enum: ['full', 'none'],
-    },
-    { name: 'X-World-Opening', description: 'When opening widgets show', enum: ['auto', 'help', 'never'] },
-    { name: 'Idempotency-Key', description: 'A repeat within 24 hours gets the first outcome' },
-  ]);
+const HEADERS = [
+  { name: 'X-World-Agent', description: "Names an agent under this key. Default: the body's `user`" },
+  {
+    name: 'X-World-Dry-Run',
+    description: 'Interpret and validate, but run nothing',
+    enum: ['true', 'false'],
+  },
+  {
+    name: 'X-World-Frame',
+    description: "`none` gives only the command's own output",
+    enum: ['full', 'none'],
+  },
+  { name: 'X-World-Opening', description: 'When opening widgets show', enum: ['auto', 'help', 'never'] },
+  { name: 'Idempotency-Key', description: 'A repeat within 24 hours gets the first outcome' },
+];
+
+export const ApiTurnHeaders = (only?: readonly string[]) =>
+  ApiHeaders(HEADERS.filter(({ name }) => only?.includes(name) ?? true));
 
 /** What every wire format takes from the key and the headers. `user` is the body's name for the agent. */
 export function turnOptionsOf(

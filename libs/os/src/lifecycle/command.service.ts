@@ -45,6 +45,18 @@ export class CommandService {
     return submissionOf(request, this.settings, this.store).fault;
   }
 
+  /** For a caller with much input to take in first: gives the denial that `submit` would, audited, if there is one. */
+  async precheck(request: CommandRequest): Promise<Outcome | undefined> {
+    const submission = submissionOf(request, this.settings, this.store);
+    const { invocation, fault } = submission;
+    const decision = fault
+      ? undefined
+      : await this.policy.decide(submission, false).finally(() => this.quota.release(invocation));
+    const refusal = decision?.kind === 'deny' ? decision.outcome : fault;
+    if (refusal) await this.stop(new JobEmitter(invocation, this), refusal);
+    return refusal;
+  }
+
   /** Starts a held job, if its key still may. Gives nothing if another decision came first. */
   async approve(held: Submission): Promise<JobHandle | undefined> {
     const invocation = { ...held.invocation, approved: true, createdAt: Date.now() };

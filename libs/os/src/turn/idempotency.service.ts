@@ -9,6 +9,10 @@ import type { TurnRequest } from './turn-request';
 const RETRY_WINDOW_MS = 15 * 60_000;
 const IDEMPOTENCY_WINDOW_MS = 24 * 3_600_000;
 
+type Attempt = Pick<TurnRequest, 'idempotencyKey' | 'isRetry'> & {
+  conversation: { messages: readonly Message[] };
+};
+
 /** What a request shares with its resends. */
 export interface IdempotencyRecord {
   /** The key of the command at this place in the message. */
@@ -26,7 +30,7 @@ export class IdempotencyService {
   ) {}
 
   /** `arrivedAt` orders attempts, so that one that stood still in a frozen gateway cannot displace its own resend. */
-  async begin(agent: Agent, request: TurnRequest, arrivedAt: number): Promise<IdempotencyRecord> {
+  async begin(agent: Agent, request: Attempt, arrivedAt: number): Promise<IdempotencyRecord> {
     const { idempotencyKey, isRetry, conversation } = request;
     const fingerprint = fingerprintOf(agent, conversation.messages);
     const fresh = {
@@ -39,7 +43,7 @@ export class IdempotencyService {
     if (!isMarked) await this.store.attempts.replace(fresh);
     const latest = isMarked ? await this.store.attempts.joinOrBegin(fresh) : fresh;
     if (latest.fingerprint !== fingerprint) {
-      const problem = 'This Idempotency-Key was already used with other messages.';
+      const problem = 'This Idempotency-Key was already used with other messages, or another file.';
       throw new Refusal('invalid', 'idempotency_key_reused', problem);
     }
 

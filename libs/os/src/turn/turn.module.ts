@@ -11,6 +11,6 @@ import { WidgetsService } from './widgets.service';
 @Module({
   imports: [LifecycleModule, PolicyModule, TelemetryModule],
   providers: [CommandStep, IdempotencyService, MessageReader, TurnService, WidgetsService],
-  exports: [TurnService],
+  exports: [TurnService, IdempotencyService],
 })
 export class TurnModule {}
