@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { addAdminCommands } from './admin/admin.commands';
 import { addAgentCommands } from './agents/agents.commands';
 import { addDoctorCommand } from './doctor/doctor.commands';
+import { addFilesCommands } from './files/files.commands';
 import { addMcpCommand } from './mcp/mcp.commands';
 import { printError } from './output/print';
 import { addServerCommands } from './server/server.commands';
@@ -19,6 +20,7 @@ const program = new Command('world')
 // These only declare. Each command loads its own code when it runs, which keeps `world run` quick.
 addServerCommands(program);
 addRunCommand(program);
+addFilesCommands(program);
 addMcpCommand(program);
 addAdminCommands(program);
 addAgentCommands(program);

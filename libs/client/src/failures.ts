@@ -5,7 +5,11 @@ import { APIError } from 'openai';
 const MESSAGE_CHARACTERS = 2000;
 const NOT_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)UNREACH|EADDRNOTAVAIL|ERR_(TLS|SSL)_)|CERT/;
 
-type Refusal = APIError<number | undefined, Headers | undefined, { message?: unknown } | undefined>;
+type Refusal = APIError<
+  number | undefined,
+  Headers | undefined,
+  { message?: unknown; code?: unknown } | undefined
+>;
 
 /** What to tell the user to mend when the gateway does not take the key. */
 export interface KeyAdvice {
@@ -35,6 +39,8 @@ export class Failures {
     if (!(error instanceof APIError)) return this.noAnswer(error);
     const { status, headers, error: envelope } = error as Refusal;
     const said = envelope?.message;
+    // The key is good, and a brake stopped the command.
+    if (envelope?.code === 'denied' && typeof said === 'string') return this.error('request', said, status);
     if (status) {
       const refusal = this.refusal(status, typeof said === 'string' ? said : undefined, headers);
       return Object.assign(refusal, { cause: envelope });
@@ -54,6 +60,10 @@ export class Failures {
 
   cutOff(): VendorError {
     return this.error('cut', 'The reply was cut off. The command may have run: see "jobs list".');
+  }
+
+  downloadCutOff(): VendorError {
+    return this.error('cut', 'The download was cut off. Try again.');
   }
 
   private refusal(status: number, said: string | undefined, headers?: Headers): VendorError {

@@ -3,6 +3,7 @@ import { APIError, type OpenAI } from 'openai';
 import { Failures, type KeyAdvice } from './failures';
 import { createSdk } from './sdk';
 import type { Message, Reply, TurnOptions } from './turn';
+import { WorkspaceClient } from './workspace-client';
 
 const MODEL = 'world-interface';
 const ANSWER_TIMEOUT_MS = 30_000;
@@ -26,6 +27,7 @@ interface WorldField {
  */
 export class GatewayClient {
   readonly url: string;
+  readonly workspace: WorkspaceClient;
   private readonly sdk: OpenAI;
   private readonly failures: Failures;
 
@@ -34,6 +36,7 @@ export class GatewayClient {
     this.url = url.replace(/\/+$/, '').replace(/\/v1$/, '');
     this.sdk = createSdk(`${this.url}/v1`, key);
     this.failures = new Failures(this.url, key, advice);
+    this.workspace = new WorkspaceClient(this.sdk, this.failures);
   }
 
   /** Runs the last message as a command. It sets no deadline, since the gateway bounds the wait for a command. */

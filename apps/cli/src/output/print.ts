@@ -1,4 +1,5 @@
 import { messageOf } from '@world/common';
+import { pipeline } from 'node:stream/promises';
 import { escapeControls, escapeInvisible } from './escape';
 
 /** A reader that has seen enough, as in `world audit --follow | head`, ends the program quietly. */
@@ -41,6 +42,20 @@ export class ScreenPrinter {
   endLine(): void {
     if (this.midLine) this.write('\n');
   }
+}
+
+/** Prints a file as it arrives: escaped for a terminal, exact for a pipe or a file. */
+export async function printBytes(bytes: AsyncIterable<Uint8Array>): Promise<void> {
+  async function* escaped() {
+    const decoder = new TextDecoder();
+    for await (const piece of bytes) yield escapeControls(decoder.decode(piece, { stream: true }));
+    yield decoder.decode();
+  }
+  await pipeline(process.stdout.isTTY ? escaped() : bytes, process.stdout, { end: false }).catch(
+    (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    },
+  );
 }
 
 export function printError(error: unknown): void {

@@ -1,10 +1,6 @@
 import type { Command } from 'commander';
+import { AGENT_OPTION } from '../agent-option';
 import type { RunOptions } from './run';
-
-const AGENT_OPTION = [
-  '-a, --agent <name>',
-  'act as this agent, with its own notes, variables and workspace',
-] as const;
 
 export function addRunCommand(program: Command): void {
   program
