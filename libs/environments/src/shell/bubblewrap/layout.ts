@@ -5,8 +5,14 @@ import { usesProxy } from './egress';
 import { cover } from './masks';
 
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
-/** The little of /etc that programs need in order to start. */
-const SYSTEM_FILES = ['/etc/alternatives', '/etc/ld.so.cache'];
+/** The little of /etc that programs need in order to start. Debian's pip loads its certificates even to make a venv. */
+const SYSTEM_FILES = [
+  '/etc/alternatives',
+  '/etc/fonts',
+  '/etc/ld.so.cache',
+  '/etc/matplotlibrc',
+  '/etc/ssl/certs/ca-certificates.crt',
+];
 const CERTIFICATES = [
   '/etc/ssl/certs',
   '/etc/ssl/cert.pem',
