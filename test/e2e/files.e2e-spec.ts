@@ -15,11 +15,12 @@ describeInBothModes('files', ({ team }) => {
     site = await startSite();
     const env = { WEB_ALLOW_HOSTS: site.host, SHELL_FILE_MB: '4', WORLD_STORAGE_MB: '10' };
     world = await startWorld({ team, workers: 0, env });
-    if (team)
+    if (team) {
       await Promise.all([
         startFileWorker(),
         world.addWorker(['--except', 'shell'], { WORLD_DATA_DIR: 'web-data' }),
       ]);
+    }
   });
   afterAll(() => Promise.all([world?.close(), site.close()]));
 
@@ -52,8 +53,9 @@ describeInBothModes('files', ({ team }) => {
     await ok('file delete in/data.bin');
     expect((await bytesAt(link)).equals(bytes)).toBe(true);
     expect((await fetch(link, { method: 'HEAD' })).headers.get('content-length')).toBe('1000000');
-    for (const id of ['0'.repeat(32), '%00'])
+    for (const id of ['0'.repeat(32), '%00']) {
       expect((await fetch(link.replace(/[\da-f]{32}/, id))).status).toBe(404);
+    }
     if (team) expect(existsSync(join(world.dir, 'web-data/workspaces'))).toBe(false);
   });
 

@@ -124,8 +124,9 @@ describe('in a borrowed folder', () => {
   it.each(['.env', '.ENV', 'config/real.env', '.world/db', 'data/db', 'plugins/new.js', 'x/../.env'])(
     'protects %s',
     async (path) => {
-      for (const use of usesOf(path))
+      for (const use of usesOf(path)) {
         await expect(use()).rejects.toMatchObject(failure('invalid_path', 'protected'));
+      }
     },
   );
 

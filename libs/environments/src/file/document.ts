@@ -28,8 +28,9 @@ export async function textIn(
   const text =
     flags.raw === 'true' ? undefined : await extract(file, plain.start, { account: agent.account, signal });
   if (text !== undefined) return TextFile.of(inMemory(Buffer.from(`${text}\n`)));
-  if (flags.lines ?? flags.find)
+  if (flags.lines ?? flags.find) {
     throw new CommandError(`${file.path} is ${kindOf(plain.start)}, and has no lines.`);
+  }
 }
 
 export function isPlainText({ start, sample }: TextFile): boolean {
@@ -59,8 +60,9 @@ async function extract(
     return await extractDocument(await file.read(), limits);
   } catch (error) {
     if (!(error instanceof WebError)) throw error;
-    if (error.code !== 'binary')
+    if (error.code !== 'binary') {
       throw new CommandError(`${error.message} For its bytes, pipe it with --raw.`);
+    }
   }
 }
 

@@ -117,6 +117,7 @@ function checkSelection({ flags: { lines, find, raw } }: CommandInput): string |
     return '--lines takes 10-40, 10, or 10- for all from there. Lines are counted from 1.';
   }
   if (find?.trim() === '') return '--find needs the words to look for.';
-  if (raw === 'true' && (lines ?? find) !== undefined)
+  if (raw === 'true' && (lines ?? find) !== undefined) {
     return '--raw gives the whole file. Leave it out to choose lines.';
+  }
 }

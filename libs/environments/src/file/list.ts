@@ -14,8 +14,9 @@ export async function list(
   { piped }: OsContext,
 ): Promise<Result> {
   const asJson = flags.json === 'true';
-  if (piped)
+  if (piped) {
     return { ...whole(await files.list(text, 0, MAX_PIPED_ENTRIES), asJson), notice: unusedPage(flags) };
+  }
 
   const page = Number(flags.page ?? 1);
   const listing = await files.list(text, (page - 1) * PAGE_ENTRIES, page * PAGE_ENTRIES);

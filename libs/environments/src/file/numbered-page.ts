@@ -59,7 +59,8 @@ function rowsOf(selection: Selection, line: Line): string[] {
     rows.push(`${line.number}+\t${piece}`);
     start += piece.length;
   }
-  if (isCut(line))
+  if (isCut(line)) {
     rows.push(`[Only the first ${formatSize(LONGEST_LINE_BYTES)} of line ${line.number} can be shown.]`);
+  }
   return rows;
 }

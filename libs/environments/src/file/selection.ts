@@ -34,8 +34,9 @@ export class Selection {
       if (seen >= last && !countAll) return;
     }
     this.total = seen;
-    if (first > Math.max(seen, 1))
+    if (first > Math.max(seen, 1)) {
       throw new CommandError(`There is no line ${first}: the file ends at line ${seen}.`);
+    }
   }
 
   /** Where the first of the words stands in a line that was chosen. */
@@ -47,8 +48,9 @@ export class Selection {
     if (this.words.length === 0) return true;
     const text = fold(this.file.textOf(line));
     if (this.words.every((word) => text.includes(word))) return true;
-    if (isCut(line))
+    if (isCut(line)) {
       this.caveat ??= `Only the first ${formatSize(LONGEST_LINE_BYTES)} of line ${line.number} were searched.`;
+    }
     return false;
   }
 }
