@@ -12,6 +12,7 @@ const unicode = () => (encoding ??= load('@exodus/bytes/encoding-lite.js') as ty
 const sniffer = () => load('encoding-sniffer') as typeof Sniffer;
 
 export type FileEncoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
+const decoders: Partial<Record<FileEncoding, InstanceType<typeof Encoding.TextDecoder>>> = {};
 
 /** With a wider choice, a short Windows-1252 text is often taken for another code page. */
 const PAGE_ENCODINGS = ['ascii', 'utf-8', 'windows-1252'];
@@ -34,8 +35,9 @@ export function encodingOf(bytes: Buffer): FileEncoding {
 }
 
 /** A byte-order mark stays in the text, so this also serves for a part of a file. */
-export function decodeAs(encoding: FileEncoding, bytes: Uint8Array): string {
-  return new (unicode().TextDecoder)(encoding, { ignoreBOM: true }).decode(bytes);
+export function decodeAs(encoding: FileEncoding, bytes: Buffer): string {
+  if (encoding === 'utf-8') return bytes.toString();
+  return (decoders[encoding] ??= new (unicode().TextDecoder)(encoding, { ignoreBOM: true })).decode(bytes);
 }
 
 /** Gives nothing if the encoding lacks one of the characters. */
@@ -60,12 +62,18 @@ function sniffing(bytes: Buffer, contentType?: string): Sniffer.SnifferOptions {
 }
 
 function detect(bytes: Buffer, includeEncodings: string[]): string {
-  // The usual case, for which the detector would take 30 ms a megabyte. Only UTF-16 has NULs.
-  if (isUtf8(bytes) && !bytes.includes(0)) return 'utf-8';
+  // The usual case, for which the detector would take 30 ms a megabyte.
+  if (isUtf8(bytes) && !hasManyNuls(bytes)) return 'utf-8';
   const { chardet } = load('jschardet') as typeof Detector;
   const { encoding } = chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length + 1 });
   // The two libraries spell `utf-16le` differently.
   return encoding?.replace('16-', '16') ?? 'utf-8';
+}
+
+/** As UTF-16 has. The detector would take a stray one for that too. */
+function hasManyNuls(bytes: Buffer): boolean {
+  const start = bytes.subarray(0, MARKUP_BYTES);
+  return start.includes(0) && start.filter((byte) => byte === 0).length > start.length / 20;
 }
 
 /** What a program wrote, such as JSON: UTF-8, unless a byte-order mark says UTF-16. As fast as `Buffer.toString`. */

@@ -4,7 +4,7 @@ import type { Store } from '@world/store';
 import type { FileCommands } from './file-commands';
 import { parseRange } from './line-range';
 
-/** For a command that may move a whole file. */
+/** For a command that may move a whole file. It matches `TRANSFER_SECONDS`, whose library a gateway does not load. */
 const timeoutSeconds = 600;
 const PATH = { name: 'path', kind: 'word' } as const;
 const PAGE: FlagSpec = { summary: 'Which page, from 1', type: 'integer' };
@@ -98,7 +98,7 @@ export function createFile(settings: Settings, store: Store): Environment {
         summary: 'Delete a file, a link or an empty folder',
         text: PATH,
         example: 'file delete notes.md',
-        effect: 'write',
+        effect: 'risky',
         countsAs: 'write',
         freesStorage: true,
       }),

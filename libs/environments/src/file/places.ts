@@ -8,6 +8,8 @@ const NEAREST = 3;
 /** Below this, and below this share of the best, a place is not worth showing. */
 const LEAST_LIKENESS = 0.1;
 const SHARE_OF_BEST = 0.6;
+/** The start of a longer text is enough to find its place. */
+const COMPARED_CHARACTERS = 4000;
 /** A long line is compared piece by piece. */
 const PIECE_CHARACTERS = 200;
 
@@ -62,7 +64,7 @@ async function lineNumbers(file: TextFile, offsets: number[]): Promise<(offset: 
 /** The runs of lines that share the most triples of characters with a text, whatever their case and spacing. */
 export async function nearestPlaces(bytes: Buffer, text: string): Promise<Span[]> {
   const file = await TextFile.of(inMemory(bytes));
-  const lines = text.trim().split(/\r?\n/);
+  const lines = text.trim().slice(0, COMPARED_CHARACTERS).split(/\r?\n/);
   const triples = lines.flatMap(triplesOf);
   const sought = new Set(triples);
   const length = lines.reduce((sum, line) => sum + Math.max(1, Math.ceil(line.length / PIECE_CHARACTERS)), 0);

@@ -114,6 +114,11 @@ describe('file read', () => {
     expect((await read({ lines: '2' })).outside).toBe('2\tCafé');
   });
 
+  it('is not misled by a stray NUL', async () => {
+    save('Tide notes\nThe café opens at six — “early”.\0\nLast line\n');
+    expect((await read({ lines: '3' })).outside).toBe('3\tLast line');
+  });
+
   it('shows the source of a page', async () => {
     save('<!doctype html><p>Hi</p>');
     expect((await read()).outside).toBe('1\t<!doctype html><p>Hi</p>');
