@@ -20,7 +20,9 @@ export function directRunner(environment) {
     try {
       const context = { agent, signal: new AbortController().signal, history: [], countTokens() {} };
       const { output, failed, hints = [] } = await command.run(input, context);
-      const parts = [output].flat().map((part) => (part.outside ? `«\n${part.text}\n»` : part));
+      const parts = [output]
+        .flat()
+        .map((part) => (part.outside ? `«\n${part.text}\n»` : (part.text ?? part)));
       // As on a screen, passages that follow each other run together.
       return { status: failed ? 'error' : 'ok', text: parts.join('').replaceAll('\n»«\n', ''), hints };
     } catch (error) {

@@ -1,5 +1,5 @@
 import { head } from '@world/common';
-import { outside, type Passage } from '@world/sdk';
+import { outside, type Passage, type Result } from '@world/sdk';
 import type { Post, User } from './twitter';
 
 /** Ten posts of this length fit a screen. */
@@ -13,6 +13,19 @@ const UNITS = [
 
 export function passageOf(lines: readonly string[]): Passage {
   return outside('twitter', lines.join('\n'));
+}
+
+/** Without the headings between them, lists need their own line breaks. Remarks that stand last become the notice. */
+export function forPipe(result: Result): Result {
+  const parts = [result.output ?? []]
+    .flat()
+    .map((part) => (typeof part === 'string' ? { text: part } : part));
+  const remarks = parts.slice(parts.findLastIndex((part) => !part.aside) + 1).map(({ text }) => text.trim());
+  return {
+    ...result,
+    output: parts.map((part) => (part.outside ? { ...part, text: `${part.text}\n` } : part)),
+    notice: remarks.join(' ') || undefined,
+  };
 }
 
 /** Only an entry's first line begins at the margin, so no text can pass for another entry. */

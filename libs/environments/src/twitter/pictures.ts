@@ -1,6 +1,6 @@
 import type { Settings } from '@world/config';
 import { CommandError } from '@world/sdk';
-import { type ImageRepository, IMAGES_ROUTE } from '@world/store';
+import { type Image, type ImageRepository, IMAGES_ROUTE } from '@world/store';
 import { download, parseWebUrl } from '@world/web';
 import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
@@ -8,7 +8,20 @@ import type { Caller, Picture } from './twitter';
 
 const MB = 1024 * 1024;
 const MOST_STILL_BYTES = 5 * MB;
-const MOST_GIF_BYTES = 15 * MB;
+export const MOST_GIF_BYTES = 15 * MB;
+
+export const tooLarge = () =>
+  new CommandError('The image is too large: the limit is 5 MB, or 15 MB for a GIF.');
+
+export function requireAllowedSize({ type, bytes }: Image): void {
+  if (type !== 'image/gif' && bytes.length > MOST_STILL_BYTES) throw tooLarge();
+}
+
+/** The name that a picture at this address would have in the store. */
+export function storedNameIn(url: URL): string | undefined {
+  const [folder, name] = url.pathname.split('/').slice(-2);
+  return folder === IMAGES_ROUTE ? name : undefined;
+}
 
 /** Gets the picture of a `--media_url`: from the store if it is ours, else through the address guard. */
 export class Pictures {
@@ -20,22 +33,22 @@ export class Pictures {
   async fetch(address: string, caller: Caller): Promise<Picture> {
     const url = parseWebUrl(address);
     const picture = (await this.stored(url)) ?? (await this.downloaded(url, caller));
-    if (picture.type !== 'image/gif' && picture.bytes.length > MOST_STILL_BYTES) {
-      throw new CommandError('The image is too large: the limit is 5 MB, or 15 MB for a GIF.');
-    }
+    requireAllowedSize(picture);
     return picture;
   }
 
   /** It comes with the URL that it was stored under, so that its name cannot vouch for another host. */
   private async stored(url: URL): Promise<Picture | undefined> {
-    const [folder, name = ''] = url.pathname.split('/').slice(-2);
-    if (folder !== IMAGES_ROUTE) return undefined;
+    const name = storedNameIn(url);
+    if (name === undefined) return undefined;
     const image = await this.images.find(name);
     if (image) return { ...image, isOwn: true };
 
     const ours = `${await gatewayUrl(this.settings, this.images)}/${IMAGES_ROUTE}/`;
     if (!url.href.startsWith(ours)) return undefined;
-    throw new CommandError('That image has expired, or never existed. Make a new one with meme generate.');
+    throw new CommandError(
+      'That image has expired, or never existed. Make a new one with meme generate, or give its path.',
+    );
   }
 
   private async downloaded(address: URL, { agent, signal }: Caller): Promise<Picture> {

@@ -5,6 +5,7 @@ import { hash } from 'node:crypto';
 import { beforeSending, IMAGE_FAILED, NOT_POSTED } from './before-sending';
 import { Pictures } from './pictures';
 import type { Caller, Twitter } from './twitter';
+import { identityOf } from './workspace-pictures';
 
 /** Sends a post, unless the agent did within a day. The OS knows a repeated command, but not a draft's text. */
 export class Publisher {
@@ -23,7 +24,8 @@ export class Publisher {
 
   async publish(twitter: Twitter, content: DraftContent, { agent, signal }: Caller): Promise<Result> {
     const { text, replyTo, mediaUrl } = content;
-    const digest = hash('sha256', JSON.stringify([this.account, agent.id, text, replyTo, mediaUrl]));
+    const media = mediaUrl && identityOf(mediaUrl);
+    const digest = hash('sha256', JSON.stringify([this.account, agent.id, text, replyTo, media]));
     const first = await beforeSending(this.store.sentPosts.find(digest), NOT_POSTED);
     if (first) return posted(first, ' That was within the last 24 hours, so it was not repeated.');
 

@@ -1,13 +1,15 @@
 import type { Settings } from '@world/config';
-import { type Command, CommandError, type Environment } from '@world/sdk';
+import { aside, type Command, CommandError, type Environment, type OsContext } from '@world/sdk';
 import type { Store } from '@world/store';
 import { draftCommands } from './commands/draft.commands';
 import { postCommands } from './commands/post.commands';
 import { reactionCommands } from './commands/reaction.commands';
 import { readingCommands } from './commands/reading.commands';
 import type { TwitterCommand } from './commands/twitter-command';
+import { forPipe } from './layout';
 import { Publisher } from './publisher';
 import type { BackEnd } from './twitter';
+import { WorkspacePictures } from './workspace-pictures';
 
 const LOCAL_NOTICE = "Local timeline, not X: only this installation's agents see it.";
 /** A post with an image is a download, an upload and the post itself, with room for a look-up. */
@@ -18,19 +20,23 @@ export function createTwitter(settings: Settings, store: Store): Environment {
   const { credentials, proxy, timeoutSeconds } = settings.twitter;
   const isLocal = !credentials && !proxy;
   const publisher = new Publisher(settings, store);
+  const pictures = new WorkspacePictures(settings, store);
   let loading: Promise<BackEnd> | undefined;
   const backEnd = () => (loading ??= loadBackEnd(settings, store));
 
   const bind = (command: TwitterCommand): Command => ({
     ...command,
     timeoutSeconds: REQUESTS_PER_COMMAND * timeoutSeconds + 5,
-    run: async (input, context) => command.run(await (await backEnd()).open(context), input, context),
+    async run(input, context: OsContext) {
+      const result = await command.run(await (await backEnd()).open(context), input, context);
+      return context.piped ? forPipe(result) : result;
+    },
   });
   const commands = [
     ...readingCommands,
-    ...postCommands(publisher),
+    ...postCommands(publisher, pictures),
     ...reactionCommands,
-    ...draftCommands(store.drafts, publisher),
+    ...draftCommands(store.drafts, publisher, pictures),
   ].map(bind);
 
   return {
@@ -62,7 +68,7 @@ function withLocalNotice(command: Command): Command {
       try {
         const returned = await command.run(input, context);
         const result = typeof returned === 'string' ? { output: returned } : returned;
-        return { ...result, output: [`${LOCAL_NOTICE}\n`, result.output ?? []].flat() };
+        return { ...result, output: [aside(`${LOCAL_NOTICE}\n`), result.output ?? []].flat() };
       } catch (error) {
         if (!(error instanceof CommandError)) throw error;
         throw new CommandError(`${error.message}\n${LOCAL_NOTICE}`, error.options);

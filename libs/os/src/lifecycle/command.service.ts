@@ -33,7 +33,11 @@ export class CommandService {
     let submission = submissionOf(request, this.settings, this.store);
     if (submission.entry.command?.prepare && !submission.fault) {
       const subcommands = this.modules.get<SubcommandFactory>(SUBCOMMANDS, { strict: false });
-      submission = await prepared(request, submission, subcommands, this.settings, this.store);
+      // It may store something, and does so before the brakes are applied.
+      const fault = await this.policy.checkRoom(submission.invocation);
+      submission = fault
+        ? { ...submission, fault }
+        : await prepared(request, submission, subcommands, this.settings, this.store);
     }
     const job = new JobEmitter(submission.invocation, this);
     await this.store.onBehalfOf(request.account.id, () => this.admit(job, submission));

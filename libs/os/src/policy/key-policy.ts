@@ -65,6 +65,13 @@ export class KeyPolicy {
     return exhausted ? deny(overBudget(exhausted)) : { kind: 'queued' };
   }
 
+  /** Gives the denial for a key that is at its storage limit. It reserves nothing. */
+  async checkRoom(invocation: Invocation): Promise<Outcome | undefined> {
+    const hasRoom = await this.quota.reserve(invocation);
+    this.quota.release(invocation);
+    return hasRoom ? undefined : this.storageFull();
+  }
+
   /** Takes one from each budget that applies, and notes that on the invocation; or takes none, and gives the denial. */
   async charge({ account, entry, invocation }: Candidate): Promise<Outcome | undefined> {
     const [budgets, at] = [account.budgetsFor(entry, invocation), Date.now()];

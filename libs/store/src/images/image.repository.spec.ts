@@ -23,6 +23,17 @@ describeOnEachStore('images', (context) => {
     expect(await images.find(nameIn(kept))).toBeDefined();
   });
 
+  it('keeps a picture with a given id once, until the later time', async () => {
+    const { images, storage } = context.store;
+    const later = Date.now() + 60_000;
+    const keep = (expiresAt) => images.add(image, 'http://a.example', expiresAt, 'scout', 'a'.repeat(40));
+    const url = await keep(1);
+    expect([await keep(later), await keep(later - 1)]).toEqual([url, url]);
+    expect((await images.find(nameIn(url))).expiresAt).toBe(later);
+    expect(await images.describe(nameIn(url))).toEqual({ url, type: 'image/png', size: 4 });
+    expect(await storage.usedBy('no key', 'scout')).toBe(104);
+  });
+
   it.each(['', '%', 'a\0b', `${'0'.repeat(32)}.png`])('finds nothing under %j', async (name) => {
     expect(await context.store.images.find(name)).toBeUndefined();
   });

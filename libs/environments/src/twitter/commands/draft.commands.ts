@@ -1,4 +1,4 @@
-import { CommandError, type Passage, type Result } from '@world/sdk';
+import { aside, CommandError, type Passage, type Result } from '@world/sdk';
 import type { Draft, DraftContent, DraftRepository } from '@world/store';
 import { checkLength } from '../../post-length';
 import { beforeSending, NOT_POSTED } from '../before-sending';
@@ -6,12 +6,19 @@ import { indented, passageOf } from '../layout';
 import { ownIdIn } from '../own-id';
 import { posted, type Publisher } from '../publisher';
 import type { SharedDrafts } from '../twitter';
+import type { WorkspacePictures } from '../workspace-pictures';
 import { COMPOSING, contentOf } from './post.commands';
 import type { TwitterCommand } from './twitter-command';
 
 const PAGE_SIZE = 10;
+const MOST_PIPED = 100_000;
+const PICTURE_DAYS = 90;
 
-export function draftCommands(drafts: DraftRepository, publisher: Publisher): TwitterCommand[] {
+export function draftCommands(
+  drafts: DraftRepository,
+  publisher: Publisher,
+  pictures: WorkspacePictures,
+): TwitterCommand[] {
   async function findDraft(agentId: string, text: string): Promise<Draft | undefined> {
     const id = ownIdIn(text);
     return id ? drafts.find(agentId, id) : undefined;
@@ -25,21 +32,25 @@ export function draftCommands(drafts: DraftRepository, publisher: Publisher): Tw
       flags: { cursor: { summary: 'Where to go on, as the previous page gave it', type: 'integer' } },
       example: 'twitter drafts',
       effect: 'read',
-      async run({ sharedDrafts }, { flags }, { agent }) {
+      async run({ sharedDrafts }, { flags }, { agent, piped }) {
+        const size = piped ? MOST_PIPED : PAGE_SIZE;
         const found = await drafts.list(agent.id, {
-          limit: PAGE_SIZE + 1,
+          limit: size + 1,
           before: ownIdIn(flags.cursor ?? ''),
         });
-        const own = found.slice(0, PAGE_SIZE);
+        if (piped && found.length > size) throw new CommandError(`A pipe takes at most ${size} drafts.`);
+        const own = found.slice(0, size);
         const lines = own.map((draft) => draftLine(draft.id, draft));
         return {
           output: [
-            own.length > 0 ? passageOf(lines) : `You have no drafts${sharedDrafts ? ' of your own' : ''}.\n`,
+            own.length > 0
+              ? passageOf(lines)
+              : aside(`You have no drafts${sharedDrafts ? ' of your own' : ''}.\n`),
             ...(sharedDrafts && !flags.cursor ? await listShared(sharedDrafts) : []),
           ],
           hints: [
             own[0] ? `twitter post_draft ${own[0].id}` : 'twitter help save_draft',
-            ...(found.length > PAGE_SIZE ? [`twitter drafts --cursor ${own.at(-1)!.id}`] : []),
+            ...(found.length > size ? [`twitter drafts --cursor ${own.at(-1)!.id}`] : []),
           ],
         };
       },
@@ -49,6 +60,7 @@ export function draftCommands(drafts: DraftRepository, publisher: Publisher): Tw
       synonyms: ['create_draft', 'add_draft'],
       summary: 'Keep a post for later, unsent',
       ...COMPOSING,
+      ...pictures.hooks(PICTURE_DAYS),
       example: 'twitter save_draft "Low tide at six"',
       effect: 'write',
       verifyWith: 'twitter drafts',
@@ -92,11 +104,11 @@ function isShared(id: string): boolean {
 }
 
 /** Many an x-proxy has no Airtable, which must not hide the agent's own drafts. */
-async function listShared(shared: SharedDrafts): Promise<(string | Passage)[]> {
+async function listShared(shared: SharedDrafts): Promise<Passage[]> {
   const drafts = await shared.list().catch(() => undefined);
-  if (!drafts) return ["x-proxy's own drafts could not be read."];
+  if (!drafts) return [aside("x-proxy's own drafts could not be read.")];
   const lines = drafts.map((draft) => draftLine(draft.id, draft));
-  return lines.length > 0 ? ['Kept by x-proxy:', passageOf(lines)] : [];
+  return lines.length > 0 ? [aside('Kept by x-proxy:'), passageOf(lines)] : [];
 }
 
 async function postShared(shared: SharedDrafts, id: string): Promise<Result> {

@@ -3,24 +3,29 @@ import type { DraftContent } from '@world/store';
 import { parseWebUrl } from '@world/web';
 import { checkLength } from '../../post-length';
 import { splitKeyed } from '../../split-keyed';
+import { isPath } from '../media-path';
 import type { Publisher } from '../publisher';
 import { checkPostId, postIdIn } from '../references';
+import { identityOf, type WorkspacePictures } from '../workspace-pictures';
 import type { TwitterCommand } from './twitter-command';
+
+/** As long as the post's job, and so well past the day that an approval may take. */
+const PICTURE_DAYS = 7;
 
 /** How a post is written, whether it is sent now or kept as a draft. */
 export const COMPOSING = {
   text: { name: 'text' },
   flags: {
     reply_to: { summary: 'The id or URL of the post to answer' },
-    media_url: { summary: 'The URL of an image to attach' },
+    media_url: { summary: 'An image to attach: its URL, or its path in your workspace' },
   },
   validate: ({ text, flags: { reply_to, media_url } }) =>
     checkLength(text) ??
     (reply_to === undefined ? undefined : checkPostId(reply_to, '--reply_to')) ??
-    (media_url === undefined ? undefined : checkMediaUrl(media_url)),
+    (media_url === undefined || isPath(media_url) ? undefined : checkMediaUrl(media_url)),
 } satisfies Partial<TwitterCommand>;
 
-export function postCommands(publisher: Publisher): TwitterCommand[] {
+export function postCommands(publisher: Publisher, pictures: WorkspacePictures): TwitterCommand[] {
   const post = {
     name: 'post',
     synonyms: ['tweet', 'publish', 'post_tweet'],
@@ -28,6 +33,7 @@ export function postCommands(publisher: Publisher): TwitterCommand[] {
     details:
       'A URL counts 23 characters, and an emoji 2. If the image cannot be attached, nothing is posted.',
     ...COMPOSING,
+    ...pictures.hooks(PICTURE_DAYS),
     example: 'twitter post "The ferry runs at noon" --reply_to 4021',
     effect: 'risky',
     oncePerDay: true,
@@ -35,7 +41,11 @@ export function postCommands(publisher: Publisher): TwitterCommand[] {
     sameAs: ({ text, flags }) => ({
       action: 'post',
       text,
-      flags: { ...flags, ...(flags.reply_to && { reply_to: postIdIn(flags.reply_to)! }) },
+      flags: {
+        ...flags,
+        ...(flags.reply_to && { reply_to: postIdIn(flags.reply_to)! }),
+        ...(flags.media_url && { media_url: identityOf(flags.media_url) }),
+      },
     }),
     run: (twitter, input, caller) => publisher.publish(twitter, contentOf(input), caller),
   } satisfies TwitterCommand;

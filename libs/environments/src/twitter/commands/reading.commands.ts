@@ -1,4 +1,4 @@
-import type { Passage, Result } from '@world/sdk';
+import { aside, type Passage, type Result } from '@world/sdk';
 import { quote, quoteWord } from '../../quote';
 import { passageOf, postLine, userLine } from '../layout';
 import { checkHandle, checkPostId, handleIn, postIdIn } from '../references';
@@ -15,7 +15,8 @@ export const readingCommands: TwitterCommand[] = [
     flags: CURSOR_FLAG,
     example: 'twitter home',
     effect: 'read',
-    run: async (twitter, { flags }) => listing(await twitter.home(flags.cursor), 'home', 'No posts.'),
+    run: async (twitter, { flags }, { piped }) =>
+      listing(await twitter.home(flags.cursor), 'home', 'No posts.', piped),
   },
   {
     name: 'mentions',
@@ -24,8 +25,8 @@ export const readingCommands: TwitterCommand[] = [
     flags: CURSOR_FLAG,
     example: 'twitter mentions',
     effect: 'read',
-    run: async (twitter, { flags }) =>
-      listing(await twitter.mentions(flags.cursor), 'mentions', 'No mentions.'),
+    run: async (twitter, { flags }, { piped }) =>
+      listing(await twitter.mentions(flags.cursor), 'mentions', 'No mentions.', piped),
   },
   {
     name: 'profile',
@@ -36,13 +37,17 @@ export const readingCommands: TwitterCommand[] = [
     example: 'twitter profile',
     effect: 'read',
     validate: ({ text }) => (text ? checkHandle(text) : undefined),
-    async run(twitter, { text, flags }) {
+    async run(twitter, { text, flags }, { piped }) {
       const handle = handleIn(text);
       const user = await twitter.user(handle);
       const page = await twitter.postsBy(user, flags.cursor);
-      const { output, hints } = listing(page, handle ? `profile @${handle}` : 'profile', 'No posts.');
+      const { output, hints } = listing(page, handle ? `profile @${handle}` : 'profile', 'No posts.', piped);
       return {
-        output: [passageOf([userLine(user)]), ...(page.posts.length > 0 ? ['Latest posts:'] : []), ...output],
+        output: [
+          passageOf([userLine(user)]),
+          ...(page.posts.length > 0 ? [aside('Latest posts:')] : []),
+          ...output,
+        ],
         hints,
       };
     },
@@ -56,8 +61,8 @@ export const readingCommands: TwitterCommand[] = [
     example: 'twitter get 4021',
     effect: 'read',
     validate: ({ text }) => checkPostId(text),
-    run: async (twitter, { text, flags }) =>
-      threadScreen(await twitter.thread(postIdIn(text)!, flags.cursor)),
+    run: async (twitter, { text, flags }, { piped }) =>
+      threadScreen(await twitter.thread(postIdIn(text)!, flags.cursor), piped),
   },
   {
     name: 'search',
@@ -73,8 +78,8 @@ export const readingCommands: TwitterCommand[] = [
       text.length > MOST_QUERY_CHARACTERS
         ? `A query may have ${MOST_QUERY_CHARACTERS} characters at most.`
         : undefined,
-    run: async (twitter, { text, flags }) =>
-      listing(await twitter.search(text, flags.cursor), `search ${quote(text)}`, 'No posts match.'),
+    run: async (twitter, { text, flags }, { piped }) =>
+      listing(await twitter.search(text, flags.cursor), `search ${quote(text)}`, 'No posts match.', piped),
   },
   {
     name: 'user_lookup',
@@ -95,19 +100,23 @@ export const readingCommands: TwitterCommand[] = [
 ];
 
 /** `action` is the command line that gave this page, for the hint that reads on. */
-function listing({ posts, next, note }: Page, action: string, ifEmpty: string) {
+function listing({ posts, next, note }: Page, action: string, ifEmpty: string, piped: boolean) {
   const [newest] = posts;
   return {
-    output: [newest ? passageOfPosts(posts) : ifEmpty, ...(note ? [newest ? note : ` ${note}`] : [])],
+    output: [
+      newest ? passageOfPosts(posts, piped) : aside(ifEmpty),
+      ...(note ? [aside(newest ? note : ` ${note}`)] : []),
+      ...moreAt(next, piped),
+    ],
     hints: [...(newest ? [`twitter get ${newest.id}`] : []), ...readOn(action, next)],
   };
 }
 
-function threadScreen({ post, posts, next, note }: Thread): Result {
+function threadScreen({ post, posts, next, note }: Thread, piped: boolean): Result {
   // Ids grow with time on every back end.
   const others = [...new Map(posts.map((other) => [other.id, other])).values()].sort(byId);
   const section = (title: string, members: Post[]) =>
-    members.length > 0 ? [title, passageOfPosts(members)] : [];
+    members.length > 0 ? [aside(title), passageOfPosts(members, piped)] : [];
   return {
     output: [
       passageOf([postLine(post, { whole: true })]),
@@ -119,14 +128,20 @@ function threadScreen({ post, posts, next, note }: Thread): Result {
         'Later in the thread:',
         others.filter((other) => byId(other, post) > 0),
       ),
-      ...(note ? [note] : []),
+      ...(note ? [aside(note)] : []),
+      ...moreAt(next, piped),
     ],
     hints: readOn(`get ${post.id}`, next),
   };
 }
 
-function passageOfPosts(posts: Post[]): Passage {
-  return passageOf(posts.map((post) => postLine(post)));
+function passageOfPosts(posts: Post[], whole: boolean): Passage {
+  return passageOf(posts.map((post) => postLine(post, { whole })));
+}
+
+/** A timeline has no end and X charges for each post, so a pipe too gets one page. It shows no hints. */
+function moreAt(cursor: string | undefined, piped: boolean): Passage[] {
+  return piped && cursor ? [aside(`More posts are at --cursor ${quoteWord(cursor)}.`)] : [];
 }
 
 function readOn(action: string, cursor?: string): string[] {

@@ -1,9 +1,9 @@
-import type { Command, CommandInput, Result } from '@world/sdk';
+import type { Command, CommandInput, OsContext, Result } from '@world/sdk';
 import type { Caller, Twitter } from '../twitter';
 
 /** A command that is handed the back end, whichever it is. Its input has passed `validate`. */
 export interface TwitterCommand extends Omit<Command, 'run'> {
-  run(twitter: Twitter, input: CommandInput, caller: Caller): Promise<Result>;
+  run(twitter: Twitter, input: CommandInput, caller: Caller & Pick<OsContext, 'piped'>): Promise<Result>;
 }
 
 export const CURSOR_FLAG = { cursor: { summary: 'Where to go on, as the previous page gave it' } };
