@@ -1,6 +1,8 @@
 import { VendorError } from '@world/http';
 import { type ChatMessage, type ChatModel, createChatModel, type ModelConfig, modelNameOf } from '@world/llm';
-import { type Check, type Command, CommandError, type CommandContext, outside } from '@world/sdk';
+import { type Check, type Command, CommandError, type OsContext, outside } from '@world/sdk';
+
+const CUT_OFF = 'The answer was cut off at its token limit.';
 
 interface Partner {
   /** The command, such as `sydney dm`. Its first word marks the answers on the screen. */
@@ -31,7 +33,7 @@ export class Conversation {
       history: 'exchanges',
       timeoutSeconds: 300,
       needs: this.model ? undefined : this.partner.needs,
-      run: ({ text }, context) => this.answer(text, context),
+      run: ({ text }, context: OsContext) => this.answer(text, context),
     };
   }
 
@@ -50,7 +52,7 @@ export class Conversation {
 
   private async answer(
     text: string,
-    { history, signal, live, write, countTokens }: CommandContext,
+    { history, signal, live, write, countTokens, piped }: OsContext,
   ): Promise<string> {
     if (!this.model) throw new CommandError(`This needs ${this.partner.needs}.`);
     const earlier = history.map(({ role, content }): ChatMessage => ({
@@ -69,6 +71,7 @@ export class Conversation {
       onText: (piece) => write(outside(this.source, piece)),
     });
     countTokens(reply.tokens);
-    return reply.truncated ? 'The answer was cut off at its token limit.' : '';
+    if (reply.truncated && piped) throw new CommandError(`${CUT_OFF} Ask for less at a time.`);
+    return reply.truncated ? CUT_OFF : '';
   }
 }

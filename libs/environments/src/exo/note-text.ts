@@ -24,12 +24,19 @@ export function listNotes(notes: readonly Note[]): { text: string; shortened: No
     notes.map(({ text }) => text.length),
     LIST_CHARACTERS,
   );
-  const dates = notes.map(({ createdAt }) => new Date(createdAt).toISOString().slice(0, 10));
-  const lines = notes.flatMap(({ id, text }, index) => [
-    ...(dates[index] === dates[index - 1] ? [] : [dates[index]]),
-    `#${id} ${shorten(text, share)}${text.length > share ? ' [shortened]' : ''}`,
+  return {
+    text: linesOf(notes, share).join('\n'),
+    shortened: notes.filter(({ text }) => text.length > share),
+  };
+}
+
+/** `previous` is the note that stands before these, if they continue a list. */
+export function linesOf(notes: readonly Note[], longest: number, previous?: Note): string[] {
+  const dateOf = (note?: Note) => (note ? new Date(note.createdAt).toISOString().slice(0, 10) : '');
+  return notes.flatMap((note, index) => [
+    ...(dateOf(note) === dateOf(notes[index - 1] ?? previous) ? [] : [dateOf(note)]),
+    `#${note.id} ${shorten(note.text, longest)}${note.text.length > longest ? ' [shortened]' : ''}`,
   ]);
-  return { text: lines.join('\n'), shortened: notes.filter(({ text }) => text.length > share) };
 }
 
 /** The greatest length to which all can be capped and still fit the room. */

@@ -1,9 +1,19 @@
-import { aside, type Command, CommandError, type CommandInput, type FlagSpec } from '@world/sdk';
-import type { NoteQuery, NoteRepository } from '@world/store';
+import {
+  aside,
+  type Command,
+  CommandError,
+  type CommandInput,
+  type FlagSpec,
+  type OsContext,
+  type Result,
+} from '@world/sdk';
+import type { Note, NoteQuery, NoteRepository } from '@world/store';
+import { unusedPage } from '../unused-page';
 import { idOf, noSuchNote, validateId } from './note-id';
-import { listNotes, pageCount, pageOf } from './note-text';
+import { linesOf, listNotes, pageCount, pageOf } from './note-text';
 
 const NOTES_PER_PAGE = 20;
+const NOTES_PER_BATCH = 200;
 const MAX_PAGE = 1_000_000;
 const MAX_WORDS = 50;
 /** Words that can go into a hint, in quotes, and come back the same. */
@@ -51,8 +61,9 @@ function listCommand(notes: NoteRepository): Command {
         ? `Filter by at most ${MAX_WORDS} words.`
         : validatePage(input),
 
-    async run(input, { agent }) {
+    async run(input, { agent, piped }: OsContext) {
       const filter = input.text.trim();
+      if (piped) return wholeList(notes, agent.id, filter, unusedPage(input.flags));
       const page = pageIn(input);
       const offset = (page - 1) * NOTES_PER_PAGE;
       const { found, areNear } = await search(notes, agent.id, { filter, offset, limit: NOTES_PER_PAGE + 1 });
@@ -75,6 +86,38 @@ function listCommand(notes: NoteRepository): Command {
       };
     },
   };
+}
+
+/** Every note that the pages would list, each whole, read a batch at a time. */
+async function wholeList(
+  notes: NoteRepository,
+  agentId: string,
+  filter: string,
+  remark?: string,
+): Promise<Result> {
+  const batchAt = (offset: number) => ({ filter, offset, limit: NOTES_PER_BATCH });
+  const { found, areNear } = await search(notes, agentId, batchAt(0));
+  async function* bytes() {
+    const seen = new Set<number>();
+    let previous: Note | undefined;
+    for (let [batch, offset] = [found, 0]; batch.length > 0;) {
+      // A note that is saved meanwhile pushes others into the next batch.
+      const fresh = batch.filter(({ id }) => !seen.has(id) && seen.add(id));
+      yield Buffer.from(
+        linesOf(fresh, Infinity, previous)
+          .map((line) => `${line}\n`)
+          .join(''),
+      );
+      previous = fresh.at(-1) ?? previous;
+      if (batch.length < NOTES_PER_BATCH) return;
+      batch = await notes[areNear ? 'nearest' : 'list'](agentId, batchAt((offset += NOTES_PER_BATCH)));
+    }
+  }
+  const notices = [
+    areNear && found.length > 0 && 'No note has every word, so these are near matches.',
+    remark,
+  ];
+  return { bytes: bytes(), notice: notices.filter(Boolean).join('\n') || undefined };
 }
 
 /** A page of the notes that have every word or, if there are none on any page, of the nearest. */
@@ -106,10 +149,11 @@ function readCommand(notes: NoteRepository): Command {
     quick: true,
     validate: (input) => validateId(input.text) ?? validatePage(input),
 
-    async run(input, { agent }) {
+    async run(input, { agent, piped }: OsContext) {
       const id = idOf(input.text);
       const note = await notes.get(agent.id, id);
       if (!note) throw noSuchNote(id);
+      if (piped) return { output: note.text, notice: unusedPage(input.flags) };
       const [page, pages] = [pageIn(input), pageCount(note.text)];
       if (page > pages) {
         throw new CommandError(`Note ${id} ends on page ${pages}.`, {

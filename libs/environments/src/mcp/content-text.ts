@@ -1,11 +1,11 @@
 import { isJson, isRecord } from '@world/common';
-import { outside, type Result } from '@world/sdk';
+import { aside, outside, type Result } from '@world/sdk';
 import { isDeepStrictEqual } from 'node:util';
 import type { Content, Resource, ToolResult } from './protocol';
 
 export function shown(server: string, text: string, failed = false): Result {
   const silence = failed ? 'It failed, and gave no reason.' : 'Done, with no output.';
-  return { output: text ? outside(server, text) : silence, failed };
+  return { output: text ? outside(server, text) : failed ? silence : aside(silence), failed };
 }
 
 /** A tool's result as text. Pictures, sound and other bytes are named, since a screen cannot show them. */

@@ -68,3 +68,8 @@ export async function allPages<Page extends { nextCursor?: string }>(
   } while (cursor && !pages.has(cursor) && pages.size < MAX_PAGES);
   return [...pages.values()];
 }
+
+/** Whether `allPages` stopped at its limit. */
+export function isCutShort(pages: readonly { nextCursor?: string }[]): boolean {
+  return pages.length === MAX_PAGES && Boolean(pages.at(-1)!.nextCursor);
+}

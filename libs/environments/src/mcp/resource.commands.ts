@@ -1,8 +1,9 @@
 import { messageOf, withDeadline } from '@world/common';
-import type { Command } from '@world/sdk';
+import { aside, type Command, CommandError, type OsContext } from '@world/sdk';
 import { resourceLine, resourceText, shown } from './content-text';
 import { isUnknownMethod, lateError, Refusal } from './failures';
-import { allPages, type Ask, resourceContents, resourceList, templateList } from './protocol';
+import { allPages, type Ask, isCutShort, resourceContents, resourceList, templateList } from './protocol';
+import { wholeResources } from './whole-content';
 import { plainLine } from './wording';
 
 /** An old server may never answer a method that it does not know. */
@@ -16,11 +17,14 @@ export function resourceCommands(server: string, ask: Ask): Command[] {
       summary: 'List its resources',
       effect: 'read',
       otherFlags: 'refuse',
-      async run(_input, { signal }) {
+      async run(_input, { signal, piped }: OsContext) {
         const pages = await allPages(ask, 'resources/list', resourceList, signal).catch(noneIfUnknown);
+        if (piped && isCutShort(pages)) throw new CommandError('It has more resources than can be listed.');
         const listed = pages.flatMap(({ resources }) => resources.map(resourceLine));
-        const lines = [...listed, ...(await templateLines(ask, signal, listed.length > 0))];
-        return lines.length > 0 ? shown(server, lines.join('\n')) : 'It lists no resources.';
+        const lines = [...listed, ...(await templateLines(ask, signal, listed.length > 0, piped))];
+        return lines.length > 0
+          ? shown(server, lines.join('\n'))
+          : { output: aside('It lists no resources.') };
       },
     },
     {
@@ -30,17 +34,23 @@ export function resourceCommands(server: string, ask: Ask): Command[] {
       flags: { uri: { summary: 'Its address, or that of a template with each {part} filled in' } },
       effect: 'read',
       otherFlags: 'refuse',
-      async run({ text, flags: { uri = text } }, { signal }) {
+      async run({ text, flags: { uri = text } }, { signal, piped }: OsContext) {
         const request = { method: 'resources/read', params: { uri } };
         const { contents } = await ask(request, resourceContents, signal);
+        if (piped) return wholeResources(server, contents);
         return shown(server, contents.map(resourceText).join('\n'));
       },
     },
   ];
 }
 
-/** A failure here becomes a line, so that it does not cost the resources that were listed. */
-async function templateLines(ask: Ask, signal: AbortSignal, hasResources: boolean): Promise<string[]> {
+/** On a screen, a failure here becomes a line, so that it does not cost the resources that were listed. */
+async function templateLines(
+  ask: Ask,
+  signal: AbortSignal,
+  hasResources: boolean,
+  piped: boolean,
+): Promise<string[]> {
   const deadline = { timeoutMs: TEMPLATES_MS, signal, late: lateError };
   try {
     const pages = await withDeadline(deadline, (scope) =>
@@ -54,7 +64,9 @@ async function templateLines(ask: Ask, signal: AbortSignal, hasResources: boolea
     signal.throwIfAborted();
     // Servers that have no templates refuse with all sorts of codes.
     if (hasResources && error instanceof Refusal) return [];
-    return [`Its templates could not be listed: ${plainLine(messageOf(error), REASON_CHARACTERS)}`];
+    const problem = `Its templates could not be listed: ${plainLine(messageOf(error), REASON_CHARACTERS)}`;
+    if (piped) throw new CommandError(problem);
+    return [problem];
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Command } from '@world/sdk';
+import type { Command, OsContext } from '@world/sdk';
 import { resultText, shown } from './content-text';
 import { Refusal } from './failures';
 import { type Ask, type Tool, toolResult } from './protocol';
@@ -6,6 +6,7 @@ import { resourceCommands } from './resource.commands';
 import type { ServerConfig } from './server-config';
 import type { Offer } from './session';
 import { flagsOf } from './tool-flags';
+import { wholeResult } from './whole-content';
 import { firstSentence, plainLine, withTypableNames } from './wording';
 
 const DETAILS_CHARACTERS = 3000;
@@ -46,9 +47,10 @@ function toolCommand(tool: Tool, server: string, ask: Ask): Command {
     flags,
     otherFlags,
     effect: tool.annotations?.readOnlyHint ? 'read' : 'risky',
-    async run(input, { signal }) {
+    async run(input, { signal, piped }: OsContext) {
       const params = { name: tool.name, arguments: toArguments(input.flags) };
       const result = await ask({ method: 'tools/call', params }, toolResult, signal);
+      if (piped && !result.isError) return wholeResult(server, result);
       return shown(server, resultText(result), Boolean(result.isError));
     },
   };

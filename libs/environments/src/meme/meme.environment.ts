@@ -2,6 +2,7 @@ import { formatTime, withDeadline } from '@world/common';
 import type { Settings } from '@world/config';
 import { VendorError } from '@world/http';
 import {
+  aside,
   type Check,
   type CommandContext,
   CommandError,
@@ -105,7 +106,7 @@ function screenOf({ url, expiresAt, caption: suggested }: Meme, caption: string)
   return {
     output: [
       outside('meme', lines.join('\n')),
-      `Not posted yet.${expiresAt ? ` The image is kept until ${formatTime(expiresAt)}.` : ''}`,
+      aside(`Not posted yet.${expiresAt ? ` The image is kept until ${formatTime(expiresAt)}.` : ''}`),
     ],
     hints: [`twitter post ${quote(caption)} --media_url ${quoteWord(url)}`],
   };

@@ -1,14 +1,15 @@
 import { shorten } from '@world/common';
 import type { ChatModel, Source } from '@world/llm';
-import { type CommandContext, outside, type Result } from '@world/sdk';
+import { CommandError, type OsContext, outside, type Result } from '@world/sdk';
 import { offerFirstLink } from '../open-hint';
 
 const SOURCE = 'search';
 const MAX_ANSWER_TOKENS = 1500;
 const MAX_TITLE_CHARACTERS = 120;
+const CUT_OFF = 'The answer was cut off at its length limit.';
 
 /** Streams the answer, then lists its sources under the numbers that its citations use. */
-export async function answer(model: ChatModel, question: string, context: CommandContext): Promise<Result> {
+export async function answer(model: ChatModel, question: string, context: OsContext): Promise<Result> {
   const {
     sources: found,
     tokens,
@@ -22,13 +23,15 @@ export async function answer(model: ChatModel, question: string, context: Comman
     onText: (text) => context.write(outside(SOURCE, text)),
   });
   context.countTokens(tokens);
+  if (truncated && context.piped) throw new CommandError(`${CUT_OFF} Ask a narrower question.`);
   const sources = inCitedOrder(found);
+  const lines = sources.map((source) =>
+    formatSource(source, context.piped ? Infinity : MAX_TITLE_CHARACTERS),
+  );
   return {
     output: [
-      ...(sources.length > 0
-        ? [outside(SOURCE, `\n\nSources:\n${sources.map(formatSource).join('\n')}`)]
-        : []),
-      ...(truncated ? ['The answer was cut off at its length limit.'] : []),
+      ...(sources.length > 0 ? [outside(SOURCE, `\n\nSources:\n${lines.join('\n')}`)] : []),
+      ...(truncated ? [CUT_OFF] : []),
     ],
     hints: offerFirstLink(sources[0]?.url ?? ''),
   };
@@ -42,7 +45,7 @@ function inCitedOrder(sources: Source[]): Source[] {
   return [...numbered, ...sources.filter(({ url }) => !listed.has(url))];
 }
 
-function formatSource({ id, title, url }: Source): string {
-  const name = title === url ? '' : shorten(title, MAX_TITLE_CHARACTERS);
+function formatSource({ id, title, url }: Source, longestTitle: number): string {
+  const name = title === url ? '' : shorten(title, longestTitle);
   return `${id === undefined ? '-' : `[${id}]`} ${name} ${url}`.replace(/\s+/g, ' ');
 }

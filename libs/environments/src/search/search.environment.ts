@@ -1,6 +1,6 @@
 import type { Settings } from '@world/config';
 import { type ChatModel, createChatModel } from '@world/llm';
-import type { Check, Environment } from '@world/sdk';
+import type { Check, Environment, OsContext } from '@world/sdk';
 import { Web } from '@world/web';
 import { searchResults } from '../search-results';
 import { answer } from './answer';
@@ -24,7 +24,7 @@ export function createSearch(settings: Settings): Environment {
         example: 'search query why are there two tides a day?',
         effect: 'read',
         needs: perplexity || web.canSearch ? undefined : 'PERPLEXITY_API_KEY, SERPER_API_KEY or SEARXNG_URL',
-        run: ({ text }, context) =>
+        run: ({ text }, context: OsContext) =>
           perplexity ? answer(perplexity, text, context) : searchResults(web, text, context.signal),
       },
     ],
