@@ -5,11 +5,12 @@ import { copyProject } from '@test/support/stack/project';
 import { removeDir } from '@test/support/temp';
 import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { createServer, request as httpRequest } from 'node:http';
 import { join } from 'node:path';
-import { json, text as textOf } from 'node:stream/consumers';
+import { buffer, json, text as textOf } from 'node:stream/consumers';
 import OpenAI from 'openai';
 
 const FILE_SERVER = require.resolve('@modelcontextprotocol/server-filesystem/dist/index.js');
@@ -104,6 +105,16 @@ describeWith(
     });
   });
 
+  it.each(['/v1/workspace', '/workspace'])('lets a larger file through, on %s alone', async (route) => {
+    const [url, body] = [`${stack.url}${route}/a%20b%25.bin`, randomBytes(20 * 2 ** 20)];
+    const headers = { authorization: `Bearer ${client.apiKey}` };
+    const written = await fetch(url, { method: 'PUT', headers, body });
+    expect(await written.json()).toEqual({ status: 'ok', path: '/workspace/a b%.bin', size: body.length });
+    expect((await buffer((await fetch(url, { headers })).body)).equals(body)).toBe(true);
+    const elsewhere = await fetch(`${stack.url}${route}s`, { method: 'PUT', headers, body });
+    expect((await elsewhere.json()).error.code).toBe('request_too_large');
+  });
+
   it('finds a gateway that was added later, and passes over those that are gone', async () => {
     const first = stack.named('gateway');
     const added = await stack.add('gateway');
@@ -137,6 +148,13 @@ describeWith(
       expect(response.statusCode).toBe(502);
       expect((await json(response)).error.message).toContain('may have run');
       expect(handle).toHaveBeenCalledTimes(1);
+    });
+
+    it.each(['PUT', 'DELETE'])('gives a %s one Idempotency-Key, however often it is sent', async (method) => {
+      const keys = [];
+      handle = (incoming) => keys.push(incoming.headers['idempotency-key']) && incoming.socket.destroy();
+      await once(httpRequest(`${stack.url}/v1/workspace/a`, { method }).end(), 'response');
+      expect([...new Set(keys)]).toEqual([expect.stringMatching(/^\w{32}$/)]);
     });
 
     it('holds 2,000 streams open at once', async () => {
