@@ -1,4 +1,4 @@
-import { once, setMaxListeners } from 'node:events';
+import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse, STATUS_CODES } from 'node:http';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
@@ -26,19 +26,14 @@ export interface EgressOptions {
 export class EgressProxy {
   // An upload may take as long as it keeps moving.
   private readonly server = createServer({ requestTimeout: 0 });
-  private readonly closing = new AbortController();
   private readonly clients = new Set<Socket>();
   private readonly told = new Set<string>();
-  private readonly allowlist: HostAllowlist;
 
   /** `onNotice` hears, once for each host, why a connection was not made. */
   constructor(
-    { allowHosts, privateHosts, account }: EgressOptions,
+    private readonly options: EgressOptions,
     private readonly onNotice: (notice: string) => void,
   ) {
-    const { signal } = this.closing;
-    setMaxListeners(0, signal);
-    this.allowlist = new HostAllowlist(allowHosts, privateHosts, dnsResolver({ account, signal }));
     this.server.maxConnections = MAX_CONNECTIONS;
     // One request to a connection, so that the limit also bounds the connections that go out.
     this.server.maxRequestsPerSocket = 1;
@@ -63,7 +58,6 @@ export class EgressProxy {
   }
 
   close(): void {
-    this.closing.abort();
     this.server.close();
     for (const client of this.clients) client.destroy();
   }
@@ -95,7 +89,7 @@ export class EgressProxy {
   private async connectTo(target: string, client: Socket): Promise<Socket> {
     if (!/^http:\/\//i.test(target) || !URL.canParse(target)) throw new WebError(NOT_FOR_A_PROXY);
     const url = new URL(target);
-    const addresses = await this.allowlist.requireAllowed(url);
+    const addresses = await this.requireAllowed(url, client);
     if (client.destroyed) throw new Error('The client has left.');
     const found = addresses.map((address) => ({ address, family: isIP(address) }));
     const lookup: LookupFunction = (_host, _options, done) => process.nextTick(done, null, found);
@@ -103,14 +97,24 @@ export class EgressProxy {
     const options = { lookup, autoSelectFamily: true, allowHalfOpen: true, noDelay: true };
     const upstream = connect({ host, port: portOf(url), ...options });
     client.on('close', () => upstream.destroy());
+    upstream.on('error', () => undefined);
     await once(upstream, 'connect').catch(({ code }: NodeJS.ErrnoException) => {
       throw new WebError(`${url.host} is listed, but could not be reached (${code}).`, { transient: true });
     });
     return upstream;
   }
 
+  /** A look-up that still waits its turn goes with the client, so that they cannot pile up. */
+  private requireAllowed(url: URL, client: Socket): Promise<string[]> {
+    const { allowHosts, privateHosts, account } = this.options;
+    const gone = new AbortController();
+    client.on('close', () => gone.abort());
+    const resolve = dnsResolver({ account, signal: gone.signal });
+    return new HostAllowlist(allowHosts, privateHosts, resolve).requireAllowed(url);
+  }
+
   private refuse(client: Socket, error: unknown): void {
-    if (!(error instanceof WebError) || this.closing.signal.aborted) return void client.destroy();
+    if (!(error instanceof WebError) || client.destroyed) return void client.destroy();
     this.tell(error.message);
     const status = error.retry.transient ? 502 : 403;
     const body = `${error.message}\n`;

@@ -70,6 +70,13 @@ describeWith('bubblewrap')('OS commands in bubblewrap', () => {
     expect(stdout).toBe('file\nbuiltin\nkeyword\nworld\na\n');
   });
 
+  it('points from the real `file` to the OS command', async () => {
+    expect(await run('file write a.txt hello')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('world file write'),
+    });
+  });
+
   it('works in a full workspace', async () => {
     expect((await run('exo say a | exo copy', {}, { maxFileBytes: 0 })).stdout).toBe('a\n');
   });

@@ -65,11 +65,24 @@ __program() {
   __os "$@"
 }`;
 
+/** The real `file` takes `file write a.txt hello` for three names, and exits with 0. */
+const FILE_HINT = `
+file() {
+  { local -; set +eux; } 2>/dev/null
+  if [[ $1 == @(list|read|write|edit|share|delete) && ! -e $1 ]]; then
+    builtin echo "file is the Linux program here. For the OS command, use: ${WORLD} file $1" >&2
+    return 1
+  fi
+  command file "$@"
+}`;
+
 /** The same programs as functions of the command's own shell, out of reach of its `set -eux`. */
 export function programFunctions(names: readonly string[]): string {
   const define = (name: string) =>
     `${name}() { { local -; set +aeux; } 2>/dev/null; __program ${quote(name)} "$@"; }`;
-  return [CLIENT, DISPATCH, ...[WORLD, ...names].map(define)].join('\n');
+  return [CLIENT, DISPATCH, names.includes('file') ? '' : FILE_HINT, ...[WORLD, ...names].map(define)].join(
+    '\n',
+  );
 }
 
 /** Bubblewrap's arguments for the programs other than `world`. */
