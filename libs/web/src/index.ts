@@ -1,6 +1,7 @@
 export * from './extract/document';
 export * from './extract/kinds';
 export * from './fetch/download';
+export { dnsResolver } from './fetch/dns-resolver';
 export { HostAllowlist } from './fetch/host-allowlist';
 export { parseWebUrl } from './fetch/web-url';
 export type { Page } from './page-reader';

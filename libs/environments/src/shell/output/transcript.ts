@@ -72,7 +72,8 @@ export class Transcript {
     let rest = '';
     const append = (text: string) => void (rest += text);
     const screen: Screen = { output: append, layout: append, note: (text) => append(`[${text}]\n`) };
-    const copy = Object.assign(new Transcript(screen), {
+    const copy = new Transcript(screen);
+    Object.assign(copy, {
       ...this,
       screen,
       streams: createCopies(this.streams),
@@ -123,8 +124,9 @@ export class Transcript {
   }
 
   private noteBinary(name: StreamName): void {
-    if (this.binary[name] > 0)
+    if (this.binary[name] > 0) {
       this.note(`${this.binary[name]} bytes of binary ${name} not shown. ${READ_BINARY}.`);
+    }
     this.binary[name] = 0;
   }
 
@@ -154,8 +156,9 @@ export class Transcript {
 function createCopies(streams: Transcript['streams']): Transcript['streams'] {
   const copies = { stdout: createStages(), stderr: createStages() };
   for (const name of STREAMS) {
-    for (const stage of ['filter', 'lines', 'text'] as const)
+    for (const stage of ['filter', 'lines', 'text'] as const) {
       Object.assign(copies[name][stage], streams[name][stage]);
+    }
   }
   return copies;
 }

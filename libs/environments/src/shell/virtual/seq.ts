@@ -1,11 +1,11 @@
 import { type Command, defineCommand } from 'just-bash';
+import type { HostLink } from './host-link';
+import { ON_SCREEN } from './live-output';
 
-/** Set for a `seq` whose output goes straight to the screen. */
-export const ON_SCREEN = 'SEQ_ON_SCREEN';
 const LINES_AT_ONCE = 8192;
 
 /** just-bash builds a tool's whole output in memory. A long count that is bound for the screen goes there in pieces. */
-export function streamingSeq(print: (bytes: Uint8Array) => Promise<void>): Command {
+export function streamingSeq(host: HostLink): Command {
   return defineCommand('seq', async (args, { env, origCommand }) => {
     const isPlain = args.length > 0 && args.length <= 3 && args.every((arg) => /^-?\d{1,15}$/.test(arg));
     const first = args.length > 1 ? Number(args[0]) : 1;
@@ -17,7 +17,7 @@ export function streamingSeq(print: (bytes: Uint8Array) => Promise<void>): Comma
       const end = Math.min(count, index + LINES_AT_ONCE);
       let text = '';
       for (; index < end; index++) text += `${first + index * step}\n`;
-      await print(new TextEncoder().encode(text));
+      await host.printInStep('stdout', new TextEncoder().encode(text));
     }
     return { stdout: '', stderr: '', exitCode: 0 };
   });

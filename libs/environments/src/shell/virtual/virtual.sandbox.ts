@@ -1,10 +1,14 @@
 import type { Settings } from '@world/config';
 import { MB, protectedPaths } from '@world/workspace';
+import { once } from 'node:events';
 import { join, relative } from 'node:path';
-import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
+import { MessageChannel } from 'node:worker_threads';
 import { Piscina } from 'piscina';
-import { SPARE_SANDBOXES, type Execution, type Exit, type Sandbox, type Streams } from '../sandbox';
-import type { OutputMessage, Task } from './virtual.thread';
+import { type Execution, type Exit, type Sandbox, type Streams } from '../sandbox';
+import { Host } from './host';
+import { listedFetch } from './listed-fetch';
+import { readAll } from './read-all';
+import type { Task } from './task';
 
 const IDLE_THREAD_MS = 30_000;
 /** As a process that the kernel ended for its memory. */
@@ -13,30 +17,30 @@ const OUT_OF_MEMORY_CODE = 137;
 /** Bash simulated by just-bash, in threads, so that a command can be killed and never holds up the event loop. */
 export class VirtualSandbox implements Sandbox {
   readonly description =
-    'virtual. A simulated bash with the usual file and text tools (grep, sed, awk, jq, find, tar). ' +
-    'No real programs (git, python, node) and no symbolic links.';
+    'virtual. A simulated bash with the usual file and text tools (grep, sed, awk, jq, find, tar), and python3 with most of its ' +
+    'standard library, but no pip, subprocess, threads, sqlite3 module or network. ' +
+    'No other programs (git, node) and no symbolic links.';
   private threads?: Piscina<Task, Exit>;
 
   constructor(private readonly settings: Settings) {}
 
-  async run(execution: Execution, { onOutput }: Streams, signal: AbortSignal): Promise<Exit | undefined> {
-    const { port1: receiver, port2: port } = new MessageChannel();
-    const deliver = ({ stream, bytes, wantsReceipt }: OutputMessage) => {
-      if (wantsReceipt) receiver.postMessage('received');
-      onOutput(stream, Buffer.from(bytes.buffer));
+  async run(execution: Execution, streams: Streams, signal: AbortSignal): Promise<Exit | undefined> {
+    const fail = (code: number, message: string) => {
+      streams.onOutput('stderr', Buffer.from(`bash: ${message}\n`));
+      return { code };
     };
-    receiver.on('message', deliver);
+    let stdin: Uint8Array | undefined;
     try {
-      const task = { ...execution, ...this.rulesFor(execution), port };
-      return await this.pool().run(task, { signal, transferList: [port] });
+      stdin = streams.stdin && (await readAll(streams.stdin, 'The input', signal));
+    } catch (error) {
+      return signal.aborted ? undefined : fail(1, (error as Error).message);
+    }
+    try {
+      return await this.runInThread({ ...execution, ...this.rulesFor(execution), stdin }, streams, signal);
     } catch (error) {
       if (signal.aborted) return undefined;
       if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-      onOutput('stderr', Buffer.from('bash: out of memory\n'));
-      return { code: OUT_OF_MEMORY_CODE };
-    } finally {
-      for (let left; (left = receiveMessageOnPort(receiver));) deliver(left.message as OutputMessage);
-      receiver.close();
+      return fail(OUT_OF_MEMORY_CODE, 'out of memory');
     }
   }
 
@@ -44,23 +48,49 @@ export class VirtualSandbox implements Sandbox {
     await this.threads?.destroy();
   }
 
+  private async runInThread(task: Omit<Task, 'port'>, streams: Streams, signal: AbortSignal): Promise<Exit> {
+    const { port1, port2: port } = new MessageChannel();
+    const host = new Host(port1, streams, (request, signal) => {
+      const { onOutput } = streams;
+      return listedFetch(request, {
+        settings: this.settings,
+        account: task.workspace.path,
+        onOutput,
+        signal,
+      });
+    });
+    const closed = once(port1, 'close');
+    try {
+      return await this.pool().run({ ...task, port }, { signal, transferList: [port] });
+    } catch (error) {
+      // The pool does not wait for a thread that it kills. The port closes with it, or here if no thread ever got it.
+      port.close();
+      await closed;
+      throw error;
+    } finally {
+      await host.close();
+    }
+  }
+
   private rulesFor({ workspace: { path, isBorrowed } }: Execution) {
-    const { network, memoryMb, fileMb } = this.settings.shell;
+    const { network, allowHosts, memoryMb, fileMb } = this.settings.shell;
     const hidden = isBorrowed
       ? protectedPaths(path, this.settings).map((entry) => relative(path, entry))
       : [];
-    return { hidden, hasNetwork: network === 'on', memoryBytes: memoryMb * MB, scratchBytes: fileMb * MB };
+    const limited = allowHosts.length > 0 ? 'listed hosts' : 'nothing';
+    const reach: Task['reach'] = network === 'on' ? 'anything' : limited;
+    return { hidden, reach, memoryBytes: memoryMb * MB, scratchBytes: fileMb * MB };
   }
 
   private pool(): Piscina<Task, Exit> {
-    const { concurrency, memoryMb } = this.settings.shell;
     return (this.threads ??= new Piscina({
       filename: join(__dirname, 'virtual.thread.js'),
       minThreads: 0,
-      maxThreads: concurrency + SPARE_SANDBOXES,
+      // The caller limits how many commands run. One that waited here might be holding up the script that started it.
+      maxThreads: Number.MAX_SAFE_INTEGER,
       idleTimeout: IDLE_THREAD_MS,
       env: {},
-      resourceLimits: { maxOldGenerationSizeMb: memoryMb },
+      resourceLimits: { maxOldGenerationSizeMb: this.settings.shell.memoryMb },
     }));
   }
 }

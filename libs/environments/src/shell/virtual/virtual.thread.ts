@@ -1,52 +1,31 @@
-import { HOME, MB } from '@world/workspace';
-import { Bash, defineCommand, MountableFs } from 'just-bash';
-import { once } from 'node:events';
-import type { MessagePort } from 'node:worker_threads';
-import { LOST_FOLDER_NOTICE, type Execution, type Exit, type StreamName } from '../sandbox';
+import { HOME } from '@world/workspace';
+import { Bash, defineCommand, MountableFs, type BashOptions } from 'just-bash';
+import { LOST_FOLDER_NOTICE, type Exit } from '../sandbox';
+import { BackgroundJobs } from './background';
+import { toByteString } from './bytes';
+import { HostLink } from './host-link';
+import { decodeVariables, exactInput } from './input';
 import { liveOutput } from './live-output';
+import { osPrograms } from './programs';
+import { pythonCommands } from './python/python.command';
 import { ScratchFs } from './scratch-fs';
 import { streamingSeq } from './seq';
+import { MAX_TEXT_BYTES, type Task } from './task';
 import { WorkspaceFs } from './workspace-fs';
+import { xargs } from './xargs';
 
-export interface Task extends Execution {
-  /** Paths in the workspace that may be neither read nor changed. */
-  hidden: string[];
-  hasNetwork: boolean;
-  memoryBytes: number;
-  scratchBytes: number;
-  port: MessagePort;
-}
-
-export interface OutputMessage {
-  stream: StreamName;
-  bytes: Uint8Array;
-  /** The thread waits for a message back, so that it cannot run ahead of the reader. */
-  wantsReceipt?: boolean;
-}
-
-/** Whatever one step of a command reads or prints is held in memory. */
-const MAX_TEXT_BYTES = 64 * MB;
 const MAX_STEPS = 1_000_000;
-const MESSAGE_BYTES = 64 * 1024;
+/** What a tool does for each line, field or element is bounded by the time limit and the heap. */
+const UNCOUNTED = Number.MAX_SAFE_INTEGER;
 
-/** just-bash knows these, but would fail on them with advice that is not for an agent. */
-const UNAVAILABLE = ['python', 'python3', 'sqlite3'].map((name) =>
-  defineCommand(name, () =>
-    Promise.resolve({ stdout: '', stderr: `bash: ${name}: command not found\n`, exitCode: 127 }),
-  ),
+/** just-bash knows it, but would fail on it with advice that is not for an agent. */
+const NO_SQLITE = defineCommand('sqlite3', () =>
+  Promise.resolve({ stdout: '', stderr: 'bash: sqlite3: command not found\n', exitCode: 127 }),
 );
 
 export default async function run(task: Task): Promise<Exit> {
-  const print = (stream: StreamName, bytes: Uint8Array) => {
-    for (let start = 0; start < bytes.length; start += MESSAGE_BYTES) {
-      const part = new Uint8Array(bytes.subarray(start, start + MESSAGE_BYTES));
-      task.port.postMessage({ stream, bytes: part } satisfies OutputMessage, [part.buffer]);
-    }
-  };
-  const printInStep = async (bytes: Uint8Array) => {
-    task.port.postMessage({ stream: 'stdout', bytes, wantsReceipt: true } satisfies OutputMessage);
-    await once(task.port, 'message');
-  };
+  const host = new HostLink(task.port);
+  const { print } = host;
   const scratch = new ScratchFs(task.scratchBytes, print);
   const workspace = new WorkspaceFs(task, MAX_TEXT_BYTES);
   const fs = new MountableFs({ base: scratch, mounts: [{ mountPoint: HOME, filesystem: workspace }] });
@@ -54,33 +33,54 @@ export default async function run(task: Task): Promise<Exit> {
   const isThere = (await fs.stat(task.cwd).catch(() => undefined))?.isDirectory;
   if (!isThere) print('stderr', Buffer.from(`${LOST_FOLDER_NOTICE}\n`));
   const cwd = isThere ? task.cwd : HOME;
+  const tools = [NO_SQLITE, decodeVariables, xargs, streamingSeq(host), ...pythonCommands(task, fs, host)];
+  const customCommands = [...tools, ...osPrograms(task, host, tools)];
   const bash = new Bash({
     fs,
     cwd,
     env: { HOME, USER: 'agent', ...Object.fromEntries(task.variables) },
-    network: task.hasNetwork
-      ? { dangerouslyAllowFullInternetAccess: true, denyPrivateRanges: false }
-      : undefined,
-    customCommands: [...UNAVAILABLE, streamingSeq(printInStep)],
+    ...networkOf(task, host),
+    customCommands,
     executionLimits: {
       maxExecutionTimeMs: Infinity,
       maxCommandCount: MAX_STEPS,
       maxLoopIterations: MAX_STEPS,
+      maxAwkIterations: UNCOUNTED,
+      maxSedIterations: UNCOUNTED,
+      maxJqIterations: UNCOUNTED,
+      maxQueryElements: UNCOUNTED,
+      maxArrayElements: UNCOUNTED,
+      maxWorkUnits: UNCOUNTED,
       maxOutputSize: MAX_TEXT_BYTES,
       maxLiveBytes: task.memoryBytes / 4,
     },
   });
+  const jobs = new BackgroundJobs();
+  bash.registerTransformPlugin(jobs);
   bash.registerTransformPlugin(liveOutput(task.command));
+  bash.registerTransformPlugin(exactInput(customCommands));
 
   try {
-    const { stdout, stderr, exitCode, env } = await bash.exec(task.command, { rawScript: true });
+    const { stdout, stderr, exitCode, env } = await bash.exec(task.command, {
+      rawScript: true,
+      stdin: task.stdin && toByteString(task.stdin),
+      stdinKind: 'bytes',
+    });
     print('stdout', Buffer.from(stdout));
     print('stderr', Buffer.from(stderr));
     // After `exit` or a fatal error, just-bash reports the folder that it started in.
-    return { code: exitCode, cwd: env.PWD === cwd ? (scratch.lastFolder ?? cwd) : env.PWD };
+    const folder = env.PWD === cwd ? (scratch.lastFolder ?? cwd) : env.PWD;
+    return { code: exitCode, cwd: folder, leftProcesses: jobs.areLeft };
   } catch (error) {
     // just-bash lets some refusals of the file system through.
     print('stderr', Buffer.from(`bash: ${(error as Error).message}\n`));
     return { code: 1, cwd: scratch.lastFolder ?? cwd };
   }
+}
+
+function networkOf({ reach }: Task, host: HostLink): Pick<BashOptions, 'network' | 'fetch'> {
+  if (reach === 'anything') {
+    return { network: { dangerouslyAllowFullInternetAccess: true, denyPrivateRanges: false } };
+  }
+  return reach === 'listed hosts' ? { fetch: host.fetch } : {};
 }
