@@ -35,8 +35,9 @@ export async function list(folder: string | undefined, { json, ...options }: Fil
 
 export async function put(local: string, path: string | undefined, options: FilesOptions): Promise<void> {
   const isNamed = path !== undefined && !/(^|\/)\.?$/.test(path);
-  if (local === STANDARD && !isNamed)
+  if (local === STANDARD && !isNamed) {
     throw new Error('Give the file a name, as in: world files put - notes.txt');
+  }
   const source = local === STANDARD ? { bytes: process.stdin } : await openLocal(local);
   const result = await workspace()
     .put(isNamed ? path : posix.join(path ?? '', basename(local)), source, options)

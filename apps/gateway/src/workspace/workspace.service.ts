@@ -49,8 +49,9 @@ export class WorkspaceService {
 
   put(reply: FastifyReply): Promise<void> {
     return this.serve(reply, async (request) => {
-      if (request.isFolder)
+      if (request.isFolder) {
         throw new ApiError(400, 'invalid_path', 'End the path with the name of the file.');
+      }
       if (request.dryRun) return this.plan(request, 'write');
       const attempt = await this.beginAttempt(request, 'write');
       // A resend is told what became of the first, whatever has changed since.
@@ -60,8 +61,9 @@ export class WorkspaceService {
 
       const upload = await this.transfers.inTurn(request, 'uploads', () => this.transfers.receive(request));
       const write = async () => {
-        if (attempt)
+        if (attempt) {
           await this.beginAttempt({ ...request, idempotencyKey: attempt.keyOf(0) }, upload.digest!);
+        }
         return this.jobs.run(request, 'write', { stdin: upload.content, idempotencyKey: attempt?.keyOf(0) });
       };
       const job = await write().catch((error: unknown) => {
