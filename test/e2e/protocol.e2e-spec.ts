@@ -68,7 +68,10 @@ describe('the wire protocol', () => {
 
   it('lists its model, and knows it by any name', async () => {
     const client = t.world.client();
-    expect((await client.models.list()).data).toMatchObject([{ id: 'world-interface', object: 'model' }]);
+    expect((await client.models.list()).data).toMatchObject([
+      { id: 'world-interface', object: 'model' },
+      { id: 'world-shell', object: 'model' },
+    ]);
     expect((await client.models.retrieve('vendor/other')).id).toBe('world-interface');
   });
 

@@ -46,7 +46,8 @@ export function doubtAbout(catalogue: Catalogue, draft: Draft): Offer | undefine
 }
 
 /** `twitter post "tea" > coffee` could publish half of what was meant. Gives the line that leaves no doubt. */
-function redirectAsPipe({ fileWrite }: Catalogue, draft: Draft): string | undefined {
+function redirectAsPipe({ files }: Catalogue, draft: Draft): string | undefined {
+  const fileWrite = draft.command.pipe && files?.exact('write')?.items[0];
   const { command, spec } = draft;
   const { to, into = [] } = command.pipe ?? {};
   if (!to || !fileWrite || into.length > 0 || !command.text || !spec.oncePerDay) return undefined;

@@ -44,7 +44,8 @@ function askForHeredoc({ command, spec, args }: Draft): Offer {
   return { reason: `${problem} ${advice}\n${usageOf(command.environment, spec)}`, lines: [] };
 }
 
-function offerToShow({ fileRead, shell }: Catalogue, path: string): Offer {
+function offerToShow({ files, shell }: Catalogue, path: string): Offer {
+  const fileRead = files?.exact('read')?.items[0];
   const reason = 'That looks like a file. A web address begins with https://.';
   const action = fileRead ?? shell;
   if (!action || !/^[\w./~][\w./-]*$/.test(path)) return { reason, lines: [] };

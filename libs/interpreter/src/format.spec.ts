@@ -1,6 +1,6 @@
 import { CATALOGUE, specOf } from '@test/fixtures/catalogue';
 import fc from 'fast-check';
-import { formatCommand, usageOf } from './format';
+import { formatCommand, formatLine, usageOf } from './format';
 import { Interpreter } from './interpreter';
 import { expandVariables } from './variables';
 
@@ -23,6 +23,16 @@ describe('formatCommand', () => {
     ['web open https://example.com/?a=1&b=2#top', callOf('web open', 'https://example.com/?a=1&b=2#top')],
     ['exo update_note 12 "blue folder"', callOf('exo update_note', '12 blue folder')],
     ['shell run echo "$A" && ls --help', callOf('shell run', 'echo "$A" && ls --help')],
+    [
+      'shell run --timeout 9 --background make',
+      callOf('shell run', 'make', { timeout: '9', background: 'true' }),
+    ],
+    [`shell run '--timeout 9'`, callOf('shell run', '--timeout 9')],
+    [
+      `file write "a b" 'C:\\new $A' --append`,
+      callOf('file write', 'a b', { text: 'C:\\new $A', append: 'true' }),
+    ],
+    ['file edit a --old "it\'s \\"x\\"" --new ""', callOf('file edit', 'a', { old: `it's "x"`, new: '' })],
     ['shell run ```\nls\nThat is all.\n```', callOf('shell run', 'ls\nThat is all.')],
     [
       'files read_text_file a.txt --lineNumbers',
@@ -97,6 +107,26 @@ describe('formatCommand', () => {
     };
     fc.assert(fc.property(call, parsesBack), { seed: 3, numRuns: 3000 });
   });
+
+  // A script takes the rest of the line, and a post's reply is saved by a pipe.
+  const stage = call.filter((sent) => sent.environment !== 'shell' && !specOf(sent).oncePerDay);
+  const last = fc.oneof(
+    fc.record({ to: fc.record({ path: text, append: fc.boolean() }) }),
+    fc.record({ script: fc.constantFrom('wc -l', `grep -c ',6$' > "$OUT"`) }),
+  );
+  const pipe = fc
+    .tuple(fc.record({ from: text }, { requiredKeys: [] }), fc.array(stage, { maxLength: 2 }), last)
+    .map(([from, into, end]) => ({ ...from, into, ...end }));
+
+  it.each([false, true])('prints any pipe so that it parses back to itself (exact: %s)', (exact) => {
+    const parsesBack = (first, sent) => {
+      const line = formatLine({ ...first, pipe: sent }, specOf);
+      const { commands = [] } = interpreter.interpret(line, { exact });
+      const read = commands.map((command) => expandVariables(command, new Map([['A', 'expanded']])));
+      expect(read).toEqual([{ ...first, pipe: sent, corrected: false, typed: line }]);
+    };
+    fc.assert(fc.property(stage, pipe, parsesBack), { seed: 3, numRuns: 2000 });
+  });
 });
 
 describe('usageOf', () => {
@@ -104,6 +134,9 @@ describe('usageOf', () => {
     ['os help', 'help [action]'],
     ['twitter post', 'twitter post <text> [--reply_to <value>] [--media_url <value>]'],
     ['exo notes', 'exo notes [text]'],
+    ['file write', 'file write <path> <text> [--append]'],
+    ['file edit', 'file edit <path> --old <text> --new <text>'],
+    ['shell run', 'shell run [--timeout <integer>] [--background] <command>'],
     ['exo update_note', 'exo update_note <id> <text>'],
     ['files read_text_file', 'files read_text_file <path> [--head <integer>] [--lineNumbers]'],
   ])('describes %s', (name, usage) => {

@@ -54,6 +54,13 @@ export interface Offer {
   environment?: string;
 }
 
+export interface InterpretOptions {
+  /** Nothing is unwrapped or guessed: the message must be commands as `help` shows them. */
+  exact?: boolean;
+  /** A fenced block of bash is a `shell run`. With `exact`, it must be the whole message. */
+  scripts?: boolean;
+}
+
 export type Interpretation =
   /** To run in order. `withheld` tells of what followed them and may not run. */
   | { kind: 'commands'; commands: ParsedCommand[]; withheld?: Offer }

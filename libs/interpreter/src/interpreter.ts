@@ -1,7 +1,7 @@
 import type { EnvironmentSpec } from '@world/sdk';
 import { readWords } from './argv';
 import { matchAt, trim } from './characters';
-import type { Interpretation, WordsReading } from './interpretation';
+import type { Interpretation, InterpretOptions, WordsReading } from './interpretation';
 import { looksLikeAttempt } from './mentions/attempts';
 import { isBackgroundRequest } from './mentions/background';
 import { commandsMeant } from './mentions/context';
@@ -10,7 +10,9 @@ import { startsCommand } from './names/find-name';
 import { wordAt } from './names/words';
 import { plan } from './plan';
 import { type Reading, readCommand } from './reading';
+import { blockAt } from './unwrap/blocks';
 import { Scanner } from './unwrap/scanner';
+import { scriptIn } from './unwrap/script-blocks';
 import { type LiteralAt, ownTurn } from './unwrap/turn';
 
 const BETWEEN_COMMANDS = /\s*(?:&&\s*)?/y;
@@ -33,15 +35,18 @@ export class Interpreter {
     this.catalogue = new Catalogue(environments);
   }
 
-  /** With `exact`, nothing is unwrapped or guessed: the message must be commands as `help` shows them. */
-  interpret(message: string, { exact = false }: { exact?: boolean } = {}): Interpretation {
+  interpret(message: string, { exact = false, scripts = false }: InterpretOptions = {}): Interpretation {
     const text = trim(message);
-    if (exact) return this.interpretExactly(text);
+    if (exact) return this.interpretExactly(text, scripts);
 
     const whole = readCommand(this.catalogue, text, 0);
-    if (whole && needsNoUnwrapping(whole, text)) return plan([whole]);
+    if (whole && needsNoUnwrapping(whole, text)) {
+      // Literal lines that nothing encloses keep the white space at the end of the message.
+      const keepsEnd = whole.kind === 'understood' && whole.literal && whole.args.openEnded;
+      return plan([(keepsEnd && readCommand(this.catalogue, message, message.indexOf(text))) || whole]);
+    }
 
-    const pieces = new Scanner(this.catalogue).scan(ownTurn(text, literalFinder(this.catalogue)));
+    const pieces = new Scanner(this.catalogue, scripts).scan(ownTurn(text, literalFinder(this.catalogue)));
     if (isBackgroundRequest(pieces)) return { kind: 'mention' };
     if (!looksLikeAttempt(this.catalogue, pieces)) return plan(commandsMeant(pieces));
     const first = wordAt(text, 0)?.text ?? '';
@@ -53,7 +58,10 @@ export class Interpreter {
     return readWords(this.catalogue, argv);
   }
 
-  private interpretExactly(text: string): Interpretation {
+  private interpretExactly(text: string, scripts: boolean): Interpretation {
+    const block = scripts ? blockAt(text, 0) : undefined;
+    if (block?.end === text.length && scriptIn(block, 0)) return this.interpret(text, { scripts });
+
     const readings: Reading[] = [];
     for (let at = 0; at < text.length && readings.length < MOST_EXACT;) {
       const reading = readCommand(this.catalogue, text, at, { delimited: true });

@@ -25,7 +25,8 @@ export function withPipe(catalogue: Catalogue, first: Draft, source: Source): Dr
     const start = at + (matchAt(WORLD, source.text, at)?.[0].length ?? 0);
     const naming = findStage(catalogue, source.text, start);
     if (!naming) {
-      ({ script, problem, end } = readPipedScript(source.text, at, source.startsCommand));
+      const followsReads = [first, ...stages].every(({ spec }) => spec.effect === 'read');
+      ({ script, problem, end } = readPipedScript(source.text, at, source.startsCommand, followsReads));
       break;
     }
     last = draftCommand(catalogue, naming.actions[0]!, naming, { ...source, start, isFed: true });

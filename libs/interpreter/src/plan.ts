@@ -13,7 +13,8 @@ export function plan(readings: readonly Reading[]): Interpretation {
     } else if (commands.length > 0) {
       return { kind: 'commands', commands, withheld: whyWithheld(reading) };
     } else {
-      if (reading.kind === 'understood') return { kind: 'offer', offer: whyWithheld(reading) };
+      if (reading.kind === 'understood' || reading.offer)
+        return { kind: 'offer', offer: whyWithheld(reading) };
       return { kind: 'attempt', environment: reading.environment };
     }
   }
@@ -21,10 +22,11 @@ export function plan(readings: readonly Reading[]): Interpretation {
 }
 
 function whyWithheld(reading: Reading): Offer {
+  if (reading.offer) return reading.offer;
   if (reading.kind === 'unknown') {
     const { environment } = reading;
     return { reason: 'What came next is not a command.', lines: environment ? [] : ['help'], environment };
   }
   const reason = `At most ${MOST_COMMANDS} commands run at once. Send the rest again, from this one.`;
-  return reading.offer ?? { reason, lines: [lineOf(reading)] };
+  return { reason, lines: [lineOf(reading)] };
 }

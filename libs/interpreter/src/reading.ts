@@ -32,6 +32,8 @@ export interface Unknown {
   kind: 'unknown';
   environment?: string;
   end: number;
+  /** What to say, where more is known than that it is no command. */
+  offer?: Offer;
 }
 
 export interface ReadOptions {

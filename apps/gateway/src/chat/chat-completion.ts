@@ -1,6 +1,6 @@
 import type { Conversation, TurnResult } from '@world/os';
 import { randomUUID } from 'node:crypto';
-import { estimateTokens, MODEL } from '../turn/messages';
+import { estimateTokens } from '../turn/messages';
 
 /** One reply in Chat Completions' shapes, whole or as chunks. */
 export class ChatCompletion {
@@ -8,6 +8,7 @@ export class ChatCompletion {
   private readonly created = Math.floor(Date.now() / 1000);
 
   constructor(
+    private readonly model: string,
     private readonly conversation: Conversation,
     private readonly streamsUsage: boolean,
   ) {}
@@ -18,7 +19,7 @@ export class ChatCompletion {
       id: this.id,
       object: 'chat.completion',
       created: this.created,
-      model: MODEL,
+      model: this.model,
       choices: [{ index: 0, message, logprobs: null, finish_reason: 'stop' }],
       usage: this.usage(screen),
       world: { commands },
@@ -44,7 +45,7 @@ export class ChatCompletion {
       id: this.id,
       object: 'chat.completion.chunk',
       created: this.created,
-      model: MODEL,
+      model: this.model,
       choices,
       usage,
       world,

@@ -24,7 +24,11 @@ export class ChatRequest {
   })
   messages!: WireMessage[];
 
-  @ApiPropertyOptional({ type: String, example: MODEL, description: 'Any name is accepted' })
+  @ApiPropertyOptional({
+    type: String,
+    example: MODEL,
+    description: 'Any name is accepted. Under `world-shell`, a fenced bash block runs',
+  })
   model?: unknown;
 
   @ApiPropertyOptional({ type: Boolean })

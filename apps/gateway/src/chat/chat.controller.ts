@@ -7,7 +7,7 @@ import type { EventStream } from '../http/event-stream';
 import { validated } from '../http/json-body';
 import { readJson } from '../http/read-json';
 import { HttpClient } from '../turn/http-client';
-import { toMessage } from '../turn/messages';
+import { modelFor, SHELL_MODEL, toMessage } from '../turn/messages';
 import { type StreamFormat, streamTurn } from '../turn/stream-turn';
 import { ApiTurnHeaders, turnOptionsOf } from '../turn/turn-headers';
 import { ChatCompletion } from './chat-completion';
@@ -39,9 +39,10 @@ async function readRequest(reply: FastifyReply) {
   const body = validated(ChatRequest, json);
   const options = turnOptionsOf(reply.request, body.user);
   const conversation = new Conversation(body.messages.map(toMessage), () => lease.release());
+  const model = modelFor(body.model);
   return {
-    turn: Object.assign(options, { conversation }),
-    completion: new ChatCompletion(conversation, body.stream_options?.include_usage === true),
+    turn: Object.assign(options, { conversation, scripts: model === SHELL_MODEL }),
+    completion: new ChatCompletion(model, conversation, body.stream_options?.include_usage === true),
     stream: body.stream,
   };
 }

@@ -4,9 +4,11 @@ import { usageOf } from '@world/interpreter';
 import { CatalogueService } from '@world/os';
 import type { FastifyRequest } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
-import { MODEL } from '../turn/messages';
+import { MODEL, modelFor, SHELL_MODEL } from '../turn/messages';
 
-const THE_MODEL = { id: MODEL, object: 'model', created: Math.floor(Date.now() / 1000), owned_by: MODEL };
+const CREATED = Math.floor(Date.now() / 1000);
+
+const describeModel = (id: string) => ({ id, object: 'model', created: CREATED, owned_by: MODEL });
 
 @Controller(['v1', ''])
 @ForAgents()
@@ -14,15 +16,15 @@ export class DiscoveryController {
   constructor(private readonly catalogues: CatalogueService) {}
 
   @Get('models')
-  @ApiOperation({ summary: 'List the one model' })
+  @ApiOperation({ summary: 'List the models' })
   models(): object {
-    return { object: 'list', data: [THE_MODEL] };
+    return { object: 'list', data: [MODEL, SHELL_MODEL].map(describeModel) };
   }
 
   @Get('models/*')
-  @ApiOperation({ summary: 'Describe the model, under any name' })
-  model(): object {
-    return THE_MODEL;
+  @ApiOperation({ summary: 'Describe the model that answers to a name' })
+  model(@Req() { params }: FastifyRequest<{ Params: { '*': string } }>): object {
+    return describeModel(modelFor(params['*']));
   }
 
   @Get('commands')

@@ -1,7 +1,7 @@
 import { shorten } from '@world/common';
 import type { Conversation, TurnResult } from '@world/os';
 import { randomBytes } from 'node:crypto';
-import { estimateTokens, MODEL } from '../turn/messages';
+import { estimateTokens } from '../turn/messages';
 import type { ResponsesRequest } from './responses-request.dto';
 
 export interface ResponseEvent {
@@ -27,6 +27,7 @@ export class ModelResponse {
   private readonly echo: object;
 
   constructor(
+    private readonly model: string,
     request: Pick<ResponsesRequest, 'instructions' | 'previous_response_id'>,
     private readonly conversation: Conversation,
   ) {
@@ -75,7 +76,7 @@ export class ModelResponse {
       id: this.id,
       object: 'response',
       created_at: this.createdAt,
-      model: MODEL,
+      model: this.model,
       status,
       error: null,
       incomplete_details: null,

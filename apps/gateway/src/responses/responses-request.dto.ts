@@ -19,7 +19,11 @@ export class ResponsesRequest {
   })
   input!: string | InputItem[];
 
-  @ApiPropertyOptional({ type: String, example: MODEL, description: 'Any name is accepted' })
+  @ApiPropertyOptional({
+    type: String,
+    example: MODEL,
+    description: 'Any name is accepted. Under `world-shell`, a fenced bash block runs',
+  })
   model?: unknown;
 
   @ApiPropertyOptional({ type: String, description: 'Counts as a system message' })

@@ -7,6 +7,7 @@ import type { EventStream } from '../http/event-stream';
 import { validated } from '../http/json-body';
 import { readJson } from '../http/read-json';
 import { HttpClient } from '../turn/http-client';
+import { modelFor, SHELL_MODEL } from '../turn/messages';
 import { type StreamFormat, streamTurn } from '../turn/stream-turn';
 import { ApiTurnHeaders, turnOptionsOf } from '../turn/turn-headers';
 import { toMessages } from './input';
@@ -33,11 +34,17 @@ export class ResponsesController {
 /** As for a chat completion, the body must not stay in memory while the command waits. */
 async function readRequest(reply: FastifyReply) {
   const { json, lease } = await readJson(reply);
-  const { input, instructions, previous_response_id, user, stream } = validated(ResponsesRequest, json);
-  const options = turnOptionsOf(reply.request, user);
+  const body = validated(ResponsesRequest, json);
+  const { input, instructions, previous_response_id, user, stream } = body;
+  const model = modelFor(body.model);
+  const options = { ...turnOptionsOf(reply.request, user), scripts: model === SHELL_MODEL };
   const conversation = new Conversation(toMessages(input, instructions), () => lease.release());
   const turn: TurnRequest = { ...options, ...(previous_response_id && { opening: 'never' }), conversation };
-  return { turn, response: new ModelResponse({ instructions, previous_response_id }, conversation), stream };
+  return {
+    turn,
+    response: new ModelResponse(model, { instructions, previous_response_id }, conversation),
+    stream,
+  };
 }
 
 function formatOf(response: ModelResponse, events: EventStream): StreamFormat {

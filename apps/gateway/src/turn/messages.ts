@@ -2,6 +2,15 @@ import type { Conversation } from '@world/os';
 import type { Message } from '@world/sdk';
 
 export const MODEL = 'world-interface';
+/** Under this name, a fenced block of bash is a `shell run`. */
+export const SHELL_MODEL = 'world-shell';
+
+/** The model that answers to a name. Clients may put a provider before it, as in `openai/world-shell`. */
+export function modelFor(name: unknown): string {
+  return typeof name === 'string' && (name === SHELL_MODEL || name.endsWith(`/${SHELL_MODEL}`))
+    ? SHELL_MODEL
+    : MODEL;
+}
 
 const CHARACTERS_PER_TOKEN = 4;
 const ROLES = new Map<unknown, Message['role']>([

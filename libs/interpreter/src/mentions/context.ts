@@ -7,10 +7,14 @@ import { isHearsay, leadsOn, remarksOn, reports, type Stance, stanceAfter, stanc
 import { type Group, groupsOf } from './groups';
 
 const SOURCE_LINE = /[{;]$|^[})]|\):$|^(?:import|from|def|for|if|with) .*[:\w]$|^[\w. ]{1,60} [-+]?= \S/;
+const WARNING =
+  /\b(?:do not|don['’]t|never|(?:must|should|will|would) not|(?:wo|should|must)n['’]t) (?:run|execute)(?: (?:this|these|it|that|the following)\b[^.,;:]{0,30})?[:.!]$/i;
 
 /** Keeps the commands that are meant, given the words around them. */
 export function commandsMeant(pieces: readonly Piece[]): Reading[] {
   const meant: Reading[] = [];
+  // Beside a script, half a name is part of the reasoning around it.
+  const hasScript = pieces.some((piece) => piece.kind === 'command' && piece.isScript);
   let carried: Stance = 'meant';
   for (const group of groupsOf(pieces)) {
     if (group.before.some(({ text }) => isUsersTurn(text))) break;
@@ -22,7 +26,11 @@ export function commandsMeant(pieces: readonly Piece[]): Reading[] {
     carried = stated === 'meant' ? stated : weakest(stated ?? 'meant', carryOver(carried, introduction));
     const around = weakest(carried, stanceAfter(textOf(group.after)), stanceInSentence(group, stated));
     for (const piece of group.commands) {
-      const stance = weakest(around, stanceAfter(piece.remark), stanceOfSetting(piece, group, stated));
+      const stance = piece.isScript
+        ? stanceOnScript(group)
+        : weakest(around, stanceAfter(piece.remark), stanceOfSetting(piece, group, stated));
+      const isChance = piece.reading.kind === 'unknown' || piece.reading.naming.missing !== undefined;
+      if (hasScript && isChance && !piece.isScript) continue;
       if (stance === 'mentioned' || isInProgram(piece, group)) continue;
       const { reading } = piece;
       if (!isLoose) meant.push(withDoubts(piece, stance));
@@ -33,6 +41,11 @@ export function commandsMeant(pieces: readonly Piece[]): Reading[] {
     if (isLoose) break;
   }
   return meant;
+}
+
+/** Coding agents reason freely around their scripts, so only a plain warning holds one back. */
+function stanceOnScript({ before }: Group): Stance {
+  return WARNING.test(before.at(-1)?.text.slice(-400) ?? '') ? 'doubted' : 'meant';
 }
 
 function isFencedWork({ setting, reading }: CommandPiece): boolean {

@@ -1,6 +1,6 @@
 import { glimpse } from '../characters';
 import { type Draft, lacksFlags } from '../draft';
-import { FILE, HELP } from '../names/catalogue';
+import { HELP } from '../names/catalogue';
 import { looksLikeAddress } from '../names/addresses';
 import {
   endsAsStatement,
@@ -25,7 +25,7 @@ export function isSpeech(draft: Draft): boolean {
   const { command, spec, naming, args } = draft;
   // "File write errors are rare", "File list".
   const isAboutFiles =
-    command.environment === FILE && !args.values[0]?.quotes && !/\w[./]\w/.test(command.text);
+    naming.actions[0]?.isOnFiles && !args.values[0]?.quotes && !/\w[./]\w/.test(command.text);
   if (isAboutFiles && isSentenceCase(command.typed)) return true;
   if (args.flags.size > 0) return false;
   // "Home | About", "Help > Settings".

@@ -11,6 +11,8 @@ export interface Action {
   environment: string;
   spec: CommandSpec;
   flags: NameIndex<string>;
+  /** It belongs to the built-in `file`, and not to a plugin that has taken that name. */
+  isOnFiles: boolean;
 }
 
 export interface Place {
@@ -29,8 +31,8 @@ export class Catalogue {
   readonly help?: Action;
   /** Where a bare `ls -la` belongs, if anywhere. */
   readonly shell?: Action;
-  readonly fileRead?: Action;
-  readonly fileWrite?: Action;
+  /** The actions of the built-in `file`. */
+  readonly files?: NameIndex<Action>;
 
   constructor(environments: readonly EnvironmentSpec[]) {
     const places = environments.map(placeOf);
@@ -38,11 +40,8 @@ export class Catalogue {
     this.environments = new NameIndex(places, ({ spec }) => spec);
     this.actions = new NameIndex(actions, bareNamesOf);
     this.help = places.find(({ spec }) => spec.name === OS)?.help;
-    const find = (place: string, name: string) =>
-      actions.find(({ environment, spec }) => environment === place && spec.name === name);
-    this.shell = find('shell', 'run');
-    this.fileRead = find(FILE, 'read');
-    this.fileWrite = find(FILE, 'write');
+    this.shell = actions.find(({ environment, spec }) => environment === 'shell' && spec.name === 'run');
+    this.files = places.find(({ all }) => all[0]?.isOnFiles)?.actions;
   }
 
   helpOf({ environment }: Action): Action | undefined {
@@ -60,14 +59,15 @@ export function hasLiteralFlag({ flags }: CommandSpec): boolean {
 }
 
 /** `read`, `write` and `list` are everyday words, so without `file` before them only the likes of `read_file` count. */
-function bareNamesOf({ environment, spec }: Action): Names {
-  if (environment !== FILE) return spec;
+function bareNamesOf({ isOnFiles, spec }: Action): Names {
+  if (!isOnFiles) return spec;
   return { name: `${spec.name}_${FILE}`, synonyms: spec.synonyms?.filter((name) => name.includes('_')) };
 }
 
 function placeOf(environment: EnvironmentSpec): Place {
   const all = environment.commands.map((spec) => ({
     environment: environment.name,
+    isOnFiles: environment.name === FILE && environment.queue !== undefined,
     spec,
     flags: new NameIndex(Object.keys(spec.flags ?? {}), (name) => ({
       name,

@@ -2,7 +2,7 @@ import { glimpse } from '../characters';
 import { isQuestion, startsWithLittleWord } from '../mentions/sentences';
 import { startsWithQuote } from '../syntax/quotes';
 import { looksLikeAddress } from './addresses';
-import { type Action, type Catalogue, FILE, HELP, isDangerous, type Place } from './catalogue';
+import { type Action, type Catalogue, HELP, isDangerous, type Place } from './catalogue';
 import type { Naming } from './find-name';
 import type { Match, NameIndex } from './name-index';
 import { SHOWING_VERBS, type Word, wordAt } from './words';
@@ -91,7 +91,7 @@ function findPhrase(
   const exact = actions.exact(first);
   const spec = exact?.items[0]?.spec;
   // A path may be any word, as in `file list share`.
-  if (spec?.name === HELP || (spec && exact?.items[0]?.environment === FILE)) return undefined;
+  if (spec?.name === HELP || exact?.items[0]?.isOnFiles) return undefined;
   const shown = SHOWING_VERBS.has(first.toLowerCase()) ? actions.exact(second) : undefined;
   if (shown && spec?.effect !== 'risky') return shown;
   if (spec?.text?.optional && spec.effect === 'read' && SHOWING_VERBS.has(second) && !rest) return exact;

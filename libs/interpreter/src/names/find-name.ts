@@ -34,9 +34,7 @@ export function findName(catalogue: Catalogue, source: string, at: number): Nami
   const first = wordAt(source, at);
   if (!first) return findProgram(catalogue, source, at);
   if (matchAt(ASSIGNMENT, source, first.end)) return undefined;
-  if (first.text.toLowerCase() === FILE && !namesFileAction(catalogue, source, first)) {
-    return findProgram(catalogue, source, at);
-  }
+  if (isOtherFile(catalogue, source, first)) return findProgram(catalogue, source, at);
   return (
     findHelp(catalogue, source, first) ??
     findExact(catalogue, source, first) ??
@@ -64,15 +62,13 @@ function findExact(catalogue: Catalogue, source: string, first: Word): Naming | 
 }
 
 /** `file a complaint` is prose, and `file a.pdf` is bash. */
-function namesFileAction({ environments }: Catalogue, source: string, first: Word): boolean {
-  const place = environments.exact(FILE)?.items[0];
-  if (!place) return false;
-  const second = wordAt(source, first.end)?.text;
-  if (first.text === FILE && /^(?:--help|-h)?$/.test(glimpse(source, first.end)))
-    return source[first.end - 1] !== ':';
-  const isOwn =
-    second && (place.actions.known(second) ?? (first.text === FILE && place.actions.near(second)));
-  return Boolean(isOwn) || place.defaultAction?.spec.text?.kind === 'unparsed';
+function isOtherFile({ files }: Catalogue, source: string, first: Word): boolean {
+  if (!files || first.text.toLowerCase() !== FILE) return false;
+  const isLower = first.text === FILE;
+  if (isLower && /^(?:--help|-h)?(?:$| \|)/.test(glimpse(source, first.end)))
+    return source[first.end - 1] === ':';
+  const second = wordAt(source, first.end)?.text ?? '';
+  return !files.known(second) && !(isLower && files.near(second));
 }
 
 /** `help`, `help twitter` and `man twitter`. */

@@ -11,7 +11,7 @@ import { literalValue, type Value } from './value';
 
 const WHITE_SPACE = /\s*/y;
 const BREAK = /\n|&&|;|(?<=[^\S\n])--/g;
-const AFTER_QUOTE = /\n|$|&&|\\\r?\n/y;
+const END_OF_LINE = /\n|$|\\\r?\n/y;
 const SENTENCE = /^\p{Lu}[\p{L}'’]*,? .*[.:!?]$|^\p{Lu}\p{Ll}+[.!]$/u;
 /** How many lines below a text are searched for signs that it goes on. */
 const REACH = 500;
@@ -125,18 +125,23 @@ export class LiteralReader {
   private endsQuote(end: number): boolean {
     const { source } = this.cursor;
     const at = skipSpaces(source, end);
-    if (matchAt(AFTER_QUOTE, source, at)) return true;
+    if (matchAt(END_OF_LINE, source, at) || (at > end && this.flagAt(at))) return true;
     if (source[at] === ';') return this.bounds.isCommand(at + 1);
-    return (
-      at > end &&
-      (source.startsWith('# ', at) || Boolean(flagAt(this.action, source, at)) || startsSign(source, at))
-    );
+    const isChained = source.startsWith('&&', at);
+    if (isChained && this.bounds.startsCommand(at + 2)) return true;
+    // The first inner mark of `"x.join(" | ")"` ends nothing.
+    const rest = glimpse(source, at);
+    const mark = source.charAt(end - 1);
+    if (at > end && startsSign(source, at)) return !rest.startsWith(`| ${mark}`);
+    const mayEnd = isChained || (at > end && (rest.startsWith('# ') || flagAt(this.action, source, at)));
+    return Boolean(mayEnd) && !rest.includes(mark);
   }
 
   /** Unquoted text ends before another command, before a flag with a value, and before a switch that ends the line. */
   private endsLine(mark: string, at: number): boolean {
     const { source } = this.cursor;
-    if (mark !== '--') return mark === '\n' || this.bounds.isCommand(at + mark.length);
+    if (mark === '&&') return this.bounds.startsCommand(at + 2);
+    if (mark !== '--') return mark === '\n' || this.bounds.isCommand(at + 1);
     const flag = this.flagAt(at);
     if (!flag || flag.name === this.action.spec.text?.rest) return false;
     const next = skipSpaces(source, flag.end);

@@ -23,6 +23,9 @@ const SINGLE = "'‘’‚";
 /** What may follow a closing quote: the line's end, a flag, another value, an operator or a comment. */
 const AFTER_VALUE =
   /[.,;]?[\p{Zs}\t\r\u200b]*(?:\n|$|&&|\\\r?\n)|[^\S\n]*;\s*(?:\w+ \w|help\b)|[\p{Zs}\t]+(?:\[?(?:--?|[–—])\p{L}|--[\w$@"]|["“]\S|\{"|[>|]|[12&]>|#\s|\/\/\s|<!--)|(?:>>?|\|) ?[\w./-]{1,200}(?: -|\r?\n|$)/uy;
+/** A redirect from a file may follow too. With more words after its path, the `<` compares. */
+const FROM_FILE =
+  / +< ?(?:["'].{1,400}?["']|(?![\d.]+(?!\S))[\p{L}\p{N}_./~$@][^\s<>]{0,400})(?= *(?:\r?\n|$|[|>;]|&&|--))(?!>)/suy;
 /** The mark in `'tis` and `'90s` stands for what was left out. */
 const ELISION = /['’](?:tis|twas|til|em|cause|\d0s)\b/iy;
 const FENCE = /(`+)(?:[\w+-]{0,30}\r?\n)?/y;
@@ -65,7 +68,9 @@ export function readQuoted(source: string, at: number): Quoted | undefined {
       firstLine = false;
     } else if (character === opener || closers.includes(character)) {
       const [before, after] = [source.charAt(index - 1), source.charAt(index + 1)];
-      const endsValue = closers.includes(character) && matchAt(AFTER_VALUE, source, index + 1) !== null;
+      const endsValue =
+        closers.includes(character) &&
+        (matchAt(AFTER_VALUE, source, index + 1) ?? matchAt(FROM_FILE, source, index + 1)) !== null;
       // A curly mark inside straight quotes is text, unless the straight one never comes.
       const isForeign = character !== closers[0] && character !== opener;
       if (

@@ -2,7 +2,7 @@ import { reasoningTags } from '@world/common';
 import { endOfLine, glimpse, matchAt, wordSet } from '../characters';
 import { readStatement } from '../shell/statement';
 import { endOfBrackets } from '../syntax/brackets';
-import { HEREDOC } from '../syntax/heredoc';
+import { HEREDOC, heredocIn } from '../syntax/heredoc';
 
 /**
  * A stretch of a message with a beginning and an end of its own.
@@ -15,6 +15,8 @@ export interface Block {
   closed: boolean;
   /** It is a fence in a programming language, or a call as a program would write it. */
   isSource?: boolean;
+  /** The label of a fence. */
+  language?: string;
 }
 
 const CODE_TAGS = wordSet(`
@@ -51,7 +53,12 @@ export function blockAt(source: string, at: number): Block | undefined {
   const fence = matchAt(FENCE, source, at);
   if (fence) {
     const isSource = !COMMAND_FENCE.test(fence[2]!);
-    return { kind: 'code', isSource, ...fenced(source, at + fence[0].length, fence[1]!, isSource) };
+    return {
+      kind: 'code',
+      isSource,
+      language: fence[2],
+      ...fenced(source, at + fence[0].length, fence[1]!, isSource),
+    };
   }
   if (opensReasoning(source, at)) return reasoning(source, at);
   const ticks = matchAt(LONG_CODE, source, at)?.[1];
@@ -112,7 +119,10 @@ function fenced(source: string, start: number, marks: string, isSource: boolean)
     if (close >= 0 && /^[`~]+\s*$/.test(line.slice(close))) {
       return { body: source.slice(start, at + close), end, closed: true };
     }
-    if (!isSource && matchAt(HEREDOC, line, 0)) end = readStatement(source, at).end;
+    if (isSource || !matchAt(HEREDOC, line, 0)) continue;
+    // In an indented fence, the closing word is indented too.
+    const indented = source.startsWith(' ', start) ? heredocIn(source, at, end) : undefined;
+    end = (indented ?? readStatement(source, at)).end;
   }
   const body = source.slice(start).trimEnd();
   const closed = body.endsWith(marks);

@@ -23,6 +23,8 @@ export interface CommandPiece extends Placed {
   cutOff?: boolean;
   /** It may be source code: it stands in a fence of a programming language, or is written as `name(arguments)`. */
   source?: 'fence' | 'call';
+  /** It is a whole block of bash, from a client that expects those to run. */
+  isScript?: boolean;
 }
 
 /** What a message is made of. `output` stands for a screen that was pasted or imagined. */

@@ -10,6 +10,7 @@ import { lineOfCall } from './call-line';
 import { type Setting, skipPrefixes, unwrapLine } from './decoration';
 import { leaving, withLinesBelow } from './lines-below';
 import type { CommandPiece, Piece } from './pieces';
+import { findScriptIn, holdsOnlyCommands, readScriptBlock, scriptIn } from './script-blocks';
 import { parseReAct, parseToolCalls, type ToolCall } from './tool-calls';
 
 /** A place in a region: the message, or the inside of something in it. No command reaches past its region. */
@@ -41,7 +42,11 @@ export class Scanner {
   private depth = 0;
   private adjoins = false;
 
-  constructor(private readonly catalogue: Catalogue) {}
+  /** With `scripts`, a fenced block of bash is a `shell run`. */
+  constructor(
+    private readonly catalogue: Catalogue,
+    private readonly scripts = false,
+  ) {}
 
   scan(message: string): Piece[] {
     this.scanRegion(message, 'plain');
@@ -87,15 +92,13 @@ export class Scanner {
     return this.scanCommands(spot) ?? this.scanWrapped(spot) ?? this.scanProse({ ...spot, at: start.at });
   }
 
-  private scanBlock({ kind, body, end, closed, isSource }: Block, spot: Spot): number {
+  private scanBlock(block: Block, spot: Spot): number {
+    const { kind, body, end, isSource } = block;
     const known = this.pieces.length;
     this.adjoins = false;
     if (kind === 'output') this.pieces.push({ kind });
     if (kind === 'call' && !this.scanCalls(parseToolCalls(body), spot.setting)) this.addProse(spot, end);
-    if (kind === 'code') {
-      const last = this.scanRegion(body, asCode(spot.setting));
-      if (last && !closed) last.cutOff = true;
-    }
+    if (kind === 'code') this.scanCode(block, spot);
     for (const piece of isSource ? this.pieces.slice(known) : []) {
       if (piece.kind !== 'command') continue;
       piece.source = kind === 'code' ? 'fence' : 'call';
@@ -103,6 +106,23 @@ export class Scanner {
     }
     this.adjoins = false;
     return end;
+  }
+
+  private scanCode(block: Block, { source, at, setting }: Spot): void {
+    const { pieces, readings, steps } = this;
+    const known = pieces.length;
+    const isOutermost = this.depth === 1 && setting !== 'quoted';
+    const indent = () => /^ */.exec(source.slice(source.lastIndexOf('\n', at) + 1, at))![0].length;
+    const script = this.scripts && isOutermost ? scriptIn(block, indent()) : undefined;
+    const last = this.scanRegion(block.body, asCode(setting));
+    if (last && !block.closed) last.cutOff = true;
+    if (script === undefined || (this.steps < MOST_STEPS && holdsOnlyCommands(pieces.slice(known)))) return;
+
+    // The lines of a script use up none of what may be spent on the rest of the message.
+    [this.readings, this.steps] = [readings + 1, steps];
+    const reading = readScriptBlock(this.catalogue, script, block);
+    const place = { setting: 'code', adjoins: false, region: this.regions++ } as const;
+    pieces.splice(known, Infinity, { kind: 'command', reading, remark: '', isScript: true, ...place });
   }
 
   /** Says whether any of the calls stands for a command line. */
@@ -150,7 +170,7 @@ export class Scanner {
 
   private scanProse(spot: Spot): number {
     const line = spot.source.slice(spot.at, spot.lineEnd);
-    const block = findBlockIn(line);
+    const block = findBlockIn(line) ?? (this.scripts ? findScriptIn(line) : undefined);
     if (block !== undefined) return this.addProse(spot, spot.at + block);
     return this.scanAnnounced(spot) ?? this.addProse(spot, this.endOfQuotation(spot, line) ?? spot.lineEnd);
   }

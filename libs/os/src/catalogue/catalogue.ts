@@ -71,12 +71,12 @@ export class Catalogue {
   }
 
   /** The result is shared, and must not be changed. */
-  interpret(message: string, { exact = false } = {}): Interpretation {
+  interpret(message: string, { exact = false, scripts = false } = {}): Interpretation {
     const readings =
-      message.length <= LONGEST_REMEMBERED ? this.readings[exact ? 'exact' : 'loose'] : undefined;
+      message.length <= LONGEST_REMEMBERED && !scripts ? this.readings[exact ? 'exact' : 'loose'] : undefined;
     let reading = readings?.get(message);
     if (!reading) {
-      reading = this.interpreter.interpret(message, { exact });
+      reading = this.interpreter.interpret(message, { exact, scripts });
       readings?.set(message, reading);
     }
     return reading;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { shorten } from '@world/common';
 import { Settings } from '@world/config';
-import { type Interpretation, isDangerous } from '@world/interpreter';
+import { formatLine, type Interpretation, isDangerous } from '@world/interpreter';
 import { contentOf } from '@world/jobs';
 import { CORRECTION_SECONDS, CORRECTOR, HelpPages, usageLine } from '../builtins';
 import type { Catalogue } from '../catalogue';
@@ -10,6 +10,7 @@ import { Refusal } from '../policy';
 import { Metrics } from '../telemetry';
 import { tailOf } from './history';
 import type { Turn } from './turn';
+import type { TurnRequest } from './turn-request';
 
 const LONGEST_MESSAGE = 2000;
 const CATALOGUE_CHARACTERS = 12_000;
@@ -24,8 +25,9 @@ export class MessageReader {
     private readonly metrics: Metrics,
   ) {}
 
-  byRule(message: string, catalogue: Catalogue): Interpretation {
-    const reading = catalogue.interpret(message, { exact: this.settings.os.preprocessor === 'off' });
+  byRule({ conversation, scripts }: TurnRequest, catalogue: Catalogue): Interpretation {
+    const exact = this.settings.os.preprocessor === 'off';
+    const reading = catalogue.interpret(conversation.command, { exact, scripts });
     if (reading.kind === 'commands' && reading.commands.some(({ corrected }) => corrected)) {
       this.metrics.countCorrection('rule');
     }
@@ -87,11 +89,12 @@ function judge(
   let offer = interpretation.kind === 'offer' ? interpretation.offer : undefined;
   if (interpretation.kind === 'commands') {
     const command = interpretation.commands[0]!;
-    if (!isDangerous(catalogue.find(command.inner ?? command)!.spec)) {
+    const call = command.inner ?? command;
+    if (!call.pipe && !isDangerous(catalogue.find(call)!.spec)) {
       return { kind: 'commands', commands: [{ ...command, typed, corrected: true }] };
     }
     const reason = 'This is a guess, and such a command runs only when typed exactly.';
-    offer = { reason, lines: [catalogue.lineOf(command)] };
+    offer = { reason, lines: [formatLine(command, (stage) => catalogue.find(stage)!.spec)] };
   }
   const isElsewhere = (line: string) =>
     catalogue.entriesIn(line).some(({ environment, spec }) => environment !== named && isDangerous(spec));

@@ -15,6 +15,8 @@ export interface TurnRequest {
   dryRun?: boolean;
   /** Only the commands' own output. */
   bare?: boolean;
+  /** A fenced block of bash is a `shell run`. */
+  scripts?: boolean;
 }
 
 /** The other end of a turn. */

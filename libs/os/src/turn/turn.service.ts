@@ -72,7 +72,7 @@ export class TurnService {
   private async plan(request: TurnRequest, client: TurnClient): Promise<Plan> {
     const arrivedAt = Date.now();
     const catalogue = await this.catalogues.current();
-    let reading = this.reader.byRule(request.conversation.command, catalogue);
+    let reading = this.reader.byRule(request, catalogue);
     try {
       const agent = await this.agents.identify(request.account, request.agentName);
       const waitUntil = arrivedAt + this.settings.jobs.waitSeconds * 1000;
