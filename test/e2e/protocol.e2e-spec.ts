@@ -66,7 +66,25 @@ describe('the wire protocol', () => {
     );
   });
 
-  it('lists its model, and knows it by any name', async () => {
+  it.each([
+    ['world-shell', ['planned']],
+    ['openai/world-shell', ['planned']],
+    ['world-interface', []],
+  ])('reads a bash block as the model %s does', async (model, statuses) => {
+    const client = t.world.client();
+    const input = 'First a look.\n```bash\nls -la\n```';
+    const options = { headers: { 'x-world-dry-run': 'true' } };
+    const replies = [
+      await client.chat.completions.create({ model, messages: [{ role: 'user', content: input }] }, options),
+      await client.responses.create({ model, input }, options),
+    ];
+    const commands = statuses.map((status) => ({ environment: 'shell', text: 'ls -la', status }));
+    const { id } = await client.models.retrieve(model);
+    expect(model.endsWith(id)).toBe(true);
+    for (const reply of replies) expect(reply).toMatchObject({ model: id, world: { commands } });
+  });
+
+  it('lists its models, and knows the first by any name', async () => {
     const client = t.world.client();
     expect((await client.models.list()).data).toMatchObject([
       { id: 'world-interface', object: 'model' },

@@ -108,8 +108,12 @@ describe('formatCommand', () => {
     fc.assert(fc.property(call, parsesBack), { seed: 3, numRuns: 3000 });
   });
 
-  // A script takes the rest of the line, and a post's reply is saved by a pipe.
-  const stage = call.filter((sent) => sent.environment !== 'shell' && !specOf(sent).oncePerDay);
+  // A script takes the rest of the line, a post's reply is saved by a pipe, and a sign is text where text is due.
+  const lacksText = ({ action, text, flags }) =>
+    action === 'set' ? !/^\w+ /.test(text) : action === 'write' && !('text' in flags);
+  const stage = call.filter(
+    (sent) => sent.environment !== 'shell' && !specOf(sent).oncePerDay && !lacksText(sent),
+  );
   const last = fc.oneof(
     fc.record({ to: fc.record({ path: text, append: fc.boolean() }) }),
     fc.record({ script: fc.constantFrom('wc -l', `grep -c ',6$' > "$OUT"`) }),
