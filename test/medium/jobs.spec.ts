@@ -24,6 +24,32 @@ describe('a long job', () => {
     expect((await os.admin('GET', '/admin/audit?environment=lab')).body.data).toHaveLength(1);
   });
 
+  it('shows its output so far, with no secret in it', async () => {
+    const os = await start({ env: { OPENAI_API_KEY: 'sk-0123456789abcdef' } });
+    const job = await os.jobOf('jobs start lab make hold');
+    const { context } = await os.lab.call('hold');
+    context.write('step 1\n');
+    context.showProgress(() => 'at sk-0123456789abcdef');
+    await clock.advance(1000);
+    expect((await os.run(`jobs show ${job}`)).screen).toMatch(/pending \(running\).*step 1\nat \[hidden\]/s);
+  });
+
+  it('can be waited for, as long as a request may, and is then not told of again', async () => {
+    const os = await start();
+    const job = await os.jobOf('jobs start lab make hold');
+    const { fail } = await os.lab.call('hold');
+    const inVain = await clock.advanceUntil(os.run(`jobs wait ${job}`));
+    expect(inVain.commands).toMatchObject([{ action: 'wait', status: 'pending', job }]);
+
+    const waiting = os.run(`jobs wait ${job}`, { onText: () => fail('It broke.') });
+    expect(await clock.advanceUntil(waiting)).toMatchObject({
+      status: 'error',
+      screen: expect.stringContaining('Error: It broke.'),
+    });
+    expect((await os.run('help')).screen).not.toContain('has ended');
+    expect((await os.run(`jobs wait ${job}`, { agent: 'another' })).screen).toContain('You have no job');
+  });
+
   it('gives long output page by page', async () => {
     const os = await start();
     const reply = os.run('lab look hold', { frame: 'none' });

@@ -42,9 +42,10 @@ function contract(open) {
 
   /** Each job runs until the test releases it, or it is cancelled. */
   function consumeHeld(limits) {
-    const [started, gates] = [[], new Map()];
-    consumer.consume(queue, limits, async ({ payload }, { signal }) => {
+    const [started, gates, turns] = [[], new Map(), new Map()];
+    consumer.consume(queue, limits, async ({ payload }, { signal, endTurn }) => {
       started.push(payload);
+      turns.set(payload, endTurn);
       gates.set(payload, deferred());
       await Promise.race([gates.get(payload), once(signal, 'abort')]);
       return ok(signal.aborted ? 'aborted' : payload);
@@ -52,6 +53,7 @@ function contract(open) {
     return {
       hasStarted: (...names) => until(() => expect(started).toEqual(names)),
       release: (name) => gates.get(name).resolve(),
+      endTurn: (name) => turns.get(name)(),
     };
   }
 
@@ -110,6 +112,31 @@ function contract(open) {
     await hasStarted('a1', 'b1', 'a2');
     release('a2');
     await hasStarted('a1', 'b1', 'a2', 'a3');
+  });
+
+  it('lets a job end its turn and leave its slot, while there is room beside the slots', async () => {
+    const { hasStarted, release, endTurn } = consumeHeld({ concurrency: 1, spare: 1 });
+    for (const name of ['a1', 'a2', 'a3']) await submit(name, { serialKey: 'a' });
+    await hasStarted('a1');
+    endTurn('a1');
+    await hasStarted('a1', 'a2');
+    endTurn('a2');
+    await someLooks();
+    await hasStarted('a1', 'a2');
+    release('a2');
+    await hasStarted('a1', 'a2', 'a3');
+  });
+
+  it('stops a job that has ended its turn at a drain, and waits for the others', async () => {
+    const { hasStarted, release, endTurn } = consumeHeld({ concurrency: 2 });
+    const [long, short] = [await submit('long', { serialKey: 'a' }), await submit('short')];
+    await hasStarted('long', 'short');
+    endTurn('long');
+    const drained = consumer.drain();
+    expect(await long.ending).toEqual({ outcome: ok('aborted') });
+    release('short');
+    await drained;
+    expect(await short.ending).toEqual({ outcome: ok('short') });
   });
 
   it('keeps to a rate', async () => {

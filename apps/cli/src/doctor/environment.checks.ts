@@ -1,5 +1,5 @@
 import type { Settings } from '@world/config';
-import { builtInEnvironments } from '@world/environments';
+import { builtInEnvironments, YIELDED_NAMES } from '@world/environments';
 import { loadPlugins } from '@world/os';
 import type { Check, Environment } from '@world/sdk';
 import { Store } from '@world/store';
@@ -35,7 +35,15 @@ async function checkEach(environments: readonly Environment[]): Promise<Check[]>
   const checks = environments.map((environment) =>
     examine(environment.name, (signal) => environment.check?.(signal) ?? judgeByNeeds(environment)),
   );
-  return (await Promise.all(checks)).flat();
+  return [...(await Promise.all(checks)).flat(), ...environments.flatMap(takenNames)];
+}
+
+function takenNames({ name, aliases = [], queue }: Environment): Check[] {
+  const taken = typeof queue === 'string' ? [] : [name, ...aliases].filter((own) => YIELDED_NAMES.includes(own));
+  return taken.map((own) => ({
+    subject: `built-in ${own}`,
+    ...off(`It steps aside, since a plugin or an MCP server has the name ${own}. Rename that to have both.`),
+  }));
 }
 
 function judgeByNeeds({ commands }: Environment): Finding {
