@@ -129,7 +129,7 @@ function contract(open) {
 
   it('stops a job that has ended its turn at a drain, and waits for the others', async () => {
     const { hasStarted, release, endTurn } = consumeHeld({ concurrency: 2 });
-    const [long, short] = [await submit('long', { serialKey: 'a' }), await submit('short')];
+    const [long, short] = [await submit('long'), await submit('short')];
     await hasStarted('long', 'short');
     endTurn('long');
     const drained = consumer.drain();
