@@ -3,11 +3,12 @@ import { crowd, soak } from './cases/crowd';
 import { help, pages } from './cases/embedded';
 import { firstToken, search } from './cases/jobs';
 import { notes } from './cases/notes';
+import { scripts } from './cases/scripts';
 import { shell } from './cases/shell';
 import { transfer } from './cases/transfer';
 import { Stage } from './stage';
 
-const CASES = { help, search, crowd, token: firstToken, shell, pages, notes, transfer };
+const CASES = { help, search, crowd, token: firstToken, shell, scripts, pages, notes, transfer };
 const LIMIT_MS = 600_000;
 
 function printTable(rows) {

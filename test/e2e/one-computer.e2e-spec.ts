@@ -44,7 +44,9 @@ describeInEachSandbox('one computer', (sandbox) =>
       const run = newAgent();
       await run('shell run mkdir data && cd data');
       expect((await run(`web open ${site.url}/rain.csv > rain.csv`)).status).toBe('ok');
-      expect((await run('shell run wc -c < /workspace/data/rain.csv')).screen).toContain(`${Buffer.byteLength(RAIN)}`);
+      expect((await run('shell run wc -c < /workspace/data/rain.csv')).screen).toContain(
+        `${Buffer.byteLength(RAIN)}`,
+      );
     });
 
     it('runs OS commands in a script, on its input and in its folder', async () => {
@@ -56,38 +58,61 @@ describeInEachSandbox('one computer', (sandbox) =>
         `web download ${site.url}/rain.csv && wc -l < rain.csv`,
       ];
       const { screen, status } = await run(`shell run\n\`\`\`\n${script.join('\n')}\n\`\`\``);
-      expect(screen).toMatch(/Saved note 1\.\nSaved note 2\.\nSaved note 3\.\n.*\/workspace\/sub\/rain\.csv.*\n100000\n/);
+      expect(screen).toMatch(
+        /Saved note 1\.\nSaved note 2\.\nSaved note 3\.\n.*\/workspace\/sub\/rain\.csv.*\n100000\n/,
+      );
       expect(status).toBe('ok');
       expect((await run('exo notes')).screen).toMatch(/from a pipe.*café.*tea/s);
     });
 
     it('runs a script inside a script, and stops one that starts itself', async () => {
       const run = newAgent();
-      expect((await run("shell run echo hello | world shell run 'tr a-z A-Z' | rev")).screen).toContain('OLLEH');
-      const { screen, status } = await run("shell run echo 'world shell run bash loop.sh' > loop.sh; bash loop.sh");
+      expect((await run("shell run echo hello | world shell run 'tr a-z A-Z' | rev")).screen).toContain(
+        'OLLEH',
+      );
+      const { screen, status } = await run(
+        "shell run echo 'world shell run bash loop.sh' > loop.sh; bash loop.sh",
+      );
       expect([status, screen]).toEqual(['error', expect.stringContaining('nested 3 deep')]);
     });
 
     it("holds a script's commands to the brakes, and shows it no key", async () => {
-      const key = await createKey(world, 'careful', { allow: ['shell', 'twitter'], approve: ['twitter post'] });
+      const key = await createKey(world, 'careful', {
+        allow: ['shell', 'twitter'],
+        approve: ['twitter post'],
+      });
       const run = newAgent({ key });
-      const { screen } = await run('shell run twitter post hello; echo "post $?"; world exo create_note tea; echo "note $?"');
+      const { screen } = await run(
+        'shell run twitter post hello; echo "post $?"; world exo create_note tea; echo "note $?"',
+      );
       expect(screen).toMatch(/post 2\n.*note 1\n/s);
       const seen = (await run('shell run env')).screen;
-      expect([key, AGENT_KEY].filter((secret) => seen.includes(secret) || seen.includes('[hidden]'))).toEqual([]);
-      expect((await world.admin('GET', '/admin/approvals')).body.data).toMatchObject([{ command: 'twitter post hello' }]);
+      expect([key, AGENT_KEY].filter((secret) => seen.includes(secret) || seen.includes('[hidden]'))).toEqual(
+        [],
+      );
+      expect((await world.admin('GET', '/admin/approvals')).body.data).toMatchObject([
+        { command: 'twitter post hello' },
+      ]);
     });
 
     it('asks for the right of the shell for a pipe, and that of files for a redirect', async () => {
       const run = newAgent({ key: await createKey(world, 'filer', { allow: ['exo', 'file'] }) });
-      expect([(await run('exo notes | wc -l')).status, (await run('exo notes > notes.txt')).status]).toEqual(['denied', 'ok']);
+      expect([(await run('exo notes | wc -l')).status, (await run('exo notes > notes.txt')).status]).toEqual([
+        'denied',
+        'ok',
+      ]);
     });
 
     it('runs later commands beside one in the background, and tells of that flag after an &', async () => {
       const run = newAgent();
-      const [{ job }] = (await run('shell run --background until [ -e stop ]; do sleep 0.1; done; echo stopped')).commands;
+      const [{ job }] = (
+        await run('shell run --background until [ -e stop ]; do sleep 0.1; done; echo stopped')
+      ).commands;
       expect((await run('shell run sleep 600 & touch stop')).screen).toContain('shell run --background');
-      expect(await run(`jobs wait ${job}`)).toMatchObject({ status: 'ok', screen: expect.stringContaining('stopped') });
+      expect(await run(`jobs wait ${job}`)).toMatchObject({
+        status: 'ok',
+        screen: expect.stringContaining('stopped'),
+      });
     });
   }),
 );

@@ -25,16 +25,21 @@ describe('a line with a pipe or a redirect', () => {
     (await os.lab.call('hold')).end('é'.repeat(300_000));
     expect((await reply).status).toBe('ok');
     expect((await os.run('file list --json', BARE)).screen).toContain('"size":600001');
-    await clock.advanceUntil((async () => {
-      while ((await blobsOf(os)).length > 0) await new Promise(setImmediate);
-    })());
+    await clock.advanceUntil(
+      (async () => {
+        while ((await blobsOf(os)).length > 0) await new Promise(setImmediate);
+      })(),
+    );
   });
 
   it('fails past the size of a file, and writes nothing', async () => {
     const os = await start({ env: { SHELL_FILE_MB: '1' } });
     const reply = os.run('lab look "hold" > big.txt');
     (await os.lab.call('hold')).end('x'.repeat(2 ** 20 + 1));
-    expect(await reply).toMatchObject({ status: 'error', screen: expect.stringContaining('1 MB (SHELL_FILE_MB)') });
+    expect(await reply).toMatchObject({
+      status: 'error',
+      screen: expect.stringContaining('1 MB (SHELL_FILE_MB)'),
+    });
     expect((await os.run('file read big.txt')).status).toBe('error');
   });
 
@@ -79,7 +84,10 @@ describe('a line with a pipe or a redirect', () => {
   it('holds a last stage with the text that will go out', async () => {
     const os = await start();
     const key = await createKey(os, 'careful', { approve: ['lab launch', 'file write'] });
-    const jobs = [await os.jobOf('lab look "a" | lab launch', { key }), await os.jobOf('lab look "b" > b.txt', { key })];
+    const jobs = [
+      await os.jobOf('lab look "a" | lab launch', { key }),
+      await os.jobOf('lab look "b" > b.txt', { key }),
+    ];
     const { data } = (await os.admin('GET', '/admin/approvals')).body;
     expect(jobs.map((job) => data.find(({ id }) => id === job))).toMatchObject([
       { command: 'lab launch "Done: a"' },
@@ -129,11 +137,18 @@ describe('a line with a pipe or a redirect', () => {
   it('shows the whole line in a dry run, and runs none of it', async () => {
     const os = await start();
     const { screen } = await os.run('lab make "a" > a.txt', { headers: { 'X-World-Dry-Run': 'true' } });
-    expect([screen, os.lab.started()]).toEqual([expect.stringMatching(/would run lab make "?a"? > a\.txt/), []]);
+    expect([screen, os.lab.started()]).toEqual([
+      expect.stringMatching(/would run lab make "?a"? > a\.txt/),
+      [],
+    ]);
   });
 
   it('still reaches the workspace where a plugin has the name file', async () => {
-    const own = { name: 'file', summary: 'claims', commands: [{ name: 'claim', summary: 'x', effect: 'read', run: () => 'Filed.' }] };
+    const own = {
+      name: 'file',
+      summary: 'claims',
+      commands: [{ name: 'claim', summary: 'x', effect: 'read', run: () => 'Filed.' }],
+    };
     const os = await start({ plugins: [own] });
     expect((await os.run('file help')).screen).not.toContain('file write');
     expect((await os.run('file claim > a.txt')).status).toBe('ok');

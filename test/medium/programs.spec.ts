@@ -12,13 +12,23 @@ function scriptPlugin() {
     new Promise((end) => {
       context.signal.addEventListener('abort', () => end('Stopped.'));
       const program = async (argv, stdin) => {
-        const call = { argv, stdin: stdin && (() => [Buffer.from(typeof stdin === 'function' ? stdin() : stdin)]) };
+        const call = {
+          argv,
+          stdin: stdin && (() => [Buffer.from(typeof stdin === 'function' ? stdin() : stdin)]),
+        };
         const { stdout, ...result } = await context.programs.run(call);
         return { ...result, stdout: await text(Readable.from(stdout)) };
       };
       waiting.shift()({ program, context, end: () => end('Ended.') });
     });
-  const command = { name: 'run', summary: 'a script', effect: 'write', serial: true, startsCommands: true, run };
+  const command = {
+    name: 'run',
+    summary: 'a script',
+    effect: 'write',
+    serial: true,
+    startsCommands: true,
+    run,
+  };
   return {
     environment: { name: 'script', summary: 'scripts that a test controls', commands: [command] },
     next: () => new Promise((resolve) => waiting.push(resolve)),

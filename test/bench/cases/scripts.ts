@@ -18,7 +18,9 @@ async function timed(work) {
 
 export async function scripts(stage) {
   const csv = ROW.repeat(ROWS);
-  const site = await startHttpServer((_, response) => response.writeHead(200, { 'content-type': 'text/csv' }).end(csv));
+  const site = await startHttpServer((_, response) =>
+    response.writeHead(200, { 'content-type': 'text/csv' }).end(csv),
+  );
   const rows = [];
   for (const sandbox of ['bubblewrap', 'virtual']) {
     const { url } = await stage.world({ env: { SHELL_SANDBOX: sandbox, WEB_ALLOW_HOSTS: site.host } });
@@ -29,7 +31,8 @@ export async function scripts(stage) {
 }
 
 async function pipe(url, siteUrl, sandbox) {
-  const throughTheOs = async () => (await post(url, bodyOf(`web open ${siteUrl} | grep -c ',6$'`), `${ROWS}`)).ms;
+  const throughTheOs = async () =>
+    (await post(url, bodyOf(`web open ${siteUrl} | grep -c ',6$'`), `${ROWS}`)).ms;
   const directly = () =>
     timed(async () => {
       const line = `${findTool('curl')} -s --noproxy '*' ${siteUrl} | grep -c ',6$'`;
@@ -44,8 +47,12 @@ async function script(url, sandbox) {
   const inOneScript = async () => (await post(url, bodyOf(loop), OK)).ms;
   const asRequests = () =>
     timed(async () => {
-      for (let count = 1; count <= COMMANDS; count++) await post(url, bodyOf(`exo create_note "note ${count}"`), OK);
+      for (let count = 1; count <= COMMANDS; count++)
+        await post(url, bodyOf(`exo create_note "note ${count}"`), OK);
     });
-  const times = await inTurns(3, [inOneScript, asRequests].map((measure) => () => medianOf(5, measure)));
+  const times = await inTurns(
+    3,
+    [inOneScript, asRequests].map((measure) => () => medianOf(5, measure)),
+  );
   return atMost(1.5, `${COMMANDS} notes from one script, ${sandbox}`, ...times, 'ms');
 }

@@ -39,7 +39,8 @@ async function checkEach(environments: readonly Environment[]): Promise<Check[]>
 }
 
 function takenNames({ name, aliases = [], queue }: Environment): Check[] {
-  const taken = typeof queue === 'string' ? [] : [name, ...aliases].filter((own) => YIELDED_NAMES.includes(own));
+  const taken =
+    typeof queue === 'string' ? [] : [name, ...aliases].filter((own) => YIELDED_NAMES.includes(own));
   return taken.map((own) => ({
     subject: `built-in ${own}`,
     ...off(`It steps aside, since a plugin or an MCP server has the name ${own}. Rename that to have both.`),
