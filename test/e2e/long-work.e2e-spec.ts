@@ -17,7 +17,7 @@ async function serve(world, agent) {
 describeWith(
   'bubblewrap',
   'curl',
-  'python',
+  'venv',
   'redis',
   'postgres',
 )('long work on two shell workers', () => {

@@ -1,4 +1,10 @@
-import { formatCommand, type CommandCall, type Interpretation, Interpreter } from '@world/interpreter';
+import {
+  formatLine,
+  type CommandCall,
+  type Interpretation,
+  Interpreter,
+  type Pipe,
+} from '@world/interpreter';
 import type { Command, CommandSpec, Environment, EnvironmentSpec } from '@world/sdk';
 import { LRUCache } from 'lru-cache';
 
@@ -121,8 +127,8 @@ export class Catalogue {
   }
 
   /** The canonical line of a command that this catalogue's interpreter gave. */
-  lineOf(call: CommandCall): string {
-    return formatCommand(call, this.find(call)!.spec);
+  lineOf(call: CommandCall & { pipe?: Pipe }): string {
+    return formatLine(call, (stage) => this.find(stage)!.spec);
   }
 }
 
