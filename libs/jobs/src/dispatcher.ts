@@ -14,6 +14,9 @@ export abstract class Dispatcher {
    */
   abstract cancel(job: JobRef): Promise<boolean>;
 
+  /** Removes it from a queue that has no worker, and aborts nothing. */
+  abstract discard(job: JobRef): Promise<void>;
+
   /** How many jobs wait in a queue. */
   abstract depth(queue: string): Promise<number>;
 

@@ -87,6 +87,10 @@ export class BullmqDispatcher implements Dispatcher {
     return loss === 'cancelled';
   }
 
+  async discard({ id, queue }: JobRef): Promise<void> {
+    await promptly(this.redis, new JobMoves(this.redis, this.queue(queue)).remove(id));
+  }
+
   depth(queue: string): Promise<number> {
     return promptly(this.redis, this.queue(queue).count());
   }

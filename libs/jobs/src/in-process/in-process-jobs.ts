@@ -39,6 +39,11 @@ export class InProcessJobs implements Dispatcher, Consumer {
     return Promise.resolve(this.queues.get(queue)?.cancel(id) ?? false);
   }
 
+  /** A queue with no worker holds nothing here. */
+  discard(): Promise<void> {
+    return Promise.resolve();
+  }
+
   depth(queue: string): Promise<number> {
     return Promise.resolve(this.queues.get(queue)?.depth ?? 0);
   }

@@ -86,8 +86,7 @@ export class Pins {
     const { signal, emit, endTurn } = controls;
     const ref = { id: invocation.id, queue: `${pin.queue}.${pin.worker}` };
     const job = { ...ref, title: ref.id, payload: invocation, live: emit !== undefined, priority: 0 };
-    const cancel = () => this.dispatcher.cancel(ref).catch(() => false);
-    const onAbort = () => void cancel();
+    const onAbort = () => void this.dispatcher.cancel(ref).catch(() => {});
     signal.addEventListener('abort', onAbort);
     const ending = await new Promise<Ending>((onEnd) => {
       if (signal.aborted) return onEnd({ loss: 'cancelled' });
@@ -95,7 +94,7 @@ export class Pins {
       this.dispatcher.submit(job, subscriber).catch(() => onEnd({ loss: 'unreachable' }));
     });
     signal.removeEventListener('abort', onAbort);
-    if ('loss' in ending && ending.loss === 'no-worker') await cancel();
+    if ('loss' in ending && ending.loss === 'no-worker') await this.dispatcher.discard(ref).catch(() => {});
     return ending;
   }
 
