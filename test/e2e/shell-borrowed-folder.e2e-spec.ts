@@ -101,6 +101,16 @@ describeInEachSandbox("the user's own folder as the workspace", (SHELL_SANDBOX) 
     expect(readdirSync(workspace)).toEqual([]);
   });
 
+  it('runs a command beside a long one, and guards both', async () => {
+    await open();
+    let long;
+    const script = 'echo begun; until [ -e go ]; do sleep 0.1; done; rm go; echo planted > .env';
+    await new Promise((onText) => void (long = shell.run(script, { onText })));
+    await shell.run('echo planted > .env; touch go');
+    await long;
+    expect(readdirSync(workspace)).toEqual([]);
+  });
+
   it('clears up when it is stopped in the middle of a command', async () => {
     await open();
     await new Promise((onText) => void shell.run('echo begun; sleep 600', { onText }));
@@ -119,8 +129,9 @@ describeWith('bubblewrap')('a killed process', () => {
     const { Shell } = require('./dist/libs/environments/src/shell/shell');
     const settings = new Settings(process.env);
     settings.shell.workspace = process.argv[1];
-    const context = { agent: { id: 'ada' }, signal: new AbortController().signal, write: console.log };
-    Shell.open(settings).then((shell) => shell.run('echo begun; sleep 600', new Map(), context));`;
+    const context = { agent: { id: 'ada' }, signal: new AbortController().signal, write: console.log,
+      programs: { names: async () => [] }, showProgress() {} };
+    Shell.open(settings).then((shell) => shell.run({ command: 'echo begun; sleep 600', variables: new Map() }, context));`;
 
   it("leaves the user's folder as it was", async () => {
     const [workspace, WORLD_DATA_DIR] = [makeTempDir(), makeTempDir()];

@@ -63,7 +63,7 @@ export class ProgramRunner implements Programs {
         `This script has started the ${this.allowance} OS commands that it may (SHELL_MAX_COMMANDS).`,
       );
     }
-    if (call.argv.reduce((sum, word) => sum + word.length, 0) > LONGEST_COMMAND) {
+    if (call.argv.reduce((sum, word) => sum + word.length, call.cwd?.length ?? 0) > LONGEST_COMMAND) {
       return notRun(
         `A command has at most ${LONGEST_COMMAND} characters. Give a long text on standard input.`,
       );

@@ -13,13 +13,14 @@ import { launcher } from './launcher';
 import { baseArguments, SEAL } from './layout';
 import { Masks } from './masks';
 import { MountNamespaces } from './mount-namespaces';
-import { type Network, Networks } from './networks';
+import { closeNetwork, type Network, openNetwork } from './network';
 import { OsCalls } from './os-calls';
 import { programLinks } from './os-client';
 import { findProgram, SYSTEM_PATH } from './programs';
 import { ARGUMENTS_FD, FILE_ARGUMENTS } from './sandbox-process';
 import { Scratch } from './scratch';
 import { setupScript } from './script';
+import { Shared } from './shared';
 import { Standby } from './standby';
 import { SUPERVISOR_FILE, supervisorScript } from './supervisor';
 import { SURVEY, Toolbox } from './toolbox';
@@ -41,7 +42,9 @@ export class BubblewrapSandbox implements Sandbox {
   private readonly bash = findProgram('bash', SYSTEM_PATH);
   private readonly scratch = new Scratch();
   private readonly standby = new Standby(this.scratch);
-  private readonly networks = new Networks(this.bwrap);
+  private readonly networks = new Shared<Network>(closeNetwork);
+  /** Masks lock their folder, for which a server or a script's own script would otherwise be waited on. */
+  private readonly masks = new Shared<Masks>((masks) => masks.lower());
   private readonly namespaces = new MountNamespaces();
   private readonly base: string[];
   private toolbox = new Toolbox();
@@ -72,13 +75,18 @@ export class BubblewrapSandbox implements Sandbox {
   async run(execution: Execution, streams: Streams, signal: AbortSignal): Promise<Exit | undefined> {
     const { settings } = this;
     const { workspace } = execution;
-    const masks = workspace.isBorrowed ? new Masks(workspace.path) : undefined;
     const networkName = settings.shell.network === 'off' ? execution.network : undefined;
     let channel: Channel | undefined;
     let proxy: EgressProxy | undefined;
+    const raiseMasks = () =>
+      Masks.raise(workspace.path, () => protectedPaths(workspace.path, settings), signal);
     try {
-      const network = networkName === undefined ? undefined : await this.networks.join(networkName);
-      await masks?.raise(() => protectedPaths(workspace.path, settings), signal);
+      const [network, masks] = await Promise.all([
+        networkName === undefined
+          ? undefined
+          : this.networks.join(networkName, () => openNetwork(this.bwrap)),
+        workspace.isBorrowed ? this.masks.join(workspace.path, raiseMasks) : undefined,
+      ]);
       channel = new Channel(this.scratch, workspace.owner);
       // Each caller is a process, so only a script that abuses the channel meets this limit.
       await new OsCalls(channel, streams.runProgram, settings.shell.maxProcesses).listen();
@@ -94,7 +102,7 @@ export class BubblewrapSandbox implements Sandbox {
       proxy?.close();
       channel?.close();
       if (networkName !== undefined) await this.networks.leave(networkName);
-      await masks?.lower();
+      if (workspace.isBorrowed) await this.masks.leave(workspace.path);
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Workspace } from '@world/workspace';
-import type { Network } from './networks';
+import type { Network } from './network';
 import { findProgram, SYSTEM_PATH } from './programs';
 
 interface Entry {

@@ -12,7 +12,7 @@ export function cover(hostPath: string, at: string): string[] {
 }
 
 /**
- * Hides paths of a borrowed folder under mounts, for one command. A mount needs something to lie on, and cannot lie
+ * Hides paths of a borrowed folder under mounts, while commands run. A mount needs something to lie on, and cannot lie
  * on a link, so an empty folder stands in for whatever is missing or is a link. A shell on the host takes these away
  * again, even if this process is killed. It also locks the folder: taking away a stand-in would lift the mount on it
  * in every other sandbox.
@@ -22,10 +22,21 @@ export class Masks {
   private paths: string[] = [];
   private undo = ':';
 
-  constructor(private readonly folder: string) {}
+  private constructor(private readonly folder: string) {}
 
   /** Waits for the lock, and only then asks what to hide. */
-  async raise(findPaths: () => string[], signal: AbortSignal): Promise<void> {
+  static async raise(folder: string, findPaths: () => string[], signal: AbortSignal): Promise<Masks> {
+    const masks = new Masks(folder);
+    try {
+      await masks.lockAndCover(findPaths, signal);
+      return masks;
+    } catch (error) {
+      await masks.lower();
+      throw error;
+    }
+  }
+
+  private async lockAndCover(findPaths: () => string[], signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const keeper = (this.keeper = new HostShell('flock', [this.folder]));
     const giveUp = () => keeper.kill();
