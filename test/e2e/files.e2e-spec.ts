@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { writeFiles } from '../support/files';
 import { pdfOf, pdfText, startSite } from '../support/pages';
 import { PNG } from '../support/pictures';
 import { until } from '../support/until';
-import { describeInBothModes, startWorld } from '../support/world';
+import { AGENT_KEY, describeInBothModes, startWorld } from '../support/world';
 
 describeInBothModes('files', ({ team }) => {
   let world, site, fileWorker;
@@ -115,4 +116,36 @@ describeInBothModes('files', ({ team }) => {
       expect(readdirSync(join(world.dir, 'shell-data/workspaces/.partial'))).toEqual([]);
     });
   }
+});
+
+describeInBothModes('an MCP server that is called file', ({ team }) => {
+  let world;
+  beforeAll(async () => {
+    const script = require.resolve('@modelcontextprotocol/server-filesystem/dist/index.js');
+    const mcpServers = { file: { command: process.execPath, args: [script, '.'] } };
+    const prepare = (dir) => writeFiles(dir, { 'mcp.json': { mcpServers } });
+    const env = { WORLD_MCP_CONFIG: 'mcp.json' };
+    // As in the compose stack, where only one kind of worker knows of it.
+    world = await startWorld({ team, workers: 0, prepare, env: team ? {} : env });
+    if (team) {
+      await Promise.all([
+        world.addWorker(['--queues', 'shell']),
+        world.addWorker(['--except', 'shell'], env),
+      ]);
+    }
+  });
+  afterAll(() => world?.close());
+
+  it('keeps the name, and redirects and the routes still reach the workspace', async () => {
+    const line = 'file list_allowed_directories > folders.txt';
+    await until(async () => expect((await world.run(line)).status).toBe('ok'));
+    const headers = { authorization: `Bearer ${AGENT_KEY}` };
+    const saved = await fetch(`${world.url}/v1/workspace/folders.txt`, { headers });
+    expect(await saved.text()).toContain(basename(world.dir));
+  });
+
+  it('is reported by world doctor', async () => {
+    const { stdout } = await world.cli(['doctor'], { WORLD_MCP_CONFIG: 'mcp.json' }).exited;
+    expect(stdout).toMatch(/^built-in file +off +It steps aside/m);
+  });
 });
