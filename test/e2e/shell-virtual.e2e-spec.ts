@@ -110,6 +110,21 @@ it.each([
   expect(await sandbox.run(script)).toMatchObject({ leftProcesses });
 });
 
+describe('a redirect', () => {
+  it.each(['echo a > plain/x', 'echo a 2>> plain/x', '{ echo a; } &> "plain/$USER"'])(
+    'fails only its own command in %s',
+    async (command) => {
+      const result = await sandbox.run(`touch plain; ${command}; echo $?`);
+      expect(result).toMatchObject({ stdout: '1\n', stderr: expect.stringContaining('bash: plain/') });
+    },
+  );
+
+  it.each([
+    ['{ echo a; cd /tmp; echo b >&2; } > both 2>&1; cat ~/both', 'a\nb\n'],
+    ['out=/dev/stdout; echo a > $out; echo b', 'a\nb\n'],
+  ])('arrives in %s', async (script, stdout) => expect(await sandbox.run(script)).toMatchObject({ stdout }));
+});
+
 describe('curl with SHELL_ALLOW_HOSTS', () => {
   let listed, other, limited, byName;
   beforeAll(async () => {

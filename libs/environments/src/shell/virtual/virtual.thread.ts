@@ -8,6 +8,7 @@ import { decodeVariables, exactInput } from './input';
 import { liveOutput } from './live-output';
 import { osPrograms } from './programs';
 import { pythonCommands } from './python/python.command';
+import { refusedRedirects } from './refused-redirects';
 import { ScratchFs } from './scratch-fs';
 import { streamingSeq } from './seq';
 import { MAX_TEXT_BYTES, type Task } from './task';
@@ -57,6 +58,7 @@ export default async function run(task: Task): Promise<Exit> {
   });
   const jobs = new BackgroundJobs();
   bash.registerTransformPlugin(jobs);
+  bash.registerTransformPlugin(refusedRedirects(task.command));
   bash.registerTransformPlugin(liveOutput(task.command));
   bash.registerTransformPlugin(exactInput(customCommands));
 
