@@ -81,6 +81,32 @@ describe('a line with a pipe or a redirect', () => {
     expect(os.lab.started()).toEqual(['a', 'Done: a', 'b']);
   });
 
+  it('says what has had its effect when a later stage fails', async () => {
+    const os = await start();
+    const { status, screen } = await os.run('lab look "a" | lab make > /tmp/a.txt');
+    expect([status, screen]).toEqual(['error', expect.stringContaining('Before that, lab make ran,')]);
+  });
+
+  it("gives a job's output to a pipe only if all of it was kept", async () => {
+    const os = await start();
+    await os.run(`file write short.txt "tide"\nfile write long.txt "${'tide '.repeat(2000)}"`);
+    const [short, long] = [
+      await os.jobOf('jobs start file read short.txt'),
+      await os.jobOf('jobs start file read long.txt'),
+    ];
+    await os.idle();
+    expect((await os.run(`jobs wait ${short} | lab make`)).status).toBe('ok');
+    expect((await os.run(`jobs show ${long} | lab make`)).screen).toContain('not all of its content');
+    expect(os.lab.started()).toEqual([expect.stringContaining('tide')]);
+  });
+
+  it('is offered by help, as far as the key may use it', async () => {
+    const os = await start();
+    const key = await createKey(os, 'narrow', { allow: ['lab'] });
+    expect((await os.run('help')).screen).toMatch(/<command> \| <command>, or > <path>$/m);
+    expect((await os.run('help', { key })).screen).toMatch(/<command> \| <command>$/m);
+  });
+
   it('holds a last stage with the text that will go out', async () => {
     const os = await start();
     const key = await createKey(os, 'careful', { approve: ['lab launch', 'file write'] });

@@ -40,6 +40,13 @@ export function decodeAs(encoding: FileEncoding, bytes: Buffer): string {
   return (decoders[encoding] ??= new (unicode().TextDecoder)(encoding, { ignoreBOM: true })).decode(bytes);
 }
 
+/** Drops a byte-order mark. */
+export async function* toUtf8(encoding: FileEncoding, pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const decoder = new (unicode().TextDecoder)(encoding);
+  for await (const piece of pieces) yield Buffer.from(decoder.decode(piece, { stream: true }));
+  yield Buffer.from(decoder.decode());
+}
+
 /** Gives nothing if the encoding lacks one of the characters. */
 export function encodeAs(encoding: FileEncoding, text: string): Buffer | undefined {
   if (encoding === 'utf-16be') return Buffer.from(text, 'utf16le').swap16();

@@ -31,7 +31,7 @@ export interface Invocation {
   queue?: string;
   input: CommandInput;
   /** The commands of a line with pipes. */
-  stages?: (CommandInput & { environment: string; action: string })[];
+  stages?: (CommandInput & { environment: string; action: string; effect?: Effect })[];
   stdin?: ContentRef;
   /** Its whole content is wanted, in `Outcome.content`. */
   piped?: boolean;

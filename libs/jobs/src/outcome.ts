@@ -19,6 +19,8 @@ export interface Outcome {
   code?: string;
   /** All of the content of a command that was piped. `output` then holds only its beginning. */
   content?: ContentRef;
+  /** As in `Result`. */
+  abridged?: boolean;
   /** A job that has not ended, and that this command stands for. The agent sees the status `pending`. */
   pending?: Pending;
   exitCode?: number;

@@ -78,6 +78,7 @@ function listCommand(notes: NoteRepository): Command {
       const hasMore = found.length > NOTES_PER_PAGE;
       return {
         output: areNear ? [aside(NEAR_HEADING), text] : text,
+        abridged: hasMore || shortened.length > 0,
         notice: hasMore ? `${areNear ? 'More' : 'Older notes'} are at --page ${page + 1}.` : undefined,
         hints: [
           ...(hasMore ? pageHint(filter, page + 1) : []),
@@ -163,6 +164,7 @@ function readCommand(notes: NoteRepository): Command {
       return {
         output:
           pages > 1 ? [aside(`Note ${id}, page ${page} of ${pages}:\n`), pageOf(note.text, page)] : note.text,
+        abridged: pages > 1,
         hints: page < pages ? [`exo read_note ${id} --page ${page + 1}`] : [],
       };
     },

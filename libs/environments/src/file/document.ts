@@ -41,6 +41,7 @@ export async function describeBinary(file: OpenFile): Promise<Result> {
   const what = `${file.path} is ${kindOf(await file.read(0, 16))} (${formatSize(file.size)}), which cannot be shown as text.`;
   return {
     output: aside(`${what} Work on it with a program in the shell, or share it with a person.`),
+    abridged: true,
     hints: [hint('share', file.path)],
   };
 }

@@ -4,7 +4,7 @@ import { type AgentFiles, MB, type OpenFile } from '@world/workspace';
 import { isPlainText } from './document';
 import { nearestPlaces, type Span, showPlaces } from './places';
 import { hint, SOURCE } from './screen';
-import { indexOfText, inMemory, TextFile } from './text-file';
+import { encodeFor, indexOfText, inMemory, TextFile } from './text-file';
 
 /** An edit holds the file whole. */
 const MAX_EDIT_MB = 16;
@@ -47,12 +47,7 @@ async function replace(
     if (matches.length === 0) continue;
     if (matches.length > 1) throw await severalMatches(file.path, bytes, matches);
 
-    const added = encodeAs(encoding, spell(replacement));
-    if (!added) {
-      throw new CommandError(
-        `Nothing was changed: ${file.path} is in ${encoding}, which lacks a character of the new text.`,
-      );
-    }
+    const added = encodeFor(file.path, encoding, spell(replacement));
     const { start, end } = matches[0]!;
     const span = { start, end: start + added.length };
     return { bytes: Buffer.concat([bytes.subarray(0, start), added, bytes.subarray(end)]), span };

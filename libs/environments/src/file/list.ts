@@ -31,6 +31,7 @@ export async function list(
   const body = asJson ? JSON.stringify({ data: entries }) : entries.map(rowOf).join('\n');
   return {
     output: [...(listing.isFolder ? [aside(heading)] : []), outside(SOURCE, body)],
+    abridged: pages > 1,
     hints: page < pages ? [pageHint(page + 1)] : offerFirstFile(listing),
   };
 }

@@ -92,16 +92,27 @@ describe('file read', () => {
   const TEXT = 'Café crème\r\nnaïve señor\r\n';
   it.each([
     ['UTF-8 with a mark', Buffer.from(`\ufeff${TEXT}`)],
-    ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
-    ['UTF-16 with no mark', Buffer.from(TEXT, 'utf16le')],
-    ['big-endian UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16()],
-    ['Windows-1252', Buffer.from(TEXT, 'latin1')],
     ['lines that end in CR', Buffer.from(TEXT.replaceAll('\n', ''))],
   ])('reads %s, and pipes its exact bytes', async (_, bytes) => {
     save(bytes);
     expect((await read()).outside).toBe('1\tCafé crème\n2\tnaïve señor');
     expect(await pipe()).toEqual(bytes);
     expect(Buffer.concat([await pipe({ find: 'CAFÉ' }), await pipe({ lines: '2' })])).toEqual(bytes);
+  });
+
+  it.each([
+    ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
+    ['UTF-16 with no mark', Buffer.from(TEXT, 'utf16le')],
+    ['big-endian UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16()],
+    ['Windows-1252', Buffer.from(TEXT, 'latin1')],
+  ])('reads %s, pipes it as UTF-8 unless told not to, and appends in kind', async (_, bytes) => {
+    save(bytes);
+    expect((await read()).outside).toBe('1\tCafé crème\n2\tnaïve señor');
+    expect(`${await pipe()}`).toBe(TEXT);
+    expect(`${await pipe({ find: 'CAFÉ' })}${await pipe({ lines: '2' })}`).toBe(TEXT);
+    expect(await pipe({ raw: 'true' })).toEqual(bytes);
+    await files.run('write', 'a', { text: 'Öl', append: 'true' });
+    expect(`${await pipe()}`).toBe(`${TEXT}Öl`);
   });
 
   it.each(['utf8', 'latin1'])('reads %s that first shows far into a file', async (encoding) => {

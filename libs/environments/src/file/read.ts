@@ -1,4 +1,4 @@
-import { formatSize } from '@world/common';
+import { formatSize, toUtf8 } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
 import type { AgentFiles, OpenFile } from '@world/workspace';
 import { unusedPage } from '../unused-page';
@@ -43,7 +43,11 @@ async function piped(file: OpenFile, flags: Flags, context: OsContext): Promise<
       text && (flags.lines ?? flags.find)
         ? chosen(new Selection(text, flags))
         : between(source, 0, source.size);
-    return { bytes: closing(bytes), notice: unusedPage(flags) };
+    const encoding = text?.otherEncoding;
+    if (!encoding) return { bytes: closing(bytes), notice: unusedPage(flags) };
+    const converted = `${file.path} was converted from ${encoding} to UTF-8. For its exact bytes, add --raw.`;
+    const notice = [converted, unusedPage(flags)].filter(Boolean).join('\n');
+    return { bytes: closing(toUtf8(encoding, bytes)), notice };
   } catch (error) {
     close();
     throw error;
@@ -79,6 +83,7 @@ async function shown(path: string, selection: Selection, flags: Flags): Promise<
   const around = `${Math.max(1, page.first - CONTEXT_LINES)}-${page.first + CONTEXT_LINES}`;
   return {
     output: [aside(`${path}: ${headingOf(selection, page, number)}`), outside(SOURCE, page.rows.join('\n'))],
+    abridged: page.pages > 1,
     hints: [
       ...(number < page.pages ? [pageHint(number + 1)] : []),
       ...(flags.find ? [hint('read', path, { lines: around })] : []),

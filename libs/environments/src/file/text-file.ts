@@ -1,4 +1,5 @@
 import { decodeAs, encodeAs, encodingOf, type FileEncoding } from '@world/common';
+import { CommandError } from '@world/sdk';
 import { isAscii } from 'node:buffer';
 
 /** Of a longer line, only so much is shown and searched. */
@@ -50,6 +51,11 @@ export class TextFile {
   static async of(source: Source): Promise<TextFile> {
     const start = await source.read(0, CHUNK_BYTES);
     return new TextFile(source, start, encodingOfPart(start, start.length < source.size));
+  }
+
+  /** Its encoding, if that is known and is not UTF-8. */
+  get otherEncoding(): FileEncoding | undefined {
+    return this.encoding === 'utf-8' ? undefined : this.encoding;
   }
 
   /** Its start, as text. */
@@ -106,6 +112,15 @@ function encodingOfPart(bytes: Buffer, isCut: boolean): FileEncoding | undefined
     : '';
   const whole = bytes.subarray(0, bytes.length - (half?.length ?? 0));
   return isAscii(whole) && !whole.includes(0) ? undefined : encodingOf(whole);
+}
+
+/** Text that is to go into a file, in that file's encoding. */
+export function encodeFor(path: string, encoding: FileEncoding, text: string): Buffer {
+  const bytes = encodeAs(encoding, text);
+  if (bytes) return bytes;
+  throw new CommandError(
+    `Nothing was changed: ${path} is in ${encoding}, which lacks a character of the new text.`,
+  );
 }
 
 /** Finds encoded text only where a character starts, given the bytes in one unit of the encoding. */

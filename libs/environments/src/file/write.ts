@@ -7,7 +7,9 @@ import {
   type OsContext,
   type Result,
 } from '@world/sdk';
-import type { AgentFiles } from '@world/workspace';
+import type { AgentFiles, OpenFile } from '@world/workspace';
+import { isPlainText } from './document';
+import { encodeFor, TextFile } from './text-file';
 
 export async function write(
   files: AgentFiles,
@@ -19,12 +21,21 @@ export async function write(
     const { path, size } = await files.write(text, content);
     return { output: `Wrote ${path} (${formatSize(size)}).` };
   }
+  let added = content;
   const { path, size } = await files.write(text, async (open, exists) => {
     if (!exists) return content;
     const old = await open();
-    return { size: old.size + content.size, bytes: joined(old.chunks(), content.bytes) };
+    if (flags.text) added = await encodedLike(old, flags.text);
+    return { size: old.size + added.size, bytes: joined(old.chunks(), added.bytes) };
   });
-  return { output: `Added ${formatSize(content.size)} to ${path} (now ${formatSize(size)}).` };
+  return { output: `Added ${formatSize(added.size)} to ${path} (now ${formatSize(size)}).` };
+}
+
+async function encodedLike(file: OpenFile, text: string): Promise<Content> {
+  const old = await TextFile.of(file);
+  const encoding = (isPlainText(old) && old.otherEncoding) || 'utf-8';
+  const bytes = encodeFor(file.path, encoding, text);
+  return { size: bytes.length, bytes: [bytes] };
 }
 
 function contentOf(text: string | undefined, stdin: Content | undefined): Content {

@@ -85,7 +85,7 @@ describe('a stdio server', () => {
 
   it('follows a change of tools', async () => {
     const environment = await mount(STDIO_FAKE);
-    expect((await run(environment, 'grow')).output).toBe('Done, with no output.');
+    expect((await run(environment, 'grow')).output).toMatchObject({ text: 'Done, with no output.' });
     await until(() => expect(commandOf(environment, 'grown')).toBeDefined());
   });
 

@@ -10,6 +10,8 @@ const MOST_PIPED_MB = 64;
 export class CommandOutput {
   /** What a piped command printed to stderr. */
   errors = '';
+  /** The screen leaves some of it out. */
+  isAbridged = false;
   private readonly transcript: Transcript;
   private readonly stdout?: Buffer[];
   private readonly limitMb: number;
@@ -34,7 +36,10 @@ export class CommandOutput {
     this.transcript = new Transcript({
       output: (text) => context.write(outside('shell', text)),
       layout: (text) => context.write({ ...aside(text), outside: 'shell' }),
-      note: (text) => context.write(aside(`[${text}]\n`)),
+      note: (text) => {
+        this.isAbridged = true;
+        context.write(aside(`[${text}]\n`));
+      },
     });
     context.showProgress(() => outside('shell', this.transcript.rest()));
   }

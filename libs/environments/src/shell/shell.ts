@@ -9,7 +9,7 @@ import { Turn } from './turn';
 /** One agent's sandboxes on one worker: its long jobs, and the scripts that its scripts start. */
 const MOST_AT_ONCE = 12;
 const LEFT_PROCESSES =
-  'A process that it left running has ended with it. To keep one, start it with: shell run --background <command>';
+  'A process that it left running has ended with it. To keep one, leave out the & and start it with: shell run --background <command>';
 
 export interface ShellRequest extends Pick<Execution, 'command' | 'variables'> {
   /** The time limit that it asks for. */
@@ -115,6 +115,7 @@ export class Shell {
     const isFull = await quota?.whyFull(workspace.path, { afterCommand: true });
     return {
       bytes: output.bytes,
+      abridged: output.isAbridged,
       exitCode: exit?.code,
       notice: [output.errors, stop, isFull, exit?.leftProcesses && LEFT_PROCESSES].filter(Boolean).join('\n'),
       failed: exit?.code !== 0 || output.isCut || Boolean(isFull && !wasFull),

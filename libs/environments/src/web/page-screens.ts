@@ -27,6 +27,7 @@ export class PageScreens {
     const heading = [notice, count > 1 && `Page ${number} of ${count}`].filter(Boolean).join('\n');
     return {
       output: [...(heading ? [aside(heading)] : []), outside(SOURCE, text)],
+      abridged: count > 1,
       hints: number < count ? [this.commandFor(number + 1)] : [],
     };
   }
@@ -42,6 +43,7 @@ export class PageScreens {
     const percent = Math.max(1, Math.floor(coverage * 100));
     const limit = coverage < 1 ? `The summary covers only the first ${percent}% of the text. ` : '';
     return {
+      abridged: true,
       notice: `${limit}The full text has ${this.pages.length} pages, from --page 1.`,
       hints: [this.commandFor(1)],
     };

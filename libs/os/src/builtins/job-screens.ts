@@ -1,4 +1,5 @@
 import { oneLine, within } from '@world/common';
+import type { Outcome } from '@world/jobs';
 import { aside, CommandError, type Result } from '@world/sdk';
 import type { Store } from '@world/store';
 import type { JobRecord, Ledger } from '../lifecycle';
@@ -22,10 +23,10 @@ export function showJob(record: JobRecord, page: number, contents?: Contents): R
       progress.length > 0
         ? [aside(`${titleOf(record)}\nIts latest output:\n`), ...progress]
         : titleOf(record);
-    return { output, hints: [`jobs show ${id}`, `jobs wait ${id}`, `jobs cancel ${id}`] };
+    const notice = contents && `Job ${id} has not ended, so this is not all of its output.`;
+    return { output, notice, hints: [`jobs show ${id}`, `jobs wait ${id}`, `jobs cancel ${id}`] };
   }
-  if (contents)
-    return outcome.content ? { bytes: contents.open(outcome.content).bytes } : { output: outcome.output };
+  if (contents) return wholeContent(id, outcome, contents);
 
   const pages = paginate(render(outcome));
   if (page > pages.length) throw new CommandError(`The output of job ${id} ends at page ${pages.length}.`);
@@ -37,6 +38,15 @@ export function showJob(record: JobRecord, page: number, contents?: Contents): R
       `Its content was meant for a pipe. For all ${outcome.content.size} bytes: jobs show ${id} > <path>`,
     hints: page < pages.length ? [pageLine(id, page + 1)] : outcome.hints,
   };
+}
+
+function wholeContent(id: string, { content, abridged, output }: Outcome, contents: Contents): Result {
+  if (content) return { bytes: contents.open(content).bytes };
+  if (!abridged) return { output };
+  throw new CommandError(
+    `Job ${id} kept only what fits a screen, which is not all of its content. To keep all, end a job's command with > <path>.`,
+    { hints: [`jobs show ${id}`] },
+  );
 }
 
 /** Ends as the job did, or as `pending` if that has not ended when the request must be answered. */

@@ -1,5 +1,5 @@
 import type { CommandCall, Pipe } from '@world/interpreter';
-import { notRun, type Outcome } from '@world/jobs';
+import { type Invocation, notRun, type Outcome } from '@world/jobs';
 import type { Catalogue } from '../catalogue';
 import { type Account, outOfScope } from '../policy';
 import { takesInput } from './piped-input';
@@ -8,7 +8,11 @@ import { takesInput } from './piped-input';
 export const PIPE = { environment: 'shell.pipes', action: 'run' } as const;
 
 /** The commands that a line with pipes or redirects stands for, in order. */
-export function stagesOf(first: CommandCall, pipe: Pipe, catalogue: Catalogue): CommandCall[] {
+export function stagesOf(
+  first: CommandCall,
+  pipe: Pipe,
+  catalogue: Catalogue,
+): NonNullable<Invocation['stages']> {
   const { from, into, script, to } = pipe;
   const stages = [
     from !== undefined && catalogue.fileCall('read', from, { raw: 'true' }),
@@ -26,6 +30,7 @@ export function stagesOf(first: CommandCall, pipe: Pipe, catalogue: Catalogue): 
       text,
       flags,
       unparsed,
+      effect: catalogue.find({ environment, action })?.spec.effect,
     }));
 }
 

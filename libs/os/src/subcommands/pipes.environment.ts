@@ -30,29 +30,41 @@ async function runStages(context: RunContext): Promise<OsResult> {
   };
 
   let input: Outcome['content'];
+  const done: string[] = [];
   for (const [index, stage] of stages.entries()) {
+    const name = `${stage.environment} ${stage.action}`;
     const isLast = index === stages.length - 1;
     const isWatched = isLast && (context.live || context.background);
     const options = { input, piped: !isLast, history, onOutput: isWatched ? onOutput : undefined };
     const outcome = await subcommands.runStage(stage, options);
     notices.push(outcome.notice);
     input = outcome.content;
-    if (isLast) return resultOf(outcome, notices, shown);
-    if (outcome.status === 'ok' && !outcome.pending) continue;
+    if (outcome.status === 'ok' && !outcome.pending) {
+      if (isLast) return resultOf(outcome, notices, shown);
+      if (stage.effect !== 'read') done.push(name);
+      continue;
+    }
 
-    const then = outcome.pending ? ` Once it has, "jobs show ${outcome.pending.id}" can take its place.` : '';
-    notices.push(
-      `The rest of the line did not run, since ${stage.environment} ${stage.action} gave no content.${then}`,
-    );
+    // Or the agent would mend the line and send it again.
+    if (done.length > 0) notices.push(`Before that, ${done.join(' and ')} ran, and that stays done.`);
+    if (isLast) return resultOf(outcome, notices, shown);
+    notices.push(whyRestDidNotRun(name, outcome));
     return resultOf({ ...outcome, status: outcome.pending ? 'error' : outcome.status }, notices, shown);
   }
   throw new Error('The pipe has no stages.');
 }
 
+function whyRestDidNotRun(name: string, { pending }: Outcome): string {
+  return pending
+    ? `${name} has not ended, so the rest of the line did not run. When it has, send the rest after: jobs show ${pending.id}`
+    : `The rest of the line did not run, since ${name} gave no content.`;
+}
+
 function resultOf(outcome: Outcome, notices: (string | undefined)[], shown: string): OsResult {
-  const { status, reason, code, pending, output, exitCode, hints } = outcome;
+  const { status, reason, code, pending, output, abridged, exitCode, hints } = outcome;
   return {
     output: textOf(output).startsWith(shown) ? slicePassages(output, shown.length) : output,
+    abridged,
     exitCode,
     hints,
     notice: notices.filter(Boolean).join('\n'),

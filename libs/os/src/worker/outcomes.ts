@@ -12,10 +12,11 @@ export interface OsResult extends Result {
 }
 
 export function outcomeOf(result: OsResult, written: OutputBuffer, environment: string): Outcome {
-  const { output, failed, hints, exitCode, notice, created, deleted } = result;
+  const { output, abridged, failed, hints, exitCode, notice, created, deleted } = result;
   const outcome: Outcome = {
     status: failed ? 'error' : 'ok',
     output: written.end(output),
+    abridged: abridged || written.overflowed || undefined,
     hints: listOf(hints),
     exitCode,
     notice,

@@ -40,7 +40,7 @@ export class HelpPages {
         lines.length <= OVERVIEW_CHARACTERS
           ? lines
           : `Environments: ${oneLine(names, OVERVIEW_CHARACTERS - 100)}`,
-        'List actions: <environment> help\nFind a command: help search <words>',
+        `List actions: <environment> help\nFind a command: help search <words>\n${this.pipesLine()}`,
       ].join('\n\n'),
     };
   }
@@ -103,6 +103,11 @@ export class HelpPages {
     return {
       output: matches.slice(0, MOST_MATCHES).map(usageLine).join('\n') + more,
     };
+  }
+
+  private pipesLine(): string {
+    const write = this.catalogue.find(this.catalogue.fileCall('write', ''));
+    return `Pass output on: <command> | <command>${write && this.account.allows(write) ? ', or > <path>' : ''}`;
   }
 
   private entriesOf(environment: string): Entry[] {
