@@ -53,6 +53,7 @@ describe("exo's notes", () => {
     expect(first.hints).toEqual(['exo notes "tide" --page 2']);
     expect(await run('notes', 'tide', { page: '2' })).toEqual({
       output: expect.stringMatching(/^.*\n#1 .*$/),
+      abridged: false,
       hints: [],
     });
     expect(await run('notes', '"$HOME"')).toMatchObject({
@@ -68,6 +69,7 @@ describe("exo's notes", () => {
     const first = await run('notes', question);
     expect(first).toEqual({
       output: [aside(expect.stringContaining('near matches')), expect.stringMatching(/^.*\n#1 .*\n#21 /)],
+      abridged: true,
       notice: 'More are at --page 2.',
       hints: [`exo notes "${question}" --page 2`],
     });
