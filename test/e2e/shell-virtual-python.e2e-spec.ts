@@ -29,6 +29,26 @@ it('runs a script file with its arguments, variables, modules and own line numbe
   });
 });
 
+it('runs a file by its path, and has the variables that env sets', async () => {
+  writeFiles(sandbox.path, { 'a.py': '#!/usr/bin/env python3\nimport os\nprint(os.environ["A"])' });
+  const script = 'export A=1; ./a.py; env A=2 python3 a.py';
+  expect(await sandbox.run(script)).toMatchObject({ stdout: '1\n2\n', stderr: '' });
+});
+
+it('prints every line before the next command does', async () => {
+  const code = 'import sys\nfor n in range(1000): print(n)\nsys.exit("end")';
+  const lines = Array.from({ length: 1000 }, (_, n) => `${n}\n`).join('');
+  const result = await sandbox.run(`python3 -c '${code}'; echo next`);
+  expect(result).toMatchObject({ stdout: `${lines}next\n`, stderr: 'end\n' });
+});
+
+it('has the modules that ask how it was built', async () => {
+  expect(await python('import sysconfig, zoneinfo; sysconfig.get_paths()')).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
+});
+
 it('passes bytes from its input to its output', async () => {
   const bytes = Buffer.from([0, 255, 13, 10, 200]);
   const copy = "python3 -c 'import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())'";
@@ -84,7 +104,7 @@ it('shows its output as it runs, and ends with its command', async () => {
   const before = countThreads();
   const stopper = new AbortController();
   const options = { signal: stopper.signal, onOutput: () => stopper.abort() };
-  const result = await python('print("begun", flush=True)\nwhile True: pass', options);
-  expect([result.code, result.stdout]).toEqual([undefined, 'begun\n']);
+  const result = await python('print(end="begun")\nwhile True: pass', options);
+  expect([result.code, result.stdout]).toEqual([undefined, 'begun']);
   expect(countThreads()).toBeLessThanOrEqual(before);
 });

@@ -110,6 +110,15 @@ it.each([
   expect(await sandbox.run(script)).toMatchObject({ leftProcesses });
 });
 
+it.each([
+  'timeout -k 5 60 printenv A',
+  'echo A | xargs printenv',
+  'echo A | xargs -I{} -- printenv {}',
+  'find . -maxdepth 0 -exec printenv A \\;',
+])('passes exported variables on in %s', async (command) => {
+  expect((await sandbox.run(`export A='é 1'; ${command}`)).stdout).toBe('é 1\n');
+});
+
 describe('a redirect', () => {
   it.each(['echo a > plain/x', 'echo a 2>> plain/x', '{ echo a; } &> "plain/$USER"'])(
     'fails only its own command in %s',

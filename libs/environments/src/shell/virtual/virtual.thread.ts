@@ -5,15 +5,16 @@ import { BackgroundJobs } from './background';
 import { toByteString } from './bytes';
 import { HostLink } from './host-link';
 import { decodeVariables, exactInput } from './input';
+import { launchers } from './launchers';
 import { liveOutput } from './live-output';
 import { osPrograms } from './programs';
 import { pythonCommands } from './python/python.command';
+import { pythonScriptFiles } from './python/script-files';
 import { refusedRedirects } from './refused-redirects';
 import { ScratchFs } from './scratch-fs';
 import { streamingSeq } from './seq';
 import { MAX_TEXT_BYTES, type Task } from './task';
 import { WorkspaceFs } from './workspace-fs';
-import { xargs } from './xargs';
 
 const MAX_STEPS = 1_000_000;
 /** What a tool does for each line, field or element is bounded by the time limit and the heap. */
@@ -34,12 +35,19 @@ export default async function run(task: Task): Promise<Exit> {
   const isThere = (await fs.stat(task.cwd).catch(() => undefined))?.isDirectory;
   if (!isThere) print('stderr', Buffer.from(`${LOST_FOLDER_NOTICE}\n`));
   const cwd = isThere ? task.cwd : HOME;
-  const tools = [NO_SQLITE, decodeVariables, xargs, streamingSeq(host), ...pythonCommands(task, fs, host)];
+  const variables = { HOME, USER: 'agent', ...Object.fromEntries(task.variables) };
+  const tools = [
+    NO_SQLITE,
+    decodeVariables,
+    ...launchers(variables),
+    streamingSeq(host),
+    ...pythonCommands(task, fs, host),
+  ];
   const customCommands = [...tools, ...osPrograms(task, host, tools)];
   const bash = new Bash({
     fs,
     cwd,
-    env: { HOME, USER: 'agent', ...Object.fromEntries(task.variables) },
+    env: variables,
     ...networkOf(task, host),
     customCommands,
     executionLimits: {
@@ -58,6 +66,7 @@ export default async function run(task: Task): Promise<Exit> {
   });
   const jobs = new BackgroundJobs();
   bash.registerTransformPlugin(jobs);
+  bash.registerTransformPlugin(pythonScriptFiles);
   bash.registerTransformPlugin(refusedRedirects(task.command));
   bash.registerTransformPlugin(liveOutput(task.command));
   bash.registerTransformPlugin(exactInput(customCommands));

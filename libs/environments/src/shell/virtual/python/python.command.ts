@@ -10,14 +10,16 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MessageChannel, Worker } from 'node:worker_threads';
-import { asStdout, mendText } from '../bytes';
+import { mendText } from '../bytes';
 import type { HostLink } from '../host-link';
-import { inputOf, NO_INPUT } from '../input';
+import { inputOf } from '../input';
 import { ON_SCREEN } from '../live-output';
 import { Peer } from '../peer';
-import { MAX_TEXT_BYTES, tooLarge, type Task } from '../task';
+import type { Task } from '../task';
 import type { PythonTask, ShellCalls } from './calls';
 import { WebAssembly } from './emscripten';
+import { HeldOutput, ScreenOutput } from './output';
+import { variablesOf } from './variables';
 
 const BUILD_FOLDER = join(require.resolve('just-bash'), '../../../vendor/cpython-emscripten');
 /** Python has its own. */
@@ -41,15 +43,12 @@ export function pythonCommands(task: Task, fs: IFileSystem, host: HostLink): Com
   };
 
   async function run(args: string[], context: CommandContext): Promise<ExecResult> {
-    const held = new HeldOutput();
-    const print = context.env.has(ON_SCREEN) ? host.printInStep : held.print;
-    const env = { ...context.exportedEnv };
-    for (const mark of [ON_SCREEN, NO_INPUT]) delete env[mark];
+    const output = context.env.has(ON_SCREEN) ? new ScreenOutput(host) : new HeldOutput();
     const folders = (await fs.readdir('/')).filter((name) => !SYSTEM_FOLDERS.includes(name));
     const exitCode = await runInThread(
       {
         args: args.map((word) => mendText(word, task.command)),
-        env,
+        env: variablesOf(context),
         cwd: context.cwd,
         folders: [...folders.map((name) => `/${name}`), '/dev/fd'],
         buildFolder: BUILD_FOLDER,
@@ -58,10 +57,10 @@ export function pythonCommands(task: Task, fs: IFileSystem, host: HostLink): Com
         openBytes: task.memoryBytes / 4,
         maxFileBytes: Math.max(task.maxFileBytes, task.scratchBytes),
       },
-      { ...fileCalls(fs), print, stdin: () => inputOf(context) },
+      { ...fileCalls(fs), print: output.print, stdin: () => inputOf(context) },
       context.signal,
     );
-    return held.result(exitCode);
+    return output.result(exitCode);
   }
 
   return ['python3', 'python'].map((name) => defineCommand(name, execute));
@@ -107,22 +106,4 @@ function fileCalls(fs: IFileSystem): Omit<ShellCalls, 'print' | 'stdin'> {
     chmod: (path, mode) => fs.chmod(path, mode),
     touch: (path, mtime) => fs.utimes(path, mtime, mtime),
   };
-}
-
-/** Output that is bound for a pipe or a file. */
-class HeldOutput {
-  private readonly chunks = { stdout: [] as Uint8Array[], stderr: [] as Uint8Array[] };
-  private size = 0;
-
-  readonly print: ShellCalls['print'] = (stream, bytes) => {
-    if ((this.size += bytes.length) > MAX_TEXT_BYTES) return Promise.reject(new Error('EPIPE'));
-    this.chunks[stream].push(bytes);
-    return Promise.resolve();
-  };
-
-  result(exitCode: number): ExecResult {
-    if (this.size > MAX_TEXT_BYTES) throw tooLarge('Its output');
-    const { stdout, stderr } = this.chunks;
-    return { ...asStdout(Buffer.concat(stdout)), stderr: Buffer.concat(stderr).toString(), exitCode };
-  }
 }

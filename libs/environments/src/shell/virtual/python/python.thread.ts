@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
+import type { StreamName } from '../../sandbox';
 import type { Answer, Request } from '../peer';
 import type { CallShell, PythonTask } from './calls';
 import {
@@ -16,10 +17,14 @@ import {
 import { mountShellFolders } from './shell-folders';
 
 const LIBRARY = '/lib/python313.zip';
+/** The build lacks this module, without which `sysconfig` and `zoneinfo` fail. */
+const BUILD_SETTINGS = '/lib/python3.13/_sysconfigdata__emscripten_wasm32-emscripten.py';
 /** What the build says of itself at every start and end. */
 const NOISE = /^(Could not find platform|LLVM Profile Error)/;
 /** A wait status for "command not found". */
 const NOT_FOUND = 127 << 8;
+/** How far Python's output may run ahead of its reader. */
+const UNTAKEN = { writes: 256, bytes: 64 * 1024 };
 
 const task = workerData as PythonTask;
 
@@ -32,7 +37,18 @@ const callShell: CallShell = (name, ...args) => {
   throw new ErrnoError(code in ERRNO ? (code as keyof typeof ERRNO) : 'EIO');
 };
 
-const complain = (line: string) => callShell('print', 'stderr', new TextEncoder().encode(`${line}\n`));
+let untaken = { writes: 0, bytes: 0 };
+
+/** Waiting for each small write would make a loop of `print` many times slower. */
+function print(stream: StreamName, bytes: Uint8Array): void {
+  if (++untaken.writes < UNTAKEN.writes && (untaken.bytes += bytes.length) < UNTAKEN.bytes) {
+    return task.port.postMessage({ name: 'print', args: [stream, bytes] } satisfies Request);
+  }
+  untaken = { writes: 0, bytes: 0 };
+  callShell('print', stream, bytes);
+}
+
+const complain = (line: string) => print('stderr', new TextEncoder().encode(`${line}\n`));
 
 /** WebAssembly reaches nothing but its imports, so this is where Python is confined. */
 function confine(imports: Imports): void {
@@ -57,13 +73,12 @@ function connectStreams(fs: Fs): void {
     input = input.subarray(part.length);
     return part.length;
   };
-  const writeTo =
-    (stream: 'stdout' | 'stderr') => (_: unknown, memory: Int8Array, offset: number, length: number) => {
-      const bytes = copyOut(memory, offset, length);
-      const isNoise = stream === 'stderr' && NOISE.test(Buffer.from(bytes.subarray(0, 40)).toString());
-      if (length > 0 && !isNoise) callShell('print', stream, bytes);
-      return length;
-    };
+  const writeTo = (stream: StreamName) => (_: unknown, memory: Int8Array, offset: number, length: number) => {
+    const bytes = copyOut(memory, offset, length);
+    const isNoise = stream === 'stderr' && NOISE.test(Buffer.from(bytes.subarray(0, 40)).toString());
+    if (length > 0 && !isNoise) print(stream, bytes);
+    return length;
+  };
   // The standard streams are opened on these two.
   fs.registerDevice(fs.makedev(5, 0), { read, write: writeTo('stdout') });
   fs.registerDevice(fs.makedev(6, 0), { write: writeTo('stderr') });
@@ -98,9 +113,10 @@ async function main(): Promise<number> {
       done(new WebAssembly.Instance(task.wasm, imports));
     },
     preRun({ FS, ENV }) {
-      Object.assign(ENV, { PYTHONDONTWRITEBYTECODE: '1' }, task.env, { PYTHONHOME: '/' });
+      Object.assign(ENV, task.env);
       FS.mkdirTree('/lib/python3.13/lib-dynload');
       FS.writeFile(LIBRARY, readFileSync(join(task.buildFolder, 'python313.zip')), { canOwn: true });
+      FS.writeFile(BUILD_SETTINGS, Buffer.from("build_time_vars = {'TZPATH': ''}"), { canOwn: false });
       connectStreams(FS);
     },
   });
