@@ -19,9 +19,11 @@ export async function readOsCommands(world) {
 }
 
 function describe({ environment, action, usage, effect }) {
+  // Flags have no place, so a new one moves no text.
+  let place = 0;
   const parts = [...usage.matchAll(/(\[)?(--[\w-]+(?: <[^>]+>)?)|<([^>]+)>|(\[)([^\]]+)\]/g)].map(
-    ([, optionalFlag, flag, text, optionalText, otherText], index) => ({
-      name: flag ?? `<${text ?? otherText}> in place ${index + 1}`,
+    ([, optionalFlag, flag, text, optionalText, otherText]) => ({
+      name: flag ?? `<${text ?? otherText}> in place ${++place}`,
       isRequired: !optionalFlag && !optionalText,
     }),
   );

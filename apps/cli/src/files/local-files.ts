@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { createWriteStream, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { open, realpath, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -38,7 +38,7 @@ export async function destinationOf(local: string, name: string): Promise<string
 export async function saveWhole(bytes: AsyncIterable<Uint8Array>, path: string): Promise<number> {
   const old = await statIfAny(path);
   // A device or a pipe must not be replaced.
-  if (old && !old.isFile()) return write(bytes, path);
+  if (old && !old.isFile()) return write(bytes, path, 'w');
 
   const target = old ? await realpath(path) : path;
   const part = join(dirname(target), `.world-${randomBytes(6).toString('hex')}.part`);
@@ -49,7 +49,7 @@ export async function saveWhole(bytes: AsyncIterable<Uint8Array>, path: string):
   };
   for (const signal of SIGNALS) process.once(signal, onSignal);
   try {
-    const size = await write(bytes, part, { flags: 'wx', mode: old?.mode });
+    const size = await write(bytes, part, 'wx', old?.mode);
     await rename(part, target);
     return size;
   } finally {
@@ -61,9 +61,11 @@ export async function saveWhole(bytes: AsyncIterable<Uint8Array>, path: string):
 async function write(
   bytes: AsyncIterable<Uint8Array>,
   path: string,
-  options?: { flags: string; mode?: number },
+  flags: string,
+  mode?: number,
 ): Promise<number> {
-  const file = createWriteStream(path, options);
+  // Opened first, or a download that fails at once would be cleared up before its file is made.
+  const file = (await open(path, flags, mode)).createWriteStream();
   await pipeline(bytes, file);
   return file.bytesWritten;
 }

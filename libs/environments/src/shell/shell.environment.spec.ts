@@ -10,7 +10,7 @@ it('is absent with SHELL_SANDBOX=off', () => {
 
 it('refuses a NUL, which bash cannot be given', () => {
   const [run] = createShell(new Settings({}), {}).commands;
-  expect(run.validate({ text: 'rm a\0b' })).toContain('NUL');
+  expect(run.validate({ text: 'rm a\0b', flags: {} })).toContain('NUL');
 });
 
 it('tells the doctor why bubblewrap cannot run', async () => {
