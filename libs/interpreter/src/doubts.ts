@@ -1,6 +1,6 @@
 import { glimpse } from './characters';
-import { type Draft, lineOf } from './draft';
-import { faultIn } from './faults';
+import { type Draft, lacksLiteral, lineOf } from './draft';
+import { faultIn, toFillIn } from './faults';
 import type { CommandCall, Offer } from './interpretation';
 import {
   hasPredicate,
@@ -23,6 +23,9 @@ const NOT_ONLY_TEXT =
 
 const ABOUT_FILES = /^(?:access|permissions?|errors?|operations?|failed|succeeded|completed?|with|in|on)$/;
 
+/** "… next, once I have the data." began before the text did. */
+const ENDS_SENTENCE = /^\p{Ll}+,? .*\p{L}\.$/u;
+
 export const CUT_OFF = 'That looks cut off. Send it whole.';
 const WHICH_TEXT = 'It is not clear which part is the text. Put that in quotes.';
 export const NOT_SURE = 'It is not clear that this was meant to run now. If it was, send it by itself.';
@@ -37,12 +40,18 @@ export function doubtAbout(catalogue: Catalogue, draft: Draft): Offer | undefine
     doubtAboutAny(one) ?? (isDangerous(one.spec) ? doubtAboutDangerous(catalogue, one) : undefined);
   const reason = (draft.command.pipe && doubtAboutPipe(drafts)) ?? drafts.map(doubtAboutOne).find(Boolean);
   const asPipe = redirectAsPipe(catalogue, draft);
-  if (asPipe)
+  if (asPipe) {
     return {
       reason: reason ?? 'The > could be part of the text. To save the reply, use a pipe.',
       lines: [asPipe],
     };
-  return reason === undefined ? undefined : { reason, lines: [lineOf(draft)] };
+  }
+  return reason === undefined ? undefined : offerOf(draft, reason);
+}
+
+/** Gives the line to send, or the form if a literal text is missing from it. */
+export function offerOf(draft: Draft, reason: string): Offer {
+  return lacksLiteral(draft) ? toFillIn(reason, draft, []) : { reason, lines: [lineOf(draft)] };
 }
 
 /** `twitter post "tea" > coffee` could publish half of what was meant. Gives the line that leaves no doubt. */
@@ -101,7 +110,7 @@ function doubtAboutDangerous(catalogue: Catalogue, { command, spec, args }: Draf
 
 /** "file write access is denied": a plain word stands where the path would, and a sentence goes on from it. */
 function speaksOfFiles(path: string, text: string): boolean {
-  if (startsWithPredicate(text) && !text.includes('\n')) return true;
+  if (!text.includes('\n') && (startsWithPredicate(text) || ENDS_SENTENCE.test(text))) return true;
   const words = `${path} ${glimpse(text, 0)}`;
   return (
     /^\p{L}+$/u.test(path) && (hasPredicate(words) || startsWithLittleWord(path) || ABOUT_FILES.test(path))

@@ -4,10 +4,10 @@ import { formatLine, formatWithVariables } from './format';
 import type { CommandCall, ParsedCommand, Templates } from './interpretation';
 import { type Action, type Catalogue, HELP } from './names/catalogue';
 import type { Naming } from './names/find-name';
-import { readScript, type ScriptContext } from './shell/script';
+import type { ScriptContext } from './shell/script';
+import { readScriptArguments } from './shell/script-arguments';
 import { ArgumentReader, type Arguments, argumentsOf } from './syntax/arguments';
 import { Cursor } from './syntax/cursor';
-import { takeLeadingFlags } from './syntax/leading-flags';
 import type { Bounds } from './syntax/unquoted';
 import { hasVariable, joinValues, literalValue, unparsedValue, type Value } from './syntax/value';
 
@@ -83,19 +83,10 @@ export function specsOf({
 
 function readArguments(action: Action, source: Source, at: number): Arguments {
   const kind = action.spec.text?.kind;
-  if (kind !== 'verbatim' && kind !== 'command') {
-    return new ArgumentReader(action, new Cursor(source.text, at), source).read();
-  }
   const cursor = new Cursor(source.text, at);
-  const flags = takeLeadingFlags(action, cursor);
-  const { text, end, enclosed, unclear, open } = readScript(source.text, cursor.at, source);
-  const args = argumentsOf([literalValue(text, enclosed ? 'single' : undefined)], end);
-  return Object.assign(args, {
-    flags,
-    unclear,
-    openEnded: open,
-    wantsHelp: !enclosed && /^(--help|-h)$/.test(text),
-  });
+  return kind === 'verbatim' || kind === 'command'
+    ? readScriptArguments(action, cursor, source)
+    : new ArgumentReader(action, cursor, source).read();
 }
 
 function templatesOf(text: Value, flags: Map<string, Value>, unparsed?: Value): Templates | undefined {
@@ -111,5 +102,16 @@ function templatesOf(text: Value, flags: Map<string, Value>, unparsed?: Value): 
 export function lacksFlags({ spec, args }: Draft): boolean {
   return Object.entries(spec.flags ?? {}).some(
     ([name, { required }]) => required && name !== spec.text?.flag && !args.flags.has(name),
+  );
+}
+
+/** A literal text is missing, and no file gives it. */
+export function lacksLiteral({ spec, args, command }: Draft): boolean {
+  return (
+    command.pipe?.from === undefined &&
+    Object.entries(spec.flags ?? {}).some(
+      ([name, { literal, required }]) =>
+        literal && (required ?? name === spec.text?.rest) && !args.flags.has(name),
+    )
   );
 }

@@ -81,7 +81,7 @@ function problemWithText({ command, spec, args }: Draft): string | undefined {
 }
 
 /** The usage goes with the reason, since it is no line to send. */
-function toFillIn(problem: string, { command, spec }: Draft, lines: string[]): Offer {
+export function toFillIn(problem: string, { command, spec }: Draft, lines: string[]): Offer {
   return { reason: `${problem} Fill in this form:\n${usageOf(command.environment, spec)}`, lines };
 }
 

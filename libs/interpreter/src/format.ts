@@ -8,6 +8,7 @@ import { readScript } from './shell/script';
 import { flagSpecOf, isBareLiteral } from './syntax/flag-values';
 import { quoteLiteral } from './syntax/literal-quotes';
 import { holdsPlaceholder, isUsageSlot } from './syntax/placeholders';
+import { isBarePath } from './syntax/signs';
 import { wrapperIn } from './syntax/wrapper';
 
 type Grammar = Pick<CommandSpec, 'text' | 'flags'>;
@@ -68,7 +69,7 @@ function flagUsage(name: string, { type = 'string', choices, literal }: FlagSpec
 }
 
 function pipeOf({ from, into, script, to }: Pipe, specOf: SpecOf, write: Write): string {
-  const path = (text: string) => (/^[\d.,%]+$/.test(text) ? `"${text}"` : write(text));
+  const path = (text: string) => (write(text) === text && !isBarePath(text) ? `"${text}"` : write(text));
   const stages = [
     ...into.map((call) => format(call, specOf(call), write, true)),
     ...(script ? [script] : []),

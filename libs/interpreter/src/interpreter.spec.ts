@@ -68,6 +68,8 @@ describe('offers', () => {
     ['exo create_note "Ferry" "At nine"', /which part/, ['exo create_note "Ferry\\nAt nine"']],
     ['exo create_note --title Ferry --content At nine', /which part/, ['exo create_note "Ferry\\nAt nine"']],
     ['open src/app.py', /looks like a file/, ['file read src/app.py']],
+    ['file write my notes.md "Hi"', /never runs on a guess/, ['file write "my notes.md" "Hi"']],
+    ['file delete old notes.md', /never runs on a guess/, ['file delete "old notes.md"']],
     ['exo mentions', /exo has no action mentions/, ['twitter mentions']],
     [
       'exo search ferry',
@@ -87,6 +89,8 @@ describe('offers', () => {
     ['twitter post "Hi" --reply_to <id>', 'twitter post <text>'],
     ['twitter post {"text": "Half a', 'twitter post <text>'],
     ['twitter reply "3 ferries today"', 'twitter reply <id> <text>'],
+    ['file write a.txt --overwrite "Hi"', 'file write <path> <text>'],
+    ['file edit a.py --old_string "a" --new_string "b"', 'file edit <path> --old'],
     ['meme generate --loop', 'meme generate [text]'],
     ['shell run cd app\nNow the packages\nnpm ci', 'shell run\n```'],
   ])('answers %s with a form to fill in, and no line to send', (message, usage) => {
@@ -250,7 +254,9 @@ describe('exact syntax', () => {
 });
 
 describe('any message', () => {
-  const inputs = readCases('harder-commands.jsonl').map(({ input }) => input);
+  const inputs = ['harder-commands.jsonl', 'files-and-pipes.jsonl']
+    .flatMap(readCases)
+    .map(({ input }) => input);
   const cutting = fc.tuple(fc.constantFrom(...inputs), fc.nat(40), fc.nat(120));
   const spliced = fc
     .array(cutting, { maxLength: 5 })
@@ -277,5 +283,13 @@ describe('any message', () => {
 
   it.each(['[{"a":', '<cmd>', '`*', 'jobs start ', '> '])('survives 100,000 characters of %s', (unit) => {
     expect(interpret(unit.repeat(100_000 / unit.length)).commands).toBeUndefined();
+  });
+
+  it.each([
+    ['exo notes | grep "', '\\"'],
+    ['exo create_note x', ' && file list of it'],
+    ['```\n', '```a\n'],
+  ])('gets through %j followed by 100,000 characters of %j', (start, unit) => {
+    expect(interpret(start + unit.repeat(100_000 / unit.length)).kind).toBeDefined();
   });
 });

@@ -13,7 +13,7 @@ import { type Reading, readCommand } from './reading';
 import { blockAt } from './unwrap/blocks';
 import { Scanner } from './unwrap/scanner';
 import { scriptIn } from './unwrap/script-blocks';
-import { type LiteralAt, ownTurn } from './unwrap/turn';
+import { type LiteralAt, ownTurn, withoutLastToken } from './unwrap/turn';
 
 const BETWEEN_COMMANDS = /\s*(?:&&\s*)?/y;
 const MOST_EXACT = 11;
@@ -92,6 +92,7 @@ function literalFinder(catalogue: Catalogue): LiteralAt {
 function needsNoUnwrapping(reading: Reading, message: string): boolean {
   if (reading.kind !== 'understood' || reading.end < message.length) return false;
   const { args, command } = reading;
+  if (reading.literal && withoutLastToken(message) !== message) return false;
   if (reading.verbatim || reading.literal) return !command.corrected;
   const isSafe = ({ quotes, text }: (typeof args.values)[number]) =>
     quotes !== undefined || !/[<[]/.test(text);

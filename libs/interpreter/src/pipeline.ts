@@ -1,4 +1,4 @@
-import { endOfLine, matchAt, skipSpaces, trim } from './characters';
+import { endOfLine, matchAt, trim } from './characters';
 import { type Draft, draftCommand, type Source } from './draft';
 import type { CommandCall, Pipe, Templates } from './interpretation';
 import type { Catalogue } from './names/catalogue';
@@ -9,6 +9,7 @@ import type { Redirect } from './syntax/signs';
 import { hasVariable } from './syntax/value';
 
 const MOST_STAGES = 10;
+const AFTER_PIPE = /[^\S\n]*(?:(?:\\\r?)?\n[^\S\n]*)?/y;
 const WORLD = /world +/y;
 const ONE_WAY = 'A line may have one < after its first command, and one > or >> after its last.';
 
@@ -21,7 +22,7 @@ export function withPipe(catalogue: Catalogue, first: Draft, source: Source): Dr
   let script: string | undefined;
   let problem: string | undefined;
   for (let next; (next = last.args.signs?.next) !== undefined;) {
-    const at = skipSpaces(source.text, next);
+    const at = next + matchAt(AFTER_PIPE, source.text, next)![0].length;
     const start = at + (matchAt(WORLD, source.text, at)?.[0].length ?? 0);
     const naming = findStage(catalogue, source.text, start);
     if (!naming) {
@@ -32,8 +33,9 @@ export function withPipe(catalogue: Catalogue, first: Draft, source: Source): Dr
     last = draftCommand(catalogue, naming.actions[0]!, naming, { ...source, start, isFed: true });
     end = last.args.end;
     const { environment, action } = last.command;
-    if (last.spec.text?.kind === 'command')
+    if (last.spec.text?.kind === 'command') {
       problem = `Put ${environment} ${action} at the start of the line.`;
+    }
     if (stages.push(last) > MOST_STAGES) problem = `At most ${MOST_STAGES} commands may follow the first.`;
     if (problem) break;
   }

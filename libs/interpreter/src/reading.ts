@@ -88,7 +88,7 @@ export function readCommand(
 /** Whether a line begins with a command by its exact names, and not with a sentence about one. */
 export function isCommand(catalogue: Catalogue, line: string): boolean {
   if (!startsCommand(catalogue, line, 0)) return false;
-  const reading = readCommand(catalogue, line.split(';', 1)[0]!, 0);
+  const reading = readCommand(catalogue, line.split(/;|&&/, 1)[0]!, 0);
   return reading?.kind === 'understood' && reading.offer?.reason !== READS_AS_PROSE;
 }
 

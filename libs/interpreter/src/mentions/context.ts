@@ -1,5 +1,4 @@
-import { CUT_OFF, NOT_SURE } from '../doubts';
-import { lineOf } from '../draft';
+import { CUT_OFF, NOT_SURE, offerOf } from '../doubts';
 import type { Reading, Understood } from '../reading';
 import { type CommandPiece, type Piece, type ProsePiece, textOf } from '../unwrap/pieces';
 import { isUsersTurn } from './background';
@@ -7,6 +6,7 @@ import { isHearsay, leadsOn, remarksOn, reports, type Stance, stanceAfter, stanc
 import { type Group, groupsOf } from './groups';
 
 const SOURCE_LINE = /[{;]$|^[})]|\):$|^(?:import|from|def|for|if|with) .*[:\w]$|^[\w. ]{1,60} [-+]?= \S/;
+const TABLE_RULE = /^:?-{3,}:? ?\| ?:?-{3}/;
 const WARNING =
   /\b(?:do not|don['’]t|never|(?:must|should|will|would) not|(?:wo|should|must)n['’]t) (?:run|execute)(?: (?:this|these|it|that|the following)\b[^.,;:]{0,30})?[:.!]$/i;
 
@@ -61,9 +61,10 @@ function carryOver(stance: Stance, between: string): Stance {
   return stance === 'mentioned' && /(?:^|[.!?])$/.test(between) ? 'doubted' : stance;
 }
 
-/** A sentence that breaks off before a command, and perhaps goes on after it, is about that command. */
+/** A sentence that breaks off before a command, and perhaps goes on after it, is about that command. So is a table. */
 function stanceInSentence({ before, commands: [first], after: [next] }: Group, stated?: Stance): Stance {
   const line = before.at(-1);
+  if (first.adjoins && TABLE_RULE.test(line?.text ?? '')) return 'mentioned';
   const breaksOff = line?.setting === 'plain' && /^\p{Lu}\S* .*\p{L}$/u.test(line.text);
   if (!breaksOff || stated === 'meant') return 'meant';
   if (/^\p{Ll}/u.test(next?.text ?? '')) return 'mentioned';
@@ -119,5 +120,5 @@ function withDoubts({ reading, cutOff }: CommandPiece, stance: Stance): Reading 
 }
 
 function offering(reading: Understood, reason: string): Reading {
-  return { ...reading, offer: { reason, lines: [lineOf(reading)] } };
+  return { ...reading, offer: offerOf(reading, reason) };
 }

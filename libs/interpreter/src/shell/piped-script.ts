@@ -1,16 +1,22 @@
-import { endOfLine, glimpse, trim } from '../characters';
+import { endOfLine, glimpse, matchAt, trim } from '../characters';
+import { PIPE_BELOW } from '../syntax/signs';
 import { kindOfLine, turnsToProse } from './line-kind';
 import { isProgram } from './programs';
 import { readStatement } from './statement';
 
-const BLOCK = /(?:^|[|;&] *)(?:(?:while|until|for|if|case) |\{ )/;
+const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^']*'?/gs;
+const OPENS_BLOCK = /(?<=^|[|;&] ?|\b(?:do|then|else) )(?:while|until|for|if|case|\{)(?= |$)/g;
+const CLOSES_BLOCK = /(?<=^|[;&] ?)(?:done|fi|esac|\})(?![\w-])/g;
+const AWAITS_MORE = /(?:\||&&)$/;
+const BEFORE_FILE = new RegExp(String.raw`${QUOTED.source}|(?<=(?<!\|)\| ?)(?=file )`, 'gs');
+const MOST_LINES = 200;
 /** These take a word to look for, which may be any word of a sentence. */
 const TAKES_WORD = /^(?:[ef]?grep|rg|sed|awk|jq|tr|tee) \S+(?: \||$)/;
 const SLOT = /(?<!\S)<[a-z][\w -]{0,40}>(?!\S)/i;
 const NOT_CLEAR =
   'It is not clear that what follows | is a command. To run it as it stands, put the whole line after shell run.';
 
-/** Reads the shell's part of a pipe: the rest of the statement, up to an OS command that is chained to it. */
+/** Reads the shell's part of a pipe: the rest of the statement, with any loop that it opens, up to an OS command that is chained to it. */
 export function readPipedScript(
   source: string,
   start: number,
@@ -19,10 +25,31 @@ export function readPipedScript(
 ): { script?: string; problem?: string; end: number } {
   const line = glimpse(source, start);
   if (!isBash(line, followsReads)) return { problem: NOT_CLEAR, end: endOfLine(source, start) };
-  const { end, closed } = readStatement(source, start, BLOCK.test(line) ? undefined : startsCommand);
-  const script = trim(source.slice(start, end));
-  if (closed && !/(?:\||&&)$/.test(script)) return { script, end };
+  let [script, end, depth] = ['', start, 0];
+  for (let at = start, lines = 0; lines < MOST_LINES; lines++) {
+    const isInBlock = depth > 0 || count(OPENS_BLOCK, glimpse(source, at)) > 0;
+    const statement = readStatement(source, at, isInBlock ? undefined : startsCommand);
+    const text = source.slice(at, (end = statement.end)).replace(/\r$/, '');
+    // To bash, `| file write a.txt` is the program `file`, which would write nothing and still end well.
+    script += text.replace(
+      BEFORE_FILE,
+      (quoted, index: number) => quoted || (startsCommand(at + index) ? 'world ' : ''),
+    );
+    depth += count(OPENS_BLOCK, text) - count(CLOSES_BLOCK, text);
+    if (!statement.closed) break;
+    const gap = matchAt(PIPE_BELOW, source, end)?.[0];
+    if (!gap && depth <= 0 && !AWAITS_MORE.test(trim(text))) return { script: trim(script), end };
+    if (source[end] !== '\n') break;
+    // Bash takes no `|` at the start of a line.
+    script += gap ? ' ' : '\n';
+    at = end + (gap?.length ?? 1);
+  }
   return { problem: 'What follows | looks cut off. Send it whole.', end };
+}
+
+/** Counts keywords in the first line of a statement, since the others are quoted text or a heredoc. */
+function count(keyword: RegExp, statement: string): number {
+  return trim(statement.replace(QUOTED, '""').split('\n', 1)[0]!).match(keyword)?.length ?? 0;
 }
 
 /**
@@ -32,7 +59,7 @@ export function readPipedScript(
 function isBash(line: string, followsReads: boolean): boolean {
   const [stage = ''] = line.split(/ &&|;/, 1);
   const [program = ''] = stage.split(/[\s|]/, 1);
-  const isSlot = SLOT.test(line.replace(/"[^"]*"|'[^']*'/g, '""'));
+  const isSlot = SLOT.test(line.replace(QUOTED, '""'));
   if (!program || isSlot || turnsToProse(stage)) return false;
   const kind = kindOfLine(stage, { functions: new Set(), hasBlock: false });
   if (kind === 'possible') return followsReads && /^\S+(?: [\d.]+)?$/.test(stage);

@@ -1,13 +1,14 @@
 import { isRecord, readLooseJson } from '@world/common';
 import type { TextKind } from '@world/sdk';
-import { glimpse, isEndOfLine, skipSpaces, trim } from '../characters';
+import { glimpse, isEndOfLine, matchAt, skipSpaces, trim } from '../characters';
 import { type Action, hasLiteralFlag } from '../names/catalogue';
+import { takeName, takeSpacedPath } from './bare-names';
 import type { Cursor } from './cursor';
 import { flagSpecOf, keepingQuotes, memberValue } from './flag-values';
 import { type Flag, flagAt } from './flags';
 import { LiteralReader } from './literal';
 import { readQuoted, startsWithQuote } from './quotes';
-import { PIPE_SIGN, redirectAt, type Signs, startsSign } from './signs';
+import { PIPE_BELOW, PIPE_SIGN, redirectAt, type Signs, startsPlainSign, startsSign } from './signs';
 import { type Candidate, chooseText, CONTENT_NAMES, KEY_NAMES, originOfFlag, SWITCHES } from './text-sources';
 import { type Bounds, endOfUnquoted } from './unquoted';
 import { bareValue, joinValues, literalValue, type Value } from './value';
@@ -32,7 +33,7 @@ export interface Arguments {
   openEnded?: boolean;
   /** The text may be something else, such as the value of an invented flag, or prose after a script. */
   unclear?: boolean;
-  /** A flag's name was guessed. */
+  /** A flag's name was guessed, or the end of a path. */
   guessed?: boolean;
   /** A flag's name was spelled another way. */
   respelled?: boolean;
@@ -45,6 +46,7 @@ const LAST_PUNCTUATION = /[.,;](?=\s*$|\r?\n)/y;
 /** A command goes on in the next line after a backslash, or with a flag. */
 const CONTINUATION = /\\\r?\n|\n(?=[^\S\n]*--\p{L})/uy;
 const QUOTE_BELOW = /\n(?=[^\S\n]*["“])/y;
+const STANDARD_INPUT = /-(?=[^\S\n]*(?:\n|$|&&|[;|>])| --)/y;
 const IDENTIFIER = /^(?:[@#]?\d+|@\w+|\w+:\/\/\S+)$/;
 /** Reading a part can take a pass over its line, so their number is bounded. */
 const MOST_PARTS = 60;
@@ -125,8 +127,10 @@ export class ArgumentReader {
     const { action, found } = this;
     const rest = action.spec.text?.rest;
     if (!rest || found.values.length === 0 || found.flags.has(rest)) return false;
-    if (this.isFed() && (isEndOfLine(this.cursor.source, this.cursor.at) || this.cursor.sees(OPERATOR)))
+    if (this.isFed() && this.cursor.take(STANDARD_INPUT)) return true;
+    if (this.isFed() && (isEndOfLine(this.cursor.source, this.cursor.at) || this.cursor.sees(OPERATOR))) {
       return false;
+    }
     const value = this.literals
       ? this.literals.take({ orLines: true })
       : (this.cursor.takeQuoted() ?? this.takeWords());
@@ -179,10 +183,33 @@ export class ArgumentReader {
     const { cursor, bounds } = this;
     if (this.found.signs?.next !== undefined) return false;
     do cursor.skipSpaces();
-    while (this.takeBreakAmongLiterals() || (cursor.take(CONTINUATION) ?? this.takeBreakBeforeText()));
+    while (
+      this.takeBreakBeforePipe() ||
+      this.takeBreakAmongLiterals() ||
+      (cursor.take(CONTINUATION) ?? this.takeBreakBeforeText())
+    );
     const { source, at } = cursor;
     const isSeparator = source.startsWith('&&', at) || (source[at] === ';' && bounds.startsCommand(at + 1));
     return !isEndOfLine(source, at) && !isSeparator;
+  }
+
+  /** A pipe may go on in the next line, unless that could be more of a text. */
+  private takeBreakBeforePipe(): boolean {
+    const { cursor, literals } = this;
+    const gap = matchAt(PIPE_BELOW, cursor.source, cursor.at)?.[0];
+    const isInText =
+      cursor.at === this.endOfWords || cursor.at < Math.max(this.bounds.through, literals?.bodiesEnd ?? 0);
+    if (
+      !gap ||
+      isInText ||
+      this.needsText() ||
+      this.awaitsRest() ||
+      !this.isPlainSign(cursor.at + gap.length)
+    ) {
+      return false;
+    }
+    cursor.at += gap.length;
+    return true;
   }
 
   /** At the end of a line: passes over the bodies of its heredocs, goes on to a flag, or takes the text below. */
@@ -221,6 +248,11 @@ export class ArgumentReader {
 
   private readText(): Value {
     const { cursor, kind, found } = this;
+    const spacedPath = kind === 'word' && this.action.isOnFiles && takeSpacedPath(cursor, this.awaitsRest());
+    if (spacedPath) {
+      found.guessed = true;
+      return spacedPath;
+    }
     if (kind === 'word' && this.literals) {
       // A colon after the word only announces the text below it.
       const word = cursor.takeQuotedWord() ?? cursor.takeQuoted() ?? cursor.takeToken();
@@ -228,7 +260,7 @@ export class ArgumentReader {
       return word.quotes ? word : bareValue(word.text.replace(/(?<=.):$/, ''));
     }
     if (kind === 'word' || kind === 'url') {
-      return cursor.takeQuoted() ?? cursor.takeLink() ?? cursor.takeToken();
+      return cursor.takeQuoted() ?? cursor.takeLink() ?? takeName(cursor, this.bounds);
     }
     if (kind === 'keyed' && found.values.length === 0) {
       return cursor.takeQuoted() ?? cursor.takeKey() ?? cursor.takeToken();
@@ -243,9 +275,7 @@ export class ArgumentReader {
         glimpse(cursor.source, next + 1) !== '' &&
         !this.bounds.startsCommand(next + 1)) ||
       (quoted.end < this.bounds.through && isEndOfLine(cursor.source, quoted.end)) ||
-      (kind === 'unparsed' &&
-        /^[-"'|>]/.test(glimpse(cursor.source, quoted.end)) &&
-        !startsSign(cursor.source, next));
+      (kind === 'unparsed' && /^[-"'|>]/.test(glimpse(cursor.source, quoted.end)) && !this.isPlainSign(next));
     const { spec } = this.action;
     if (!isFollowed) {
       const value = cursor.takeQuoted(quoted)!;
@@ -254,6 +284,10 @@ export class ArgumentReader {
     const words = this.takeWords();
     if (kind !== 'unparsed') found.afterQuotes = trim(cursor.source.slice(quoted.end, cursor.at));
     return words;
+  }
+
+  private isPlainSign(at: number): boolean {
+    return startsPlainSign(this.cursor.source, at, this.bounds.startsCommand);
   }
 
   /** Flags given as one JSON object. Where text is due, an object is that text unless it names the text's flag. */
@@ -342,8 +376,9 @@ export class ArgumentReader {
   /** `--lines 1-9 | wc`. Beside free text, a plain word may begin more free text, as in `--title tea > coffee`. */
   private endsAtSign(token: string): boolean {
     const { source, at } = this.cursor;
-    const isName = this.kind === 'word' || this.kind === 'url' || /\w[./]\w/.test(token);
-    return isName && startsSign(source, skipSpaces(source, at + token.length));
+    const next = skipSpaces(source, at + token.length);
+    if (this.kind === 'word' || this.kind === 'url') return startsSign(source, next);
+    return /\w[./]\w/.test(token) && this.isPlainSign(next);
   }
 
   /** Nothing says whether an invented flag has a value, so it takes one only where that cannot be the text. */

@@ -1,51 +1,87 @@
-import { endOfLine, matchAt } from '../characters';
-import { readUntil } from './heredoc';
+import { endOfLine, matchAt, skipSpaces } from '../characters';
 
 export const FENCE_OPENER = /(`{3,}|~{3,})[^`\n]{0,100}\n/y;
 export const HEREDOC_OPENER =
   /<<(-?) ?(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|\\?([A-Za-z_][\w-]{0,80}))(?=\s|$)/y;
+const INDENT = /[ \t]*/y;
+const FENCE_MARKS = /[`~]+/y;
+const LABEL = / ?[\w+-]+[^\S\n]*(?:\n|$)/y;
+const LINE_BREAK = /\r?(?:\n|$)/y;
 
 export interface LiteralBlock {
   /** Its lines, each with its line break. */
   text: string;
   end: number;
+  /** The marks or the word that it is closed by. */
+  closer: string;
   closed: boolean;
 }
 
+/** Whether the command goes on here, after a closing mark on the same line. */
+type GoesOn = (at: number) => boolean;
+
 /** The fence that opens at `at`. One inside it that names a language has a closing line of its own. */
-export function readLiteralFence(source: string, at: number): LiteralBlock | undefined {
+export function readLiteralFence(source: string, at: number, goesOn?: GoesOn): LiteralBlock | undefined {
   const [opener, marks] = matchAt(FENCE_OPENER, source, at) ?? [];
   if (!opener || !marks) return undefined;
-  const indent = indentAt(source, at);
+  const mostIndent = indentAt(source, at);
   let depth = 0;
-  return linesUntil(source, at + opener.length, (line) => {
-    const words = line.trim();
-    if (!words.startsWith(marks)) return false;
-    const label = words.replace(/^[`~]+/, '');
-    if (/^ ?[\w+-]+$/.test(label)) depth++;
-    if (label) return false;
-    return depth > 0 ? depth-- < 0 : line.length - line.trimStart().length <= indent;
+  return linesUntil(source, at + opener.length, marks, (word, indent) => {
+    const end = word + matchAt(FENCE_MARKS, source, word)![0].length;
+    const next = skipSpaces(source, end);
+    if (depth === 0 && goesOn?.(next)) return indent <= mostIndent ? end : undefined;
+    if (matchAt(LABEL, source, end)) depth++;
+    if (!matchAt(LINE_BREAK, source, next)) return undefined;
+    return (depth > 0 ? depth-- < 0 : indent <= mostIndent) ? next : undefined;
   });
 }
 
 /** The body of the heredoc that `opener` matched. It begins below the line that has `after`. */
-export function readLiteralHeredoc(source: string, opener: RegExpExecArray, after: number): LiteralBlock {
+export function readLiteralHeredoc(
+  source: string,
+  opener: RegExpExecArray,
+  after: number,
+  goesOn: GoesOn,
+): LiteralBlock {
   const [, stripsTabs, ...words] = opener;
-  const word = words.find(Boolean)!;
+  const closer = words.find(Boolean)!;
   // A closing word that is indented further than the command is data.
-  const indent = stripsTabs ? Infinity : indentAt(source, opener.index);
-  const block = linesUntil(source, endOfLine(source, after) + 1, (line) => {
-    const rest = line.trimStart();
-    return rest.replace(/\r$/, '') === word && line.length - rest.length <= indent;
+  const mostIndent = stripsTabs ? Infinity : indentAt(source, opener.index);
+  const block = linesUntil(source, endOfLine(source, after) + 1, closer, (word, indent) => {
+    const end = word + closer.length;
+    const next = skipSpaces(source, end);
+    const closes = matchAt(LINE_BREAK, source, next) ?? (next > end && goesOn(next));
+    return closes && indent <= mostIndent ? next : undefined;
   });
   return stripsTabs ? { ...block, text: block.text.replace(/(?<![^\n])\t+/g, '') } : block;
 }
 
-function linesUntil(source: string, start: number, closes: (line: string) => boolean): LiteralBlock {
-  const { end, closed } = readUntil(source, start, closes);
-  return { text: source.slice(start, closed ? source.lastIndexOf('\n', end - 1) + 1 : end), end, closed };
+/** `endOf` is asked about each line that begins with `closer`, and gives the block's end if that line closes it. */
+function linesUntil(
+  source: string,
+  start: number,
+  closer: string,
+  endOf: (word: number, indent: number) => number | undefined,
+): LiteralBlock {
+  for (let at = start; at < source.length; at = endOfLine(source, at) + 1) {
+    const [indent] = matchAt(INDENT, source, at)!;
+    const word = at + indent.length;
+    const end = source.startsWith(closer, word) ? endOf(word, indent.length) : undefined;
+    if (end !== undefined) {
+      return { text: dedent(source.slice(start, at), indent), end, closer, closed: true };
+    }
+  }
+  return { text: source.slice(start), end: source.length, closer, closed: false };
+}
+
+/** An indent that the closing line shares with all the others is the message's, as in an item of a list. */
+function dedent(text: string, indent: string): string {
+  if (!indent) return text;
+  const lines = text.split('\n');
+  if (!lines.every((line) => line.startsWith(indent) || !line.trim())) return text;
+  return lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line)).join('\n');
 }
 
 function indentAt(source: string, at: number): number {
-  return matchAt(/[ \t]*/y, source, source.lastIndexOf('\n', at) + 1)![0].length;
+  return matchAt(INDENT, source, source.lastIndexOf('\n', at) + 1)![0].length;
 }

@@ -3,7 +3,8 @@ import type { Action } from '../names/catalogue';
 import type { Cursor } from './cursor';
 import { flagSpecOf } from './flag-values';
 import { flagAt } from './flags';
-import { FENCE_OPENER, HEREDOC_OPENER, readLiteralFence, readLiteralHeredoc } from './literal-blocks';
+import { HEREDOC_OPENER, readLiteralFence, readLiteralHeredoc } from './literal-blocks';
+import { CAT_HEREDOC, mayBeSyntax, mayHoldRemark, SENTENCE } from './literal-doubts';
 import { type LiteralQuote, readLiteralQuote } from './literal-quotes';
 import { startsSign } from './signs';
 import type { Bounds } from './unquoted';
@@ -12,7 +13,6 @@ import { literalValue, type Value } from './value';
 const WHITE_SPACE = /\s*/y;
 const BREAK = /\n|&&|;|(?<=[^\S\n])--/g;
 const END_OF_LINE = /\n|$|\\\r?\n/y;
-const SENTENCE = /^\p{Lu}[\p{L}'’]*,? .*[.:!?]$|^\p{Lu}\p{Ll}+[.!]$/u;
 /** How many lines below a text are searched for signs that it goes on. */
 const REACH = 500;
 
@@ -54,19 +54,21 @@ export class LiteralReader {
   private takeBlock(at: number): Value | undefined {
     const { source } = this.cursor;
     const opener = matchAt(HEREDOC_OPENER, source, at);
+    const goesOn = (next: number) => this.startsValue(next);
     const block = opener
-      ? readLiteralHeredoc(source, opener, Math.max(at, this.bodiesEnd))
-      : readLiteralFence(source, at);
+      ? readLiteralHeredoc(source, opener, Math.max(at, this.bodiesEnd), goesOn)
+      : readLiteralFence(source, at, goesOn);
     if (!block) return undefined;
     if (!block.closed) this.fault = 'cut off';
     if (opener) this.bodiesEnd = block.end;
-    else {
-      // A bare fence further down may be the real end, unless it opens the next command.
-      const marks = matchAt(FENCE_OPENER, source, at)![1]!;
-      const { lines, endsAtCommand } = this.linesBelow(block.end);
-      const next = lines.findIndex((line) => line.startsWith(marks));
-      if (lines[next] === marks && !(endsAtCommand && next === lines.length - 1)) this.fault ??= 'unclear';
-    }
+    // The same closing line further down may be the real end, unless it opens the next command or closes its own block.
+    const { lines, endsAtCommand } = this.linesBelow(block.end);
+    const next = lines.findIndex((line) =>
+      opener ? line.includes(block.closer) : line.startsWith(block.closer),
+    );
+    const opensNext = !opener && endsAtCommand && next === lines.length - 1;
+    const awaitsNext = opener && glimpse(source, at + opener[0].length).includes('<<');
+    if (lines[next] === block.closer && !opensNext && !awaitsNext) this.fault ??= 'unclear';
     this.cursor.at = opener ? at + opener[0].length : block.end;
     return literalValue(block.text, 'single');
   }
@@ -81,6 +83,7 @@ export class LiteralReader {
         .split(closer).length - 1;
     const mayGoOn = inner > 0 || closer.length > 1 || marks % 2 === 1;
     this.fault ??= fault ?? (mayGoOn && lines.some((line) => line.endsWith(closer)) ? 'unclear' : undefined);
+    if (closer === '"' && CAT_HEREDOC.test(text)) this.fault ??= 'unclear';
     this.cursor.at = end;
     return literalValue(text, 'single');
   }
@@ -95,8 +98,10 @@ export class LiteralReader {
     const [next] = this.linesBelow(this.cursor.at).lines;
     const isApart = /^\n\s*\n/.test(source.slice(this.cursor.at, this.cursor.at + 100));
     const goesOn = next !== undefined && !next.startsWith('```') && !(isApart && SENTENCE.test(next));
-    const opensFence = /^(?:```|~~~)/.test(text) || (next?.startsWith('```') && !isApart);
-    if (goesOn || opensFence || (next !== undefined && text.endsWith(':'))) this.fault ??= 'unclear';
+    const opensFence = next?.startsWith('```') && !isApart;
+    if (goesOn || opensFence || mayBeSyntax(text) || (next !== undefined && text.endsWith(':'))) {
+      this.fault ??= 'unclear';
+    }
     return literalValue(text);
   }
 
@@ -114,7 +119,8 @@ export class LiteralReader {
       );
     const isIntroduced = /^[^\n]*:\s*\n```/.test(text.slice(0, 400));
     const hasOpenFence = (text.match(/^```/gm)?.length ?? 0) % 2 === 1;
-    if (first > endOfLine(cursor.source, start) || hasCommand || isIntroduced || hasOpenFence) {
+    const isApart = first > endOfLine(cursor.source, start);
+    if (isApart || hasCommand || isIntroduced || hasOpenFence || mayHoldRemark(text)) {
       this.fault ??= 'unclear';
     }
     cursor.at = cursor.source.length;
@@ -161,6 +167,13 @@ export class LiteralReader {
       lines.push(glimpse(source, start) + source.slice(Math.max(start + 400, at - 10), at).trimEnd());
     }
     return { lines, endsAtCommand: false };
+  }
+
+  /** Whether a flag such as `--new` stands here. */
+  private startsValue(at: number): boolean {
+    const { spec } = this.action;
+    const name = this.flagAt(at)?.name;
+    return name !== undefined && name !== spec.text?.rest && flagSpecOf(spec, name).literal === true;
   }
 
   private flagAt(at: number) {

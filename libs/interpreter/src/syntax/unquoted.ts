@@ -1,9 +1,10 @@
-import { matchAt } from '../characters';
-import type { Action } from '../names/catalogue';
+import { matchAt, skipSpaces } from '../characters';
+import { type Action, FILE } from '../names/catalogue';
 import { flagAt } from './flags';
+import { startsPlainSign } from './signs';
 
 /** Places where unquoted text may end. A quoted phrase inside it is matched only to be passed over. */
-const BREAK = /\n|&&|;|(?<=[^\S\n])(?:--|[–—])(?=[\p{L}\w$@"])|"[^"\n]{0,400}"/gu;
+const BREAK = /\n|&&|;|(?<=[^\S\n])(?:(?:--|[–—])(?=[\p{L}\w$@"])|[|>])|"[^"\n]{0,400}"/gu;
 const ONLY_FLAGS =
   /(?:--[\w-]{1,40}(?:[= ](?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\w[\w.,/-]{0,40}))?(?: +|(?=\r?\n|$|&&))){1,8}(?=\r?\n|$|&&)/y;
 
@@ -29,7 +30,14 @@ export function endOfUnquoted(
 ): number {
   const endsAt = (mark: string, index: number) => {
     if (mark === '\n') return index >= bounds.through;
-    if (mark === '&&') return bounds.startsCommand(index + 2);
+    if (mark === '&&') {
+      // "… && file list of receipts" is English.
+      const mayBeWord = source.startsWith(`${FILE} `, skipSpaces(source, index + 2));
+      return (mayBeWord ? bounds.isCommand : bounds.startsCommand)(index + 2);
+    }
+    if (mark === '|' || mark === '>') {
+      return looksUp(action) && startsPlainSign(source, index, bounds.startsCommand);
+    }
     if (mark === ';') return bounds.isCommand(index + 1);
     return (anyFlag && mark === '--') || isFlag(action, source, index);
   };
@@ -39,6 +47,11 @@ export function endOfUnquoted(
     if (endsAt(match[0], match.index)) return match.index;
     at = match.index + match[0].length;
   }
+}
+
+/** A read of one path or address has no free text, only words to look for, as in `--find high tide | wc -l`. */
+function looksUp({ spec: { effect, text } }: Action): boolean {
+  return effect === 'read' && (text?.kind === 'word' || text?.kind === 'url');
 }
 
 /** An unknown `--word` is part of the text, unless it trails a read, where dropping it loses nothing. */

@@ -3,6 +3,7 @@ import { endOfLine, glimpse, matchAt, wordSet } from '../characters';
 import { readStatement } from '../shell/statement';
 import { endOfBrackets } from '../syntax/brackets';
 import { HEREDOC, heredocIn } from '../syntax/heredoc';
+import { readLiteralFence } from '../syntax/literal-blocks';
 
 /**
  * A stretch of a message with a beginning and an end of its own.
@@ -112,12 +113,18 @@ function reasoning(source: string, at: number): Block {
 
 /** A closing fence may share the last line. One in a heredoc is data, as in a README that is being written. */
 function fenced(source: string, start: number, marks: string, isSource: boolean): Omit<Block, 'kind'> {
+  let mayNest = !isSource;
   for (let at = start, end; at < source.length; at = end + 1) {
     end = endOfLine(source, at);
     const line = source.slice(at, end + 1);
     const close = line.indexOf(marks);
     if (close >= 0 && /^[`~]+\s*$/.test(line.slice(close))) {
       return { body: source.slice(start, at + close), end, closed: true };
+    }
+    if (mayNest && close >= 0 && matchAt(FENCE, source, at + close)) {
+      const innerEnd = endOfInner(source, at + close, marks);
+      mayNest = innerEnd !== undefined;
+      end = innerEnd ?? end;
     }
     if (isSource || !matchAt(HEREDOC, line, 0)) continue;
     // In an indented fence, the closing word is indented too.
@@ -127,6 +134,13 @@ function fenced(source: string, start: number, marks: string, isSource: boolean)
   const body = source.slice(start).trimEnd();
   const closed = body.endsWith(marks);
   return { body: closed ? body.slice(0, -marks.length) : body, end: source.length, closed };
+}
+
+/** A fence that names a language lies inside another if a bare one follows it, which then closes the outer. */
+function endOfInner(source: string, at: number, marks: string): number | undefined {
+  const inner = readLiteralFence(source, at);
+  const next = inner?.closed ? source.indexOf(marks, inner.end) : -1;
+  return next >= 0 && glimpse(source, next) === marks ? endOfLine(source, inner!.end) : undefined;
 }
 
 function tagged(source: string, at: number, opener: string, name: string): Block {

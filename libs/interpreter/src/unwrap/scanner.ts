@@ -120,7 +120,7 @@ export class Scanner {
 
     // The lines of a script use up none of what may be spent on the rest of the message.
     [this.readings, this.steps] = [readings + 1, steps];
-    const reading = readScriptBlock(this.catalogue, script, block);
+    const reading = readScriptBlock(this.catalogue, script, block, pieces.slice(known));
     const place = { setting: 'code', adjoins: false, region: this.regions++ } as const;
     pieces.splice(known, Infinity, { kind: 'command', reading, remark: '', isScript: true, ...place });
   }

@@ -7,6 +7,8 @@ import type { Piece } from './pieces';
 
 const LANGUAGES = /^(?:bash|sh|shell|zsh)$/i;
 const SESSIONS = /^(?:console|shell-?session)$/i;
+const OTHER_FILE =
+  'In a script, file is another program. Put world before it, or give the file command a block of its own.';
 const NO_SHELL = 'That is a script, and this system has no shell to run it.';
 
 /** The script in a fenced block, less the fence's own indent. A session counts only if every line has a `$` prompt. */
@@ -19,7 +21,7 @@ export function scriptIn({ language = '', body }: Block, indent: number): string
   if (lines.every((line) => line.startsWith('$ ') || !line.trim())) {
     return lines.map((line) => line.slice(2)).join('\n') || undefined;
   }
-  return LANGUAGES.test(language) ? lines.join('\n') : undefined;
+  return LANGUAGES.test(language) && !lines[0]!.startsWith('$ ') ? lines.join('\n') : undefined;
 }
 
 /** Where a script's fence opens at the end of a line of prose. */
@@ -44,10 +46,23 @@ export function holdsOnlyCommands(pieces: readonly Piece[]): boolean {
   });
 }
 
-/** The `shell run` that a block stands for. */
-export function readScriptBlock(catalogue: Catalogue, script: string, { end, closed }: Block): Reading {
+/** The `shell run` that a block stands for. `pieces` are what it would be read as otherwise. */
+export function readScriptBlock(
+  catalogue: Catalogue,
+  script: string,
+  { end, closed }: Block,
+  pieces: readonly Piece[],
+): Reading {
+  // The program `file` would write nothing, and still end well.
+  if (pieces.some(isFileCommand)) return { kind: 'unknown', end, offer: { reason: OTHER_FILE, lines: [] } };
   const reading = catalogue.shell && closed && readCommand(catalogue, `shell run ${fenced(script)}`, 0);
   return (
     reading || { kind: 'unknown', end, offer: { reason: catalogue.shell ? CUT_OFF : NO_SHELL, lines: [] } }
   );
+}
+
+function isFileCommand(piece: Piece): boolean {
+  if (piece.kind !== 'command' || piece.reading.kind !== 'understood') return false;
+  const { actions, certainty, missing } = piece.reading.naming;
+  return actions[0]!.isOnFiles && certainty === 'declared' && !missing;
 }

@@ -1,4 +1,5 @@
 import { isRecord, parseLooseJson, readLooseJson } from '@world/common';
+import { matchAt } from '../characters';
 import { withoutOuterQuotes } from '../syntax/quotes';
 
 /** A tool call in any vendor's notation. */
@@ -9,6 +10,8 @@ export interface ToolCall {
   notes?: Record<string, unknown>;
   /** The notation has only text, so `12` may stand for a number. */
   untyped?: boolean;
+  /** The arguments as a `literal` flag takes them, where the notation's usual reading would change them. */
+  literals?: Record<string, string>;
 }
 
 const NAME_KEYS = ['environment', 'env', 'server_name', 'name', 'tool', 'tool_name', 'function', 'action'];
@@ -41,9 +44,12 @@ const XML_NAME =
 const XML_ARGUMENT =
   /<(?:\w{1,20}:)?param(?:eter)?(?: name=|=)["']?((?<=")[^"<>]{1,64}|[\w.$@-]{1,64})[^<>]{0,100}>|<arg_key>([^<>]{1,64})<\/arg_key>\s*<arg_value>|<(command|cmd|text|query|url)>/g;
 const XML_ARGUMENT_END = /<\/(?:\w{1,20}:)?(?:param|parameter|arg_value|command|cmd|text|query|url)>/g;
+const XML_PARAMETER_END = /<\/(?:\w{1,20}:)?(?:param|parameter|arg_value)>/g;
 const XML_ATTRIBUTE =
   /^<(?:run|execute|tool|tool_call|invoke)(?: name="\w+")? (?:command|cmd)="([^"]*)" ?\/>/;
 const KEYWORD_ARGUMENT = /(?:\b(\w{1,64}) ?= ?)?(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(\d+))/y;
+const ESCAPE = /\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(["'\\nrt]))/g;
+const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /** Reads JSON, XML and `name(key="value")` calls. One that is broken or cut off gives nothing. */
@@ -91,18 +97,28 @@ function fromXml(text: string): ToolCall[] {
   if (command) return [{ name: '', args: { command: decode(command) } }];
   const name = XML_NAME.exec(text)?.slice(1).find(Boolean)?.trim() ?? '';
   const args: [string, string][] = [];
+  const body = text.replace(/^(?:<[^<>]{1,300}>\s*)+/, '');
+  // Tags inside the strings of a JSON call are text.
+  const isJson = /^[[{]/.test(body) && text.search(XML_ARGUMENT) >= text.length - body.length;
+  const lastEnd = [...text.matchAll(new RegExp(XML_PARAMETER_END))].at(-1)?.index ?? -1;
   let at = 0;
-  for (const match of text.matchAll(XML_ARGUMENT)) {
+  for (const match of isJson ? [] : text.matchAll(XML_ARGUMENT)) {
     if (match.index < at) continue;
-    const start = (XML_ARGUMENT_END.lastIndex = match.index + match[0].length);
-    const end = XML_ARGUMENT_END.exec(text);
+    const start = match.index + match[0].length;
+    // A parameter may hold markup, such as the `</text>` of an SVG.
+    const end = matchAt(!match[3] && start <= lastEnd ? XML_PARAMETER_END : XML_ARGUMENT_END, text, start);
     if (!end) return [];
-    args.push([match.slice(1).find(Boolean)!, decode(text.slice(start, end.index).trim())]);
+    args.push([match.slice(1).find(Boolean)!, text.slice(start, end.index)]);
     at = end.index;
   }
-  if (args.length > 0) return [{ name, args: Object.fromEntries(args), untyped: true }];
+  if (args.length > 0) {
+    const read = (how: (value: string) => string) =>
+      Object.fromEntries(args.map(([key, value]) => [key, how(value)]));
+    return [
+      { name, args: read((value) => decode(value.trim())), literals: read(literalOfXml), untyped: true },
+    ];
+  }
 
-  const body = text.replace(/^(?:<[^<>]{1,300}>\s*)+/, '');
   const json = name ? text.indexOf('{') : /^[[{]/.test(body) ? text.length - body.length : -1;
   if (json >= 0) {
     const value = readLooseJson(text, json)?.value;
@@ -119,6 +135,7 @@ function fromFunction(text: string): ToolCall[] {
     return isRecord(value) ? [{ name, args: value }] : [];
   }
   const args: [string, string | number][] = [];
+  const literals: [string, string][] = [];
   let at = (KEYWORD_ARGUMENT.lastIndex = head.length);
   for (let match; (match = KEYWORD_ARGUMENT.exec(text)); KEYWORD_ARGUMENT.lastIndex = at) {
     const value = (match[2] ?? match[3] ?? match[4]!).replace(/\\(["'\\n])/g, (_, c: string) =>
@@ -126,10 +143,27 @@ function fromFunction(text: string): ToolCall[] {
     );
     const isNumber = match[4] === String(Number(value));
     args.push([match[1] ?? `input${args.length || ''}`, isNumber ? Number(value) : value]);
+    if (match[1]) literals.push([match[1], unescape(match[2] ?? match[3] ?? match[4]!)]);
     at += match[0].length;
     at += /^, ?/.exec(text.slice(at, at + 2))?.[0].length ?? 0;
   }
-  return /^\){1,2}\]?;?\s*$/.test(text.slice(at)) ? [{ name, args: Object.fromEntries(args) }] : [];
+  if (!/^\){1,2}\]?;?\s*$/.test(text.slice(at))) return [];
+  return [{ name, args: Object.fromEntries(args), literals: Object.fromEntries(literals) }];
+}
+
+/** A string as Python and JavaScript read it. */
+function unescape(text: string): string {
+  return text.replace(ESCAPE, (_, unit?: string, byte?: string, letter: string = '') => {
+    const code = unit ?? byte;
+    return code ? String.fromCharCode(parseInt(code, 16)) : (CONTROLS[letter] ?? letter);
+  });
+}
+
+/** Models do not escape what a parameter holds. Some put each tag on a line of its own. */
+function literalOfXml(text: string): string {
+  const trimmed = text.trim();
+  if (trimmed.startsWith('<![CDATA[')) return decode(trimmed);
+  return /^\r?\n/.test(text) ? text.replace(/^\r?\n|\r?\n[ \t]{0,80}$/g, '') : text;
 }
 
 function decode(text: string): string {

@@ -7,6 +7,7 @@ import { readQuoted } from '../syntax/quotes';
 const TOKEN =
   /(?:^ {0,3}|(?<=>))```|<[|｜][\w▁.-]{1,40}[|｜]>|<\/?s>|<(?:start|end)_of_turn>|<[be]os>|\[\/?(?:INST|TOOL_CALLS|ARGS)\]/gm;
 const ENDS_TURN = /eot|eom|im_end|end_?of_?te|end.of.(?:turn|sentence)|<\/s>|<eos>|\|(?:return|call)\|/i;
+const LAST_TOKEN = /(?:<[|｜][\w▁.-]{1,40}[|｜]>|<end_of_turn>|<eos>)$/;
 const OPENS_HEADER = /start_header_id|im_start|start_of_turn|\|start\|/;
 const HEADER = /^ ?(\w*)(?: to=([\w.-]+))?(?: ?json)?/;
 /** Two names, and the quote that opens their text if one does. */
@@ -32,7 +33,13 @@ export function ownTurn(message: string, literalAt: LiteralAt): string {
     const literal = literalAt(source, at);
     return literal?.isOpen ? undefined : literal;
   };
-  return afterOpeningThought(withoutTemplateTokens(message, literalAt), enclosedAt);
+  return afterOpeningThought(withoutTemplateTokens(withoutLastToken(message), literalAt), enclosedAt);
+}
+
+/** The token that ends a turn has leaked, even where it would be the end of an open text. `</s>` may be HTML. */
+export function withoutLastToken(message: string): string {
+  const [token = ''] = LAST_TOKEN.exec(message.slice(-50)) ?? [];
+  return ENDS_TURN.test(token) ? message.slice(0, -token.length) : message;
 }
 
 function withoutTemplateTokens(message: string, literalAt: LiteralAt): string {
