@@ -40,6 +40,14 @@ describeInEachSandbox('one computer', (sandbox) =>
       expect(commands).toMatchObject([{ environment: 'web', action: 'open', status: 'ok' }]);
     });
 
+    it('gives an OS command what programs have made of its input, after its own text', async () => {
+      const run = newAgent();
+      const line = (word) => `web open ${site.url}/rain.csv | grep -m 2 ${word} | exo create_note "Rain:"`;
+      expect([(await run(line('ch'))).status, (await run(line('Oban'))).status]).toEqual(['ok', 'error']);
+      expect((await run('exo read_note 1')).screen).toBe('Rain:\n\nLòch 0,0\nLòch 1,1');
+      expect((await run('exo read_note 2')).status).toBe('error');
+    });
+
     it('redirects into the folder where the shell stands', async () => {
       const run = newAgent();
       await run('shell run mkdir data && cd data');

@@ -19,6 +19,8 @@ export interface Draft {
   args: Arguments;
   /** The OS commands that it is piped into. */
   stages?: Draft[];
+  /** As in `Stage`. */
+  filter?: string;
   /** What is wrong with its pipe or redirects. */
   problem?: string;
 }

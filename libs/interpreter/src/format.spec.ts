@@ -118,8 +118,13 @@ describe('formatCommand', () => {
     fc.record({ to: fc.record({ path: text, append: fc.boolean() }) }),
     fc.record({ script: fc.constantFrom('wc -l', `grep -c ',6$' > "$OUT"`) }),
   );
+  const filtered = stage.map((call) => ({ ...call, filter: `grep 'a|b' | sort -r` }));
   const pipe = fc
-    .tuple(fc.record({ from: text }, { requiredKeys: [] }), fc.array(stage, { maxLength: 2 }), last)
+    .tuple(
+      fc.record({ from: text }, { requiredKeys: [] }),
+      fc.array(fc.oneof(stage, filtered), { maxLength: 2 }),
+      last,
+    )
     .map(([from, into, end]) => ({ ...from, into, ...end }));
 
   it.each([false, true])('prints any pipe so that it parses back to itself (exact: %s)', (exact) => {

@@ -71,9 +71,9 @@ function flagUsage(name: string, { type = 'string', choices, literal }: FlagSpec
 function pipeOf({ from, into, script, to }: Pipe, specOf: SpecOf, write: Write): string {
   const path = (text: string) => (write(text) === text && !isBarePath(text) ? `"${text}"` : write(text));
   const stages = [
-    ...into.map((call) => format(call, specOf(call), write, true)),
-    ...(script ? [script] : []),
-  ];
+    ...into.flatMap((call) => [call.filter, format(call, specOf(call), write, true)]),
+    script,
+  ].filter(Boolean);
   return [
     from === undefined ? '' : ` < ${path(from)}`,
     ...stages.map((stage) => ` | ${stage}`),

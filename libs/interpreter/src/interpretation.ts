@@ -6,12 +6,18 @@ export interface CommandCall extends CommandInput {
   action: string;
 }
 
+/** An OS command that is piped into. */
+export interface Stage extends CommandCall {
+  /** The programs that its input passes first, such as `sort | head`. */
+  filter?: string;
+}
+
 /** Where a command's input comes from and its content goes: `A < from | into | … | script`, or `… > to`. */
 export interface Pipe {
   from?: string;
-  /** The OS commands that follow it directly, in order. */
-  into: CommandCall[];
-  /** All from the first word after a `|` that is no OS command, as it was typed. It holds its own redirects. */
+  /** The OS commands that follow it, in order. */
+  into: Stage[];
+  /** The programs after the last of them, as they were typed. It holds its own redirects. */
   script?: string;
   to?: { path: string; append: boolean };
 }

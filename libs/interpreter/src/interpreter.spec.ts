@@ -90,7 +90,7 @@ describe('offers', () => {
     ['twitter post {"text": "Half a', 'twitter post <text>'],
     ['twitter reply "3 ferries today"', 'twitter reply <id> <text>'],
     ['file write a.txt --overwrite "Hi"', 'file write <path> <text>'],
-    ['file edit a.py --old_string "a" --new_string "b"', 'file edit <path> --old'],
+    ['file edit a.py --from "a" --into "b"', 'file edit <path> --old'],
     ['meme generate --loop', 'meme generate [text]'],
     ['shell run cd app\nNow the packages\nnpm ci', 'shell run\n```'],
   ])('answers %s with a form to fill in, and no line to send', (message, usage) => {

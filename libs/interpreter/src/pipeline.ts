@@ -1,9 +1,9 @@
 import { endOfLine, matchAt, trim } from './characters';
 import { type Draft, draftCommand, type Source } from './draft';
-import type { CommandCall, Pipe, Templates } from './interpretation';
+import type { Pipe, Stage, Templates } from './interpretation';
 import type { Catalogue } from './names/catalogue';
 import { findName, type Naming } from './names/find-name';
-import { readPipedScript } from './shell/piped-script';
+import { filtersAt, readPipedScript } from './shell/piped-script';
 import { isProgram } from './shell/programs';
 import type { Redirect } from './syntax/signs';
 import { hasVariable } from './syntax/value';
@@ -12,6 +12,11 @@ const MOST_STAGES = 10;
 const AFTER_PIPE = /[^\S\n]*(?:(?:\\\r?)?\n[^\S\n]*)?/y;
 const WORLD = /world +/y;
 const ONE_WAY = 'A line may have one < after its first command, and one > or >> after its last.';
+
+interface FoundStage extends Pick<Stage, 'filter'> {
+  naming: Naming;
+  start: number;
+}
 
 /** Adds the redirects of a command, and all that it is piped into. */
 export function withPipe(catalogue: Catalogue, first: Draft, source: Source): Draft {
@@ -23,14 +28,18 @@ export function withPipe(catalogue: Catalogue, first: Draft, source: Source): Dr
   let problem: string | undefined;
   for (let next; (next = last.args.signs?.next) !== undefined;) {
     const at = next + matchAt(AFTER_PIPE, source.text, next)![0].length;
-    const start = at + (matchAt(WORLD, source.text, at)?.[0].length ?? 0);
-    const naming = findStage(catalogue, source.text, start);
-    if (!naming) {
-      const followsReads = [first, ...stages].every(({ spec }) => spec.effect === 'read');
+    const followsReads = [first, ...stages].every(({ spec }) => spec.effect === 'read');
+    const stage =
+      findStage(catalogue, source.text, at) ?? findFiltered(catalogue, source.text, at, followsReads);
+    if (!stage) {
       ({ script, problem, end } = readPipedScript(source.text, at, source.startsCommand, followsReads));
       break;
     }
-    last = draftCommand(catalogue, naming.actions[0]!, naming, { ...source, start, isFed: true });
+    const { naming, start, filter } = stage;
+    last = {
+      ...draftCommand(catalogue, naming.actions[0]!, naming, { ...source, start, isFed: true }),
+      filter,
+    };
     end = last.args.end;
     const { environment, action } = last.command;
     if (last.spec.text?.kind === 'command') {
@@ -49,7 +58,7 @@ export function withPipe(catalogue: Catalogue, first: Draft, source: Source): Dr
   if (problem) end = endOfLine(source.text, end);
   const pipe: Pipe = {
     ...(from && { from: from.path.text }),
-    into: stages.map(callOf),
+    into: stages.map(stageOf),
     ...(script && { script }),
     ...(to && { to: { path: to.path.text, append: to.sign === '>>' } }),
   };
@@ -65,19 +74,41 @@ export function withPipe(catalogue: Catalogue, first: Draft, source: Source): Dr
 }
 
 /** A stage is an OS command if it has both names. A guess at them is read too, so that the line can be offered. */
-function findStage(catalogue: Catalogue, source: string, at: number): Naming | undefined {
-  const naming = findName(catalogue, source, at);
+function findStage(catalogue: Catalogue, source: string, at: number): FoundStage | undefined {
+  const start = at + (matchAt(WORLD, source, at)?.[0].length ?? 0);
+  const naming = findName(catalogue, source, start);
   if (naming?.actions.length !== 1 || naming.missing || naming.doubt) return undefined;
-  const [word] = matchAt(/\S{0,40}/y, source, at)!;
-  return naming.certainty === 'guess' && isProgram(word) ? undefined : naming;
+  const [word] = matchAt(/\S{0,40}/y, source, start)!;
+  return naming.certainty === 'guess' && isProgram(word) ? undefined : { naming, start };
+}
+
+/** An OS command after programs is a stage too. In a script it would ignore their output, if it has a text of its own. */
+function findFiltered(
+  catalogue: Catalogue,
+  source: string,
+  at: number,
+  followsReads: boolean,
+): FoundStage | undefined {
+  for (const { filter, next } of filtersAt(source, at, followsReads)) {
+    const stage = findStage(catalogue, source, next);
+    if (stage && stage.naming.certainty !== 'guess') return { ...stage, filter };
+  }
+  return undefined;
 }
 
 function redirectsOf({ args }: Draft): Redirect[] {
   return args.signs?.redirects ?? [];
 }
 
-function callOf({ command: { environment, action, text, flags, unparsed } }: Draft): CommandCall {
-  return { environment, action, text, flags, ...(unparsed !== undefined && { unparsed }) };
+function stageOf({ command: { environment, action, text, flags, unparsed }, filter }: Draft): Stage {
+  return {
+    environment,
+    action,
+    text,
+    flags,
+    ...(unparsed !== undefined && { unparsed }),
+    ...(filter && { filter }),
+  };
 }
 
 function templatesOf(first: Draft, stages: Draft[], from?: Redirect, to?: Redirect): Templates | undefined {

@@ -119,7 +119,8 @@ function isExact({ naming, command, args }: Draft): boolean {
 function effectOfPipe({ command: { pipe }, spec, stages = [] }: Draft): Effect {
   const effects = [spec, ...stages.map((stage) => stage.spec)].map(({ effect }) => effect);
   if (effects.includes('risky')) return 'risky';
-  return effects.includes('write') || pipe?.to || pipe?.script ? 'write' : 'read';
+  const runsPrograms = pipe?.script ?? stages.some(({ filter }) => filter);
+  return effects.includes('write') || pipe?.to || runsPrograms ? 'write' : 'read';
 }
 
 function tieOf(drafts: Draft[]): Offer {

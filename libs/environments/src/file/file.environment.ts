@@ -77,8 +77,18 @@ export function createFile(settings: Settings, store: Store): Environment {
         details: 'The old text must occur exactly once. Leave out the line numbers that file read shows.',
         text: PATH,
         flags: {
-          old: { summary: 'The text that is there', required: true, literal: true },
-          new: { summary: 'The text to put in its place; "" deletes', required: true, literal: true },
+          old: {
+            summary: 'The text that is there',
+            aliases: ['old_string', 'old_str'],
+            required: true,
+            literal: true,
+          },
+          new: {
+            summary: 'The text to put in its place; "" deletes',
+            aliases: ['new_string', 'new_str'],
+            required: true,
+            literal: true,
+          },
         },
         example: 'file edit notes.md --old "at six" --new "at seven"',
         effect: 'write',

@@ -8,13 +8,30 @@ const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^']*'?/gs;
 const OPENS_BLOCK = /(?<=^|[|;&] ?|\b(?:do|then|else) )(?:while|until|for|if|case|\{)(?= |$)/g;
 const CLOSES_BLOCK = /(?<=^|[;&] ?)(?:done|fi|esac|\})(?![\w-])/g;
 const AWAITS_MORE = /(?:\||&&)$/;
-const BEFORE_FILE = new RegExp(String.raw`${QUOTED.source}|(?<=(?<!\|)\| ?)(?=file )`, 'gs');
+/** One program with its words, and the `|` after it. */
+const PIPED_PROGRAM = /((?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\\.|2>&1|[^|;&()`#"'\\\n])+)\|(?![|&]) */y;
 const MOST_LINES = 200;
 /** These take a word to look for, which may be any word of a sentence. */
 const TAKES_WORD = /^(?:[ef]?grep|rg|sed|awk|jq|tr|tee) \S+(?: \||$)/;
 const SLOT = /(?<!\S)<[a-z][\w -]{0,40}>(?!\S)/i;
 const NOT_CLEAR =
   'It is not clear that what follows | is a command. To run it as it stands, put the whole line after shell run.';
+
+/** Each run of plain programs that begins at `start` and is piped on, shortest first. `next` is where it is piped to. */
+export function* filtersAt(
+  source: string,
+  start: number,
+  followsReads: boolean,
+): Generator<{ filter: string; next: number }> {
+  const line = glimpse(source, start);
+  if (!isBash(line, followsReads)) return;
+  for (let at = 0, match; (match = matchAt(PIPED_PROGRAM, line, at)); at += match[0].length) {
+    const next = at + match[0].length;
+    // Only bash can fill in a substitution.
+    if (line.includes('$(', next)) return;
+    yield { filter: trim(line.slice(0, at + match[1]!.length)), next: start + next };
+  }
+}
 
 /** Reads the shell's part of a pipe: the rest of the statement, with any loop that it opens, up to an OS command that is chained to it. */
 export function readPipedScript(
@@ -30,11 +47,7 @@ export function readPipedScript(
     const isInBlock = depth > 0 || count(OPENS_BLOCK, glimpse(source, at)) > 0;
     const statement = readStatement(source, at, isInBlock ? undefined : startsCommand);
     const text = source.slice(at, (end = statement.end)).replace(/\r$/, '');
-    // To bash, `| file write a.txt` is the program `file`, which would write nothing and still end well.
-    script += text.replace(
-      BEFORE_FILE,
-      (quoted, index: number) => quoted || (startsCommand(at + index) ? 'world ' : ''),
-    );
+    script += text;
     depth += count(OPENS_BLOCK, text) - count(CLOSES_BLOCK, text);
     if (!statement.closed) break;
     const gap = matchAt(PIPE_BELOW, source, end)?.[0];

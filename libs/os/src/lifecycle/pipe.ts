@@ -14,11 +14,13 @@ export function stagesOf(
   catalogue: Catalogue,
 ): NonNullable<Invocation['stages']> {
   const { from, into, script, to } = pipe;
+  const inShell = (text?: string) =>
+    text !== undefined && { environment: 'shell', action: 'run', text, flags: {} };
   const stages = [
     from !== undefined && catalogue.fileCall('read', from, { raw: 'true' }),
     first,
-    ...into,
-    script !== undefined && { environment: 'shell', action: 'run', text: script, flags: {} },
+    ...into.flatMap((stage) => [inShell(stage.filter), stage]),
+    inShell(script),
     to && catalogue.fileCall('write', to.path, to.append ? { append: 'true' } : {}),
   ];
   // Without what the interpreter has added, since they are stored.

@@ -57,7 +57,7 @@ async function runStages(context: RunContext): Promise<OsResult> {
 function whyRestDidNotRun(name: string, { pending }: Outcome): string {
   return pending
     ? `${name} has not ended, so the rest of the line did not run. When it has, send the rest after: jobs show ${pending.id}`
-    : `The rest of the line did not run, since ${name} gave no content.`;
+    : `The rest of the line did not run, since ${name} did not succeed.`;
 }
 
 function resultOf(outcome: Outcome, notices: (string | undefined)[], shown: string): OsResult {

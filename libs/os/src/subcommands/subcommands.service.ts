@@ -55,7 +55,10 @@ export class SubcommandsService implements SubcommandFactory {
     const spec = (await catalogues.current()).find(stage)?.spec;
     const { call, stdin } =
       input && spec ? await withInput(stage, spec, input, contents) : { call: stage, stdin: input };
-    return runner.run(call, { ...options, stdin, parent: { id: pipe.id, depth: 0 } });
+    const outcome = await runner.run(call, { ...options, stdin, parent: { id: pipe.id, depth: 0 } });
+    // A program that fails has content too, which no later stage will take.
+    if (outcome.status !== 'ok') contents.release(outcome.content);
+    return outcome;
   }
 
   /** This worker's own queue is opened only for a command that is about to need it. */
