@@ -48,6 +48,11 @@ describeInEachSandbox('one computer', (sandbox) =>
       expect((await run('exo read_note 2')).status).toBe('error');
     });
 
+    it('marks what such a program prints to standard error as outside text', async () => {
+      const { screen } = await world.run(`web open ${site.url}/rain.csv | cat absent | exo create_note`);
+      expect(screen).toMatch(/<outside source="shell">\ncat: absent: .*\n<\/outside>/);
+    });
+
     it('redirects into the folder where the shell stands', async () => {
       const run = newAgent();
       await run('shell run mkdir data && cd data');

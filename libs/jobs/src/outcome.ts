@@ -21,6 +21,7 @@ export interface Outcome {
   content?: ContentRef;
   /** As in `Result`. */
   abridged?: boolean;
+  stderr?: string;
   /** A job that has not ended, and that this command stands for. The agent sees the status `pending`. */
   pending?: Pending;
   exitCode?: number;

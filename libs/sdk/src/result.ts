@@ -19,6 +19,8 @@ export interface Result {
   output?: Output;
   /** When `OsContext.piped`: its exact content, in place of the text of `output`. */
   bytes?: Bytes;
+  /** Beside `bytes`: what the program that it ran printed to standard error. */
+  stderr?: string;
   /** `output` is only a page, a summary or some other part of the content, so no later pipe may take it for the whole. */
   abridged?: boolean;
   /** Whole commands to offer next. Those that the agent cannot run are left out. */

@@ -115,9 +115,10 @@ export class Shell {
     const isFull = await quota?.whyFull(workspace.path, { afterCommand: true });
     return {
       bytes: output.bytes,
+      stderr: output.errors,
       abridged: output.isAbridged,
       exitCode: exit?.code,
-      notice: [output.errors, stop, isFull, exit?.leftProcesses && LEFT_PROCESSES].filter(Boolean).join('\n'),
+      notice: [stop, isFull, exit?.leftProcesses && LEFT_PROCESSES].filter(Boolean).join('\n'),
       failed: exit?.code !== 0 || output.isCut || Boolean(isFull && !wasFull),
       hints: isFull ? [`shell run du -ah ${HOME} | sort -h | tail`] : undefined,
     };

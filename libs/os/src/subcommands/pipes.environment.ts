@@ -1,5 +1,5 @@
 import type { Outcome, OutputChunk } from '@world/jobs';
-import type { Command, Environment } from '@world/sdk';
+import { type Command, type Environment, outside } from '@world/sdk';
 import { PIPE } from '../lifecycle';
 import { slicePassages, textOf } from '../screen';
 import { ENDING, type OsResult, type RunContext } from '../worker';
@@ -37,6 +37,7 @@ async function runStages(context: RunContext): Promise<OsResult> {
     const isWatched = isLast && (context.live || context.background);
     const options = { input, piped: !isLast, history, onOutput: isWatched ? onOutput : undefined };
     const outcome = await subcommands.runStage(stage, options);
+    if (outcome.stderr) context.write({ ...outside(stage.environment, outcome.stderr), aside: true });
     notices.push(outcome.notice);
     input = outcome.content;
     if (outcome.status === 'ok' && !outcome.pending) {
@@ -46,7 +47,8 @@ async function runStages(context: RunContext): Promise<OsResult> {
     }
 
     // Or the agent would mend the line and send it again.
-    if (done.length > 0) notices.push(`Before that, ${done.join(' and ')} ran, and that stays done.`);
+    if (done.length > 0 && !outcome.pending)
+      notices.push(`Before that, ${done.join(' and ')} ran, and that stays done.`);
     if (isLast) return resultOf(outcome, notices, shown);
     notices.push(whyRestDidNotRun(name, outcome));
     return resultOf({ ...outcome, status: outcome.pending ? 'error' : outcome.status }, notices, shown);

@@ -50,7 +50,7 @@ export class ProgramRunner implements Programs {
       };
     }
     const footer = footerOf({ ...outcome, exitCode: outcome.exitCode || undefined });
-    const lines = [content ? '' : contentOf(outcome).trimEnd(), footer].filter(Boolean);
+    const lines = [content ? '' : contentOf(outcome).trimEnd(), outcome.stderr, footer].filter(Boolean);
     const exitCode = status === 'ok' ? EXIT_CODES.ok : EXIT_CODES.failed;
     return { exitCode, stdout, stderr: lines.map((line) => `${line}\n`).join('') };
   }

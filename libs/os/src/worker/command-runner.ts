@@ -104,6 +104,7 @@ export class CommandRunner {
     const notices = [controls?.notice, outcome.notice && this.tidy(outcome.notice)];
     outcome.notice =
       [...notices, output.overflowed && !piped && DROPPED].filter(Boolean).join('\n') || undefined;
+    outcome.stderr &&= this.settings.redactor.hide(outcome.stderr);
     outcome.hints = outcome.hints.map((hint) => this.settings.redactor.hide(String(hint)));
     outcome.tokens = context?.tokens;
     outcome.started = context?.end();

@@ -38,7 +38,7 @@ interface Destination {
 /** Moves the whole output of a piped command out of its outcome. Text ends with a line break, as a program's does. */
 export async function withContent(
   outcome: Outcome,
-  { bytes }: Result,
+  { bytes, stderr }: Result,
   written: OutputBuffer,
   { contents, agent, scope }: Destination,
 ): Promise<Outcome> {
@@ -48,5 +48,5 @@ export async function withContent(
   // The output of a failure is a message, unless it is that of a program.
   const hasContent = outcome.status === 'ok' || bytes !== undefined;
   const content = hasContent ? await contents.put(source, agent, scope.signal) : undefined;
-  return { ...outcome, content, output: slicePassages(outcome.output, 0, PAGE_CHARACTERS) };
+  return { ...outcome, content, stderr, output: slicePassages(outcome.output, 0, PAGE_CHARACTERS) };
 }
