@@ -27,6 +27,8 @@ export class BlobGoneError extends Error {}
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 const CHUNK_BYTES = 256 * 1024;
+/** PostgreSQL sends a chunk as hex, which its driver gathers in buffers that it keeps doubling. */
+const COPIES_WHEN_READ = 8;
 /** One statement deletes no more, so that it holds up no other. */
 const BYTES_DELETED_AT_ONCE = 32 * CHUNK_BYTES;
 
@@ -72,7 +74,7 @@ export class BlobRepository {
       if (!chunk) throw new BlobGoneError('Its content has expired.');
       position += chunk.bytes.length;
       yield chunk.bytes;
-      freeSpentBuffers(chunk.bytes.length);
+      freeSpentBuffers(chunk.bytes.length * COPIES_WHEN_READ);
       await yieldToOthers();
     }
   }
