@@ -49,6 +49,14 @@ interface Run {
 
 /** What one run of a command is given. Most commands use little of it, so its parts are made when they are read. */
 export class RunContext implements OsContext {
+  /** An own property, so that a copy has it. A getter made for each context would make each a slow object. */
+  private static readonly SIGNAL: PropertyDescriptor = {
+    enumerable: true,
+    get(this: RunContext) {
+      return this.readSignal();
+    },
+  };
+
   readonly agent;
   readonly history;
   readonly live;
@@ -64,7 +72,7 @@ export class RunContext implements OsContext {
   #started?: { subcommands: Subcommands; ended: AbortController };
 
   constructor(run: Run, services: RunServices) {
-    const { invocation, scope, controls } = (this.#run = run);
+    const { invocation, controls } = (this.#run = run);
     this.#services = services;
     this.agent = invocation.agent;
     this.history = invocation.history ?? [];
@@ -72,7 +80,7 @@ export class RunContext implements OsContext {
     this.piped = invocation.piped ?? false;
     this.cwd = invocation.cwd;
     this.background = invocation.background ?? false;
-    Object.defineProperty(this, 'signal', { enumerable: true, get: () => scope.signal });
+    Object.defineProperty(this, 'signal', RunContext.SIGNAL);
   }
 
   get invocation(): Invocation {
@@ -100,6 +108,9 @@ export class RunContext implements OsContext {
   get programs(): Programs {
     return this.subcommands.programs;
   }
+
+  /** Bound, so that `signal` also works through a plugin's proxy of its context. */
+  private readonly readSignal = () => this.#run.scope.signal;
 
   readonly write = (output: Output) => this.#run.output.write(output);
 
