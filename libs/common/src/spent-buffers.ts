@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 
 const BYTES_BETWEEN_COLLECTIONS = 2 * 2 ** 20;
 
-type Collect = (options: { type: 'minor' }) => void;
+type Collect = (options: { type: 'minor' }) => unknown;
 
 let collect: Collect | undefined;
 let spent = 0;

@@ -13,8 +13,9 @@ export function plan(readings: readonly Reading[]): Interpretation {
     } else if (commands.length > 0) {
       return { kind: 'commands', commands, withheld: whyWithheld(reading) };
     } else {
-      if (reading.kind === 'understood' || reading.offer)
+      if (reading.kind === 'understood' || reading.offer) {
         return { kind: 'offer', offer: whyWithheld(reading) };
+      }
       return { kind: 'attempt', environment: reading.environment };
     }
   }

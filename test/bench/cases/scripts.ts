@@ -47,8 +47,9 @@ async function script(url, sandbox) {
   const inOneScript = async () => (await post(url, bodyOf(loop), OK)).ms;
   const asRequests = () =>
     timed(async () => {
-      for (let count = 1; count <= COMMANDS; count++)
+      for (let count = 1; count <= COMMANDS; count++) {
         await post(url, bodyOf(`exo create_note "note ${count}"`), OK);
+      }
     });
   const times = await inTurns(
     3,

@@ -53,10 +53,11 @@ export class CommandOutput {
     if (!this.stdout || stream === 'stderr') return this.transcript.add(stream, bytes);
     this.size += bytes.length;
     if (!this.isCut) this.stdout.push(bytes);
-    else
+    else {
       this.stopper.abort(
         `Stopped, since a script may pass on ${this.limitMb} MB of output. Write it to a file.`,
       );
+    }
   };
 
   get isCut(): boolean {

@@ -61,8 +61,9 @@ export class Shell {
     const { timeoutSeconds, jobSeconds } = this.limits;
     const seconds = request.seconds ?? (context.background ? jobSeconds : timeoutSeconds);
     const most = Math.max(timeoutSeconds, jobSeconds);
-    if (seconds > most)
+    if (seconds > most) {
       throw new CommandError(`--timeout may be ${most} seconds at most (SHELL_JOB_SECONDS).`);
+    }
     if (this.runsOf(context).length >= MOST_AT_ONCE) {
       const problem = `You have ${MOST_AT_ONCE} shell commands running, which is the most. Cancel one first.`;
       throw new CommandError(problem, { hints: ['jobs list'] });
@@ -77,8 +78,9 @@ export class Shell {
 
   /** Ends the commands that still run, and waits until they have been cleared up after. */
   async close(): Promise<void> {
-    for (const { stopper } of this.running.keys())
+    for (const { stopper } of this.running.keys()) {
       stopper.abort('Stopped, since the shell is shutting down.');
+    }
     await Promise.allSettled(this.running.values());
     await this.sandbox.close();
   }

@@ -12,7 +12,7 @@ export class Turn {
   constructor(private readonly context: Pick<OsContext, 'pin' | 'endTurn'>) {}
 
   endAfter(seconds: number): void {
-    this.timer = setTimeout(() => (this.pinned = this.end()), seconds * 1000);
+    this.timer = setTimeout(() => void (this.pinned = this.end()), seconds * 1000);
   }
 
   async close(): Promise<void> {

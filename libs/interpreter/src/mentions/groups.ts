@@ -66,8 +66,9 @@ function withoutIntroduction(prose: ProsePiece[]): ProsePiece[] {
 
 /** Half a name among prose is a heading, an item or a wrapped line, unless it is set apart as a command would be. */
 function demoteChanceMatch(piece: Piece, index: number, pieces: readonly Piece[]): Piece {
-  if (piece.kind !== 'command' || piece.isScript || piece.setting === 'prompted' || pieces.length === 1)
+  if (piece.kind !== 'command' || piece.isScript || piece.setting === 'prompted' || pieces.length === 1) {
     return piece;
+  }
   const { reading, setting, adjoins, region } = piece;
   const isWhole =
     reading.kind === 'understood' && (!reading.naming.missing || reading.args.values[0]?.quotes);

@@ -29,8 +29,9 @@ export function isSpeech(draft: Draft): boolean {
   if (isAboutFiles && isSentenceCase(command.typed)) return true;
   if (args.flags.size > 0) return false;
   // "Home | About", "Help > Settings".
-  if (args.signs && !command.text && (naming.missing === 'environment' || isSentenceCase(command.typed)))
+  if (args.signs && !command.text && (naming.missing === 'environment' || isSentenceCase(command.typed))) {
     return true;
+  }
   if (naming.missing && LABEL.test(command.typed)) return true;
   if (args.values[0]?.quotes) return startsWithPredicate(args.stray);
   if (spec.effect === 'write' && TITLE.test(command.typed)) return true;

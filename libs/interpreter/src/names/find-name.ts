@@ -65,8 +65,9 @@ function findExact(catalogue: Catalogue, source: string, first: Word): Naming | 
 function isOtherFile({ files }: Catalogue, source: string, first: Word): boolean {
   if (!files || first.text.toLowerCase() !== FILE) return false;
   const isLower = first.text === FILE;
-  if (isLower && /^(?:--help|-h)?(?:$| \|)/.test(glimpse(source, first.end)))
+  if (isLower && /^(?:--help|-h)?(?:$| \|)/.test(glimpse(source, first.end))) {
     return source[first.end - 1] === ':';
+  }
   const second = wordAt(source, first.end)?.text ?? '';
   return !files.known(second) && !(isLower && files.near(second));
 }

@@ -60,8 +60,9 @@ export async function waitForJob(
   const { id } = first.invocation;
   const polling = new AbortController();
   const waitMs = Math.max(invocation.waitUntil - Date.now() - MARGIN_MS, 0);
-  if (!first.outcome)
+  if (!first.outcome) {
     await within(waitMs, ledger.ending(id, polling.signal), signal).finally(() => polling.abort());
+  }
   signal.throwIfAborted();
 
   const record = (await ledger.find(id)) ?? first;

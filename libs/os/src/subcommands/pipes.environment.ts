@@ -47,8 +47,9 @@ async function runStages(context: RunContext): Promise<OsResult> {
     }
 
     // Or the agent would mend the line and send it again.
-    if (done.length > 0 && !outcome.pending)
+    if (done.length > 0 && !outcome.pending) {
       notices.push(`Before that, ${done.join(' and ')} ran, and that stays done.`);
+    }
     if (isLast) return resultOf(outcome, notices, shown);
     notices.push(whyRestDidNotRun(name, outcome));
     return resultOf({ ...outcome, status: outcome.pending ? 'error' : outcome.status }, notices, shown);

@@ -45,8 +45,9 @@ export class SubcommandRunner {
     }
 
     const event = await job.wait(job.isBackground ? 0 : Infinity, { signal }, options.onOutput);
-    if (event?.type === 'ended' && (!job.isBackground || event.outcome.neverRan))
+    if (event?.type === 'ended' && (!job.isBackground || event.outcome.neverRan)) {
       return this.ended(job, event.outcome);
+    }
     if (!event && !job.isBackground) return this.cancel(job);
     await this.services.store.notices.owe(job.id).catch(() => {});
     return { status: 'ok', output: [], hints: [], pending: { id: job.id, isHeld: event?.type === 'held' } };
