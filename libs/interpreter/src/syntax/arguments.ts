@@ -4,14 +4,15 @@ import { glimpse, isEndOfLine, matchAt, skipSpaces, trim } from '../characters';
 import { type Action, hasLiteralFlag } from '../names/catalogue';
 import { takeName, takeSpacedPath } from './bare-names';
 import type { Cursor } from './cursor';
+import { FlagValueReader, type TextReader } from './flag-value-reader';
 import { flagSpecOf, keepingQuotes, memberValue } from './flag-values';
 import { type Flag, flagAt } from './flags';
 import { LiteralReader } from './literal';
-import { readQuoted, startsWithQuote } from './quotes';
-import { PIPE_BELOW, PIPE_SIGN, redirectAt, type Signs, startsPlainSign, startsSign } from './signs';
-import { type Candidate, chooseText, CONTENT_NAMES, KEY_NAMES, originOfFlag, SWITCHES } from './text-sources';
+import { readQuoted } from './quotes';
+import { OPERATOR, PIPE_BELOW, PIPE_SIGN, redirectAt, type Signs, startsPlainSign } from './signs';
+import { type Candidate, chooseText, CONTENT_NAMES, KEY_NAMES, originOfFlag } from './text-sources';
 import { type Bounds, endOfUnquoted } from './unquoted';
-import { bareValue, joinValues, literalValue, type Value } from './value';
+import { bareValue, joinValues, type Value } from './value';
 
 /** All that follows a command's name. */
 export interface Arguments {
@@ -41,13 +42,11 @@ export interface Arguments {
 }
 
 const COMMENT = /(?:#|\/\/)\s|<!--|[-–—]\s|\(/y;
-const OPERATOR = /&&|;|[>|]|#\s/y;
 const LAST_PUNCTUATION = /[.,;](?=\s*$|\r?\n)/y;
 /** A command goes on in the next line after a backslash, or with a flag. */
 const CONTINUATION = /\\\r?\n|\n(?=[^\S\n]*--\p{L})/uy;
 const QUOTE_BELOW = /\n(?=[^\S\n]*["“])/y;
 const STANDARD_INPUT = /-(?=[^\S\n]*(?:\n|$|&&|[;|>])| --)/y;
-const IDENTIFIER = /^(?:[@#]?\d+|@\w+|\w+:\/\/\S+)$/;
 /** Reading a part can take a pass over its line, so their number is bounded. */
 const MOST_PARTS = 60;
 
@@ -56,7 +55,7 @@ export function argumentsOf(values: Value[], end: number): Arguments {
 }
 
 /** Reads the text and flags of one command, up to the end of its line or to the command after it. */
-export class ArgumentReader {
+export class ArgumentReader implements TextReader {
   private readonly found = argumentsOf([], 0);
   /** All that may be the text, such as the value of `--query "tides"`. */
   private readonly candidates: Candidate[] = [];
@@ -65,7 +64,8 @@ export class ArgumentReader {
   /** Where the last unquoted words end. */
   private endOfWords = -1;
   private hasKeyFlag = false;
-  private readonly kind?: TextKind;
+  readonly kind?: TextKind;
+  private readonly flagValues: FlagValueReader;
   private readonly literals?: LiteralReader;
 
   constructor(
@@ -74,6 +74,7 @@ export class ArgumentReader {
     private readonly bounds: Bounds,
   ) {
     this.kind = action.spec.text && (action.spec.text.kind ?? 'prose');
+    this.flagValues = new FlagValueReader(action, cursor, this);
     if (hasLiteralFlag(action.spec)) this.literals = new LiteralReader(action, cursor, bounds);
   }
 
@@ -227,11 +228,11 @@ export class ArgumentReader {
     return this.needsText() && cursor.take(QUOTE_BELOW) !== null;
   }
 
-  private wantsText(): boolean {
+  wantsText(): boolean {
     return this.found.values.length < (this.kind === 'keyed' ? 2 : this.kind ? 1 : 0);
   }
 
-  private needsText(): boolean {
+  needsText(): boolean {
     const { optional, rest } = this.action.spec.text ?? {};
     const needsKey = rest !== undefined || (this.kind === 'keyed' && this.found.values.length === 0);
     return this.wantsText() && !optional && (needsKey || !this.isFed());
@@ -286,7 +287,7 @@ export class ArgumentReader {
     return words;
   }
 
-  private isPlainSign(at: number): boolean {
+  isPlainSign(at: number): boolean {
     return startsPlainSign(this.cursor.source, at, this.bounds.startsCommand);
   }
 
@@ -323,7 +324,7 @@ export class ArgumentReader {
     }
     if (this.readKey(flag)) return;
     if (!flag.name && CONTENT_NAMES.has(flag.typed)) flag.name = this.action.spec.text?.rest;
-    const value = flag.name ? this.readDeclaredValue(flag, flag.name) : this.readInventedValue(flag);
+    const value = this.readValue(flag);
     if (flag.name && value && !found.flags.has(flag.name)) {
       found.flags.set(flag.name, keepingQuotes(value, flagSpecOf(this.action.spec, flag.name)));
       found.guessed ||= flag.certainty === 'guess';
@@ -338,12 +339,25 @@ export class ArgumentReader {
     }
   }
 
+  private readValue(flag: Flag): Value | undefined {
+    const { action, cursor, flagValues } = this;
+    if (flag.name) {
+      const isLiteral = flagSpecOf(action.spec, flag.name).literal;
+      return isLiteral ? this.literals?.take() : flagValues.readDeclared(flag, flag.name);
+    }
+    const invented = flagValues.readInvented(flag);
+    if (invented && !invented.namesText && (!invented.isSettled || this.candidates.length > 0)) {
+      this.afterInvented = skipSpaces(cursor.source, cursor.at);
+    }
+    return invented?.value;
+  }
+
   /** `--id 3` gives the key, which comes first wherever it was typed. */
   private readKey(flag: Flag): boolean {
     const { cursor, found } = this;
     const namesKey = this.kind === 'keyed' && !flag.name && KEY_NAMES.has(flag.typed.toLowerCase());
     const hasKey = this.hasKeyFlag || found.values[1]?.quotes !== undefined;
-    if (!namesKey || hasKey || this.moveToValue(flag) === undefined) return false;
+    if (!namesKey || hasKey || this.flagValues.moveToValue(flag) === undefined) return false;
     const text = found.values.length > 0 ? [found.values.reduce((a, b) => joinValues(a, b))] : [];
     found.values = [cursor.takeQuoted() ?? cursor.takeToken(), ...text];
     found.ignored.push(flag.typed);
@@ -351,70 +365,7 @@ export class ArgumentReader {
     return true;
   }
 
-  private readDeclaredValue(flag: Flag, name: string): Value | undefined {
-    const { text, flags = {} } = this.action.spec;
-    const { type = 'string', choices, also, literal } = flagSpecOf(this.action.spec, name);
-    if (literal) return this.literals?.take();
-    const token = this.moveToValue(flag);
-    const isSwitch =
-      type === 'boolean'
-        ? token !== 'true' && token !== 'false' && !(also && token === 'null')
-        : token === undefined && !Object.hasOwn(flags, name);
-    if (isSwitch && !flag.joined) return literalValue('true');
-    if (token === undefined) return undefined;
-    const mayBeJson =
-      also === 'json' && readLooseJson(this.cursor.source, this.cursor.at)?.value !== undefined;
-    if (mayBeJson || (type === 'json' && /^[[{]/.test(token))) return this.cursor.takeBrackets();
-    const textMayFollow = this.needsText() && text?.flag !== name;
-    const isOneWord = type !== 'string' || choices !== undefined || textMayFollow || IDENTIFIER.test(token);
-    return (
-      this.cursor.takeQuoted() ??
-      (isOneWord || this.endsAtSign(token) ? this.cursor.takeToken() : this.takeWords())
-    );
-  }
-
-  /** `--lines 1-9 | wc`. Beside free text, a plain word may begin more free text, as in `--title tea > coffee`. */
-  private endsAtSign(token: string): boolean {
-    const { source, at } = this.cursor;
-    const next = skipSpaces(source, at + token.length);
-    if (this.kind === 'word' || this.kind === 'url') return startsSign(source, next);
-    return /\w[./]\w/.test(token) && this.isPlainSign(next);
-  }
-
-  /** Nothing says whether an invented flag has a value, so it takes one only where that cannot be the text. */
-  private readInventedValue(flag: Flag): Value | undefined {
-    const { cursor } = this;
-    const name = flag.typed.toLowerCase();
-    const token = this.moveToValue(flag);
-    if (token === undefined || (SWITCHES.has(name) && !flag.joined && this.wantsText())) return undefined;
-    const namesText = (this.kind === 'prose' || this.kind === 'keyed') && originOfFlag(name) !== 'other flag';
-    const next = skipSpaces(cursor.source, cursor.at + token.length);
-    const textFollows = startsWithQuote(cursor.source, next);
-    const isValue = flag.joined || !this.wantsText() || textFollows || /^\d+$/.test(token);
-    const value =
-      cursor.takeQuoted() ??
-      (isValue ? cursor.takeToken() : namesText ? this.takeWords({ anyFlag: true }) : undefined);
-    // After `--limit 5`, several words are a text, and one may be a unit.
-    const isSettled =
-      flag.joined || value?.quotes || (value && /^\S+ +[^\s-]/.test(glimpse(cursor.source, next)));
-    if (!namesText && (!isSettled || this.candidates.length > 0)) {
-      this.afterInvented = skipSpaces(cursor.source, cursor.at);
-    }
-    return value;
-  }
-
-  /** Gives the first word of a flag's value, if one follows. */
-  private moveToValue({ joined, end }: Flag): string | undefined {
-    const { cursor } = this;
-    cursor.skipSpaces();
-    if (joined && cursor.at === end) return cursor.peekToken();
-    cursor.take(/= +/y);
-    return flagAt(this.action, cursor.source, cursor.at) || cursor.sees(OPERATOR)
-      ? undefined
-      : cursor.peekToken();
-  }
-
-  private takeWords({ anyFlag = false } = {}): Value {
+  takeWords({ anyFlag = false } = {}): Value {
     const words = bareValue(this.takeUnquoted(anyFlag));
     this.endOfWords = this.cursor.at;
     return words;

@@ -3,6 +3,8 @@ import { isProgram } from '../shell/programs';
 import { Cursor } from './cursor';
 import { bareValue, type Value } from './value';
 
+/** What bash would take for the end of a command's words. */
+export const OPERATOR = /&&|;|[>|]|#\s/y;
 export const PIPE_SIGN = /\|(?!\|)&?/y;
 /** The gap before a `|` that opens the next line. A row of a table ends with one too. */
 export const PIPE_BELOW = /\n[^\S\n]*(?=\| ?[a-z][^\n]*[^\s|][^\S\n]*(?:\n|$))/y;
