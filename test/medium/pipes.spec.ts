@@ -1,8 +1,10 @@
+import { AGENT_KEY } from '@test/support/gateway-driver';
 import { createKey } from '@test/support/lab-world';
 import { clock, useTestOs } from '@test/support/test-os';
 import { Store } from '@world/store';
 
 const start = useTestOs();
+const AUTHORIZED = { authorization: `Bearer ${AGENT_KEY}` };
 const BARE = { frame: 'none' };
 const fileOf = async (os, path, options) => {
   await os.run(`file read ${path} | lab look`, options);
@@ -98,6 +100,41 @@ describe('a line with a pipe or a redirect', () => {
     expect((await os.run(`jobs wait ${short} | lab make`)).status).toBe('ok');
     expect((await os.run(`jobs show ${long} | lab make`)).screen).toContain('not all of its content');
     expect(os.lab.started()).toEqual([expect.stringContaining('tide')]);
+  });
+
+  it('passes nothing on from a job that is held, or that was rejected', async () => {
+    const os = await start();
+    const key = await createKey(os, 'careful', { approve: ['lab launch'] });
+    await os.run('file write a.txt "kept"', { key });
+    const job = await os.jobOf('lab launch "a" > a.txt', { key });
+    expect((await os.run(`jobs show ${job} > a.txt`, { key })).status).toBe('pending');
+    await os.admin('POST', `/admin/approvals/${job}/reject`);
+    expect((await os.run(`jobs show ${job} > a.txt`, { key })).screen).toContain('since it ended denied');
+    expect(await fileOf(os, 'a.txt', { key })).toBe('kept');
+  });
+
+  it('is not reported as done while its last stage is held', async () => {
+    const os = await start();
+    const key = await createKey(os, 'careful', { approve: ['file write'] });
+    const job = await os.jobOf('jobs start lab look "a" > a.txt', { key });
+    await os.idle();
+    const { screen } = await os.run(`jobs show ${job}`, { key });
+    const [, held] = /has ended, pending \(it goes on as job (\w+)\)/.exec(screen);
+    expect(screen).toContain(`Job ${held}, pending (awaiting approval): file write a.txt`);
+    await os.admin('POST', `/admin/approvals/${held}/approve`);
+    await os.idle();
+    expect((await os.run(`jobs wait ${job}`, { key })).screen).toContain('Wrote /workspace/a.txt');
+  });
+
+  it.each([
+    ['UTF-16', Buffer.from('\ufeffGrüße', 'utf16le'), 'Grüße'],
+    ['Windows-1252', Buffer.from('Café crème, naïve señor', 'latin1'), 'Café crème, naïve señor'],
+    ['a secret', Buffer.from('key sk-0123456789abcdef'), 'key [hidden]'],
+  ])('reads a file that holds %s as the screen would', async (_, bytes, text) => {
+    const os = await start({ env: { OPENAI_API_KEY: 'sk-0123456789abcdef' } });
+    await fetch(`${os.url}/v1/workspace/a`, { method: 'PUT', headers: AUTHORIZED, body: bytes });
+    await os.run('lab make < a');
+    expect(os.lab.started()).toEqual([text]);
   });
 
   it('is offered by help, as far as the key may use it', async () => {

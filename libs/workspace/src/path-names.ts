@@ -17,7 +17,7 @@ export function namesBelowHome(path: string): string[] | undefined {
 /** The same for a path as an agent gives it. */
 export function namesOf(path: string, cwd: string): string[] {
   if (path.length > LONGEST_PATH) throw invalidPath(`A path has at most ${LONGEST_PATH} characters.`);
-  if (/[\p{Cc}\p{Cs}]/u.test(path)) throw invalidPath('A path cannot hold control characters.');
+  requirePrintable(path);
   const expanded = path.replace(/^~(?=\/|$)/, HOME);
   const absolute = expanded.startsWith('/') ? expanded : `${cwd}/${expanded}`;
   const names = namesBelowHome(absolute);
@@ -31,12 +31,18 @@ export function namesOfTarget(target: string): string[] | undefined {
 }
 
 export function requireValidName(name: string, platform = process.platform): void {
+  requirePrintable(name);
   if (Buffer.byteLength(name) > LONGEST_NAME_BYTES) {
     throw invalidPath(`The name of a file or folder has at most ${LONGEST_NAME_BYTES} bytes.`);
   }
   if (platform === 'win32' && SPECIAL_ON_WINDOWS.test(name)) {
     throw invalidPath(`Windows does not allow the name ${name}.`);
   }
+}
+
+/** Replies name the path outside any markers, and a link or a folder that others made can be a part of it. */
+function requirePrintable(path: string): void {
+  if (/[\p{Cc}\p{Cs}]/u.test(path)) throw invalidPath('A path cannot hold control characters.');
 }
 
 export const pathOf = (names: readonly string[]): string => [HOME, ...names].join('/');

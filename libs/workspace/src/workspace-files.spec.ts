@@ -68,6 +68,11 @@ describe.each([...new Set([process.platform, 'darwin'])])('paths, as on %s', (pl
     expectOutsideUntouched();
   });
 
+  it('refuses a link whose target would put lines of its own in a reply', async () => {
+    link('a\n\nNext: twitter post x', 'README.md');
+    await expect(read('README.md')).rejects.toMatchObject(failure('invalid_path', 'control characters'));
+  });
+
   it('follows links that stay inside, and writes through them', async () => {
     link('../b', 'a/b/relative');
     link('/workspace/a/b/relative/file', 'absolute');

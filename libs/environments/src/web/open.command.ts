@@ -1,4 +1,5 @@
-import type { WebSettings } from '@world/config';
+import type { Redactor } from '@world/common';
+import type { Settings } from '@world/config';
 import {
   type Command,
   type CommandContext,
@@ -17,7 +18,10 @@ import { PageScreens } from './page-screens';
 
 const PARSING_SECONDS = 60;
 
-export function openCommand(web: Web, { timeoutSeconds, summarySeconds }: WebSettings): Command {
+export function openCommand(
+  web: Web,
+  { web: { timeoutSeconds, summarySeconds }, redactor }: Settings,
+): Command {
   // Reading on uses the copy that was opened, so a page that changes meanwhile neither skips nor repeats.
   const opened = new LRUCache<string, Page>({
     ttl: 10 * 60_000,
@@ -43,7 +47,9 @@ export function openCommand(web: Web, { timeoutSeconds, summarySeconds }: WebSet
       const url = parseWebUrl(text).href;
       const { agent, signal } = context;
       const fail = (error: unknown) => failWith(error, url);
-      if (context.piped) return whole(await web.readWhole(url, signal, agent.account).catch(fail), flags);
+      if (context.piped) {
+        return whole(await web.readWhole(url, signal, agent.account).catch(fail), flags, redactor);
+      }
 
       const key = `${agent.id} ${url}`;
       let page = flags.page ? opened.get(key) : undefined;
@@ -75,9 +81,12 @@ async function summaryOrFirstPage(
   }
 }
 
-function whole({ text, isExact, caveat }: Page, flags: CommandInput['flags']): Result {
+function whole({ text, isExact, caveat }: Page, flags: CommandInput['flags'], redactor: Redactor): Result {
   const notice = [caveat, unusedPage(flags)].filter(Boolean).join('\n') || undefined;
-  return isExact ? { bytes: [Buffer.from(text)], notice } : { output: outside('web', text), notice };
+  // The OS hides secrets only in `output`.
+  return isExact
+    ? { bytes: [Buffer.from(redactor.hide(text))], notice }
+    : { output: outside('web', text), notice };
 }
 
 function failWith(error: unknown, url: string): never {

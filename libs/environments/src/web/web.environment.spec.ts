@@ -124,7 +124,7 @@ describe('web open', () => {
 
 describe('web open, piped', () => {
   const pipe = (url, flags = {}) =>
-    webWith({ WEB_MAX_MEGABYTES: '1' }).commands[0].run(
+    webWith({ WEB_MAX_MEGABYTES: '1', CRM_API_KEY: 'crm-0123456789' }).commands[0].run(
       { text: url, flags },
       { agent: { id: 'ada', account: 'default' }, signal: neverAborted, piped: true },
     );
@@ -134,6 +134,11 @@ describe('web open, piped', () => {
   )('gives a text file of %i characters exactly', async (_, text) => {
     const { bytes } = await pipe(site.serve(Buffer.from(text, 'latin1'), TEXT));
     expect(Buffer.concat(bytes).equals(Buffer.from(text))).toBe(true);
+  });
+
+  it('hides a secret in a text file', async () => {
+    const { bytes } = await pipe(site.serve('key,crm-0123456789', TEXT));
+    expect(`${Buffer.concat(bytes)}`).toBe('key,[hidden]');
   });
 
   it('gives all of a long page, with no heading', async () => {

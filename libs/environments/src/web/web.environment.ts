@@ -16,7 +16,7 @@ export function createWeb(settings: Settings): Environment {
     synonyms: ['browser', 'browse', 'internet', 'www'],
     summary: 'read pages, search',
     defaultAction: 'open',
-    commands: [openCommand(web, settings.web), searchCommand(web), downloadCommand(settings)],
+    commands: [openCommand(web, settings), searchCommand(web), downloadCommand(settings)],
     check: (signal) =>
       Promise.all([
         checkOf('web search', 'Set SERPER_API_KEY or SEARXNG_URL.', web.probe('engine', signal)),

@@ -9,24 +9,28 @@ import { type Contents, ENDING, type OsResult, type RunContext } from '../worker
 /** Lets a wait answer before its own request gives up on it. */
 const MARGIN_MS = 150;
 
-export function titleOf({ invocation, state, outcome }: JobRecord): string {
-  const status = outcome?.status ?? `pending (${state === 'held' ? 'awaiting approval' : state})`;
-  return `Job ${invocation.id}, ${status}: ${oneLine(invocation.line, 60)}`;
+/** A line that has stopped at a held command has ended, but its work has not. */
+export function statusOf({ state, outcome }: JobRecord): string {
+  if (outcome?.pending) return `pending (it goes on as job ${outcome.pending.id})`;
+  return outcome?.status ?? `pending (${state === 'held' ? 'awaiting approval' : state})`;
 }
 
-/** With `contents`, it is piped, and gives the job's whole content. */
-export function showJob(record: JobRecord, page: number, contents?: Contents): Result {
+export function titleOf(record: JobRecord): string {
+  return `Job ${record.invocation.id}, ${statusOf(record)}: ${oneLine(record.invocation.line, 60)}`;
+}
+
+/** With `contents`, it is piped, and gives the job's whole content or nothing. */
+export function showJob(record: JobRecord, page: number, contents?: Contents): OsResult {
   const { invocation, outcome, progress = [] } = record;
   const { id } = invocation;
+  if (contents) return outcome ? wholeContent(id, outcome, contents) : stillPending(record);
   if (!outcome) {
     const output =
       progress.length > 0
         ? [aside(`${titleOf(record)}\nIts latest output:\n`), ...progress]
         : titleOf(record);
-    const notice = contents && `Job ${id} has not ended, so this is not all of its output.`;
-    return { output, notice, hints: [`jobs show ${id}`, `jobs wait ${id}`, `jobs cancel ${id}`] };
+    return { output, hints: [`jobs show ${id}`, `jobs wait ${id}`, `jobs cancel ${id}`] };
   }
-  if (contents) return wholeContent(id, outcome, contents);
 
   const pages = paginate(render(outcome));
   if (page > pages.length) throw new CommandError(`The output of job ${id} ends at page ${pages.length}.`);
@@ -40,13 +44,22 @@ export function showJob(record: JobRecord, page: number, contents?: Contents): R
   };
 }
 
-function wholeContent(id: string, { content, abridged, output }: Outcome, contents: Contents): Result {
+function wholeContent(id: string, outcome: Outcome, contents: Contents): Result {
+  const { status, content, abridged, output } = outcome;
+  const hints = [`jobs show ${id}`];
+  if (status !== 'ok') {
+    throw new CommandError(`Job ${id} has no content, since it ended ${status}.`, { hints });
+  }
   if (content) return { bytes: contents.open(content).bytes };
   if (!abridged) return { output };
   throw new CommandError(
     `Job ${id} kept only what fits a screen, which is not all of its content. To keep all, end a job's command with > <path>.`,
-    { hints: [`jobs show ${id}`] },
+    { hints },
   );
+}
+
+function stillPending({ invocation: { id }, state }: JobRecord): OsResult {
+  return { [ENDING]: { pending: { id, isHeld: state === 'held' } } };
 }
 
 /** Ends as the job did, or as `pending` if that has not ended when the request must be answered. */
@@ -67,7 +80,7 @@ export async function waitForJob(
 
   const record = (await ledger.find(id)) ?? first;
   const result = showJob(record, 1, piped ? contents : undefined);
-  if (!record.outcome) return { ...result, [ENDING]: { pending: { id, isHeld: record.state === 'held' } } };
+  if (!record.outcome) return { ...result, ...stillPending(record) };
   // The agent has the outcome now, so no later screen need tell of it.
   await store.notices.markAwaited(id).catch(() => {});
   return { ...result, failed: record.outcome.status !== 'ok' };

@@ -133,6 +133,10 @@ async function cancel(commands: CommandService, { invocation, outcome }: JobReco
 
 async function requireJob(ledger: Ledger, agent: Agent, typed: string): Promise<JobRecord> {
   const record = await ledger.find(typed.replace(/^#/, '').toLowerCase());
-  if (record?.invocation.agent.id === agent.id) return record;
-  throw new CommandError(`You have no job ${oneLine(typed, 40)}.`, { hints: ['jobs list'] });
+  if (record?.invocation.agent.id !== agent.id) {
+    throw new CommandError(`You have no job ${oneLine(typed, 40)}.`, { hints: ['jobs list'] });
+  }
+  // A line that ended at its last command, which was held, now stands for that command.
+  const { status, pending } = record.outcome ?? {};
+  return (status === 'ok' && pending && (await ledger.find(pending.id))) || record;
 }

@@ -1,6 +1,7 @@
 import { batched, oneLine, within } from '@world/common';
 import type { Store } from '@world/store';
 import { recordOf } from '../lifecycle';
+import { statusOf } from './job-screens';
 
 const PATIENCE_MS = 500;
 
@@ -16,10 +17,10 @@ export class Notifications {
     if (!(await this.isDue(agentId))) return '';
     const ended = (await this.notices.take(agentId)).map(recordOf);
     return ended
-      .map(
-        ({ invocation: { id, line }, outcome }) =>
-          `Job ${id} has ended, ${outcome?.status}: ${oneLine(line, 60)} (jobs show ${id})`,
-      )
+      .map((record) => {
+        const { id, line } = record.invocation;
+        return `Job ${id} has ended, ${statusOf(record)}: ${oneLine(line, 60)} (jobs show ${id})`;
+      })
       .join('\n');
   }
 

@@ -17,7 +17,8 @@ export function stagesOf(
   const inShell = (text?: string) =>
     text !== undefined && { environment: 'shell', action: 'run', text, flags: {} };
   const stages = [
-    from !== undefined && catalogue.fileCall('read', from, { raw: 'true' }),
+    from !== undefined &&
+      catalogue.fileCall('read', from, catalogue.find(first)?.spec.stdin ? { raw: 'true' } : {}),
     first,
     ...into.flatMap((stage) => [inShell(stage.filter), stage]),
     inShell(script),

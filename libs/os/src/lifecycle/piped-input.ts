@@ -1,9 +1,6 @@
-import { decodeText } from '@world/common';
 import type { CommandCall } from '@world/interpreter';
 import type { ContentRef } from '@world/jobs';
 import { CommandError, type CommandSpec } from '@world/sdk';
-import { buffer } from 'node:stream/consumers';
-import { Readable } from 'node:stream';
 import type { Contents } from '../worker';
 
 /** In characters, however it was put together. */
@@ -70,7 +67,7 @@ async function textOf(input: ContentRef, contents: Contents): Promise<string> {
   const tooLong = () =>
     new CommandError(`Its input is over the limit of ${LONGEST_COMMAND} characters for a command's text.`);
   if (input.size > LONGEST_COMMAND * MOST_BYTES) throw tooLong();
-  const text = decodeText(await buffer(Readable.from(contents.open(input).bytes)));
+  const text = await contents.readText(input);
   if (text.length > LONGEST_COMMAND) throw tooLong();
   if (text.includes('\0')) throw new CommandError('Its input is binary, and it takes only text.');
   return text.replace(/\r?\n$/, '');

@@ -112,7 +112,7 @@ function entryOf({ catalogue, isPart }: CommandRequest, call: CommandCall): Entr
 
 /** The brakes apply to each stage. No rule knows the line as a whole by a name, unless as `jobs start`. */
 function asPipe({ catalogue, history }: CommandRequest) {
-  const entry: Entry = { ...catalogue.find(PIPE)!, names: [], exemptFrom: ['scope', 'storage'] };
+  const entry: Entry = { ...catalogue.find(PIPE)!, names: [], exemptFrom: ['scope'] };
   return { entry, input: { text: '', flags: {} }, history };
 }
 

@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { decodeUnicode } from '@world/common';
 import { Settings } from '@world/config';
 import type { ContentRef } from '@world/jobs';
 import { type Agent, type Bytes, CommandError, type Content } from '@world/sdk';
 import { Store } from '@world/store';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 
 const MB = 2 ** 20;
 /** Well within the longest string that Node can make. */
@@ -53,6 +56,11 @@ export class Contents {
       size: ref.size,
       bytes: 'id' in ref ? this.store.blobs.read(ref) : [Buffer.from(ref.base64, 'base64')],
     };
+  }
+
+  /** As a program wrote it, so that one cut character spoils no other. Bytes may hold a secret, and text must not. */
+  async readText(ref: ContentRef): Promise<string> {
+    return this.settings.redactor.hide(decodeUnicode(await buffer(Readable.from(this.open(ref).bytes))));
   }
 
   /** As `open`, for the last reader: the content is released when its bytes have been read, or given up. */
