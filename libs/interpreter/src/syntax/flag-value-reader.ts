@@ -63,8 +63,9 @@ export class FlagValueReader {
     const { cursor } = this;
     const name = flag.typed.toLowerCase();
     const token = this.moveToValue(flag);
-    if (token === undefined || (SWITCHES.has(name) && !flag.joined && this.text.wantsText()))
+    if (token === undefined || (SWITCHES.has(name) && !flag.joined && this.text.wantsText())) {
       return undefined;
+    }
     const namesText =
       (this.text.kind === 'prose' || this.text.kind === 'keyed') && originOfFlag(name) !== 'other flag';
     const next = skipSpaces(cursor.source, cursor.at + token.length);
