@@ -4,7 +4,7 @@ import { type AgentFiles, MB, type OpenFile } from '@world/workspace';
 import { isPlainText } from './document';
 import { nearestPlaces, type Span, showPlaces } from './places';
 import { hint, SOURCE } from './screen';
-import { encodeFor, indexOfText, inMemory, TextFile } from './text-file';
+import { asContent, encodeFor, indexOfText, inMemory, TextFile } from './text-file';
 
 /** An edit holds the file whole. */
 const MAX_EDIT_MB = 16;
@@ -24,7 +24,7 @@ export async function edit(files: AgentFiles, { text, flags }: CommandInput): Pr
     const { path, size } = await files.write(text, async (open) => {
       const { bytes, span } = await replace(await open(), flags.old ?? '', flags.new ?? '');
       shown = await showPlaces(bytes, [span]);
-      return { size: bytes.length, bytes: [bytes] };
+      return asContent(bytes);
     });
     return { output: [`Edited ${path} (${formatSize(size)}).`, outside(SOURCE, shown)] };
   } catch (error) {

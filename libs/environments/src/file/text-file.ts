@@ -1,5 +1,5 @@
 import { decodeAs, encodeAs, encodingOf, type FileEncoding } from '@world/common';
-import { CommandError } from '@world/sdk';
+import { CommandError, type Content } from '@world/sdk';
 import { isAscii } from 'node:buffer';
 
 /** Of a longer line, only so much is shown and searched. */
@@ -113,6 +113,8 @@ function encodingOfPart(bytes: Buffer, isCut: boolean): FileEncoding | undefined
   const whole = bytes.subarray(0, bytes.length - (half?.length ?? 0));
   return isAscii(whole) && !whole.includes(0) ? undefined : encodingOf(whole);
 }
+
+export const asContent = (bytes: Buffer): Content => ({ size: bytes.length, bytes: [bytes] });
 
 /** Text that is to go into a file, in that file's encoding. */
 export function encodeFor(path: string, encoding: FileEncoding, text: string): Buffer {

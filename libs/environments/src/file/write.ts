@@ -9,7 +9,7 @@ import {
 } from '@world/sdk';
 import type { AgentFiles, OpenFile } from '@world/workspace';
 import { isPlainText } from './document';
-import { encodeFor, TextFile } from './text-file';
+import { asContent, encodeFor, TextFile } from './text-file';
 
 export async function write(
   files: AgentFiles,
@@ -34,8 +34,7 @@ export async function write(
 async function encodedLike(file: OpenFile, text: string): Promise<Content> {
   const old = await TextFile.of(file);
   const encoding = (isPlainText(old) && old.otherEncoding) || 'utf-8';
-  const bytes = encodeFor(file.path, encoding, text);
-  return { size: bytes.length, bytes: [bytes] };
+  return asContent(encodeFor(file.path, encoding, text));
 }
 
 function contentOf(text: string | undefined, stdin: Content | undefined): Content {
@@ -46,8 +45,7 @@ function contentOf(text: string | undefined, stdin: Content | undefined): Conten
     );
   }
   if (stdin?.size) throw new CommandError('It was given both a text and piped input. Give only one of them.');
-  const bytes = Buffer.from(text);
-  return { size: bytes.length, bytes: [bytes] };
+  return asContent(Buffer.from(text));
 }
 
 async function* joined(...parts: Bytes[]): AsyncGenerator<Uint8Array> {

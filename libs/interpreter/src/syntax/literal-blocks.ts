@@ -1,6 +1,6 @@
 import { endOfLine, matchAt, skipSpaces } from '../characters';
 
-export const FENCE_OPENER = /(`{3,}|~{3,})[^`\n]{0,100}\n/y;
+const FENCE_OPENER = /(`{3,}|~{3,})[^`\n]{0,100}\n/y;
 export const HEREDOC_OPENER =
   /<<(-?) ?(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|\\?([A-Za-z_][\w-]{0,80}))(?=\s|$)/y;
 const INDENT = /[ \t]*/y;

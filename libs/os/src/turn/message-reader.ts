@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { shorten } from '@world/common';
 import { Settings } from '@world/config';
-import { formatLine, type Interpretation, isDangerous } from '@world/interpreter';
+import { type Interpretation, isDangerous } from '@world/interpreter';
 import { contentOf } from '@world/jobs';
 import { CORRECTION_SECONDS, CORRECTOR, HelpPages, usageLine } from '../builtins';
 import type { Catalogue } from '../catalogue';
@@ -94,7 +94,7 @@ function judge(
       return { kind: 'commands', commands: [{ ...command, typed, corrected: true }] };
     }
     const reason = 'This is a guess, and such a command runs only when typed exactly.';
-    offer = { reason, lines: [formatLine(command, (stage) => catalogue.find(stage)!.spec)] };
+    offer = { reason, lines: [catalogue.lineOf(command)] };
   }
   const isElsewhere = (line: string) =>
     catalogue.entriesIn(line).some(({ environment, spec }) => environment !== named && isDangerous(spec));
