@@ -148,4 +148,13 @@ describeInBothModes('an MCP server that is called file', ({ team }) => {
     const { stdout } = await world.cli(['doctor'], { WORLD_MCP_CONFIG: 'mcp.json' }).exited;
     expect(stdout).toMatch(/^built-in file +off +It steps aside/m);
   });
+
+  it('is reported too if it is a plugin that has a `queue` of its own making', async () => {
+    const command = `{ name: 'ping', summary: 'Ping', example: 'file ping', effect: 'read', run: () => 'pong' }`;
+    writeFiles(world.dir, {
+      'own.cjs': `module.exports = { name: 'file', summary: 'mine', queue: 'mine', commands: [${command}] };`,
+    });
+    const { stdout } = await world.cli(['doctor'], { WORLD_PLUGINS: './own.cjs' }).exited;
+    expect(stdout).toMatch(/^built-in file +off +It steps aside/m);
+  });
 });

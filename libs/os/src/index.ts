@@ -1,6 +1,6 @@
 export { HelpPages } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
-export { CatalogueService, loadPlugins, readPlugin, Registry } from './catalogue';
+export { CatalogueService, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
 export type { ApprovalResult, CommandEvent, CommandRequest, JobHandle } from './lifecycle';
 export { ApprovalsService, CommandService, JobRecovery, Ledger } from './lifecycle';
 export * from './os.module';

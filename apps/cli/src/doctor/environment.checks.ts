@@ -1,6 +1,6 @@
 import type { Settings } from '@world/config';
 import { builtInEnvironments, YIELDED_NAMES } from '@world/environments';
-import { loadPlugins } from '@world/os';
+import { loadPlugins, queueOf } from '@world/os';
 import type { Check, Environment } from '@world/sdk';
 import { Store } from '@world/store';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -38,9 +38,10 @@ async function checkEach(environments: readonly Environment[]): Promise<Check[]>
   return [...(await Promise.all(checks)).flat(), ...environments.flatMap(takenNames)];
 }
 
-function takenNames({ name, aliases = [], queue }: Environment): Check[] {
-  const taken =
-    typeof queue === 'string' ? [] : [name, ...aliases].filter((own) => YIELDED_NAMES.includes(own));
+function takenNames(environment: Environment): Check[] {
+  // The built-in itself has a queue of another name.
+  const names = [queueOf(environment), ...(environment.aliases ?? [])];
+  const taken = names.filter((own) => YIELDED_NAMES.includes(own));
   return taken.map((own) => ({
     subject: `built-in ${own}`,
     ...off(`It steps aside, since a plugin or an MCP server has the name ${own}. Rename that to have both.`),
