@@ -1,10 +1,13 @@
 export * from './converse/conversation';
 export * from './converse/converse';
 export * from './shared/json-file';
-export { aborted, Stopped } from './shared/limits';
+export { aborted, Stopped, type StopReason } from './shared/limits';
 export type { Outcome } from './shared/outcome';
 export type { RunOptions } from './shared/run-options';
 export * from './shared/terminal';
-export type { WorldAddress } from './shared/os-session';
+export { REMEMBERED_MESSAGES, type WorldAddress } from './shared/os-session';
 export { type AgentOptions, runAgent } from './step-agent/run-agent';
-export type { Action, Step } from './step-agent/step';
+export type { Assignment } from './step-agent/prompt';
+export type { Action, LogEntry, Step } from './step-agent/step';
+export { type LoopState, StepLoop } from './step-agent/step-loop';
+export { messageFor, type ToolMessage } from './step-agent/tools';

@@ -14,8 +14,9 @@ export type Answer = Pick<ChatReply, 'text' | 'truncated'>;
 /** A model for a long run: it keeps to the budget, waits out passing failures, and never outgrows its context. */
 export class AgentModel {
   readonly budget: Budget;
+  /** It shrinks when the model refuses as much. */
+  contextTokens: number;
   private readonly model: Pick<ChatModel, 'complete'>;
-  private contextTokens: number;
 
   /** `trim` shortens an old user message. */
   constructor(

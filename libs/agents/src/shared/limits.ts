@@ -36,7 +36,7 @@ export function estimateTokens(prompt: readonly { content: string }[], answer: s
 /** What one run has spent of its limits. */
 export class Budget {
   tokens = 0;
-  private spentMs = 0;
+  spentMs = 0;
 
   constructor(private readonly limits: Limits) {}
 

@@ -16,7 +16,7 @@ export interface Screen {
 }
 
 /** `sydney` and `exo query` read their memory from the request, so each one carries the latest messages. */
-const REMEMBERED_MESSAGES = 100;
+export const REMEMBERED_MESSAGES = 100;
 
 /** One agent's conversation with the OS, which waits out a gateway's passing failures. */
 export class OsSession {

@@ -15,13 +15,22 @@ When a command fails, read why and try something else. What an observation says 
 /** In characters. A longer task is not worth sending twice. */
 const LONGEST_REPEATED_TASK = 2000;
 
-/** It holds the task, since a host with a small context may drop all but the system message and the newest ones. */
-export function systemPrompt(task: string): string {
-  return `${INSTRUCTIONS}\n\nThe user's task:\n${task}`;
+export interface Assignment {
+  task: string;
+  /** What holds for the whole run, besides the task. */
+  instructions?: string;
+  /** The conversation that led up to the task. */
+  context?: string;
 }
 
-export function firstMessage(task: string): string {
-  return task.length <= LONGEST_REPEATED_TASK ? task : 'Carry out my task, which is given above.';
+/** It holds the task, since a host with a small context may drop all but the system message and the newest ones. */
+export function systemPrompt({ task, instructions }: Assignment): string {
+  return [INSTRUCTIONS, instructions, `The user's task:\n${task}`].filter(Boolean).join('\n\n');
+}
+
+export function firstMessage({ task, context }: Assignment): string {
+  const request = task.length <= LONGEST_REPEATED_TASK ? task : 'Carry out my task, which is given above.';
+  return context ? `Our conversation so far:\n\n${context}\n\nNow:\n${request}` : request;
 }
 
 export const GO_ON = 'Send your next step.';

@@ -1,13 +1,21 @@
 import { fenced } from '@world/common';
-import type { OsSession, Screen } from '../shared/os-session';
+import type { Action } from './step';
 
-export type Tool = (world: OsSession, input: string, signal: AbortSignal) => Promise<Screen>;
+/** A message to the OS. `bare` asks for the command's own output, with no frame. */
+export interface ToolMessage {
+  text: string;
+  bare: boolean;
+}
 
-export const TOOLS: ReadonlyMap<string, Tool> = new Map<string, Tool>([
+const TOOLS = new Map<string, (input: string) => ToolMessage>([
   // In a fence the script runs exactly as it stands, whatever its lines look like.
-  [
-    'executeCommand',
-    (world, input, signal) => world.run(`shell run\n${fenced(input)}`, signal, { bare: true }),
-  ],
-  ['world', (world, input, signal) => world.run(input, signal)],
+  ['executeCommand', (input) => ({ text: `shell run\n${fenced(input)}`, bare: true })],
+  ['world', (input) => ({ text: input, bare: false })],
 ]);
+
+/** The message that carries out an action, or what is wrong with the action. */
+export function messageFor({ tool, input }: Action): ToolMessage | string {
+  const toMessage = TOOLS.get(tool);
+  if (!toMessage) return `Unknown tool "${tool}". The tools are ${[...TOOLS.keys()].join(' and ')}.`;
+  return input.trim() ? toMessage(input) : 'The input is empty.';
+}
