@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Keys, type Settings, StartupError } from '@world/config';
-import { JobRecovery, Log } from '@world/os';
+import { JobRecovery, Log, Timers } from '@world/os';
 import { Store } from '@world/store';
 import type { AddressInfo } from 'node:net';
 import { Keyring } from './auth/keyring';
@@ -42,6 +42,7 @@ export async function startGateway(settings: Settings): Promise<RunningGateway> 
     keys: app.get(Keyring).keys,
     async drain() {
       await app.get(DrainService).drain();
+      app.get(Timers).stop();
       if (!settings.jobs.redisUrl) await app.get(JobRecovery).idle();
     },
     close: () => app.close(),

@@ -3,6 +3,7 @@ import { APP_FILTER } from '@nestjs/core';
 import type { Settings } from '@world/config';
 import { builtInEnvironments } from '@world/environments';
 import { type LoadedPlugin, OsModule, TurnModule } from '@world/os';
+import { RunsModule } from '@world/runs';
 import { AdminModule } from './admin/admin.module';
 import { AuthModule } from './auth/auth.module';
 import { ChatController } from './chat/chat.controller';
@@ -18,7 +19,7 @@ import { SharedController } from './shared/shared.controller';
 import { WorkspaceModule } from './workspace/workspace.module';
 
 @Module({
-  imports: [TurnModule, AuthModule, AdminModule, WorkspaceModule],
+  imports: [TurnModule, RunsModule, AuthModule, AdminModule, WorkspaceModule],
   controllers: [
     ChatController,
     ResponsesController,

@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { NestFactory } from '@nestjs/core';
 import type { Settings } from '@world/config';
 import { Consumer } from '@world/jobs';
-import { Log, type QueueChoice, QueueWorkers } from '@world/os';
+import { Log, type QueueChoice, QueueWorkers, Timers } from '@world/os';
 import { HealthServer } from './health.server';
 import { WorkerModule } from './worker.module';
 
@@ -21,6 +21,7 @@ export async function startWorker(settings: Settings, choice: QueueChoice): Prom
     queues: app.get(QueueWorkers).queues,
     drain() {
       app.get(HealthServer).isDraining = true;
+      app.get(Timers).stop();
       return app.get(Consumer).drain();
     },
     close: () => app.close(),

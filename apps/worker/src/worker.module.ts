@@ -2,9 +2,10 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { type Settings, StartupError } from '@world/config';
 import { builtInEnvironments } from '@world/environments';
 import { OsModule, type QueueChoice } from '@world/os';
+import { RunsModule } from '@world/runs';
 import { HealthServer } from './health.server';
 
-@Module({ providers: [HealthServer] })
+@Module({ imports: [RunsModule], providers: [HealthServer] })
 export class WorkerModule {
   static forRoot(settings: Settings, choice: QueueChoice): DynamicModule {
     if (!settings.jobs.redisUrl) {

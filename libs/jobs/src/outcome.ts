@@ -5,6 +5,8 @@ import type { ContentRef } from './content';
 export interface Pending {
   id: string;
   isHeld: boolean;
+  /** Its sender asked not to wait for it. */
+  isBackground?: boolean;
 }
 
 /** How a command ended, as data. It is stored, so fields may only be added, and only optional ones. */

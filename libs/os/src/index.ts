@@ -1,11 +1,12 @@
 export { HelpPages } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
 export { CatalogueService, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
-export type { ApprovalResult, CommandEvent, CommandRequest, JobHandle } from './lifecycle';
-export { ApprovalsService, CommandService, JobRecovery, Ledger } from './lifecycle';
+export type { ApprovalResult, CommandEvent, CommandRequest, JobHandle, JobRecord } from './lifecycle';
+export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger } from './lifecycle';
 export * from './os.module';
 export * from './policy';
 export { render, textOf } from './screen';
 export * from './telemetry';
+export { type Next, Timers } from './timers';
 export * from './turn';
 export { Contents, type QueueChoice, QueueWorkers } from './worker';

@@ -8,9 +8,10 @@ import { JobProcessor, LifecycleModule } from './lifecycle';
 import { PolicyModule } from './policy';
 import { createPipes, SubcommandsModule } from './subcommands';
 import { TelemetryModule } from './telemetry';
+import { TimersModule } from './timers';
 import { JOB_PROCESSOR, QUEUE_CHOICE, type QueueChoice, QueueWorkers, WorkerModule } from './worker';
 
-const SHARED = [LifecycleModule, PolicyModule, TelemetryModule, WorkerModule];
+const SHARED = [LifecycleModule, PolicyModule, TelemetryModule, TimersModule, WorkerModule];
 
 export interface OsOptions {
   /** Those whose jobs this process runs. Without Redis it runs all of them. */

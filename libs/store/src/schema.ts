@@ -6,7 +6,9 @@ import type { EnvironmentTables } from './environments/environment.repository';
 import type { JobTables } from './jobs/job-row';
 import type { NoteTables } from './notes/note.tables';
 import type { PinTables } from './pins/pin.repository';
+import type { RunTables } from './runs/run.repository';
 import type { StorageTables } from './storage/storage.repository';
+import type { TimerTables } from './timers/timer.repository';
 import type { TwitterTables } from './twitter/twitter.tables';
 
 /**
@@ -23,7 +25,9 @@ export interface Schema
     JobTables,
     NoteTables,
     PinTables,
+    RunTables,
     StorageTables,
+    TimerTables,
     TwitterTables {
   images: {
     name: string;

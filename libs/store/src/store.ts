@@ -19,8 +19,10 @@ import { migrate } from './migrate';
 import { NoteRepository } from './notes/note.repository';
 import { reindexStaleNotes } from './notes/stale-notes';
 import { PinRepository } from './pins/pin.repository';
+import { RunRepository } from './runs/run.repository';
 import type { Schema } from './schema';
 import { StorageRepository } from './storage/storage.repository';
+import { TimerRepository } from './timers/timer.repository';
 import { DraftRepository } from './twitter/draft.repository';
 import { MemberRepository } from './twitter/member.repository';
 import { PostRepository } from './twitter/post.repository';
@@ -51,6 +53,8 @@ export class Store {
   readonly images: ImageRepository;
   readonly blobs: BlobRepository;
   readonly pins: PinRepository;
+  readonly timers: TimerRepository;
+  readonly runs: RunRepository;
   readonly drafts: DraftRepository;
   readonly sentPosts: SentPostRepository;
   readonly timeline: { members: MemberRepository; posts: PostRepository };
@@ -74,6 +78,8 @@ export class Store {
     this.images = new ImageRepository(db);
     this.blobs = new BlobRepository(db);
     this.pins = new PinRepository(db);
+    this.timers = new TimerRepository(db, dialect);
+    this.runs = new RunRepository(db, dialect);
     this.drafts = new DraftRepository(db);
     this.sentPosts = new SentPostRepository(db);
     this.timeline = { members: new MemberRepository(db, dialect), posts: new PostRepository(db, dialect) };

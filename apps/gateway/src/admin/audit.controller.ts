@@ -5,11 +5,11 @@ import { IsIn, IsISO8601, IsOptional, Matches } from 'class-validator';
 import { ForAdmins } from '../auth/key.decorators';
 import { ApiError } from '../http/api-error';
 import { validated } from '../http/json-body';
+import { Name } from './paging';
 
 const STATUSES = ['ok', 'error', 'denied', 'unknown'];
 const ROWS = { usual: 100, most: 1000 };
 
-const Name = () => Matches(/^\P{Cc}*$/u, { message: '$property must be one name' });
 const Count = () => Matches(/^\d{1,15}$/, { message: '$property must be a whole number' });
 
 class AuditQuery {

@@ -6,7 +6,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { ApprovalsService } from './approvals.service';
 
 const DAY_MS = 86_400_000;
-const JOBS_KEPT_DAYS = 7;
+export const JOBS_KEPT_MS = 7 * DAY_MS;
 
 /** Lets old things go. Every process does so, which is harmless. */
 @Injectable()
@@ -36,7 +36,7 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     await this.store.attempts.prune();
     await this.store.images.removeExpired();
     await this.store.blobs.removeExpired();
-    while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_DAYS * DAY_MS)) await yieldToOthers();
+    while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_MS)) await yieldToOthers();
     while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {
       await yieldToOthers();
     }

@@ -1,5 +1,6 @@
 export * from './approvals.service';
 export * from './command.service';
+export { JOBS_KEPT_MS } from './housekeeping';
 export type { Cancellation, CommandEvent, JobHandle } from './job-handle';
 export * from './job-processor';
 export { type JobRecord, recordOf } from './job-record';

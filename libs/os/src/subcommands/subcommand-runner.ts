@@ -50,7 +50,12 @@ export class SubcommandRunner {
     }
     if (!event && !job.isBackground) return this.cancel(job);
     await this.services.store.notices.owe(job.id).catch(() => {});
-    return { status: 'ok', output: [], hints: [], pending: { id: job.id, isHeld: event?.type === 'held' } };
+    const pending = {
+      id: job.id,
+      isHeld: event?.type === 'held',
+      isBackground: job.isBackground || undefined,
+    };
+    return { status: 'ok', output: [], hints: [], pending };
   }
 
   private async submit(

@@ -4,7 +4,7 @@ import { interrupted, type Outcome, type Pending } from '@world/jobs';
 import type { Message } from '@world/sdk';
 import { Store } from '@world/store';
 import { HelpPages } from '../builtins';
-import { type CommandRequest, CommandService, type JobHandle } from '../lifecycle';
+import { type CommandRequest, CommandService, type JobHandle, Ledger } from '../lifecycle';
 import { CommandView, pageLine, paginate, passagesOf, render } from '../screen';
 import type { Turn } from './turn';
 import type { CommandReport } from './turn-request';
@@ -22,6 +22,7 @@ export interface Step {
 
 export interface StepResult extends Pick<CommandReport, 'status' | 'job' | 'replayed'> {
   hints?: readonly string[];
+  awaits?: string;
 }
 
 /** Submits one command of a turn, waits for it as long as the request may, and hands its events to the screen. */
@@ -30,6 +31,7 @@ export class CommandStep {
   constructor(
     private readonly store: Store,
     private readonly commands: CommandService,
+    private readonly ledger: Ledger,
   ) {}
 
   /** Rejects only if it started nothing. */
@@ -40,16 +42,18 @@ export class CommandStep {
     const view = await introduce(turn, step);
     const event = await job.wait(isBackground ? 0 : waitUntil, client, (chunk) => view.output(chunk));
 
-    if (job.replay) view.replay(job.replay);
+    if (job.replay === 'identical' || (job.replay && !turn.request.durable)) view.replay(job.replay);
     const replayed = job.replay && true;
     // `jobs start` answers alike for a command that is over at once.
     if (event?.type === 'ended' && (!isBackground || replayed || event.outcome.neverRan)) {
-      const result = await show(view, withHelpFallback(turn, step.command, event.outcome), job);
-      const { pending } = event.outcome;
+      const outcome = replayed ? await this.upToDate(event.outcome) : event.outcome;
+      const result = await show(view, withHelpFallback(turn, step.command, outcome), job);
+      const { pending } = outcome;
       return pending ? { ...(await this.leave(turn, view, pending)), replayed } : result;
     }
     if ((step.runsOnce || !client.gone) && (await job.keep())) {
-      return { ...(await this.leave(turn, view, { id: job.id, isHeld: event?.type === 'held' })), replayed };
+      const pending = { id: job.id, isHeld: event?.type === 'held', isBackground };
+      return { ...(await this.leave(turn, view, pending)), replayed };
     }
     await job.cancel().catch(() => {});
     return show(
@@ -66,13 +70,32 @@ export class CommandStep {
     return { status: 'planned' };
   }
 
-  private async leave(turn: Turn, view: CommandView, { id, isHeld }: Pending): Promise<StepResult> {
-    const isOwed = await this.store.notices.owe(id).then(
+  private async leave(
+    turn: Turn,
+    view: CommandView,
+    { id, isHeld, isBackground }: Pending,
+  ): Promise<StepResult> {
+    const { notices } = this.store;
+    const willAskAgain = turn.request.durable && !isBackground;
+    const isOwed = await (willAskAgain ? notices.markAwaited(id) : notices.owe(id)).then(
       () => true,
       () => false,
     );
     view.pending(id, { isHeld, willTell: isOwed && turn.tellsOfJobs });
-    return { status: 'pending', job: id, hints: [`jobs show ${id}`] };
+    return { status: 'pending', job: id, hints: [`jobs show ${id}`], awaits: isBackground ? undefined : id };
+  }
+
+  /** An earlier attempt ended as `pending` on another job, which may have ended since. */
+  private async upToDate(first: Outcome): Promise<Outcome> {
+    const { pending, status } = first;
+    const awaited =
+      pending && !pending.isBackground && (await this.ledger.find(pending.id).catch(() => undefined));
+    if (!awaited || !awaited.outcome) return first;
+    await this.store.notices.markAwaited(pending.id).catch(() => {});
+    const latest = await this.upToDate(awaited.outcome);
+    if (status === 'ok' || latest.status !== 'ok') return latest;
+    const notice = `The rest of the line did not run, since this had to wait. Send the rest after: jobs show ${pending.id}`;
+    return { ...latest, status: 'error', notice };
   }
 }
 

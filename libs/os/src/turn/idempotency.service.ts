@@ -9,7 +9,7 @@ import type { TurnRequest } from './turn-request';
 const RETRY_WINDOW_MS = 15 * 60_000;
 const IDEMPOTENCY_WINDOW_MS = 24 * 3_600_000;
 
-type Attempt = Pick<TurnRequest, 'idempotencyKey' | 'isRetry'> & {
+type Attempt = Pick<TurnRequest, 'idempotencyKey' | 'isRetry' | 'durable'> & {
   conversation: { messages: readonly Message[] };
 };
 
@@ -31,7 +31,8 @@ export class IdempotencyService {
 
   /** `arrivedAt` orders attempts, so that one that stood still in a frozen gateway cannot displace its own resend. */
   async begin(agent: Agent, request: Attempt, arrivedAt: number): Promise<IdempotencyRecord> {
-    const { idempotencyKey, isRetry, conversation } = request;
+    const { idempotencyKey, isRetry, durable, conversation } = request;
+    if (durable) return this.recordOf(durable.id, durable.isResend);
     const fingerprint = fingerprintOf(agent, conversation.messages);
     const fresh = {
       id: randomUUID(),
@@ -46,12 +47,14 @@ export class IdempotencyService {
       const problem = 'This Idempotency-Key was already used with other messages, or another file.';
       throw new Refusal('invalid', 'idempotency_key_reused', problem);
     }
+    return this.recordOf(latest.id, latest.id !== fresh.id);
+  }
 
-    const keyOf = (index: number) => `${latest.id}:${index}`;
+  recordOf(attemptId: string, isResend: boolean): IdempotencyRecord {
+    const keyOf = (index: number) => `${attemptId}:${index}`;
     const find = async (_: unknown, index: number) =>
       (await this.ledger.findRepeat({ request: keyOf(index) }))?.of;
-    const findEarlier = (length: number) =>
-      Promise.all(latest.id === fresh.id ? [] : Array.from({ length }, find));
+    const findEarlier = (length: number) => Promise.all(isResend ? Array.from({ length }, find) : []);
     return { keyOf, findEarlier };
   }
 }

@@ -10,6 +10,13 @@ export interface TurnRequest {
   /** With `isRetry`, how a client marks a request that it may have sent before. */
   idempotencyKey?: string;
   isRetry?: boolean;
+  /**
+   * For a caller that keeps its own record of what it has sent, and sends a message again to learn how it ended. Such a
+   * resend shows the outcomes as if for the first time, and goes on with the commands after them. No screen shows notices.
+   */
+  durable?: { id: string; isResend: boolean };
+  /** How long to wait for jobs. Default: `WORLD_WAIT_SECONDS`. */
+  waitMs?: number;
   /** When opening widgets show. Default: while there is no assistant turn. */
   opening?: 'never' | 'help';
   dryRun?: boolean;
@@ -50,4 +57,6 @@ export interface CommandReport {
 export interface TurnResult {
   screen: string;
   commands: CommandReport[];
+  /** The job that a command is `pending` on, unless that was started in the background. */
+  awaits?: string;
 }

@@ -59,7 +59,7 @@ export class TurnService {
       const { turn, reading } = plan;
       turn.showsOpening = showsOpening(request, reading);
       // A dry run or a chat client's background prompt gets a screen that the agent never reads.
-      turn.showsNotices = !request.dryRun && reading.kind !== 'mention';
+      turn.showsNotices = !request.dryRun && !request.durable && reading.kind !== 'mention';
       if (reading.kind === 'commands') return this.runAll(plan, reading.withheld);
 
       await turn.accept();
@@ -75,7 +75,7 @@ export class TurnService {
     let reading = this.reader.byRule(request, catalogue);
     try {
       const agent = await this.agents.identify(request.account, request.agentName);
-      const waitUntil = arrivedAt + this.settings.jobs.waitSeconds * 1000;
+      const waitUntil = arrivedAt + (request.waitMs ?? this.settings.jobs.waitSeconds * 1000);
       const turn = new Turn(request, client, agent, catalogue, waitUntil, this.widgets);
       const beginAttempt = async () => {
         if (request.dryRun || turn.idempotency || (await turn.hasClientLeft())) return;
@@ -115,7 +115,7 @@ export class TurnService {
       turn.screen.frameLine(`Skipped the ${skipped === 1 ? 'command' : `${skipped} commands`} after that.`);
     }
     if (withheld) showOffer(turn, 'The rest did not run.', withheld);
-    return { screen: await turn.finish(last?.hints ?? []), commands };
+    return { screen: await turn.finish(last?.hints ?? []), commands, awaits: last?.awaits };
   }
 
   private async runOne({ turn, reached }: Plan, step: Step): Promise<StepResult> {
@@ -142,7 +142,8 @@ export class TurnService {
 
 const commandsIn = (reading: Interpretation) => (reading.kind === 'commands' ? reading.commands : []);
 const entryOf = (command: ParsedCommand, catalogue: Catalogue) => catalogue.find(command.inner ?? command)!;
-const isMarked = ({ idempotencyKey, isRetry }: TurnRequest) => Boolean(idempotencyKey || isRetry);
+const isMarked = ({ idempotencyKey, isRetry, durable }: TurnRequest) =>
+  Boolean(idempotencyKey || isRetry || durable);
 
 /** Whether an earlier request would stand for this one. */
 function mayRepeat(request: TurnRequest, commands: readonly ParsedCommand[], catalogue: Catalogue): boolean {
@@ -155,7 +156,7 @@ function stepsOf({ request, account, catalogue }: Turn, commands: readonly Parse
     const entry = entryOf(command, catalogue);
     if (!histories.has(entry)) histories.set(entry, historyFor(entry, catalogue, request.conversation));
     const runsOnce =
-      Boolean(request.idempotencyKey || (command.inner ?? command).pipe) ||
+      Boolean(request.idempotencyKey || request.durable || (command.inner ?? command).pipe) ||
       account.needsLedger(entry, { background: isBackground(command, entry) });
     return { command, index, count: commands.length, history: histories.get(entry), runsOnce };
   });

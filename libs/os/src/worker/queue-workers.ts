@@ -1,30 +1,33 @@
-import { Inject, Injectable, Logger, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import {
+  Inject,
+  Injectable,
+  Logger,
+  type OnApplicationBootstrap,
+  type OnModuleDestroy,
+  type OnModuleInit,
+} from '@nestjs/common';
 import { messageOf, repeat } from '@world/common';
 import { Settings, StartupError } from '@world/config';
-import { Consumer, type Invocation, type JobHandler } from '@world/jobs';
+import { Consumer, type Invocation, type JobHandler, type QueueLimits } from '@world/jobs';
 import type { Environment } from '@world/sdk';
 import { Store } from '@world/store';
 import { publicationOf, queueOf, Registry } from '../catalogue';
+import { Timers } from '../timers';
 import { Pins } from './pins';
+import { isChosen, type QueueChoice, requireKnownQueues } from './queue-choice';
 
 export const JOB_PROCESSOR = Symbol('job processor');
 export const QUEUE_CHOICE = Symbol('queue choice');
 
-export interface QueueChoice {
-  /** Default: all. */
-  only?: readonly string[];
-  except?: readonly string[];
-}
-
 const PUBLISH_EVERY_MS = 1000;
 const STILL_HERE_EVERY_MS = 10_000;
 
-/** Starts the environments that this process serves, takes their queues, and tells gateways about them. */
+/** Starts the environments that this process serves, takes their queues and those of timers, and tells gateways about them. */
 @Injectable()
-export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
+export class QueueWorkers implements OnModuleInit, OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger('Worker');
-  private readonly served: Environment[];
   private readonly published = new Map<string, { digest: string; at: number }>();
+  private served: Environment[] = [];
   private stopPublishing?: () => void;
 
   constructor(
@@ -33,33 +36,24 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
     private readonly consumer: Consumer,
     @Inject(JOB_PROCESSOR) private readonly processor: { handle: JobHandler<Invocation> },
     private readonly pins: Pins,
-    registry: Registry,
-    @Inject(QUEUE_CHOICE) choice: QueueChoice,
-  ) {
-    const { only, except = [] } = choice;
-    const names = registry.environments.map(queueOf);
-    // These must go on working where the shell is switched off.
-    requireQueues([...names, 'shell'], '--queues', only ?? []);
-    requireQueues([...names, 'shell'], '--except', except);
-    // A worker that takes only some queues may not know all that the shared settings name.
-    if (!only) {
-      requireQueues([...names, 'shell'], 'WORLD_CONCURRENCY', [...settings.jobs.concurrency.keys()]);
-      requireQueues([...names, 'shell'], 'WORLD_RATE_LIMITS', [...settings.jobs.rateLimits.keys()]);
-    }
-    const isIn = (list: readonly string[], queue: string) =>
-      list.some((name) => queue === name || queue.startsWith(`${name}.`));
-    this.served = registry.environments.filter(
-      (environment) => (!only || isIn(only, queueOf(environment))) && !isIn(except, queueOf(environment)),
-    );
-  }
+    private readonly timers: Timers,
+    private readonly registry: Registry,
+    @Inject(QUEUE_CHOICE) private readonly choice: QueueChoice,
+  ) {}
 
   get queues(): string[] {
-    return this.served.map(queueOf);
+    return this.allQueues().filter((queue) => isChosen(queue, this.choice));
   }
 
   async onModuleInit(): Promise<void> {
+    requireKnownQueues(this.allQueues(), this.choice, this.settings);
+    const { queues } = this;
+    this.served = this.registry.environments.filter((environment) => queues.includes(queueOf(environment)));
     await Promise.all(this.served.map((environment) => this.start(environment)));
     for (const environment of this.served) this.consume(environment);
+    for (const queue of this.timerQueues()) {
+      this.consumer.consume(queue, this.limitsOf(queue), this.timers.process);
+    }
     if (!this.settings.jobs.redisUrl) return;
     await this.publish();
     this.stopPublishing = repeat(
@@ -69,22 +63,42 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
     );
   }
 
+  onApplicationBootstrap(): void {
+    this.timers.start(this.timerQueues());
+  }
+
   async onModuleDestroy(): Promise<void> {
     this.stopPublishing?.();
+    this.timers.stop();
     await this.consumer.close();
     await Promise.allSettled(this.served.map(async (environment) => environment.stop?.()));
   }
 
-  private consume(environment: Environment): void {
+  private allQueues(): string[] {
+    return [...this.registry.environments.map(queueOf), ...this.timers.queues];
+  }
+
+  private timerQueues(): string[] {
+    return this.timers.queues.filter((queue) => isChosen(queue, this.choice));
+  }
+
+  private limitsOf(queue: string, ownConcurrency = Infinity): QueueLimits {
     const { workerConcurrency, concurrency, rateLimits } = this.settings.jobs;
-    const { name, commands, concurrency: ownConcurrency = Infinity, spareConcurrency } = environment;
-    const queue = queueOf(environment);
     const total = concurrency.get(queue);
-    const limits = {
+    return {
       concurrency: Math.min(total ?? ownConcurrency, workerConcurrency),
-      spare: spareConcurrency,
       totalConcurrency: total,
       rate: rateLimits.get(queue),
+    };
+  }
+
+  private consume(environment: Environment): void {
+    const { workerConcurrency } = this.settings.jobs;
+    const { name, commands, concurrency, spareConcurrency } = environment;
+    const queue = queueOf(environment);
+    const limits = {
+      ...this.limitsOf(queue, concurrency),
+      spare: spareConcurrency,
       drainsLast: queue !== name,
     };
     const handle = this.processor.handle.bind(this.processor);
@@ -115,14 +129,5 @@ export class QueueWorkers implements OnModuleInit, OnModuleDestroy {
       await this.store.environments.publish({ ...publication, seen_at: at }, yieldsSince);
       this.published.set(publication.name, { digest: publication.digest, at });
     }
-  }
-}
-
-function requireQueues(known: readonly string[], place: string, named: readonly string[]): void {
-  const unknown = named.filter((name) => !known.includes(name));
-  if (unknown.length > 0) {
-    throw new StartupError(
-      `${place} names no such queue as ${unknown.join(' or ')}. The queues are: ${[...new Set(known)].join(', ')}.`,
-    );
   }
 }

@@ -24,6 +24,8 @@ export interface JobRow {
   /** Its owner: the process that looks after it, and when it last said so. */
   watcher: string;
   watched_at: number;
+  /** 1 once a timer waits for its end. */
+  has_timers?: number | null;
   created_at: number;
   ended_at: number | null;
 }

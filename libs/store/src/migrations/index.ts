@@ -6,6 +6,7 @@ import { createSentPosts } from './0005-sent-posts';
 import { countStorage } from './0006-storage';
 import { listStaleNotes } from './0007-stale-notes';
 import { createBlobsAndPins } from './0008-blobs-and-pins';
+import { createTimersAndRuns } from './0009-runs';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -17,4 +18,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0006-storage': countStorage,
   '0007-stale-notes': listStaleNotes,
   '0008-blobs-and-pins': createBlobsAndPins,
+  '0009-runs': createTimersAndRuns,
 };

@@ -1,0 +1,26 @@
+import { Injectable } from '@nestjs/common';
+import { Stopped } from '@world/agents';
+import { Settings } from '@world/config';
+import { type ChatModel, createChatModel } from '@world/llm';
+import { LRUCache } from 'lru-cache';
+import type { RunJournal } from './run-journal';
+
+export const MODEL_SETTINGS = 'OPENAI_API_KEY or AGENT_BASE_URL';
+
+/** The `AGENT` model, under whichever name a run asks for. */
+@Injectable()
+export class RunModels {
+  /** A model remembers what it has learnt about its host. */
+  private readonly models = new LRUCache<string, ChatModel>({ max: 100 });
+
+  constructor(private readonly settings: Settings) {}
+
+  of({ run }: RunJournal): Pick<ChatModel, 'complete'> {
+    const choice = this.settings.models.forRole('agent');
+    if (!choice) throw new Stopped('error', `No model is set up. The operator must set ${MODEL_SETTINGS}.`);
+    const config = { ...choice, model: run.model ?? choice.model };
+    const model = this.models.get(config.model ?? '') ?? createChatModel(config);
+    this.models.set(config.model ?? '', model);
+    return model;
+  }
+}

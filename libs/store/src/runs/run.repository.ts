@@ -1,0 +1,176 @@
+import { sql } from 'kysely';
+import type { Database, Dialect } from '../database';
+import { timerOfWritten, wakeOfWritten, wakeWhere } from '../timers/timer.repository';
+import { writeTogether } from '../write-together';
+
+export const RUN_STATUSES = [
+  'queued',
+  'running',
+  'waiting',
+  'paused',
+  'completed',
+  'stopped',
+  'cancelled',
+] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export interface RunRow {
+  id: string;
+  account_id: string;
+  agent_id: string;
+  /** An agent has one unfinished run at most that no client started. */
+  origin: 'client' | 'schedule' | 'message';
+  /** JSON: what it was asked to do. */
+  brief: string;
+  status: RunStatus;
+  /** Counts its changes, so that of two workers with the same step, only one goes on. */
+  version: number;
+  /** JSON: what the next step needs besides the steps so far. */
+  state: string;
+  /** JSON, once it has ended. */
+  ending: string | null;
+  input_tokens: number;
+  output_tokens: number;
+  usd: number | null;
+  created_at: number;
+  ended_at: number | null;
+}
+
+export interface RunTables {
+  runs: RunRow;
+  run_steps: { run_id: string; position: number; agent_id: string; step: string };
+}
+
+export type RunChanges = Partial<Pick<RunRow, 'status' | 'state' | 'ending' | 'ended_at'>>;
+export type RunCost = Pick<RunRow, 'input_tokens' | 'output_tokens' | 'usd'>;
+
+export interface RunFilter {
+  accountId?: string;
+  agentIds?: readonly string[];
+  status?: RunStatus;
+  /** The id of the last run of the page before. */
+  after?: string;
+  limit: number;
+}
+
+const ROWS_PER_DELETE = 200;
+
+/** Hosted runs and their steps. Each run that has not ended has a timer with the same id. */
+export class RunRepository {
+  constructor(
+    private readonly db: Database,
+    private readonly dialect: Dialect,
+  ) {}
+
+  /** False if its id is taken, or if it has to wait for another run of its agent. */
+  async insert(row: RunRow, queue: string): Promise<boolean> {
+    const insert = this.db
+      .insertInto('runs')
+      .values(row)
+      .onConflict((conflict) => conflict.doNothing())
+      .returning(['id', 'account_id']);
+    return (await writeTogether(this.db, this.dialect, insert, timerOfWritten(queue))).length > 0;
+  }
+
+  /** In the order of the ids. */
+  async find(ids: readonly string[]): Promise<(RunRow | undefined)[]> {
+    const rows = await this.db.selectFrom('runs').selectAll().where('id', 'in', ids).execute();
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    return ids.map((id) => byId.get(id));
+  }
+
+  /** Each run's steps from a position on, as JSON. */
+  async steps(runs: readonly { id: string; from: number }[]): Promise<string[][]> {
+    const rows = await this.db
+      .selectFrom('run_steps')
+      .select(['run_id', 'position', 'step'])
+      .where((eb) => eb.or(runs.map(({ id, from }) => eb('run_id', '=', id).and('position', '>=', from))))
+      .orderBy('position')
+      .execute();
+    return runs.map(({ id, from }) =>
+      rows.filter(({ run_id, position }) => run_id === id && position >= from).map(({ step }) => step),
+    );
+  }
+
+  /** Newest first. */
+  list({ accountId, agentIds, status, after, limit }: RunFilter): Promise<RunRow[]> {
+    return this.db
+      .selectFrom('runs')
+      .selectAll()
+      .where((eb) => eb.and({ account_id: accountId, status }))
+      .$if(agentIds !== undefined, (query) => query.where('agent_id', 'in', agentIds!))
+      .$if(after !== undefined, (query) =>
+        query.where(sql<boolean>`(created_at, id) < (select created_at, id from runs where id = ${after})`),
+      )
+      .orderBy('created_at', 'desc')
+      .orderBy('id', 'desc')
+      .limit(limit)
+      .execute();
+  }
+
+  async hasUnfinished(agentId: string): Promise<boolean> {
+    const runs = this.db.selectFrom('runs').select('id').where('agent_id', '=', agentId);
+    return !!(await runs.where('ended_at', 'is', null).limit(1).executeTakeFirst());
+  }
+
+  /** Changes it and adds steps from position `from` on, unless it has changed since it had this version. */
+  async change(
+    { id, version }: Pick<RunRow, 'id' | 'version'>,
+    changes: RunChanges,
+    { from, steps, cost }: { from: number; steps: readonly string[]; cost: RunCost },
+  ): Promise<boolean> {
+    const update = this.addingCost(id, cost)
+      .set({ ...changes, version: version + 1 })
+      .where('version', '=', version)
+      .returning(['id', 'agent_id']);
+    if (steps.length === 0) return (await update.execute()).length > 0;
+    const added = steps.map((step, index) => sql`(cast(${from + index} as integer), ${step})`);
+    const insert = sql`insert into run_steps (run_id, position, agent_id, step)
+      select id, column1, agent_id, column2 from written, (values ${sql.join(added)}) as added`;
+    return (await writeTogether(this.db, this.dialect, update, insert)).length > 0;
+  }
+
+  async addCost(id: string, cost: RunCost): Promise<void> {
+    await this.addingCost(id, cost).execute();
+  }
+
+  /** False if it has ended. Its timer is woken, to stop what it has started. */
+  async cancel(id: string): Promise<boolean> {
+    const update = this.db
+      .updateTable('runs')
+      .set((eb) => ({ status: 'cancelled', ended_at: Date.now(), version: eb('version', '+', 1) }))
+      .where('id', '=', id)
+      .where('ended_at', 'is', null)
+      .returning('id');
+    return (await writeTogether(this.db, this.dialect, update, wakeOfWritten('id'))).length > 0;
+  }
+
+  /** Wakes the runs that a pause has parked, and no longer holds. */
+  async wakeResumed(): Promise<void> {
+    await wakeWhere(sql`due_at is null and id in (
+      select runs.id from runs
+        left join accounts on accounts.id = runs.account_id
+        left join agents on agents.id = runs.agent_id
+      where runs.status = 'paused' and coalesce(accounts.paused, 0) = 0
+        and not exists (select 1 from installation where name = 'paused'))`).execute(this.db);
+  }
+
+  /** Deletes some of the runs that ended before then, and says whether more may be left. */
+  async prune(before: number): Promise<boolean> {
+    const old = this.db.selectFrom('runs').select('id').where('ended_at', '<', before).limit(ROWS_PER_DELETE);
+    const deleted = await this.db.deleteFrom('runs').where('id', 'in', old).returning('id').execute();
+    return deleted.length >= ROWS_PER_DELETE;
+  }
+
+  /** A cost in dollars that is unknown makes the sum unknown. */
+  private addingCost(id: string, { input_tokens, output_tokens, usd }: RunCost) {
+    return this.db
+      .updateTable('runs')
+      .set((eb) => ({
+        input_tokens: eb('input_tokens', '+', input_tokens),
+        output_tokens: eb('output_tokens', '+', output_tokens),
+        usd: usd === null ? null : eb('usd', '+', usd),
+      }))
+      .where('id', '=', id);
+  }
+}
