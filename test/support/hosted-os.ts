@@ -1,7 +1,7 @@
 import { AccountsService, AgentsService } from '@world/os';
 import { commandsOf, RunsService } from '@world/runs';
 import { setImmediate as nextLoop } from 'node:timers/promises';
-import { startOpenAi } from '../fakes/openai';
+import { startFakeOpenAi } from '../fakes/openai';
 import { followScript } from './agent-script';
 import { clock, useTestOs } from './test-os';
 
@@ -26,10 +26,10 @@ export function useHostedOs() {
   afterEach(() => Promise.all(models.splice(0).map((model) => model.close())));
 
   return async ({ env, ...options } = {}) => {
-    const model = await startOpenAi();
+    const model = await startFakeOpenAi();
     models.push(model);
     model.always(followScript);
-    const agent = { AGENT_BASE_URL: `${model.url}/v1`, AGENT_API_KEY: model.apiKey, AGENT_MODEL: 'scripted' };
+    const agent = { AGENT_BASE_URL: model.baseUrl, AGENT_API_KEY: model.apiKey, AGENT_MODEL: 'scripted' };
     const os = await startOs({ ...options, env: { ...agent, ...env } });
     const runs = () => os.app.get(RunsService);
 
