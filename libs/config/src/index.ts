@@ -9,5 +9,6 @@ export * from './groups/web.settings';
 export * from './local-keys';
 export * from './rate';
 export * from './settings';
+export * from './spend';
 export * from './startup-error';
 export * from './text-file';

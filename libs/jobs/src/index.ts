@@ -10,3 +10,4 @@ export * from './invocation';
 export { SHUTTING_DOWN } from './running-jobs';
 export type { BullmqDispatcher } from './bullmq/bullmq-dispatcher';
 export * from './bullmq/open';
+export * from './usage';

@@ -41,6 +41,8 @@ export interface Invocation {
   /** What the agent wrote, shortened if it is long. */
   typed: string;
   effect: Effect;
+  /** As in `CommandSpec`. */
+  paid?: boolean;
   history?: readonly Message[];
   verifyWith?: string;
   /** It has a row in the ledger. Only the ledger reads or sets this. */

@@ -1,5 +1,6 @@
 import type { CommandSpec, Passage } from '@world/sdk';
 import type { ContentRef } from './content';
+import type { Usage } from './usage';
 
 /** A job that goes on, or that waits for an operator. */
 export interface Pending {
@@ -35,6 +36,8 @@ export interface Outcome {
   /** It was stopped before its code began. */
   neverRan?: boolean;
   tokens?: number;
+  /** What its model calls cost, with those of the commands that it started and waited for. */
+  usage?: Usage;
   /** How many commands it started as programs, with those that they started. */
   started?: number;
   /** How long it sat in its queue. Not stored. */

@@ -1,8 +1,9 @@
 import { type Vendor, VendorError, vendorError } from '@world/http';
-import type { ChatReply, Source, ToolCall } from './chat-model';
+import type { ChatReply, ChatRequest, Source, TokenCounts, ToolCall } from './chat-model';
 import type { TurnRecorder } from './original-turn';
 import type { AnswerText } from './reasoning/answer-text';
 import { reportedError } from './reported-error';
+import { estimateTokens, isCount, promptOf } from './token-counts';
 
 /** A reply while it is being read, from one document or from a stream of events. */
 export class Answer {
@@ -44,6 +45,26 @@ export class Answer {
   /** Throws an error that the vendor reported inside a successful response. */
   fail(error: unknown): never {
     throw reportedError(this.vendor, error);
+  }
+
+  get hasBegun(): boolean {
+    return this.inputTokens > 0 || this.text.received !== '' || this.toolCalls.size > 0;
+  }
+
+  /** What the host reported, and an estimate for what it did not. `cap` is the one that was sent. */
+  usage(request: ChatRequest, cap?: number): TokenCounts {
+    const calls = [...this.toolCalls.values()].map((call) => call.name + call.arguments);
+    const written = Math.min(
+      estimateTokens(this.text.received + this.refusal + calls.join('')),
+      cap ?? Infinity,
+    );
+    const estimate = this.ending === 'truncated' ? (cap ?? written) : written;
+    // Until the end, a stream's count of its output is only a beginning.
+    const isFinal = isCount(this.outputTokens) && (this.ending || this.outputTokens > estimate);
+    return {
+      inputTokens: isCount(this.inputTokens) ? this.inputTokens : estimateTokens(promptOf(request)),
+      outputTokens: isFinal ? this.outputTokens : estimate,
+    };
   }
 
   finish(): ChatReply {

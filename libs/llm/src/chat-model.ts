@@ -46,11 +46,21 @@ export type ChatMessage =
   | { role: 'assistant'; content: string; toolCalls?: readonly ToolCall[]; original?: OriginalTurn }
   | { role: 'tool'; content: string; toolCallId: string };
 
+export interface TokenCounts {
+  inputTokens: number;
+  /** Hidden reasoning included. */
+  outputTokens: number;
+}
+
 export interface ChatRequest {
   messages: readonly ChatMessage[];
   tools?: readonly Tool[];
   /** The longest visible answer wanted. Room for hidden reasoning is added to it. */
   maxTokens?: number;
+  /** The most output that may be paid for, reasoning included. A host that takes no token cap then refuses the call. */
+  tokenLimit?: number;
+  /** Gets what the call used, estimated where the host does not say, also if it fails. A refused call uses nothing. */
+  onUsage?: (counts: TokenCounts) => void;
   /** Lets Perplexity search the web. Other providers ignore it. */
   webSearch?: boolean;
   signal?: AbortSignal;

@@ -1,4 +1,4 @@
-import type { ChatModel, ModelConfig, ModelProvider } from './chat-model';
+import type { ChatModel, ChatRequest, ModelConfig, ModelProvider } from './chat-model';
 import { anthropic } from './protocols/anthropic';
 import { openai } from './protocols/openai';
 import { perplexity } from './protocols/perplexity';
@@ -13,6 +13,11 @@ export function createChatModel(config: ModelConfig): ChatModel {
 }
 
 /** The name of the model that this configuration asks for. */
-export function modelNameOf({ provider, model }: ModelConfig): string {
-  return model ?? PROTOCOLS[provider].defaultModel();
+export function modelNameOf({ provider, model }: ModelConfig, request?: ChatRequest): string {
+  return model ?? PROTOCOLS[provider].defaultModel(request);
+}
+
+/** Whether the vendor will add pages from the web to this request. */
+export function searchesWeb(config: ModelConfig, request: ChatRequest): boolean {
+  return PROTOCOLS[config.provider].searches?.(modelNameOf(config, request), request) ?? false;
 }

@@ -5,6 +5,7 @@ import { Host } from './host';
 import { TurnRecorder } from './original-turn';
 import type { Protocol, Quirk, WireFormat } from './protocols/protocol';
 import { AnswerText, type BeginsInReasoning, guessFromName } from './reasoning/answer-text';
+import { wasFree } from './reported-error';
 import type { SdkClient } from './sdk/client';
 import type { HostResponse } from './sdk/host-response';
 import { TokenCap } from './token-cap';
@@ -38,7 +39,11 @@ export class SdkChatModel implements ChatModel {
     const vendor = this.vendor(model);
     const text = new AnswerText(request, this.beginsInReasoning);
     const answer = new Answer(vendor, text, request.tools?.length ? new TurnRecorder() : undefined);
-    const cap = new TokenCap(request.maxTokens ?? protocol.defaultMaxTokens, config.maxTokens);
+    const cap = new TokenCap(
+      request.maxTokens ?? protocol.defaultMaxTokens,
+      config.maxTokens,
+      request.tokenLimit,
+    );
     const { temperature } = config;
     try {
       await this.host.call({
@@ -53,10 +58,12 @@ export class SdkChatModel implements ChatModel {
     } catch (error) {
       // A connection that breaks after the model has stopped costs only the count of tokens.
       if (!(answer.ending && error instanceof VendorError && error.fault === 'cut')) {
+        if (answer.hasBegun || !wasFree(error)) request.onUsage?.(answer.usage(request, cap.sent));
         text.end(false);
         throw error;
       }
     }
+    request.onUsage?.(answer.usage(request, cap.sent));
     const reply = answer.finish();
     this.beginsInReasoning = text.beginsInReasoning;
     return reply;

@@ -5,6 +5,8 @@ import type { Quirk } from './protocols/protocol';
 const REASONING_TOKENS = 8000;
 /** Under this, an error is of more use than the answer would be. */
 const LEAST_TOKENS = 100;
+/** For a host that has refused the usual cap, when one must be sent all the same. */
+const MODEST_TOKENS = 2048;
 /** A balance may shrink between a refusal and the next try. */
 const MAX_LOWERINGS = 2;
 
@@ -13,23 +15,30 @@ const OVER_PLAN = /can only afford|fewer max_tokens|too large.*tokens per/is;
 const AFFORDABLE = /can only afford (\d+)/i;
 const LIMIT_AND_REQUESTED = /limit:? (\d+)\W+requested:? ~?(\d+)/i;
 
+/** `wanted` is the length of the visible answer, and `ceiling` the operator's limit on the cap. */
+export function usualCap(wanted?: number, ceiling?: number): number | undefined {
+  return wanted ? Math.min(wanted + REASONING_TOKENS, ceiling ?? Infinity) : ceiling;
+}
+
 /** The token cap of one call. Some hosts count all of it against a limit per minute or a balance, used or not. */
 export class TokenCap {
-  private sent?: number;
+  sent?: number;
   private lowered?: number;
   private lowerings = 0;
 
-  /** `wanted` is the length of the visible answer, and `ceiling` the operator's limit on the cap. */
+  /** The first two are as in `usualCap`. With a `limit`, a cap no higher than that is always sent. */
   constructor(
     private readonly wanted: number | undefined,
     private readonly ceiling: number | undefined,
+    private readonly limit?: number,
   ) {}
 
   /** The cap to send now, if any. */
   next(quirks: ReadonlySet<Quirk>): number | undefined {
-    const { wanted, ceiling } = this;
-    const usual = wanted ? Math.min(wanted + REASONING_TOKENS, ceiling ?? Infinity) : ceiling;
-    return (this.sent = this.lowered ?? (quirks.has('no-cap') ? undefined : usual));
+    const { wanted, ceiling, limit } = this;
+    const fallback = limit === undefined ? undefined : MODEST_TOKENS;
+    const cap = this.lowered ?? (quirks.has('no-cap') ? fallback : usualCap(wanted, ceiling));
+    return (this.sent = limit === undefined ? cap : Math.min(cap ?? limit, limit));
   }
 
   /** Lowers the cap if a refusal shows that a lower one would fit the plan, and says whether it did. */

@@ -6,7 +6,9 @@ export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger } f
 export * from './os.module';
 export * from './policy';
 export { render, textOf } from './screen';
+export * from './spending';
 export * from './telemetry';
 export { type Next, Timers } from './timers';
 export * from './turn';
 export { Contents, type QueueChoice, QueueWorkers } from './worker';
+export { addUsage, NO_USAGE, type Usage } from '@world/jobs';

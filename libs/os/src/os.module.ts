@@ -6,12 +6,13 @@ import { BuiltinsModule, createCorrector } from './builtins';
 import { CatalogueModule, type EnvironmentFactory, type LoadedPlugin } from './catalogue';
 import { JobProcessor, LifecycleModule } from './lifecycle';
 import { PolicyModule } from './policy';
+import { SpendingModule } from './spending';
 import { createPipes, SubcommandsModule } from './subcommands';
 import { TelemetryModule } from './telemetry';
 import { TimersModule } from './timers';
 import { JOB_PROCESSOR, QUEUE_CHOICE, type QueueChoice, QueueWorkers, WorkerModule } from './worker';
 
-const SHARED = [LifecycleModule, PolicyModule, TelemetryModule, TimersModule, WorkerModule];
+const SHARED = [LifecycleModule, PolicyModule, SpendingModule, TelemetryModule, TimersModule, WorkerModule];
 
 export interface OsOptions {
   /** Those whose jobs this process runs. Without Redis it runs all of them. */

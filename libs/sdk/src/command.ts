@@ -73,6 +73,8 @@ export interface CommandSpec {
   /** A whole command line that works. */
   example?: string;
   effect: Effect;
+  /** It calls a service that charges for it, so a hard pause stops it even if it only reads. */
+  paid?: boolean;
   /** Runs in the gateway instead of as a job. Only for work that takes milliseconds and calls nothing outside. */
   quick?: boolean;
   /** Default: 120, or 10 when quick. */
@@ -122,7 +124,7 @@ export interface CommandContext {
   live?: boolean;
   /** Sends output to the agent now, ahead of the result. */
   write: (output: Output) => void;
-  /** Adds model tokens to this command's audit row. */
+  /** Adds model tokens to this command's audit row, and to the usage and spending caps of its key and agent. */
   countTokens: (tokens: number) => void;
 }
 

@@ -1,4 +1,9 @@
-export { type AccountRecord, type AccountRules, agentIdOf } from './accounts/account.repository';
+export {
+  type AccountRecord,
+  type AccountRules,
+  agentIdOf,
+  type PauseState,
+} from './accounts/account.repository';
 export type { Exhaustion } from './accounts/budget.repository';
 export { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow } from './audit/audit.repository';
 export { BlobGoneError, type BlobRef, type BlobRepository } from './blobs/blob.repository';
@@ -11,6 +16,9 @@ export * from './images/image.repository';
 export type { Note, NoteQuery, NoteRepository } from './notes/note.repository';
 export type { RunChanges, RunCost, RunFilter, RunRow, RunStatus } from './runs/run.repository';
 export { RUN_STATUSES } from './runs/run.repository';
+export * from './spending/reservation.repository';
+export type { Cost, UsageRow } from './spending/spending.tables';
+export { type UsageFilter, usageKeyOf, type UsageTotal } from './spending/usage.repository';
 export * from './store';
 export type { ClaimedTimer, Timer } from './timers/timer.repository';
 export type { Draft, DraftContent, DraftRepository } from './twitter/draft.repository';

@@ -7,6 +7,7 @@ import type { JobTables } from './jobs/job-row';
 import type { NoteTables } from './notes/note.tables';
 import type { PinTables } from './pins/pin.repository';
 import type { RunTables } from './runs/run.repository';
+import type { SpendingTables } from './spending/spending.tables';
 import type { StorageTables } from './storage/storage.repository';
 import type { TimerTables } from './timers/timer.repository';
 import type { TwitterTables } from './twitter/twitter.tables';
@@ -26,6 +27,7 @@ export interface Schema
     NoteTables,
     PinTables,
     RunTables,
+    SpendingTables,
     StorageTables,
     TimerTables,
     TwitterTables {

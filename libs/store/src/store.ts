@@ -21,6 +21,9 @@ import { reindexStaleNotes } from './notes/stale-notes';
 import { PinRepository } from './pins/pin.repository';
 import { RunRepository } from './runs/run.repository';
 import type { Schema } from './schema';
+import { CapRepository } from './spending/cap.repository';
+import { ReservationRepository } from './spending/reservation.repository';
+import { UsageRepository } from './spending/usage.repository';
 import { StorageRepository } from './storage/storage.repository';
 import { TimerRepository } from './timers/timer.repository';
 import { DraftRepository } from './twitter/draft.repository';
@@ -42,6 +45,9 @@ const currentAccount = new AsyncLocalStorage<string>();
 export class Store {
   readonly accounts: AccountRepository;
   readonly budgets: BudgetRepository;
+  readonly caps: CapRepository;
+  readonly reservations: ReservationRepository;
+  readonly usage: UsageRepository;
   readonly storage: StorageRepository;
   readonly audit: AuditRepository;
   readonly jobs: JobRepository;
@@ -67,6 +73,9 @@ export class Store {
   ) {
     this.accounts = new AccountRepository(db, dialect);
     this.budgets = new BudgetRepository(db, dialect);
+    this.caps = new CapRepository(db);
+    this.reservations = new ReservationRepository(db, dialect);
+    this.usage = new UsageRepository(db);
     this.storage = new StorageRepository(db);
     this.audit = new AuditRepository(db, dialect);
     this.jobs = new JobRepository(db, dialect);

@@ -2,7 +2,7 @@ import { Controller, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/c
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
 import { ForAdmins } from '../auth/key.decorators';
 import { JsonBody } from '../http/json-body';
-import { KeyRules, NewKey, PauseTarget } from './keys.dto';
+import { KeyRules, NewKey, Pause, PauseTarget } from './keys.dto';
 import { KeysService } from './keys.service';
 
 /** A misspelt field is refused, because a brake that was not set fails silently. */
@@ -49,9 +49,9 @@ export class KeysController {
   @Post('pause')
   @HttpCode(200)
   @ApiOperation({ summary: 'Stop everything but reads, for one key or all' })
-  @ApiBody({ type: PauseTarget })
-  pause(@JsonBody(PauseTarget, STRICT) { key }: PauseTarget): Promise<object> {
-    return this.keys.pause(key, true);
+  @ApiBody({ type: Pause })
+  pause(@JsonBody(Pause, STRICT) { key, hard }: Pause): Promise<object> {
+    return this.keys.pause(key, { paused: true, hardPaused: hard === true });
   }
 
   @Post('resume')
@@ -59,6 +59,6 @@ export class KeysController {
   @ApiOperation({ summary: 'End a pause' })
   @ApiBody({ type: PauseTarget })
   resume(@JsonBody(PauseTarget, STRICT) { key }: PauseTarget): Promise<object> {
-    return this.keys.pause(key, false);
+    return this.keys.pause(key, { paused: false, hardPaused: false });
   }
 }

@@ -1,32 +1,9 @@
-import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { parseRate } from '@world/config';
+import { parseRate, type Spend } from '@world/config';
 import { Pattern } from '@world/os';
-import { IsOptional, IsString, Matches, ValidateBy } from 'class-validator';
-
-function Rule(
-  example: object,
-  description: string,
-  expected: string,
-  validate: (value: unknown) => boolean,
-): PropertyDecorator {
-  return applyDecorators(
-    ApiPropertyOptional({
-      type: Array.isArray(example) ? [String] : Object,
-      nullable: true,
-      example,
-      description,
-    }),
-    IsOptional(),
-    ValidateBy({
-      name: 'rule',
-      validator: {
-        validate,
-        defaultMessage: () => `$property must be ${expected}, such as ${JSON.stringify(example)}`,
-      },
-    }),
-  );
-}
+import { IsBoolean, IsOptional, IsString, Matches } from 'class-validator';
+import { Rule } from './rule.decorator';
+import { SpendField } from './spend.decorator';
 
 const arePatterns = (value: unknown) =>
   Array.isArray(value) && value.every((pattern) => Pattern.isValid(pattern));
@@ -53,6 +30,9 @@ export class KeyRules {
     areBudgets,
   )
   budgets?: Record<string, string> | null;
+
+  @SpendField()
+  spend?: Spend | null;
 }
 
 export class NewKey extends KeyRules {
@@ -68,4 +48,11 @@ export class PauseTarget {
   @IsOptional()
   @IsString()
   key?: string;
+}
+
+export class Pause extends PauseTarget {
+  @ApiPropertyOptional({ description: 'Also stop the reads that call a paid service' })
+  @IsOptional()
+  @IsBoolean()
+  hard?: boolean;
 }

@@ -9,7 +9,7 @@ import {
   Pattern,
   StorageQuota,
 } from '@world/os';
-import { type AccountRecord, type AccountRules, Store } from '@world/store';
+import { type AccountRecord, type AccountRules, type PauseState, Store } from '@world/store';
 import { ApiError } from '../http/api-error';
 import type { KeyRules, NewKey } from './keys.dto';
 
@@ -24,8 +24,9 @@ export class KeysService {
   ) {}
 
   async list(): Promise<object> {
-    const { accounts, allPaused } = await this.accounts.reload();
-    return { data: await Promise.all(accounts.map((account) => this.describe(account))), paused: allPaused };
+    const { accounts, pauseOfAll } = await this.accounts.reload();
+    const data = await Promise.all(accounts.map((account) => this.describe(account)));
+    return { data, ...describePause(pauseOfAll) };
   }
 
   async create({ name, ...rules }: NewKey): Promise<{ name: string; key: string }> {
@@ -58,18 +59,18 @@ export class KeysService {
   }
 
   /** The pause of all keys and each key's own are separate: a key works only when neither holds. */
-  async pause(name: string | undefined, paused: boolean): Promise<object> {
+  async pause(name: string | undefined, state: PauseState): Promise<object> {
     if (typeof name === 'string') {
-      return { key: name, paused: (await this.update(await this.require(name), { paused })).paused };
+      return { key: name, ...describePause(await this.update(await this.require(name), state)) };
     }
-    await this.store.accounts.pauseAll(paused);
+    await this.store.accounts.pauseAll(state);
     await this.accounts.reload();
-    return { key: null, paused };
+    return { key: null, ...describePause(state) };
   }
 
   private async update(
     account: Account,
-    changes: Partial<Pick<AccountRecord, 'keyHash' | 'paused'>>,
+    changes: Partial<Pick<AccountRecord, 'keyHash'> & PauseState>,
   ): Promise<Account> {
     await this.store.accounts.update(account.id, changes);
     return this.require(account.name);
@@ -104,19 +105,33 @@ export class KeysService {
     }
   }
 
-  private async describe({ record: { id, name, rules, paused, createdAt } }: Account): Promise<object> {
-    const { allow = null, approve = [], budgets = {} } = rules;
-    const created_at = new Date(createdAt).toISOString();
-    return { name, allow, approve, budgets, paused, created_at, storage_bytes: await this.quota.usedBy(id) };
+  private async describe({ record }: Account): Promise<object> {
+    const { id, name, rules, createdAt } = record;
+    const { allow = null, approve = [], budgets = {}, spend = null } = rules;
+    return {
+      name,
+      allow,
+      approve,
+      budgets,
+      spend,
+      ...describePause(record),
+      created_at: new Date(createdAt).toISOString(),
+      storage_bytes: await this.quota.usedBy(id),
+    };
   }
 }
 
-function merge(old: AccountRules, { allow, approve, budgets }: KeyRules): AccountRules {
+function describePause({ paused, hardPaused }: PauseState): object {
+  return { paused, ...(hardPaused && { hard: true }) };
+}
+
+function merge(old: AccountRules, { allow, approve, budgets, spend }: KeyRules): AccountRules {
   const pick = <Rule>(given: Rule | null | undefined, kept?: Rule) =>
     given === undefined ? kept : (given ?? undefined);
   return {
     allow: pick(allow, old.allow),
     approve: pick(approve, old.approve),
     budgets: pick(budgets, old.budgets),
+    spend: pick(spend && Object.keys(spend).length === 0 ? null : spend, old.spend),
   };
 }

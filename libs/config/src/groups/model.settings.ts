@@ -1,5 +1,6 @@
-import { Address, Choice, Decimal, Integer, Secret, Text } from '../setting.decorators';
+import { Address, Choice, Decimal, Integer, Pairs, Secret, Text } from '../setting.decorators';
 import type { SettingsReader } from '../settings-reader';
+import { parsePrice, type Price } from '../spend';
 
 const PROVIDERS = ['openai', 'anthropic', 'perplexity'] as const;
 const ROLES = ['preprocessor', 'summary', 'exo', 'sydney', 'agent'] as const;
@@ -27,6 +28,7 @@ export interface ModelChoice {
 class CommonSettings {
   @Integer('MODEL_TIMEOUT_SECONDS', 1, 3600) timeoutSeconds?: number;
   @Integer('MODEL_MAX_TOKENS', 16, 1_000_000) maxTokens?: number;
+  @Pairs('WORLD_PRICES', 'some-model=3/15,other-model=0.25/2', parsePrice) prices = new Map<string, Price>();
   @Text('ANTHROPIC_WORKSPACE_ID') workspaceId?: string;
 }
 
@@ -64,6 +66,11 @@ export class ModelSettings {
     this.common = reader.read(new CommonSettings());
     this.vendors = readEach(PROVIDERS, VendorSettings);
     this.roles = readEach(ROLES, RoleSettings);
+  }
+
+  /** By the model's name. */
+  get prices(): ReadonlyMap<string, Price> {
+    return this.common.prices;
   }
 
   /** A vendor's own settings, or nothing if it is not set up. */

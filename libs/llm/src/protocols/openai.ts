@@ -18,7 +18,7 @@ interface Message {
 /** A whole completion, or one chunk of a stream. It is looser than the SDK's types, as other hosts are. */
 interface Completion {
   choices?: { message?: Message; delta?: Message; finish_reason?: string | null; error?: unknown }[];
-  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
+  usage?: { prompt_tokens?: number; completion_tokens?: number; total_tokens?: number } | null;
   error?: unknown;
   object?: string;
 }
@@ -116,8 +116,14 @@ function read(completion: Completion, answer: Answer): void {
   answer.refusal += refusal ?? '';
   if (calls) readToolCalls(calls, answer);
   if (choice?.finish_reason) answer.ending = ENDINGS[choice.finish_reason] ?? 'complete';
-  answer.inputTokens = completion.usage?.prompt_tokens ?? answer.inputTokens;
-  answer.outputTokens = completion.usage?.completion_tokens ?? answer.outputTokens;
+  if (completion.usage) readUsage(completion.usage, answer);
+}
+
+function readUsage(usage: NonNullable<Completion['usage']>, answer: Answer): void {
+  answer.inputTokens = usage.prompt_tokens ?? answer.inputTokens;
+  // Some hosts count hidden reasoning only in the total.
+  const rest = (usage.total_tokens ?? 0) - answer.inputTokens;
+  answer.outputTokens = Math.max(usage.completion_tokens ?? answer.outputTokens, rest);
 }
 
 function readToolCalls(pieces: NonNullable<Message['tool_calls']>, { toolCalls, original }: Answer): void {

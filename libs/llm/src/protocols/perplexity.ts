@@ -10,6 +10,7 @@ export const perplexity: Protocol<OpenAiClient, Run, Event> = {
   vendorName: 'Perplexity',
   defaultBaseUrl: 'https://api.perplexity.ai',
   defaultModel: (request) => (request?.webSearch ? 'fast' : 'perplexity/sonar'),
+  searches: (model, { webSearch = false }) => webSearch || PRESETS.includes(model),
   route: '/agent',
   roots: (path) => [withV1(path)],
   listsModels: false,

@@ -46,6 +46,8 @@ export interface Protocol<Client extends SdkClient = SdkClient, Document = never
   extends Api<Client>, WireFormat<Client, Document, Event> {
   vendorName: string;
   defaultModel(request?: ChatRequest): string;
+  /** Whether it reads the web for this request. Default: never. */
+  searches?(model: string, request: ChatRequest): boolean;
   /** The length of answer to ask for when the request names none, if the API requires a cap. */
   defaultMaxTokens?: number;
   /** Whether a list of models is part of the API. */

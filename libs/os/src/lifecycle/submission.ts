@@ -61,7 +61,7 @@ export function submissionOf(request: CommandRequest, settings: Settings, store:
     : guardHelp(request, entryOf(request, call), call);
   const background = isBackground(command, catalogue.find(call)!) || undefined;
 
-  const { name: action, effect, verifyWith } = entry.spec;
+  const { name: action, effect, paid, verifyWith } = entry.spec;
   const line = settings.redactor.hide(catalogue.lineOf(call));
   const typed = command.typed && command.typed !== line ? settings.redactor.hide(command.typed) : line;
   const invocation: Invocation = {
@@ -80,6 +80,7 @@ export function submissionOf(request: CommandRequest, settings: Settings, store:
     parent: request.parent,
     typed: shorten(typed, KEPT_CHARACTERS),
     effect,
+    paid: paid || undefined,
     history,
     verifyWith,
     claimed: false,
@@ -138,10 +139,11 @@ function malformed({ input }: Invocation, entry: Entry, { redactor }: Settings):
  * No brake stops `help`, and an environment's own is code that could do anything with the agent's words. So it gets
  * them only from a key that could send them to all its commands anyway, and is not asked at all out of scope.
  */
-function guardHelp({ account, catalogue, history }: CommandRequest, entry: Entry, call: CommandCall) {
+function guardHelp({ account, agent, catalogue, history }: CommandRequest, entry: Entry, call: CommandCall) {
   const input = inputOf(call, entry.spec);
   const siblings = entry.fallback ? catalogue.entriesOf(entry.environment) : [];
-  if (siblings.every((sibling) => account.isUnrestricted(sibling))) return { entry, input, history };
+  if (siblings.every((sibling) => account.isUnrestricted(sibling, agent.id)))
+    return { entry, input, history };
   const isBare = !input.text && Object.keys(input.flags).length === 0;
   return isBare && siblings.every((sibling) => account.allows(sibling))
     ? { entry, input: { text: '', flags: {} } }

@@ -1,6 +1,6 @@
 import { parseRate, type Rate } from '@world/config';
 import type { Invocation } from '@world/jobs';
-import type { AccountRecord } from '@world/store';
+import type { AccountRecord, PauseState } from '@world/store';
 import type { Entry } from '../catalogue';
 import { Pattern } from './pattern';
 
@@ -18,24 +18,37 @@ export class Account {
   readonly id: string;
   readonly name: string;
   readonly paused: boolean;
+  readonly hardPaused: boolean;
   private readonly allow?: Pattern[];
   private readonly approve: Pattern[];
   private readonly budgets: { selects: Pattern; budget: Budget }[];
 
   constructor(
     readonly record: AccountRecord,
-    allPaused = false,
+    pauseOfAll: PauseState,
+    private readonly pausedAgents: ReadonlySet<string>,
   ) {
     const { allow, approve = [], budgets = {} } = record.rules;
     this.id = record.id;
     this.name = record.name;
-    this.paused = record.paused || allPaused;
+    this.paused = record.paused || pauseOfAll.paused;
+    this.hardPaused = record.hardPaused || pauseOfAll.hardPaused;
     this.allow = allow?.map((written) => new Pattern(written));
     this.approve = approve.map((written) => new Pattern(written));
     this.budgets = Object.entries(budgets).map(([pattern, rate]) => ({
       selects: new Pattern(pattern),
       budget: { pattern, label: `${rate} for "${pattern}"`, ...parseRate(rate)! },
     }));
+  }
+
+  /** Whether the key, or any of its agents, has a spending cap. */
+  get hasSpendCaps(): boolean {
+    return this.record.hasCappedAgents || this.record.rules.spend !== undefined;
+  }
+
+  /** True if all keys, this key or that agent are paused. */
+  isPaused(agentId: string): boolean {
+    return this.paused || this.pausedAgents.has(agentId);
   }
 
   allows(entry: Entry): boolean {
@@ -65,10 +78,13 @@ export class Account {
     return this.budgets.filter(({ selects }) => applies(selects)).map(({ budget }) => budget);
   }
 
-  /** Whether no brake at all stands between this key and that command. */
-  isUnrestricted(entry: Entry): boolean {
+  /** Whether no brake at all stands between this agent and that command. */
+  isUnrestricted(entry: Entry, agentId: string): boolean {
     return (
-      !this.paused && this.allows(entry) && !this.needsApproval(entry) && this.budgetsFor(entry).length === 0
+      !this.isPaused(agentId) &&
+      this.allows(entry) &&
+      !this.needsApproval(entry) &&
+      this.budgetsFor(entry).length === 0
     );
   }
 }

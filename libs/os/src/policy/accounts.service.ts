@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Refreshed } from '@world/common';
-import { Store } from '@world/store';
+import { type PauseState, Store } from '@world/store';
 import { hash } from 'node:crypto';
 import { Account } from './account';
 
@@ -18,7 +18,7 @@ class Snapshot {
 
   constructor(
     readonly accounts: readonly Account[],
-    readonly allPaused: boolean,
+    readonly pauseOfAll: PauseState,
   ) {
     this.byId = new Map(accounts.map((account) => [account.id, account]));
     this.byName = new Map(accounts.map((account) => [account.name, account]));
@@ -29,7 +29,7 @@ class Snapshot {
 /** The keys, as they were at most a second ago. A secret that is not known yet is looked up at once. */
 @Injectable()
 export class AccountsService implements OnModuleInit {
-  private readonly snapshot = new Refreshed(new Snapshot([], false), {
+  private readonly snapshot = new Refreshed(new Snapshot([], { paused: false, hardPaused: false }), {
     load: () => this.load(),
     maxAgeMs: 1000,
     patienceMs: 1000,
@@ -56,18 +56,19 @@ export class AccountsService implements OnModuleInit {
     return this.snapshot.latest.byName.get(name);
   }
 
-  reload(): Promise<Pick<Snapshot, 'accounts' | 'byId' | 'byName' | 'allPaused'>> {
+  reload(): Promise<Pick<Snapshot, 'accounts' | 'byId' | 'byName' | 'pauseOfAll'>> {
     return this.snapshot.reload();
   }
 
   private async load(): Promise<Snapshot> {
-    const [records, allPaused] = await Promise.all([
+    const [records, pauseOfAll, pausedAgents] = await Promise.all([
       this.store.accounts.all(),
-      this.store.accounts.areAllPaused(),
+      this.store.accounts.pauseOfAll(),
+      this.store.accounts.pausedAgents(),
     ]);
     return new Snapshot(
-      records.map((record) => new Account(record, allPaused)),
-      allPaused,
+      records.map((record) => new Account(record, pauseOfAll, pausedAgents)),
+      pauseOfAll,
     );
   }
 }

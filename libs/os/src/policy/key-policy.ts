@@ -12,6 +12,9 @@ const MINUTE_MS = 60_000;
 /** A command that deletes needs no more than this, and must be no way to store text past the limit. */
 const LONGEST_DELETION = 200;
 
+export const HARD_PAUSE =
+  'an operator has paused this key, paid services included. Until it is resumed, only commands that read for free will run.';
+
 export const revoked = () => denied('this key has been revoked.');
 
 /** A command that a key wants run. */
@@ -103,10 +106,14 @@ export class KeyPolicy {
 /** A command to which no scope applies is help or job control, which a pause does not stop either. */
 function checkAccess(account: Account | undefined, invocation: Invocation): Outcome | undefined {
   if (!account) return revoked();
-  if (!invocation.scopeNames) return undefined;
-  if (!account.allowsNames(invocation.scopeNames)) return outOfScope(invocation);
-  if (!account.paused || invocation.effect === 'read') return undefined;
-  return denied('an operator has paused this key. Until it is resumed, only commands that read will run.');
+  const { scopeNames, paid, effect, agent } = invocation;
+  if (scopeNames && !account.allowsNames(scopeNames)) return outOfScope(invocation);
+  if (paid && account.hardPaused) return denied(HARD_PAUSE);
+  if (!scopeNames || effect === 'read' || !account.isPaused(agent.id)) return undefined;
+  const paused = account.paused ? 'key' : 'agent';
+  return denied(
+    `an operator has paused this ${paused}. Until it is resumed, only commands that read will run.`,
+  );
 }
 
 export function outOfScope({ environment, action }: Pick<Invocation, 'environment' | 'action'>): Outcome {

@@ -1,4 +1,5 @@
-import { sql } from 'kysely';
+import type { Spend } from '@world/config';
+import { type Generated, sql } from 'kysely';
 import { hash, randomUUID } from 'node:crypto';
 import type { Database, Dialect } from '../database';
 import { forUpdate, writeTogether } from '../write-together';
@@ -10,10 +11,11 @@ export interface AccountTables {
     key_hash: string | null;
     rules: string;
     paused: number;
+    hard_paused: Generated<number>;
     agent_count: number;
     created_at: number;
   };
-  agents: { id: string; account_id: string; name: string };
+  agents: { id: string; account_id: string; name: string; paused: Generated<number>; spend: string | null };
 }
 
 /** A key's brakes, as the operator wrote them. */
@@ -21,16 +23,24 @@ export interface AccountRules {
   allow?: string[];
   approve?: string[];
   budgets?: Record<string, string>;
+  spend?: Spend;
 }
 
-export interface AccountRecord {
+export interface PauseState {
+  paused: boolean;
+  /** Reads that call a paid service are stopped too. */
+  hardPaused: boolean;
+}
+
+export interface AccountRecord extends PauseState {
   /** Outlasts a rotation, and is not shared with a later key of the same name. */
   id: string;
   name: string;
   /** None for `default`, whose key is a setting. */
   keyHash: string | null;
   rules: AccountRules;
-  paused: boolean;
+  /** Whether one of its agents has a spending cap of its own. */
+  hasCappedAgents: boolean;
   createdAt: number;
 }
 
@@ -46,13 +56,23 @@ export class AccountRepository {
   ) {}
 
   async all(): Promise<AccountRecord[]> {
-    const rows = await this.db.selectFrom('accounts').selectAll().orderBy('created_at').execute();
+    const capped = sql<
+      string | null
+    >`(select id from agents where account_id = accounts.id and spend is not null limit 1)`;
+    const rows = await this.db
+      .selectFrom('accounts')
+      .selectAll()
+      .select(capped.as('capped'))
+      .orderBy('created_at')
+      .execute();
     return rows.map((row) => ({
       id: row.id,
       name: row.name,
       keyHash: row.key_hash,
       rules: JSON.parse(row.rules) as AccountRules,
       paused: row.paused === 1,
+      hardPaused: row.hard_paused === 1,
+      hasCappedAgents: row.capped !== null,
       createdAt: row.created_at,
     }));
   }
@@ -78,11 +98,12 @@ export class AccountRepository {
 
   async update(
     id: string,
-    { keyHash, paused }: Partial<Pick<AccountRecord, 'keyHash' | 'paused'>>,
+    { keyHash, paused, hardPaused }: Partial<Pick<AccountRecord, 'keyHash'> & PauseState>,
   ): Promise<void> {
+    const flag = (value?: boolean) => (value === undefined ? undefined : Number(value));
     await this.db
       .updateTable('accounts')
-      .set({ key_hash: keyHash, paused: paused === undefined ? undefined : Number(paused) })
+      .set({ key_hash: keyHash, paused: flag(paused), hard_paused: flag(hardPaused) })
       .where('id', '=', id)
       .execute();
   }
@@ -104,22 +125,39 @@ export class AccountRepository {
     await this.db.deleteFrom('accounts').where('id', '=', id).execute();
   }
 
-  async areAllPaused(): Promise<boolean> {
-    return !!(await this.db
+  async pauseOfAll(): Promise<PauseState> {
+    const row = await this.db
       .selectFrom('installation')
-      .select('name')
+      .select('value')
       .where('name', '=', 'paused')
-      .executeTakeFirst());
+      .executeTakeFirst();
+    return { paused: !!row, hardPaused: row?.value === 'hard' };
   }
 
-  async pauseAll(paused: boolean): Promise<void> {
+  async pauseAll({ paused, hardPaused }: PauseState): Promise<void> {
+    const value = hardPaused ? 'hard' : '';
     const query = paused
       ? this.db
           .insertInto('installation')
-          .values({ name: 'paused', value: '' })
-          .onConflict((conflict) => conflict.doNothing())
+          .values({ name: 'paused', value })
+          .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
       : this.db.deleteFrom('installation').where('name', '=', 'paused');
     await query.execute();
+  }
+
+  async pauseAgent(agentId: string, paused: boolean): Promise<void> {
+    await this.db
+      .updateTable('agents')
+      .set({ paused: Number(paused) })
+      .where('id', '=', agentId)
+      .execute();
+  }
+
+  /** The ids of those that are paused by themselves. */
+  async pausedAgents(): Promise<Set<string>> {
+    // A literal, so that the partial index serves.
+    const rows = await this.db.selectFrom('agents').select('id').where('paused', '=', sql.lit(1)).execute();
+    return new Set(rows.map(({ id }) => id));
   }
 
   /** Registers as many of these agents as fit under the cap, and gives the ids of those that are registered. */

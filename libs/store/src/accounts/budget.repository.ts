@@ -1,15 +1,8 @@
-import { type RawBuilder, sql } from 'kysely';
 import type { Database, Dialect } from '../database';
-import { forUpdate } from '../write-together';
+import { type Budget, openBudgets, takeFromAll } from './budget-statements';
 
 export interface BudgetTables {
   budgets: { account_id: string; pattern: string; opened_at: number; used: number };
-}
-
-export interface Budget {
-  pattern: string;
-  count: number;
-  periodMs: number;
 }
 
 export interface Exhaustion<B extends Budget> {
@@ -37,6 +30,11 @@ export class BudgetRepository {
       .selectFrom('budgets')
       .selectAll()
       .where('account_id', '=', accountId)
+      .where(
+        'pattern',
+        'in',
+        budgets.map(({ pattern }) => pattern),
+      )
       .execute();
     return budgets
       .flatMap((budget) => {
@@ -55,21 +53,13 @@ export class BudgetRepository {
     budgets: readonly B[],
     now = Date.now(),
   ): Promise<Exhaustion<B> | undefined> {
-    while (!(await this.takeFromAll(accountId, budgets, now))) {
+    const charges = budgets.map((budget) => ({ ...budget, amount: 1 }));
+    const take = takeFromAll(this.dialect, accountId, charges, now);
+    while ((await take.execute(this.db)).rows.length === 0) {
       const exhausted = await this.findExhausted(accountId, budgets, now);
       if (exhausted) return exhausted;
       // Either a budget has no row yet, or a refund has just made room.
-      const rows = budgets.map(({ pattern }) => ({
-        account_id: accountId,
-        pattern,
-        opened_at: now,
-        used: 0,
-      }));
-      await this.db
-        .insertInto('budgets')
-        .values(rows.sort((a, b) => a.pattern.localeCompare(b.pattern)))
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
+      await openBudgets(this.db, accountId, budgets, now);
     }
     return undefined;
   }
@@ -86,30 +76,5 @@ export class BudgetRepository {
         .where('opened_at', '<=', spentAt + CLOCK_SLACK_MS)
         .execute();
     }
-  }
-
-  /** One statement, so that no lock outlasts it. Rows are locked in one order, so that two never wait for each other. */
-  private async takeFromAll(accountId: string, budgets: readonly Budget[], now: number): Promise<boolean> {
-    if (budgets.some(({ count }) => count === 0)) return false;
-    const each = (condition: (budget: Budget) => RawBuilder<unknown>) => {
-      const cases = budgets.map((budget) => sql`(pattern = ${budget.pattern} and (${condition(budget)}))`);
-      return sql`(${sql.join(cases, sql` or `)})`;
-    };
-    const isOver = each(({ periodMs }) => sql`used = 0 or opened_at <= ${now - periodMs}`);
-    const hasRoom = each(
-      ({ count, periodMs }) => sql`used < cast(${count} as bigint) or opened_at <= ${now - periodMs}`,
-    );
-    const { numAffectedRows } = await sql`
-      update budgets set
-        used = case when ${isOver} then 1 else used + 1 end,
-        opened_at = case when ${isOver} then ${now} else opened_at end
-      where account_id = ${accountId} and pattern in (${sql.join(budgets.map(({ pattern }) => pattern))})
-        and ${budgets.length} = (
-          select count(*) from (
-            select 1 from budgets where account_id = ${accountId} and ${hasRoom}
-            order by pattern ${forUpdate(this.dialect)}
-          ) as with_room
-        )`.execute(this.db);
-    return Boolean(numAffectedRows);
   }
 }

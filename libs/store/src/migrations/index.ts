@@ -7,6 +7,7 @@ import { countStorage } from './0006-storage';
 import { listStaleNotes } from './0007-stale-notes';
 import { createBlobsAndPins } from './0008-blobs-and-pins';
 import { createTimersAndRuns } from './0009-runs';
+import { createSpending } from './0010-spending';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -19,4 +20,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0007-stale-notes': listStaleNotes,
   '0008-blobs-and-pins': createBlobsAndPins,
   '0009-runs': createTimersAndRuns,
+  '0010-spending': createSpending,
 };

@@ -40,6 +40,7 @@ const command = z.object({
   otherFlags: z.enum(['accept', 'refuse']).optional(),
   example: z.string().optional(),
   effect,
+  paid: z.boolean().optional(),
   timeoutSeconds: z.number().positive().optional(),
   history: z.enum(['messages', 'exchanges']).optional(),
   validate: method.optional(),
