@@ -223,6 +223,36 @@ describe('an operator', () => {
   });
 });
 
+describe('money', () => {
+  const env = { WORLD_PRICES: 'scripted=1000/2000' };
+
+  it("adds a run's commands to its usage, in dollars only if every model has a price", async () => {
+    const os = await start({ env });
+    const [priced, unpriced] = [
+      await os.startRun(script('exo notes')),
+      await os.startRun(script('lab look up')),
+    ];
+    expect((await os.runWith(priced, 'completed')).usage).toEqual({
+      inputTokens: 22,
+      outputTokens: 14,
+      usd: 0.05,
+    });
+    expect((await os.runWith(unpriced, 'completed')).usage).toEqual({
+      inputTokens: 22,
+      outputTokens: 21,
+      usd: null,
+    });
+  });
+
+  it('stops a run at the cap', async () => {
+    const os = await start({ env });
+    await os.admin('PATCH', '/admin/keys/default', { spend: { usd: '0.01/d' } });
+    const run = await os.runWith(await os.startRun('Work.'), 'stopped');
+    expect(run).toMatchObject({ reason: 'spend-cap', detail: expect.stringContaining('$0.01/d') });
+    expect(os.model.calls).toEqual([]);
+  });
+});
+
 describe('many runs', () => {
   it('acts on one reply only when two workers have taken the same step', async () => {
     const os = await start();

@@ -10,5 +10,5 @@ export * from './spending';
 export * from './telemetry';
 export { type Next, Timers } from './timers';
 export * from './turn';
-export { Contents, type QueueChoice, QueueWorkers } from './worker';
+export { Contents, type QueueChoice, QueueNames, QueueWorkers } from './worker';
 export { addUsage, NO_USAGE, type Usage } from '@world/jobs';

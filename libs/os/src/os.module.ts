@@ -31,7 +31,7 @@ export class OsModule implements OnApplicationShutdown {
     builtIn: EnvironmentFactory,
     { queues, plugins }: OsOptions = {},
   ): DynamicModule {
-    const { redisUrl, queueDepth } = settings.jobs;
+    const { redisUrl, queueDepth, skippedQueues } = settings.jobs;
     const log = new Logger('Redis');
     const openDispatcher = () =>
       redisUrl ? openBullmqDispatcher(redisUrl, queueDepth, log) : new InProcessJobs(queueDepth);
@@ -39,7 +39,7 @@ export class OsModule implements OnApplicationShutdown {
       redisUrl ? openBullmqConsumer(redisUrl, log) : inProcess;
     const forJobs = [
       { provide: Consumer, useFactory: openConsumer, inject: [Dispatcher] },
-      { provide: QUEUE_CHOICE, useValue: queues ?? {} },
+      { provide: QUEUE_CHOICE, useValue: queues ?? { except: skippedQueues } },
       { provide: JOB_PROCESSOR, useExisting: JobProcessor },
       QueueWorkers,
     ];

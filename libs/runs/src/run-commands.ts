@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { messageFor, REMEMBERED_MESSAGES, type ToolMessage } from '@world/agents';
+import type { Usage } from '@world/jobs';
 import {
   type Account,
   CatalogueService,
@@ -28,6 +29,7 @@ export interface Observation {
   text: string;
   ok: boolean;
   commands: CommandReport[];
+  usage?: Usage;
 }
 
 /** A run whose last step is an action. */
@@ -100,7 +102,7 @@ export class RunCommands {
       },
     };
     try {
-      const { screen, commands, awaits } = await this.turns.run(
+      const { screen, commands, awaits, usage } = await this.turns.run(
         {
           account,
           agentName: run.agent.name,
@@ -113,7 +115,7 @@ export class RunCommands {
       );
       const ok = commands.length > 0 && commands.every(({ status }) => status === 'ok');
       const ran = commands.filter(({ status }) => status !== 'skipped');
-      return { text: screen, ok, commands: ran.map(({ replayed, ...command }) => command), awaits };
+      return { text: screen, ok, commands: ran.map(({ replayed, ...command }) => command), awaits, usage };
     } catch (error) {
       // This finds fault with the command, which is for the model to mend.
       if (!(error instanceof Refusal && error.reason === 'invalid')) throw error;

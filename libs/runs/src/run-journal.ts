@@ -1,9 +1,8 @@
 import type { LogEntry } from '@world/agents';
+import { addUsage, NO_USAGE, type Usage } from '@world/jobs';
 import type { CommandReport } from '@world/os';
 import type { RunCost, RunStatus, Store } from '@world/store';
 import type { Run, RunEnding, RunState, RunStep } from './run';
-
-const FREE: RunCost = { input_tokens: 0, output_tokens: 0, usd: 0 };
 
 /** The run was cancelled, or another worker has taken the same step. */
 export class Superseded extends Error {}
@@ -11,7 +10,8 @@ export class Superseded extends Error {}
 /** One worker's copy of a run, with what it has added since the last save. */
 export class RunJournal {
   private saved: number;
-  private cost = FREE;
+  private unsaved?: Usage;
+  private commands?: CommandReport[];
 
   constructor(
     private readonly store: Store,
@@ -21,37 +21,43 @@ export class RunJournal {
     this.saved = steps.length;
   }
 
-  add(entry: LogEntry, commands?: CommandReport[]): void {
-    this.steps.push({ ...entry, at: Date.now(), commands });
+  /** The next entry is the result of these commands. */
+  expectObservationOf(commands: CommandReport[]): void {
+    this.commands = commands;
   }
 
-  charge({ inputTokens, outputTokens, usd }: Run['usage']): void {
-    const { cost } = this;
-    this.cost = {
-      input_tokens: cost.input_tokens + inputTokens,
-      output_tokens: cost.output_tokens + outputTokens,
-      usd: cost.usd === null || usd === null ? null : cost.usd + usd,
-    };
+  add(entry: LogEntry): void {
+    this.steps.push({ ...entry, at: Date.now(), commands: this.commands });
+    this.commands = undefined;
+  }
+
+  charge(usage?: Usage): void {
+    if (usage) this.unsaved = addUsage(this.unsaved, usage);
   }
 
   /** Stores all of it or none. Rejects with `Superseded` if the run has changed since this copy was read. */
   async save(status: RunStatus, state: RunState, ending?: RunEnding): Promise<void> {
-    const { run, cost, saved } = this;
+    const { run, saved } = this;
     const steps = this.steps.slice(saved).map((step) => JSON.stringify(step));
-    const endedAt = ending && Date.now();
-    const changes = {
-      status,
-      state: JSON.stringify(state),
-      ending: JSON.stringify(ending),
-      ended_at: endedAt,
-    };
-    if (!(await this.store.runs.change(run, changes, { from: saved, steps, cost }))) throw new Superseded();
-    Object.assign(run, { status, state, version: run.version + 1, endedAt: endedAt ?? run.endedAt });
-    [this.saved, this.cost] = [this.steps.length, FREE];
+    const ended = ending && { ending: JSON.stringify(ending), ended_at: Date.now() };
+    const changes = { status, state: JSON.stringify(state), ...ended };
+    if (!(await this.store.runs.change(run, changes, { from: saved, steps, cost: costOf(this.unsaved) }))) {
+      throw new Superseded();
+    }
+    Object.assign(run, { status, state, version: run.version + 1 });
+    [this.saved, this.unsaved] = [this.steps.length, undefined];
+  }
+
+  stop(ending: RunEnding): Promise<void> {
+    return this.save('stopped', this.run.state, ending);
   }
 
   /** A call was paid for even if its step was never stored. */
-  async saveCost(): Promise<void> {
-    if (this.cost !== FREE) await this.store.runs.addCost(this.run.id, this.cost);
+  async saveUsage(): Promise<void> {
+    if (this.unsaved) await this.store.runs.addCost(this.run.id, costOf(this.unsaved));
   }
+}
+
+function costOf({ inputTokens, outputTokens, usd }: Usage = NO_USAGE): RunCost {
+  return { input_tokens: inputTokens, output_tokens: outputTokens, usd };
 }

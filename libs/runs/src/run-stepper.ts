@@ -1,80 +1,33 @@
-import { Injectable, Logger } from '@nestjs/common';
-import { type LogEntry, StepLoop, Stopped } from '@world/agents';
-import { messageOf } from '@world/common';
-import { Settings } from '@world/config';
-import { VendorError } from '@world/http';
-import { type Account, AccountsService, type JobRecord, Ledger, type Next, Refusal, Timers } from '@world/os';
-import { Store, type Timer } from '@world/store';
-import type { Run, RunEnding } from './run';
+import { Injectable } from '@nestjs/common';
+import { type LogEntry, StepLoop } from '@world/agents';
+import { type Account, AccountsService, Ledger, type Next } from '@world/os';
+import type { Run } from './run';
 import { RunCommands } from './run-commands';
-import { RunJournal, Superseded } from './run-journal';
+import type { RunJournal } from './run-journal';
 import { RunModels } from './run-models';
-import { RunsService, STEPS_QUEUE } from './runs.service';
 
 const UNATTENDED =
   'You work unattended, and waiting costs nothing. A command that takes long or needs approval gives its real result when it has ended, so never poll.';
 
-/** Takes one step of a run each time that its timer is due: a model call, and the action that follows from it. */
+/** Takes one step of a run: a model call, and the action that follows from it. */
 @Injectable()
 export class RunStepper {
-  private readonly logger = new Logger('Runs');
-
   constructor(
-    private readonly settings: Settings,
-    private readonly store: Store,
-    private readonly runs: RunsService,
     private readonly commands: RunCommands,
     private readonly models: RunModels,
     private readonly accounts: AccountsService,
     private readonly ledger: Ledger,
-    timers: Timers,
-  ) {
-    timers.handle(STEPS_QUEUE, (timer, signal) => this.handle(timer, signal));
-  }
+  ) {}
 
-  private async handle(timer: Timer, signal: AbortSignal): Promise<Next> {
-    // In this order, a change between the two reads fails the first save.
-    const run = await this.runs.find(timer.id);
-    if (!run) return 'done';
-    const journal = new RunJournal(this.store, run, run.version > 0 ? await this.runs.steps(run.id) : []);
-    try {
-      const next = run.endedAt ? undefined : await this.stepOrStop(journal, signal);
-      return next ?? (await this.finish(journal));
-    } catch (error) {
-      if (!(error instanceof Superseded || signal.aborted)) throw error;
-      // A cancel may have looked for this step's command before it had started.
-      await this.store.timers.set(timer);
-      return 'idle';
-    } finally {
-      await journal.saveCost();
-    }
-  }
-
-  /** Gives nothing once the run has ended. */
-  private async stepOrStop(journal: RunJournal, signal: AbortSignal): Promise<Next | void> {
-    try {
-      return await this.step(journal, signal);
-    } catch (error) {
-      if (error instanceof Superseded || signal.aborted || Refusal.from(error)) throw error;
-      await this.stop(journal, this.endingFor(error, journal.run));
-    }
-  }
-
-  private async step(journal: RunJournal, signal: AbortSignal): Promise<Next | void> {
-    const { run, steps } = journal;
+  /** Says when the next step is due, or gives nothing if the run has ended. */
+  async step(journal: RunJournal, signal: AbortSignal): Promise<Next | void> {
+    const { run } = journal;
     const account = await this.accountOf(run);
-    if (!account) return this.stop(journal, { reason: 'denied', detail: 'Its key has been revoked.' });
-    if (account.paused) return this.park(journal);
+    if (!account) return journal.stop({ reason: 'denied', detail: 'Its key has been revoked.' });
+    if (account.isPaused(run.agent.id)) return park(journal);
     if (run.state.admission) return this.admit(journal, run.state.admission);
 
-    const instructions = [UNATTENDED, run.instructions].filter(Boolean).join('\n\n');
-    const options = {
-      model: this.models.of(journal),
-      signal,
-      onEntry: (entry: LogEntry) => journal.add(entry),
-    };
-    const loop = new StepLoop({ ...run, instructions }, options, [...steps], run.state.loop);
-
+    const loop = this.loopOf(journal, signal);
     const isResend = loop.action !== undefined;
     if (!isResend) {
       if (run.status !== 'running') await journal.save('running', run.state);
@@ -82,22 +35,33 @@ export class RunStepper {
       // The reply is stored before it is acted on, so that a step which is taken again keeps to it.
       if (loop.action) await journal.save('running', { loop: loop.state });
     }
-    if (loop.action) {
-      const next = await this.act(journal, loop, isResend, signal);
-      if (next) return next;
-    }
+    const wait = loop.action && (await this.act(journal, loop, isResend, signal));
+    if (wait) return wait;
     if (loop.output !== undefined) return journal.save('completed', {}, { output: loop.output });
     await journal.save('running', { loop: loop.state });
     return { at: Date.now() };
   }
 
-  /** Gives nothing if the action has been observed. */
-  private async act(journal: RunJournal, loop: StepLoop, isResend: boolean, signal: AbortSignal) {
+  private loopOf(journal: RunJournal, signal: AbortSignal): StepLoop {
+    const { run, steps } = journal;
+    const instructions = [UNATTENDED, run.instructions].filter(Boolean).join('\n\n');
+    const onEntry = (entry: LogEntry) => journal.add(entry);
+    const options = { model: this.models.of(journal), signal, onEntry };
+    return new StepLoop({ ...run, instructions }, options, [...steps], run.state.loop);
+  }
+
+  /** Has the loop observe its action, or says what the run waits for. */
+  private async act(
+    journal: RunJournal,
+    loop: StepLoop,
+    isResend: boolean,
+    signal: AbortSignal,
+  ): Promise<Next | undefined> {
     const { run, steps } = journal;
     // The model call may have taken long.
     const account = await this.accountOf(run);
     if (!account) return { at: Date.now() };
-    if (account.paused) return this.park(journal);
+    if (account.isPaused(run.agent.id)) return park(journal);
 
     const send = () => this.commands.send({ run, account, steps, signal }, isResend);
     const result = await loop.model.budget.spendTime(send);
@@ -105,16 +69,13 @@ export class RunStepper {
       await journal.save('waiting', { loop: loop.state, ...result });
       return { job: result.waiting.job };
     }
-    // A pause that this worker had not yet heard of has stopped the command.
-    if (result.commands.at(-1)?.status === 'denied' && (await this.accountOf(run, true))?.paused) {
-      return this.park(journal);
-    }
-    const position = steps.length;
-    try {
-      loop.observe(result);
-    } finally {
-      steps[position]!.commands = result.commands;
-    }
+    // The denial may be that of a pause which this worker has not heard of yet.
+    const isDenied = result.commands.at(-1)?.status === 'denied';
+    if (isDenied && (await this.latestAccountOf(run))?.isPaused(run.agent.id)) return park(journal);
+
+    journal.expectObservationOf(result.commands);
+    journal.charge(result.usage);
+    loop.observe(result);
     return undefined;
   }
 
@@ -125,63 +86,23 @@ export class RunStepper {
       return { job: jobId };
     }
     if (job?.outcome?.status !== 'ok') {
-      return this.stop(journal, {
-        reason: 'denied',
-        detail: `It was not started: ${job?.outcome?.reason ?? 'its approval is gone.'}`,
-      });
+      const cause = job?.outcome?.reason ?? 'its approval is no longer on record.';
+      return journal.stop({ reason: 'denied', detail: `It was not started: ${cause}` });
     }
     await journal.save('queued', {});
     return { at: Date.now() };
   }
 
-  private async park(journal: RunJournal): Promise<Next> {
-    await journal.save('paused', journal.run.state);
-    return 'idle';
+  private async accountOf(run: Run): Promise<Account | undefined> {
+    return (await this.accounts.byId(run.accountId)) ?? this.latestAccountOf(run);
   }
 
-  private stop(journal: RunJournal, ending: RunEnding): Promise<void> {
-    return journal.save('stopped', journal.run.state, ending);
-  }
-
-  /** Stops what an ended run has under way, and records how that went. */
-  private async finish(journal: RunJournal): Promise<Next> {
-    const { run, steps } = journal;
-    const jobs = await this.commands.stop(run, steps);
-    const unfinished = jobs.find(({ outcome }) => !outcome);
-    if (unfinished) return { job: unfinished.invocation.id };
-    if (jobs.length > 0) {
-      journal.add(
-        { step: 'observe', content: 'The run ended before the model saw the result.' },
-        jobs.map(reportOf),
-      );
-      await journal.save(run.status, {});
-    }
-    // A message may have come that this run has not seen.
-    await this.store.timers.wake(run.agent.id);
-    return 'done';
-  }
-
-  private async accountOf({ accountId }: Run, afresh = false): Promise<Account | undefined> {
-    const known = afresh ? undefined : await this.accounts.byId(accountId);
-    return known ?? (await this.accounts.reload()).byId.get(accountId);
-  }
-
-  private endingFor(error: unknown, run: Run): RunEnding {
-    const detail = this.settings.redactor.hide(messageOf(error));
-    if (error instanceof Stopped && error.reason !== 'aborted') return { reason: error.reason, detail };
-    if (!(error instanceof VendorError)) this.logger.error(`${run.id}: ${detail}`, (error as Error).stack);
-    return { reason: 'error', detail };
+  private async latestAccountOf({ accountId }: Run): Promise<Account | undefined> {
+    return (await this.accounts.reload()).byId.get(accountId);
   }
 }
 
-function reportOf({ invocation: { id, environment, action, input }, outcome }: JobRecord) {
-  return {
-    environment,
-    action,
-    text: input.text,
-    flags: input.flags,
-    corrected: false,
-    status: outcome!.status,
-    job: id,
-  };
+async function park(journal: RunJournal): Promise<Next> {
+  await journal.save('paused', journal.run.state);
+  return 'idle';
 }

@@ -1,4 +1,5 @@
 import type { Assignment, LogEntry, LoopState, StopReason } from '@world/agents';
+import { addUsage, type Usage } from '@world/jobs';
 import type { CommandReport } from '@world/os';
 import type { Agent } from '@world/sdk';
 import type { RunRow, RunStatus } from '@world/store';
@@ -38,7 +39,7 @@ export interface Run extends Brief, RunEnding {
   status: RunStatus;
   version: number;
   state: RunState;
-  usage: { inputTokens: number; outputTokens: number; usd: number | null };
+  usage: Usage;
   createdAt: number;
   endedAt?: number;
 }
@@ -58,7 +59,8 @@ export function runOf(row: RunRow): Run {
     status: row.status,
     version: row.version,
     state: JSON.parse(row.state) as RunState,
-    usage: { inputTokens: row.input_tokens, outputTokens: row.output_tokens, usd: row.usd },
+    // Adding rounds the dollars.
+    usage: addUsage({ inputTokens: row.input_tokens, outputTokens: row.output_tokens, usd: row.usd }),
     createdAt: row.created_at,
     endedAt: row.ended_at ?? undefined,
   };

@@ -21,6 +21,8 @@ export async function startOwnOs(settings: Settings): Promise<Os> {
     ...(databaseUrl && { WORLD_AUDIT_DAYS: '36500' }),
     ...(await teamSettings(settings, database)),
   });
+  // This OS ends with its one run, which would cut hosted runs' commands short.
+  own.jobs.skippedQueues = ['agent'];
 
   return startEmbeddedGateway(own, async ({ url, keys }) => {
     await new GatewayClient({ url, key: key ?? keys.agent }).probe().catch((error: unknown) => {

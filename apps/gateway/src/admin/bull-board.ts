@@ -2,7 +2,6 @@ import { createBullBoard } from '@bull-board/api';
 import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
 import { FastifyAdapter } from '@bull-board/fastify';
 import type { BullmqDispatcher } from '@world/jobs';
-import type { CatalogueService } from '@world/os';
 import type { FastifyInstance } from 'fastify';
 import { readJson } from '../http/read-json';
 
@@ -10,7 +9,7 @@ export async function mountBullBoard(
   scope: FastifyInstance,
   path: string,
   dispatcher: BullmqDispatcher,
-  catalogues: CatalogueService,
+  queues: () => Promise<string[]>,
 ): Promise<void> {
   const serverAdapter = new FastifyAdapter();
   const board = createBullBoard({
@@ -26,9 +25,7 @@ export async function mountBullBoard(
       request.body = (await readJson(reply)).json;
     }
     // Queues come and go with what workers publish.
-    board.replaceQueues(
-      (await catalogues.current()).queues.map((name) => new BullMQAdapter(dispatcher.queue(name))),
-    );
+    board.replaceQueues((await queues()).map((name) => new BullMQAdapter(dispatcher.queue(name))));
   });
   await scope.register(serverAdapter.registerPlugin(), { prefix: path });
 }

@@ -2,7 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { Settings } from '@world/config';
 import { type BullmqDispatcher, Dispatcher } from '@world/jobs';
-import { CatalogueService } from '@world/os';
+import { QueueNames } from '@world/os';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { AdminGuard } from '../auth/admin.guard';
 import { basicPassword, requireBearer } from '../auth/credentials';
@@ -18,7 +18,7 @@ export class QueueBoard implements OnModuleInit {
   constructor(
     private readonly settings: Settings,
     private readonly dispatcher: Dispatcher,
-    private readonly catalogues: CatalogueService,
+    private readonly queues: QueueNames,
     private readonly guard: AdminGuard,
     private readonly http: HttpAdapterHost,
   ) {}
@@ -28,7 +28,7 @@ export class QueueBoard implements OnModuleInit {
       scope.addHook('onRequest', (request, reply) => this.authenticate(request, reply));
       if (!this.settings.jobs.redisUrl) return void scope.get(PATH, () => WITHOUT_REDIS);
       const { mountBullBoard } = await import('./bull-board.js');
-      await mountBullBoard(scope, PATH, this.dispatcher as BullmqDispatcher, this.catalogues);
+      await mountBullBoard(scope, PATH, this.dispatcher as BullmqDispatcher, () => this.queues.list());
     });
   }
 

@@ -2,7 +2,7 @@ import { Controller, Get, Header, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { ApiOperation } from '@nestjs/swagger';
 import { Dispatcher } from '@world/jobs';
-import { CatalogueService, Metrics, SECONDS_BUCKETS } from '@world/os';
+import { Metrics, QueueNames, SECONDS_BUCKETS } from '@world/os';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, prometheusContentType } from 'prom-client';
 import { ForAdmins } from '../auth/key.decorators';
@@ -13,7 +13,7 @@ export class MetricsController implements OnModuleInit {
   constructor(
     private readonly metrics: Metrics,
     private readonly dispatcher: Dispatcher,
-    private readonly catalogues: CatalogueService,
+    private readonly queues: QueueNames,
     private readonly http: HttpAdapterHost,
   ) {}
 
@@ -61,7 +61,7 @@ export class MetricsController implements OnModuleInit {
       registers: [this.metrics.registry],
       collect: async () => {
         depth.reset();
-        const { queues } = await this.catalogues.current();
+        const queues = await this.queues.list();
         await Promise.allSettled(
           queues.map(async (queue) => depth.set({ queue }, await this.dispatcher.depth(queue))),
         );

@@ -23,4 +23,6 @@ export class JobsSettings {
   @Pairs('WORLD_CONCURRENCY', 'search=20,sydney=50', parseCount) concurrency = new Map<string, number>();
   /** By queue, across all workers. */
   @Pairs('WORLD_RATE_LIMITS', 'search=50/s,twitter=100/15m', parseLimit) rateLimits = new Map<string, Rate>();
+  /** Those that a gateway without Redis leaves alone. Set by the CLI, never by a variable. */
+  skippedQueues?: readonly string[];
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ParsedCommand } from '@world/interpreter';
-import { interrupted, type Outcome, type Pending } from '@world/jobs';
+import { interrupted, type Outcome, type Pending, type Usage } from '@world/jobs';
 import type { Message } from '@world/sdk';
 import { Store } from '@world/store';
 import { HelpPages } from '../builtins';
@@ -23,6 +23,7 @@ export interface Step {
 export interface StepResult extends Pick<CommandReport, 'status' | 'job' | 'replayed'> {
   hints?: readonly string[];
   awaits?: string;
+  usage?: Usage;
 }
 
 /** Submits one command of a turn, waits for it as long as the request may, and hands its events to the screen. */
@@ -122,14 +123,14 @@ async function introduce(turn: Turn, { command, index, count }: Step): Promise<C
 }
 
 async function show(view: CommandView, outcome: Outcome, job?: JobHandle): Promise<StepResult> {
-  const { status, hints } = outcome;
+  const { status, hints, usage } = outcome;
   const replayed = job?.replay && true;
   const pages = paginate(render(outcome));
   view.finish(pages[0]!);
-  if (pages.length === 1) return { status, hints, replayed };
+  if (pages.length === 1) return { status, hints, replayed, usage };
   const readOn = (await job?.keep()) ? pageLine(job!.id, 2) : undefined;
   view.morePages(pages.length, readOn);
-  return { status, hints: readOn ? [readOn] : [], replayed };
+  return { status, hints: readOn ? [readOn] : [], replayed, usage };
 }
 
 /** An environment's own `help` gives way to the generated one when it fails. */

@@ -1,4 +1,4 @@
-import type { Outcome } from '@world/jobs';
+import type { Outcome, Usage } from '@world/jobs';
 import type { Account } from '../policy';
 import type { Conversation } from './conversation';
 
@@ -59,4 +59,6 @@ export interface TurnResult {
   commands: CommandReport[];
   /** The job that a command is `pending` on, unless that was started in the background. */
   awaits?: string;
+  /** What the commands that have ended spent on models. */
+  usage?: Usage;
 }

@@ -8,6 +8,7 @@ import {
   type ParsedCommand,
   usesVariables,
 } from '@world/interpreter';
+import { addUsage, type Usage } from '@world/jobs';
 import type { Message } from '@world/sdk';
 import { DatabaseUnavailableError, Store } from '@world/store';
 import { type Catalogue, CatalogueService, type Entry } from '../catalogue';
@@ -100,12 +101,14 @@ export class TurnService {
     const { turn, steps, reached } = plan;
     const commands: CommandReport[] = [];
     let [goesOn, last]: [boolean, StepResult?] = [true];
+    let total: Usage | undefined;
     for (const step of steps) {
       // What an earlier attempt began is never reported as skipped, whatever has failed before it this time.
       const runs = (goesOn || step.index <= reached) && !turn.client.gone;
-      const { status, job, replayed } = runs ? (last = await this.runOne(plan, step)) : SKIPPED;
+      const { status, job, replayed, usage } = runs ? (last = await this.runOne(plan, step)) : SKIPPED;
       const { environment, action, text, flags, corrected } = step.command;
       commands.push({ environment, action, text, flags, corrected, status, job, replayed });
+      if (usage) total = addUsage(total, usage);
       if (status !== 'ok' && status !== 'planned') goesOn = false;
     }
 
@@ -115,7 +118,7 @@ export class TurnService {
       turn.screen.frameLine(`Skipped the ${skipped === 1 ? 'command' : `${skipped} commands`} after that.`);
     }
     if (withheld) showOffer(turn, 'The rest did not run.', withheld);
-    return { screen: await turn.finish(last?.hints ?? []), commands, awaits: last?.awaits };
+    return { screen: await turn.finish(last?.hints ?? []), commands, awaits: last?.awaits, usage: total };
   }
 
   private async runOne({ turn, reached }: Plan, step: Step): Promise<StepResult> {

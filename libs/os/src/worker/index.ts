@@ -4,6 +4,7 @@ export { failureOf } from './failure';
 export { ENDING, type OsResult } from './outcomes';
 export * from './pins';
 export type { QueueChoice } from './queue-choice';
+export * from './queue-names';
 export * from './queue-workers';
 export * from './run-context';
 export * from './worker.module';

@@ -1,7 +1,11 @@
 import { Module } from '@nestjs/common';
+import { TimersModule } from '../timers';
 import { CommandRunner } from './command-runner';
 import { Contents } from './contents';
 import { Pins } from './pins';
+import { QueueNames } from './queue-names';
 
-@Module({ providers: [CommandRunner, Contents, Pins], exports: [CommandRunner, Contents, Pins] })
+const providers = [CommandRunner, Contents, Pins, QueueNames];
+
+@Module({ imports: [TimersModule], providers, exports: providers })
 export class WorkerModule {}

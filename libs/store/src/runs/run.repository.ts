@@ -151,7 +151,7 @@ export class RunRepository {
       select runs.id from runs
         left join accounts on accounts.id = runs.account_id
         left join agents on agents.id = runs.agent_id
-      where runs.status = 'paused' and coalesce(accounts.paused, 0) = 0
+      where runs.status = 'paused' and coalesce(accounts.paused, 0) = 0 and coalesce(agents.paused, 0) = 0
         and not exists (select 1 from installation where name = 'paused'))`).execute(this.db);
   }
 
