@@ -1,13 +1,16 @@
 import { Module } from '@nestjs/common';
+import { RunsModule } from '@world/runs';
 import { ApprovalsController } from './approvals.controller';
 import { AuditController } from './audit.controller';
 import { JobsController } from './jobs.controller';
 import { KeysController } from './keys.controller';
 import { KeysService } from './keys.service';
 import { QueueBoard } from './queue-board';
+import { RunsController } from './runs.controller';
 
 @Module({
-  controllers: [KeysController, ApprovalsController, JobsController, AuditController],
+  imports: [RunsModule],
+  controllers: [KeysController, ApprovalsController, JobsController, AuditController, RunsController],
   providers: [KeysService, QueueBoard],
 })
 export class AdminModule {}

@@ -1,0 +1,65 @@
+import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import { AccountsService, Ledger } from '@world/os';
+import { type Run, RunsService } from '@world/runs';
+import { agentIdOf, RUN_STATUSES, type RunStatus } from '@world/store';
+import { IsIn, IsOptional } from 'class-validator';
+import { ForAdmins } from '../auth/key.decorators';
+import { ApiError } from '../http/api-error';
+import { validated } from '../http/json-body';
+import { Name, pageOf, PageQuery } from './paging';
+import { describeRun, describeRunInFull } from './run-view';
+
+class RunsQuery extends PageQuery {
+  @ApiPropertyOptional() @IsOptional() @Name() key?: string;
+  @ApiPropertyOptional({ description: "An agent's id or name" }) @IsOptional() @Name() agent?: string;
+  @ApiPropertyOptional({ enum: RUN_STATUSES }) @IsOptional() @IsIn(RUN_STATUSES) status?: RunStatus;
+}
+
+@Controller('admin/runs')
+@ForAdmins()
+export class RunsController {
+  constructor(
+    private readonly runs: RunsService,
+    private readonly accounts: AccountsService,
+    private readonly ledger: Ledger,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List hosted runs, newest first' })
+  async list(@Query() query: RunsQuery): Promise<object> {
+    const { key, agent, status, ...page } = validated(RunsQuery, query, true);
+    const { accounts, byName } = await this.accounts.reload();
+    const accountId = key === undefined ? undefined : byName.get(key)?.id;
+    const agentIds =
+      agent === undefined ? undefined : [agent, ...accounts.map(({ id }) => agentIdOf(id, agent))];
+    return pageOf(page, async (range) => {
+      if (key !== undefined && !accountId) return [];
+      return (await this.runs.list({ accountId, agentIds, status, ...range })).map(describeRun);
+    });
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'Show a run with its steps, the commands that ran, and what it waits for' })
+  async show(@Param('id') id: string): Promise<object> {
+    const run = await this.require(id);
+    const job = run.endedAt ? undefined : (run.state.admission ?? run.state.waiting?.job);
+    const awaited = job ? await this.ledger.find(job) : undefined;
+    return describeRunInFull(run, await this.runs.steps(id), awaited?.outcome ? undefined : awaited);
+  }
+
+  @Post(':id/cancel')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'End a run, and stop its current command' })
+  async cancel(@Param('id') id: string): Promise<object> {
+    const run = await this.runs.cancel(await this.require(id));
+    if (run.status === 'cancelled') return describeRun(run);
+    throw new ApiError(409, 'run_ended', `Run ${id} has already ended, ${run.status}.`);
+  }
+
+  private async require(id: string): Promise<Run> {
+    const run = await this.runs.find(id);
+    if (!run) throw new ApiError(404, 'run_not_found', `There is no run ${id}.`);
+    return run;
+  }
+}
