@@ -1,5 +1,7 @@
 import { Module } from '@nestjs/common';
 import { TurnModule } from '@world/os';
+import { AgentTriggers } from './agents/agent-triggers';
+import { DefinitionsService } from './agents/definitions.service';
 import { RunCommands } from './run-commands';
 import { RunModels } from './run-models';
 import { RunProcessor } from './run-processor';
@@ -10,7 +12,16 @@ import { RunsService } from './runs.service';
 /** Hosted agents. Every process can start a run, and those that take the queue `agent` carry them out. */
 @Module({
   imports: [TurnModule],
-  providers: [RunCommands, RunModels, RunProcessor, RunsService, RunStepper, RunUpkeep],
-  exports: [RunsService],
+  providers: [
+    AgentTriggers,
+    DefinitionsService,
+    RunCommands,
+    RunModels,
+    RunProcessor,
+    RunsService,
+    RunStepper,
+    RunUpkeep,
+  ],
+  exports: [DefinitionsService, RunsService],
 })
 export class RunsModule {}

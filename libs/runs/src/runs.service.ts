@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { batched } from '@world/common';
 import { Timers } from '@world/os';
 import { type RunFilter, type RunRow, Store } from '@world/store';
+import { DefinitionsService } from './agents/definitions.service';
 import { RunCommands } from './run-commands';
 import { type Brief, type Run, runIdOf, runOf, type RunStep } from './run';
 
@@ -26,6 +27,7 @@ export class RunsService {
     private readonly store: Store,
     private readonly timers: Timers,
     private readonly commands: RunCommands,
+    private readonly definitions: DefinitionsService,
   ) {}
 
   /**
@@ -38,7 +40,7 @@ export class RunsService {
       account_id: accountId,
       agent_id: brief.agent.id,
       origin,
-      brief: JSON.stringify(brief),
+      brief: JSON.stringify(await this.withDefinition(brief)),
       status: admission ? 'waiting' : 'queued',
       version: 0,
       state: JSON.stringify({ admission }),
@@ -83,5 +85,13 @@ export class RunsService {
       await this.commands.stop(latest, await this.steps(run.id)).catch(() => {});
     }
     return latest;
+  }
+
+  /** A hosted agent's instructions and model hold for all of its runs, whoever starts them. */
+  private async withDefinition(brief: Brief): Promise<Brief> {
+    const { instructions, model = brief.model } =
+      (await this.definitions.find(brief.agent.id))?.definition ?? {};
+    const all = [instructions, brief.instructions].filter(Boolean).join('\n\n');
+    return { ...brief, model, instructions: all || undefined };
   }
 }

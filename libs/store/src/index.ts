@@ -5,6 +5,7 @@ export {
   type PauseState,
 } from './accounts/account.repository';
 export type { Exhaustion } from './accounts/budget.repository';
+export type { AgentRow } from './agents/agent.repository';
 export { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow } from './audit/audit.repository';
 export { BlobGoneError, type BlobRef, type BlobRepository } from './blobs/blob.repository';
 export type { PinRow } from './pins/pin.repository';

@@ -1,5 +1,6 @@
 import type { AccountTables } from './accounts/account.repository';
 import type { BudgetTables } from './accounts/budget.repository';
+import type { HostedAgentTables } from './agents/hosted-agent.repository';
 import type { AuditTables } from './audit/audit.repository';
 import type { BlobTables } from './blobs/blob.repository';
 import type { EnvironmentTables } from './environments/environment.repository';
@@ -23,6 +24,7 @@ export interface Schema
     BlobTables,
     BudgetTables,
     EnvironmentTables,
+    HostedAgentTables,
     JobTables,
     NoteTables,
     PinTables,

@@ -5,6 +5,8 @@ import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { AccountRepository } from './accounts/account.repository';
 import { BudgetRepository } from './accounts/budget.repository';
+import { AgentRepository } from './agents/agent.repository';
+import { HostedAgentRepository } from './agents/hosted-agent.repository';
 import { AuditRepository } from './audit/audit.repository';
 import { BlobRepository } from './blobs/blob.repository';
 import type { Database, Dialect } from './database';
@@ -44,6 +46,8 @@ const currentAccount = new AsyncLocalStorage<string>();
 /** Everything that must outlive a process or an emptied Redis, in SQLite or PostgreSQL. */
 export class Store {
   readonly accounts: AccountRepository;
+  readonly agents: AgentRepository;
+  readonly hostedAgents: HostedAgentRepository;
   readonly budgets: BudgetRepository;
   readonly caps: CapRepository;
   readonly reservations: ReservationRepository;
@@ -72,6 +76,8 @@ export class Store {
     readonly installationId: string,
   ) {
     this.accounts = new AccountRepository(db, dialect);
+    this.agents = new AgentRepository(db);
+    this.hostedAgents = new HostedAgentRepository(db, dialect);
     this.budgets = new BudgetRepository(db, dialect);
     this.caps = new CapRepository(db);
     this.reservations = new ReservationRepository(db, dialect);

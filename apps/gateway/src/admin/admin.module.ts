@@ -1,5 +1,7 @@
 import { Module } from '@nestjs/common';
 import { RunsModule } from '@world/runs';
+import { AgentsAdminService } from './agents-admin.service';
+import { AgentsController } from './agents.controller';
 import { ApprovalsController } from './approvals.controller';
 import { AuditController } from './audit.controller';
 import { JobsController } from './jobs.controller';
@@ -10,7 +12,14 @@ import { RunsController } from './runs.controller';
 
 @Module({
   imports: [RunsModule],
-  controllers: [KeysController, ApprovalsController, JobsController, AuditController, RunsController],
-  providers: [KeysService, QueueBoard],
+  controllers: [
+    KeysController,
+    ApprovalsController,
+    JobsController,
+    AuditController,
+    AgentsController,
+    RunsController,
+  ],
+  providers: [KeysService, AgentsAdminService, QueueBoard],
 })
 export class AdminModule {}

@@ -76,7 +76,7 @@ export class KeysService {
     return this.require(account.name);
   }
 
-  private async require(name: string): Promise<Account> {
+  async require(name: string): Promise<Account> {
     const account = (await this.accounts.reload()).byName.get(name);
     if (!account) throw new ApiError(404, 'key_not_found', `There is no key named "${name}".`);
     return account;

@@ -35,6 +35,8 @@ export class AgentsService {
       throw new Refusal('busy', 'too_many_agents', message);
     }
     this.known.set(key, agent);
+    // No cap applies to the agent with no name, so it need not wait for the database, or fail with it.
+    if (!name) this.store.agents.registerUnnamed(account.id).catch(() => this.known.delete(key));
     return agent;
   }
 

@@ -34,7 +34,7 @@ export class StorageQuota {
   }
 
   /** Says whether the key is below its limit. If so, call `release` once the command's writes are done. */
-  async reserve({ id, accountId, line }: Invocation): Promise<boolean> {
+  async reserve({ id, accountId, line }: Pick<Invocation, 'id' | 'accountId' | 'line'>): Promise<boolean> {
     const limit = this.settings.storage.limitMb * 2 ** 20;
     const usage = this.usages.get(accountId) ?? { stored: 0, readAt: 0, unread: 0, writing: 0 };
     this.usages.set(accountId, usage);
@@ -50,7 +50,7 @@ export class StorageQuota {
     return true;
   }
 
-  release({ id }: Invocation): void {
+  release({ id }: Pick<Invocation, 'id'>): void {
     this.reservations.get(id)?.();
     this.reservations.delete(id);
   }

@@ -10,7 +10,7 @@ export interface StorageTables {
 export class StorageRepository {
   constructor(private readonly db: Database) {}
 
-  /** The bytes of all of a key's agents. Its agent with no name is not registered, so the caller gives that one's id. */
+  /** The bytes of all of a key's agents. Its agent with no name may not be registered yet, so the caller gives that one's id. */
   async usedBy(accountId: string, unnamedAgentId: string): Promise<number> {
     const agents = this.db
       .selectFrom('agents')

@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { AccountsService, AgentsService, Spending } from '@world/os';
+import { type Definition, DefinitionsService, readSchedule, requireTask } from '@world/runs';
+import { type AgentRow, Store } from '@world/store';
+import { ApiError } from '../http/api-error';
+import { describeAgent } from './agent-view';
+import type { AgentChanges, AgentFields, AgentsQuery, NewAgent } from './agents.dto';
+import { KeysService } from './keys.service';
+import { pageOf } from './paging';
+
+/** What operators do to agents. A brake is set before a definition, so that no run can start without it. */
+@Injectable()
+export class AgentsAdminService {
+  constructor(
+    private readonly store: Store,
+    private readonly keys: KeysService,
+    private readonly accounts: AccountsService,
+    private readonly agents: AgentsService,
+    private readonly definitions: DefinitionsService,
+    private readonly spending: Spending,
+  ) {}
+
+  list({ key, name, hosted, ...page }: AgentsQuery): Promise<object> {
+    const filter = { account: key, name, hosted: hosted === undefined ? undefined : hosted === 'true' };
+    return pageOf(page, async (range) =>
+      this.describe(await this.store.agents.list({ ...filter, ...range })),
+    );
+  }
+
+  async show(id: string): Promise<object> {
+    return (await this.describe([await this.require(id)]))[0]!;
+  }
+
+  async define({ key, name, spend, ...fields }: NewAgent): Promise<object> {
+    const account = await this.keys.require(key);
+    const definition = definitionOf(fields);
+    requireTask(definition);
+    const { id } = await this.agents.identify(account, name);
+    await this.spending.setAgentCap(account.id, id, spend ?? null);
+    await this.definitions.define({ id, accountId: account.id }, () => definition);
+    return this.show(id);
+  }
+
+  async change(id: string, { paused, hosted, spend, ...fields }: AgentChanges): Promise<object> {
+    const { account_id: accountId } = await this.require(id);
+    const changes = definitionOf(fields);
+    const defines = Object.values(changes).some(Boolean);
+    const stopsHosting = hosted !== undefined && !hosted;
+    if (stopsHosting && defines) {
+      const message = 'An agent that is not hosted has no instructions, model, task or schedule.';
+      throw new ApiError(400, 'invalid_value', message, 'hosted');
+    }
+    const change = (old?: Definition) => (old || hosted || defines ? { ...old, ...changes } : undefined);
+    // A request that is refused changes nothing.
+    if (!stopsHosting) requireTask(change((await this.definitions.find(id))?.definition) ?? {});
+
+    if (paused) await this.store.accounts.pauseAgent(id, true);
+    if (spend !== undefined) await this.spending.setAgentCap(accountId, id, spend);
+    await (stopsHosting ? this.definitions.remove(id) : this.definitions.define({ id, accountId }, change));
+    if (paused !== undefined && !paused) await this.store.accounts.pauseAgent(id, false);
+    return this.show(id);
+  }
+
+  private async require(id: string): Promise<AgentRow> {
+    const row = /^\w{1,64}$/.test(id) ? await this.store.agents.find(id) : undefined;
+    if (!row) throw new ApiError(404, 'agent_not_found', `There is no agent with the id ${id}.`);
+    return row;
+  }
+
+  /** It reads the keys afresh, which also makes a change hold here at once. */
+  private async describe(rows: readonly AgentRow[]): Promise<object[]> {
+    const { byId } = await this.accounts.reload();
+    const caps = await this.spending.agentCaps(rows.map(({ id }) => id));
+    return rows.map((row) =>
+      describeAgent(row, { spend: caps.get(row.id), isKeyPaused: byId.get(row.account_id)?.paused ?? false }),
+    );
+  }
+}
+
+/** Has only the fields that are given, and one that is `null` as undefined. */
+function definitionOf({ schedule, ...texts }: Omit<AgentFields, 'spend'>): Definition {
+  const fields = {
+    ...texts,
+    schedule: schedule === undefined || schedule === null ? schedule : readSchedule(schedule),
+  };
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([name, value]) => [name, value ?? undefined]));
+}

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { batched } from '@world/common';
+import { type Account, AccountsService, type Next, StorageQuota, Timers } from '@world/os';
+import { type Run, runIdOf } from '../run';
+import { type NewRun, RunsService } from '../runs.service';
+import { DefinitionsService, type HostedAgent, TRIGGERS_QUEUE } from './definitions.service';
+import type { SkipReason } from './hosting';
+import { nextFiring } from './schedule';
+
+/** Starts a hosted agent's runs, when its schedule fires and when it has messages that no run will see. */
+@Injectable()
+export class AgentTriggers {
+  private readonly reloadAccount = batched(async (ids: readonly string[]) => {
+    const { byId } = await this.accounts.reload();
+    return ids.map((id) => byId.get(id));
+  });
+
+  constructor(
+    private readonly definitions: DefinitionsService,
+    private readonly runs: RunsService,
+    private readonly accounts: AccountsService,
+    private readonly quota: StorageQuota,
+    timers: Timers,
+  ) {
+    timers.handle(TRIGGERS_QUEUE, ({ id }) => this.handle(id));
+  }
+
+  private async handle(id: string): Promise<Next> {
+    const hosted = await this.definitions.find(id);
+    if (!hosted) return 'done';
+    const account = await this.accountOf(hosted);
+    if (!account) return this.definitions.remove(id).then(() => 'done');
+
+    const before = JSON.stringify(hosted.state);
+    const times = [await this.fire(hosted, account)];
+    const isSaved = JSON.stringify(hosted.state) === before || (await this.definitions.saveState(hosted));
+    if (!isSaved) return { at: Date.now() };
+    const at = Math.min(...times.map((time) => time ?? Infinity));
+    return at === Infinity ? 'idle' : { at };
+  }
+
+  /** Gives the time at which to look again. */
+  private async fire(hosted: HostedAgent, account: Account): Promise<number | undefined> {
+    const { id, definition, state } = hosted;
+    const { schedule, task } = definition;
+    const { fireAt } = state;
+    if (!schedule || !task || fireAt === undefined) return undefined;
+    if (fireAt > Date.now()) return fireAt;
+
+    const run = await this.start(hosted, account, {
+      id: runIdOf(`${id} ${fireAt}`),
+      origin: 'schedule',
+      task,
+    });
+    // A run for messages must not cost the agent its firing. The end of that run wakes this timer.
+    if (run === 'still-running' && !(await this.isGoing(state.lastRun))) return undefined;
+    if (typeof run === 'string') state.skipped = { at: fireAt, reason: run };
+    else state.lastRun = run.id;
+    return (state.fireAt = nextFiring(schedule, Math.max(Date.now(), fireAt), fireAt));
+  }
+
+  private async start(
+    { id, name, definition }: HostedAgent,
+    account: Account,
+    run: Required<Pick<NewRun, 'id' | 'origin' | 'task'>>,
+  ): Promise<Run | SkipReason> {
+    if (account.isPaused(id)) return 'paused';
+    const addition = { id: run.id, accountId: account.id, line: run.task + (definition.instructions ?? '') };
+    if (!(await this.quota.reserve(addition))) return 'storage';
+    const agent = { id, name, account: account.name };
+    const starting = this.runs.start({ ...run, accountId: account.id, agent });
+    return (await starting.finally(() => this.quota.release(addition))) ?? 'still-running';
+  }
+
+  private async isGoing(runId?: string): Promise<boolean> {
+    const run = runId ? await this.runs.find(runId) : undefined;
+    return run !== undefined && !run.endedAt;
+  }
+
+  /** Keys are read afresh before one is taken to be revoked or paused, since nothing would correct that mistake. */
+  private async accountOf({ id, accountId }: HostedAgent): Promise<Account | undefined> {
+    const known = await this.accounts.byId(accountId);
+    return known && !known.isPaused(id) ? known : this.reloadAccount(accountId);
+  }
+}

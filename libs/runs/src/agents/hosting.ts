@@ -1,0 +1,38 @@
+import type { Schedule } from './schedule';
+
+// The JSON of these types is stored, so fields may only be added, and only optional ones.
+
+export interface Definition {
+  instructions?: string;
+  model?: string;
+  /** What each firing of the schedule asks for. */
+  task?: string;
+  schedule?: Schedule;
+}
+
+export type SkipReason = 'paused' | 'still-running' | 'storage';
+
+/** What a hosted agent's timer has to remember. */
+export interface TriggerState {
+  /** When the schedule next fires. */
+  fireAt?: number;
+  /** The run that the schedule last started. */
+  lastRun?: string;
+  /** The latest time that a run was due, and was not started. */
+  skipped?: { at: number; reason: SkipReason };
+  /** The latest of the tries in a row to have the waiting messages read, and when the next may follow. */
+  delivery?: { run?: string; tries: number; retryAt: number };
+}
+
+/** What a hosted agent has, and no other. */
+export interface Hosting {
+  definition: Definition;
+  state: TriggerState;
+}
+
+export function hostingOf(row: { definition: string; state: string }): Hosting {
+  return {
+    definition: JSON.parse(row.definition) as Definition,
+    state: JSON.parse(row.state) as TriggerState,
+  };
+}

@@ -1,0 +1,54 @@
+import { type ColumnDefinitionBuilder, type Kysely, sql } from 'kysely';
+import { agentIdOf } from '../accounts/account.repository';
+import type { Dialect } from '../database';
+import type { Migration } from './migration';
+import { countTowardsStorage, createTrigger } from './storage-triggers';
+
+const required = (column: ColumnDefinitionBuilder) => column.notNull();
+
+export const createHostedAgents: Migration = async (db, dialect) => {
+  await db.schema
+    .createTable('hosted_agents')
+    .addColumn('agent_id', 'text', (column) => column.primaryKey())
+    .addColumn('account_id', 'text', required)
+    .addColumn('definition', 'text', required)
+    .addColumn('state', 'text', required)
+    .addColumn('version', 'integer', required)
+    .execute();
+
+  const statements = [
+    'create index hosted_agents_by_account on hosted_agents (account_id)',
+    ...countTowardsStorage(dialect, 'hosted_agents', ['definition']),
+    ...wakeAfterPauses(dialect),
+  ];
+  for (const statement of statements) await sql.raw(statement).execute(db);
+  await registerUnnamedAgents(db);
+};
+
+/** A message that came during a pause is taken up when the pause ends, with no polling meanwhile. */
+function wakeAfterPauses(dialect: Dialect): string[] {
+  const wake = (condition: string) =>
+    `update timers set next_at = 0, due_at = case when claim is null then 0 else due_at end
+     where id in (
+       select id from timers where id in (select agent_id from hosted_agents where ${condition})
+       order by id ${dialect === 'postgres' ? 'for update' : ''})`;
+  const resumed = { event: 'update of paused', when: 'old.paused = 1 and new.paused = 0' };
+  return [
+    { table: 'agents', ...resumed, statement: wake('agent_id = new.id') },
+    { table: 'accounts', ...resumed, statement: wake('account_id = new.id') },
+    { table: 'installation', event: 'delete', when: "old.name = 'paused'", statement: wake('true') },
+  ].flatMap((trigger) => createTrigger(dialect, { name: `${trigger.table}_wake_agents`, ...trigger }));
+}
+
+/** Earlier releases gave a key's agent with no name no row. It has been seen if it left data or an audit row. */
+async function registerUnnamedAgents(db: Kysely<unknown>): Promise<void> {
+  const { rows } = await sql<{ id: string; ran: string | null }>`
+    select id, ran from accounts
+    left join (select account as ran, max(at) as at from audit where agent = '' group by account) as latest
+      on ran = name and latest.at >= created_at`.execute(db);
+  for (const { id: accountId, ran } of rows) {
+    const id = agentIdOf(accountId, '');
+    await sql`insert into agents (id, account_id, name) select ${id}, ${accountId}, ''
+      where ${sql.lit(ran !== null)} or exists (select 1 from storage where agent_id = ${id})`.execute(db);
+  }
+}
