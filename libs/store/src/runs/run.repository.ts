@@ -145,14 +145,15 @@ export class RunRepository {
     return (await writeTogether(this.db, this.dialect, update, wakeOfWritten('id'))).length > 0;
   }
 
-  /** Wakes the runs that a pause has parked, and no longer holds. */
+  /** Wakes the runs that a pause has parked, if it no longer holds or their key has been revoked. */
   async wakeResumed(): Promise<void> {
     await wakeWhere(sql`due_at is null and id in (
       select runs.id from runs
         left join accounts on accounts.id = runs.account_id
         left join agents on agents.id = runs.agent_id
-      where runs.status = 'paused' and coalesce(accounts.paused, 0) = 0 and coalesce(agents.paused, 0) = 0
-        and not exists (select 1 from installation where name = 'paused'))`).execute(this.db);
+      where runs.status = 'paused' and (accounts.id is null or (
+        accounts.paused = 0 and coalesce(agents.paused, 0) = 0
+        and not exists (select 1 from installation where name = 'paused'))))`).execute(this.db);
   }
 
   /** Deletes some of the runs that ended before then, and says whether more may be left. */

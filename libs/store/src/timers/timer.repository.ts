@@ -30,7 +30,8 @@ export interface ClaimedTimer extends Timer {
 
 type Time = RawBuilder<unknown>;
 
-const timeOf = (at: number | null): Time => sql`cast(${at} as bigint)`;
+/** Rounded, since PostgreSQL refuses a fraction. */
+const timeOf = (at: number | null): Time => sql`cast(${at && Math.ceil(at)} as bigint)`;
 const earlier = (a: Time, b: Time): Time =>
   sql`case when ${a} is null or ${b} < ${a} then ${b} else ${a} end`;
 
@@ -64,7 +65,8 @@ export class TimerRepository {
 
   /** Makes it, or brings it forward. */
   async set({ id, queue, accountId }: Timer, at = Date.now()): Promise<void> {
-    await sql`insert into timers (id, queue, account_id, due_at) values (${id}, ${queue}, ${accountId}, ${at})
+    await sql`insert into timers (id, queue, account_id, due_at)
+      values (${id}, ${queue}, ${accountId}, ${timeOf(at)})
       on conflict (id) do update set ${dueBy(at)}`.execute(this.db);
   }
 
