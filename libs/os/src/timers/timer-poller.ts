@@ -101,7 +101,11 @@ export class TimerPoller {
     for (const timer of timers) {
       count(1);
       void this.dispatch(timer, Math.floor(Math.log2(lane.inFlight)))
-        .catch(this.report)
+        .catch((error: unknown) => {
+          // The rest would fail as fast, and for ever if their claims ran out meanwhile. The next poll tries again.
+          lane.mayHaveDue = false;
+          this.report(error);
+        })
         .finally(() => {
           count(-1);
           void this.fill(lane);
