@@ -34,8 +34,9 @@ const ROOMS = {
   worker: ['catalogue', 'screen', 'spending', 'timers'],
   lifecycle: ['catalogue', 'policy', 'worker', 'telemetry'],
   subcommands: ['catalogue', 'policy', 'worker', 'lifecycle', 'screen'],
-  builtins: ['catalogue', 'policy', 'worker', 'lifecycle', 'screen'],
-  turn: ['catalogue', 'policy', 'lifecycle', 'builtins', 'screen', 'telemetry'],
+  inbox: ['catalogue', 'policy', 'worker', 'lifecycle', 'screen', 'timers'],
+  builtins: ['inbox', 'catalogue', 'policy', 'worker', 'lifecycle', 'screen'],
+  turn: ['inbox', 'catalogue', 'policy', 'lifecycle', 'builtins', 'screen', 'telemetry'],
 };
 const WITHOUT_NEST = ['common', 'http', 'client', 'sdk', 'interpreter', 'llm', 'web', 'agents'];
 const OS = 'libs/os/src';

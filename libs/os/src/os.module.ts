@@ -4,6 +4,7 @@ import { Consumer, Dispatcher, InProcessJobs, openBullmqConsumer, openBullmqDisp
 import { Store } from '@world/store';
 import { BuiltinsModule, createCorrector } from './builtins';
 import { CatalogueModule, type EnvironmentFactory, type LoadedPlugin } from './catalogue';
+import { InboxModule } from './inbox';
 import { JobProcessor, LifecycleModule } from './lifecycle';
 import { PolicyModule } from './policy';
 import { SpendingModule } from './spending';
@@ -12,7 +13,15 @@ import { TelemetryModule } from './telemetry';
 import { TimersModule } from './timers';
 import { JOB_PROCESSOR, QUEUE_CHOICE, type QueueChoice, QueueWorkers, WorkerModule } from './worker';
 
-const SHARED = [LifecycleModule, PolicyModule, SpendingModule, TelemetryModule, TimersModule, WorkerModule];
+const SHARED = [
+  InboxModule,
+  LifecycleModule,
+  PolicyModule,
+  SpendingModule,
+  TelemetryModule,
+  TimersModule,
+  WorkerModule,
+];
 
 export interface OsOptions {
   /** Those whose jobs this process runs. Without Redis it runs all of them. */

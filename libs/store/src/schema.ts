@@ -4,6 +4,7 @@ import type { HostedAgentTables } from './agents/hosted-agent.repository';
 import type { AuditTables } from './audit/audit.repository';
 import type { BlobTables } from './blobs/blob.repository';
 import type { EnvironmentTables } from './environments/environment.repository';
+import type { InboxTables } from './inbox/inbox.tables';
 import type { JobTables } from './jobs/job-row';
 import type { NoteTables } from './notes/note.tables';
 import type { PinTables } from './pins/pin.repository';
@@ -25,6 +26,7 @@ export interface Schema
     BudgetTables,
     EnvironmentTables,
     HostedAgentTables,
+    InboxTables,
     JobTables,
     NoteTables,
     PinTables,

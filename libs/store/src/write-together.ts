@@ -5,26 +5,38 @@ import type { Schema } from './schema';
 type Write<Table extends keyof Schema, Row> =
   InsertQueryBuilder<Schema, Table, Row> | UpdateQueryBuilder<Schema, Table, Table, Row> | RawBuilder<Row>;
 
+/** A write that reads the rows of the first as `written`, and changes nothing if there are none. */
+export type FollowingWrite = RawBuilder<unknown>;
+
+const DEADLOCK = '40P01';
+
 /**
- * Makes two writes, both or neither, and gives the rows that the first returns. The second reads those as `written`.
+ * Makes several writes, all or none, and gives the rows that the first returns. No two may change the same row.
  * On PostgreSQL they are one statement: an open transaction would keep its locks while its process is frozen.
  */
 export async function writeTogether<Table extends keyof Schema, Row extends object>(
   db: Database,
   dialect: Dialect,
   first: Write<Table, Row>,
-  second: RawBuilder<unknown>,
+  ...following: readonly FollowingWrite[]
 ): Promise<Row[]> {
+  if (following.length === 0) return (await sql<Row>`${first}`.execute(db)).rows;
   if (dialect === 'postgres') {
-    const both = sql<Row>`with written as (${first}), followed as (${second}) select * from written`;
-    return (await both.execute(db)).rows;
+    const rest = following.map((write, index) => sql`${sql.raw(`followed${index}`)} as (${write})`);
+    const all = sql<Row>`with written as (${first}), ${sql.join(rest)} select * from written`;
+    // Two agents that write to each other at once can deadlock on their storage counts. The loser has written nothing.
+    const again = (error: { code?: string }) =>
+      error.code === DEADLOCK ? all.execute(db) : Promise.reject(error as Error);
+    return (await all.execute(db).catch(again)).rows;
   }
   return db.transaction().execute(async (transaction) => {
     const { rows } = await sql<Row>`${first}`.execute(transaction);
     if (!rows[0]) return rows;
     const columns = sql.join(Object.keys(rows[0]).map((name) => sql.id(name)));
     const values = sql.join(rows.map((row) => sql`(${sql.join(Object.values(row))})`));
-    await sql`with written (${columns}) as (values ${values}) ${second}`.execute(transaction);
+    for (const write of following) {
+      await sql`with written (${columns}) as (values ${values}) ${write}`.execute(transaction);
+    }
     return rows;
   });
 }

@@ -1,8 +1,10 @@
 /**
  * `held` waits for an operator, `queued` for a worker's claim. `lost` is an ending that was only presumed,
- * so the real outcome may still replace it.
+ * so the real outcome may still replace it. `suspended` has no owner, and is ended by whoever brings its result.
  */
-export type JobState = 'held' | 'queued' | 'running' | 'ended' | 'lost';
+export type JobState = 'held' | 'queued' | 'running' | 'suspended' | 'ended' | 'lost';
+
+export type Awaitable = 'message' | 'answer';
 
 export interface JobRow {
   id: string;
@@ -26,6 +28,9 @@ export interface JobRow {
   watched_at: number;
   /** 1 once a timer waits for its end. */
   has_timers?: number | null;
+  /** Set once it has been suspended: what for, and until when at most. */
+  awaits?: Awaitable | null;
+  expires_at?: number | null;
   created_at: number;
   ended_at: number | null;
 }

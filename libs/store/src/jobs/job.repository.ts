@@ -2,14 +2,27 @@ import { sql } from 'kysely';
 import { auditOfWritten, type AuditRow } from '../audit/audit.repository';
 import { contains } from '../contains';
 import type { Database, Dialect } from '../database';
-import { writeTogether } from '../write-together';
+import { type FollowingWrite, writeTogether } from '../write-together';
 import type { JobRow, JobState } from './job-row';
 
 export type JobChanges = Partial<
-  Pick<JobRow, 'state' | 'invocation' | 'outcome' | 'progress' | 'ended_at' | 'request_slot' | 'content_slot'>
+  Pick<
+    JobRow,
+    | 'state'
+    | 'invocation'
+    | 'outcome'
+    | 'progress'
+    | 'ended_at'
+    | 'request_slot'
+    | 'content_slot'
+    | 'awaits'
+    | 'expires_at'
+  >
 >;
 
 const ROWS_AT_ONCE = 1000;
+/** Spelled as in the index, which leaves out suspended jobs: there may be very many. */
+const IS_ACTIVE = sql<boolean>`state in ('held', 'queued', 'running')`;
 
 /** The durable record of commands that must run at most once, or that outlast their request. */
 export class JobRepository {
@@ -37,12 +50,13 @@ export class JobRepository {
     return new Map(rows.map(({ id, outcome }) => [id, outcome]));
   }
 
-  /** Changes it only if it is in one of these states, and says whether it did. The audit row is written with it. */
+  /** Changes it only if it is in one of these states, and says whether it did. The audit row and `alongside` are written with it. */
   async change(
     id: string,
     from: readonly JobState[],
     changes: JobChanges,
     audit?: AuditRow,
+    alongside: readonly FollowingWrite[] = [],
   ): Promise<boolean> {
     const update = this.db
       .updateTable('jobs')
@@ -52,10 +66,8 @@ export class JobRepository {
       .where('id', '=', id)
       .where('state', 'in', from)
       .returning('id');
-    const rows = await (audit
-      ? writeTogether(this.db, this.dialect, update, auditOfWritten(audit))
-      : update.execute());
-    return rows.length > 0;
+    const following = audit ? [auditOfWritten(audit), ...alongside] : alongside;
+    return (await writeTogether(this.db, this.dialect, update, ...following)).length > 0;
   }
 
   /** False unless it has a row and is running. */
@@ -130,6 +142,6 @@ export class JobRepository {
   }
 
   private open(...states: JobState[]) {
-    return this.db.selectFrom('jobs').where('ended_at', 'is', null).where('state', 'in', states);
+    return this.db.selectFrom('jobs').where(IS_ACTIVE).where('state', 'in', states);
   }
 }

@@ -8,6 +8,7 @@ import { listStaleNotes } from './0007-stale-notes';
 import { createBlobsAndPins } from './0008-blobs-and-pins';
 import { createTimersAndRuns } from './0009-runs';
 import { createSpending } from './0010-spending';
+import { createInbox } from './0011-inbox';
 import { createHostedAgents } from './0012-agents';
 import type { Migration } from './migration';
 
@@ -22,5 +23,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0008-blobs-and-pins': createBlobsAndPins,
   '0009-runs': createTimersAndRuns,
   '0010-spending': createSpending,
+  '0011-inbox': createInbox,
   '0012-agents': createHostedAgents,
 };

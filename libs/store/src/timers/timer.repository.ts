@@ -42,8 +42,13 @@ const dueBy = (at: number) => sql`
 
 /** The second write of a `writeTogether`, which sets a timer for the `id` and `account_id` that the first returns. */
 export function timerOfWritten(queue: string, at = Date.now()): RawBuilder<unknown> {
+  return setTimers(sql`select id, ${queue} as queue, account_id from written`, at);
+}
+
+/** Makes or brings forward the timers whose `id`, `queue` and `account_id` the query gives. */
+export function setTimers(query: RawBuilder<unknown>, at = Date.now()): RawBuilder<unknown> {
   return sql`insert into timers (id, queue, account_id, due_at)
-    select id, ${queue}, account_id, ${timeOf(at)} from written where true
+    select id, queue, account_id, ${timeOf(at)} from (${query}) as chosen where true order by id
     on conflict (id) do update set ${dueBy(at)}`;
 }
 

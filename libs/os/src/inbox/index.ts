@@ -1,0 +1,3 @@
+export * from './inbox';
+export * from './inbox.module';
+export { LONGEST_MESSAGE } from './limits';

@@ -1,0 +1,105 @@
+import { type Selectable, sql } from 'kysely';
+import type { Database, Dialect } from '../database';
+import { writeTogether } from '../write-together';
+import { type Delivery, deliveryOfWritten } from './delivery';
+import type { InboxMessage, InboxTables, MessageContent, MessageState } from './inbox.tables';
+
+/** An inbox with this many unread messages is full. */
+export const MOST_UNREAD = 200;
+/** Spelled as in the index, since a planner cannot match a partial index to a parameter. */
+export const IS_UNREAD = sql<boolean>`state <> 'read'`;
+const ROWS_PER_DELETE = 1000;
+
+/** What has arrived in agents' inboxes. */
+export class MessageRepository {
+  constructor(
+    private readonly db: Database,
+    private readonly dialect: Dialect,
+  ) {}
+
+  /** The caller has looked whether there is room. */
+  async deliver(delivery: Delivery): Promise<void> {
+    const noSource = sql<{ id: null }>`select cast(null as text) as id`;
+    await writeTogether(this.db, this.dialect, noSource, ...deliveryOfWritten(delivery));
+  }
+
+  /** How many messages in these states each of these agents has, if any. Default: all that are unread. */
+  async count(agentIds: readonly string[], states?: readonly MessageState[]): Promise<Map<string, number>> {
+    const rows = await this.db
+      .selectFrom('inbox_messages')
+      .select((eb) => ['agent_id', eb.fn.countAll<number>().as('count')])
+      .where('agent_id', 'in', agentIds)
+      .where(IS_UNREAD)
+      .$if(states !== undefined, (query) => query.where('state', 'in', states!))
+      .groupBy('agent_id')
+      .execute();
+    return new Map(rows.map(({ agent_id, count }) => [agent_id, count]));
+  }
+
+  async isFull(agentId: string): Promise<boolean> {
+    return ((await this.count([agentId])).get(agentId) ?? 0) >= MOST_UNREAD;
+  }
+
+  /** Unread messages in these states, oldest first. */
+  async oldest(agentId: string, states: readonly MessageState[], limit: number): Promise<InboxMessage[]> {
+    const query = this.of(agentId).where(IS_UNREAD).where('state', 'in', states);
+    return (await query.orderBy('id').limit(limit).execute()).map(messageOf);
+  }
+
+  /** Unread first, and then newest first. */
+  async list(agentId: string, limit: number, offset: number): Promise<InboxMessage[]> {
+    const query = this.of(agentId).orderBy(IS_UNREAD, 'desc').orderBy('id', 'desc');
+    return (await query.limit(limit).offset(offset).execute()).map(messageOf);
+  }
+
+  async find(agentId: string, id: number): Promise<InboxMessage | undefined> {
+    const row = await this.of(agentId).where('id', '=', id).executeTakeFirst();
+    return row && messageOf(row);
+  }
+
+  /** One that has been read stays so. */
+  async mark(ids: readonly number[], state: 'listed' | 'read'): Promise<void> {
+    if (ids.length === 0) return;
+    await this.db
+      .updateTable('inbox_messages')
+      .set({ state })
+      .where('id', 'in', ids)
+      .where(IS_UNREAD)
+      .execute();
+  }
+
+  /** Gives each new message to one caller only. */
+  announce(agentId: string): Promise<Pick<InboxMessage, 'id' | 'kind'>[]> {
+    return this.db
+      .updateTable('inbox_messages')
+      .set({ state: 'announced' })
+      .where('agent_id', '=', agentId)
+      .where(IS_UNREAD)
+      .where('state', '=', 'new')
+      .returning(['id', 'kind'])
+      .execute();
+  }
+
+  async remove(id: number): Promise<void> {
+    await this.db.deleteFrom('inbox_messages').where('id', '=', id).execute();
+  }
+
+  /** Deletes some of the messages that came before then, and says whether more may be left. */
+  async prune(before: number): Promise<boolean> {
+    const old = this.db.selectFrom('inbox_messages').select('id').where('created_at', '<', before);
+    const { numDeletedRows } = await this.db
+      .deleteFrom('inbox_messages')
+      .where('id', 'in', old.limit(ROWS_PER_DELETE))
+      .executeTakeFirstOrThrow();
+    return numDeletedRows >= ROWS_PER_DELETE;
+  }
+
+  private of(agentId: string) {
+    return this.db.selectFrom('inbox_messages').selectAll().where('agent_id', '=', agentId);
+  }
+}
+
+function messageOf(row: Selectable<InboxTables['inbox_messages']>): InboxMessage {
+  const { id, kind, source_id: sourceId, state, created_at: createdAt } = row;
+  return { ...(JSON.parse(row.content) as MessageContent), id, kind, sourceId, state, createdAt };
+}
