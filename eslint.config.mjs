@@ -20,7 +20,7 @@ const LIBRARIES = {
   agents: ['common', 'http', 'client', 'llm', 'web'],
   environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'workspace', 'config'],
   os: ['common', 'http', 'sdk', 'interpreter', 'jobs', 'store', 'llm', 'config'],
-  runs: ['common', 'http', 'sdk', 'config', 'jobs', 'store', 'llm', 'os', 'agents'],
+  runs: ['common', 'http', 'sdk', 'config', 'interpreter', 'jobs', 'store', 'llm', 'os', 'agents'],
   testing: ['common', 'sdk', 'config', 'os'],
 };
 /** The same for the rooms of libs/os. A room is entered only through its index. */

@@ -89,6 +89,7 @@ describe('the wire protocol', () => {
     expect((await client.models.list()).data).toMatchObject([
       { id: 'world-interface', object: 'model' },
       { id: 'world-shell', object: 'model' },
+      { id: 'world-agent', object: 'model' },
     ]);
     expect((await client.models.retrieve('vendor/other')).id).toBe('world-interface');
   });

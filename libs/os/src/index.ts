@@ -1,4 +1,4 @@
-export { HelpPages } from './builtins';
+export { AGENT_MODEL_SETTINGS, agentCall, HelpPages } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
 export { CatalogueService, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
 export { Inbox, LONGEST_MESSAGE, type News } from './inbox';

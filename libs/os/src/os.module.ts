@@ -2,7 +2,7 @@ import { type DynamicModule, Logger, Module, type OnApplicationShutdown } from '
 import { Settings } from '@world/config';
 import { Consumer, Dispatcher, InProcessJobs, openBullmqConsumer, openBullmqDispatcher } from '@world/jobs';
 import { Store } from '@world/store';
-import { BuiltinsModule, createCorrector } from './builtins';
+import { BuiltinsModule, createAgent, createCorrector } from './builtins';
 import { CatalogueModule, type EnvironmentFactory, type LoadedPlugin } from './catalogue';
 import { InboxModule } from './inbox';
 import { JobProcessor, LifecycleModule } from './lifecycle';
@@ -46,6 +46,7 @@ export class OsModule implements OnApplicationShutdown {
       redisUrl ? openBullmqDispatcher(redisUrl, queueDepth, log) : new InProcessJobs(queueDepth);
     const openConsumer = (inProcess: InProcessJobs) =>
       redisUrl ? openBullmqConsumer(redisUrl, log) : inProcess;
+    const runsJobs = queues !== undefined || !redisUrl;
     const forJobs = [
       { provide: Consumer, useFactory: openConsumer, inject: [Dispatcher] },
       { provide: QUEUE_CHOICE, useValue: queues ?? { except: skippedQueues } },
@@ -56,12 +57,13 @@ export class OsModule implements OnApplicationShutdown {
       { provide: Settings, useValue: settings },
       { provide: Store, useFactory: () => Store.open(settings.storage) },
       { provide: Dispatcher, useFactory: openDispatcher },
-      ...(queues || !redisUrl ? forJobs : []),
+      ...(runsJobs ? forJobs : []),
     ];
     const environments = (_: Settings, store: Store) => [
       ...builtIn(settings, store),
       createCorrector(settings),
       createPipes(),
+      createAgent(settings, runsJobs),
     ];
     const imports = [CatalogueModule.forRoot(environments, plugins)];
     return { module: OsModule, global: true, imports, providers, exports: providers };

@@ -2,11 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Stopped } from '@world/agents';
 import { Settings } from '@world/config';
 import { type ChatModel, type Completer, createChatModel } from '@world/llm';
-import { Spending } from '@world/os';
+import { AGENT_MODEL_SETTINGS, Spending } from '@world/os';
 import { LRUCache } from 'lru-cache';
 import type { RunJournal } from './run-journal';
-
-export const MODEL_SETTINGS = 'OPENAI_API_KEY or AGENT_BASE_URL';
 
 /** The `AGENT` model, under whichever name a run asks for. */
 @Injectable()
@@ -23,7 +21,9 @@ export class RunModels {
   of(journal: RunJournal): Completer {
     const { run } = journal;
     const choice = this.settings.models.forRole('agent');
-    if (!choice) throw new Stopped('error', `No model is set up. The operator must set ${MODEL_SETTINGS}.`);
+    if (!choice) {
+      throw new Stopped('error', `No model is set up. The operator must set ${AGENT_MODEL_SETTINGS}.`);
+    }
     const config = { ...choice, model: run.model ?? choice.model };
     const model = this.models.get(config.model ?? '') ?? createChatModel(config);
     this.models.set(config.model ?? '', model);

@@ -12,6 +12,8 @@ export interface Brief extends Assignment {
   agent: Agent;
   /** In place of the name in `AGENT_MODEL`. */
   model?: string;
+  /** What a response repeats of the request that started the run. */
+  request?: { background?: boolean; previous?: string; instructions?: string };
 }
 
 export interface RunState {

@@ -1,6 +1,5 @@
-import type { Conversation, TurnResult } from '@world/os';
 import { randomUUID } from 'node:crypto';
-import { estimateTokens } from '../turn/messages';
+import type { Answer } from '../turn/answer';
 
 /** One reply in Chat Completions' shapes, whole or as chunks. */
 export class ChatCompletion {
@@ -9,20 +8,19 @@ export class ChatCompletion {
 
   constructor(
     private readonly model: string,
-    private readonly conversation: Conversation,
     private readonly streamsUsage: boolean,
   ) {}
 
-  whole({ screen, commands }: TurnResult): object {
-    const message = { role: 'assistant', content: screen, refusal: null };
+  whole({ text, tokens, world }: Answer): object {
+    const message = { role: 'assistant', content: text, refusal: null };
     return {
       id: this.id,
       object: 'chat.completion',
       created: this.created,
       model: this.model,
       choices: [{ index: 0, message, logprobs: null, finish_reason: 'stop' }],
-      usage: this.usage(screen),
-      world: { commands },
+      usage: usageOf(tokens),
+      world,
     };
   }
 
@@ -34,9 +32,14 @@ export class ChatCompletion {
     return this.chunk([{ index: 0, delta: { content }, finish_reason: null }]);
   }
 
-  lastChunks({ screen, commands }: TurnResult): object[] {
-    const finish = this.chunk([{ index: 0, delta: {}, finish_reason: 'stop' }], { commands });
-    return this.streamsUsage ? [finish, { ...this.chunk([]), usage: this.usage(screen) }] : [finish];
+  /** OpenAI has no field for this. Chat clients know this one from other hosts, and others ignore it. */
+  reasoningChunk(text: string): object {
+    return this.chunk([{ index: 0, delta: { reasoning_content: text }, finish_reason: null }]);
+  }
+
+  lastChunks({ tokens, world }: Answer): (object | '[DONE]')[] {
+    const finish = this.chunk([{ index: 0, delta: {}, finish_reason: 'stop' }], world);
+    return [finish, ...(this.streamsUsage ? [{ ...this.chunk([]), usage: usageOf(tokens) }] : []), '[DONE]'];
   }
 
   private chunk(choices: object[], world?: object): object {
@@ -51,9 +54,8 @@ export class ChatCompletion {
       world,
     };
   }
+}
 
-  private usage(screen: string): object {
-    const { input, output } = estimateTokens(this.conversation, screen);
-    return { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
-  }
+function usageOf({ input, output }: Answer['tokens']): object {
+  return { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
 }

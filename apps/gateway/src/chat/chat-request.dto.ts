@@ -27,7 +27,8 @@ export class ChatRequest {
   @ApiPropertyOptional({
     type: String,
     example: MODEL,
-    description: 'Any name is accepted. Under `world-shell`, a fenced bash block runs',
+    description:
+      'Any name is accepted. Under `world-shell`, a fenced bash block runs. Under `world-agent`, the message is a task',
   })
   model?: unknown;
 

@@ -4,7 +4,7 @@ import { usageOf } from '@world/interpreter';
 import { CatalogueService } from '@world/os';
 import type { FastifyRequest } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
-import { MODEL, modelFor, SHELL_MODEL } from '../turn/messages';
+import { MODEL, modelFor, MODELS } from '../turn/messages';
 
 const CREATED = Math.floor(Date.now() / 1000);
 
@@ -18,7 +18,7 @@ export class DiscoveryController {
   @Get('models')
   @ApiOperation({ summary: 'List the models' })
   models(): object {
-    return { object: 'list', data: [MODEL, SHELL_MODEL].map(describeModel) };
+    return { object: 'list', data: MODELS.map(describeModel) };
   }
 
   @Get('models/*')

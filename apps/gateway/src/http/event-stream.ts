@@ -21,7 +21,11 @@ export class EventStream {
       'cache-control': 'no-cache, no-transform',
       'x-accel-buffering': 'no',
     });
-    this.heartbeat = setInterval(() => response.write(': ping\n\n'), HEARTBEAT_MS);
+    this.heartbeat = setInterval(() => this.ping(), HEARTBEAT_MS);
+  }
+
+  ping(): void {
+    this.response?.write(': ping\n\n');
   }
 
   send(data: object | '[DONE]', event?: string): void {

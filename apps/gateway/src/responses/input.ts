@@ -1,5 +1,4 @@
-import type { Message } from '@world/sdk';
-import { checkMessage, toMessage, type WireMessage } from '../turn/messages';
+import { checkMessage, type WireMessage } from '../turn/messages';
 
 /** A message, whose `type` clients often leave out, or any other kind of item. */
 export interface InputItem extends Partial<WireMessage> {
@@ -17,14 +16,16 @@ export function checkInput(input: unknown): string | undefined {
   return index < 0 ? undefined : `input[${index}] ${checkItem(input[index])}`;
 }
 
-export function toMessages(input: string | readonly InputItem[], instructions?: string | null): Message[] {
-  const messages: Message[] = instructions ? [{ role: 'system', content: instructions }] : [];
+export function messagesIn(
+  input: string | readonly InputItem[],
+  instructions?: string | null,
+): WireMessage[] {
+  const messages: WireMessage[] = instructions ? [{ role: 'system', content: instructions }] : [];
   if (typeof input === 'string') return [...messages, { role: 'user', content: input }];
   for (const item of input) {
     const kind = kindOf(item);
-    if (kind === 'message') messages.push(toMessage(item as WireMessage));
-    // Nothing is stored, so all that a reference tells is that there was a reply.
-    else if (kind === 'item_reference') messages.push({ role: 'assistant', content: '' });
+    if (kind === 'message') messages.push(item as WireMessage);
+    else if (kind === 'item_reference') messages.push({ role: 'assistant', reference: item.id });
   }
   return messages;
 }

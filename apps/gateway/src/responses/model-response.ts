@@ -1,12 +1,25 @@
 import { shorten } from '@world/common';
-import type { Conversation, TurnResult } from '@world/os';
 import { randomBytes } from 'node:crypto';
-import { estimateTokens } from '../turn/messages';
-import type { ResponsesRequest } from './responses-request.dto';
+import { itemIdOf } from '../agent/task-messages';
+import type { Answer } from '../turn/answer';
 
-export interface ResponseEvent {
-  type: string;
-  [field: string]: unknown;
+/** What a response says of itself and its request from the start. */
+export interface ResponseHead {
+  model: string;
+  /** Set for a response that is stored. */
+  id?: string;
+  createdAt?: number;
+  instructions?: string | null;
+  previous?: string | null;
+  background?: boolean;
+}
+
+/** The fields that say how far a response has come. */
+export interface ResponseState {
+  status: 'queued' | 'in_progress' | 'completed' | 'incomplete' | 'failed' | 'cancelled';
+  error?: { code: 'server_error'; message: string };
+  incomplete_details?: { reason: 'max_output_tokens' };
+  completed_at?: number;
 }
 
 const LONGEST_ECHO = 100_000;
@@ -14,75 +27,48 @@ const LONGEST_ECHO = 100_000;
 /** A reply repeats some of its request, a stream three times. Copied, since a part of a string keeps the whole alive. */
 const echoOf = (text?: string | null) =>
   typeof text === 'string' ? structuredClone(shorten(text, LONGEST_ECHO)) : null;
-const newId = (prefix: string) => `${prefix}_${randomBytes(16).toString('hex')}`;
-const partOf = (text: string) => ({ type: 'output_text', text, annotations: [], logprobs: [] });
 
-/** One reply in the Responses API's shapes, whole or as events. */
+export const COMPLETED: ResponseState = { status: 'completed' };
+export const failed = (message: string): ResponseState => ({
+  status: 'failed',
+  error: { code: 'server_error', message },
+});
+export const secondsOf = (ms: number) => Math.floor(ms / 1000);
+export const partOf = (text: string) => ({ type: 'output_text', text, annotations: [], logprobs: [] });
+
+/** One reply in the Responses API's shapes. */
 export class ModelResponse {
-  private readonly id = newId('resp');
-  private readonly createdAt = Math.floor(Date.now() / 1000);
-  /** Where the screen stands: the only part of the only item. */
-  private readonly place = { item_id: newId('msg'), output_index: 0, content_index: 0 };
+  readonly messageId: string;
+  readonly reasoningId: string;
+  private readonly head: object;
 
-  private readonly echo: object;
-
-  constructor(
-    private readonly model: string,
-    request: Pick<ResponsesRequest, 'instructions' | 'previous_response_id'>,
-    private readonly conversation: Conversation,
-  ) {
-    this.echo = {
-      instructions: echoOf(request.instructions),
-      previous_response_id: echoOf(request.previous_response_id),
+  constructor({ model, id, createdAt = Date.now(), instructions, previous, background }: ResponseHead) {
+    const seed = id ?? randomBytes(16).toString('hex');
+    this.messageId = itemIdOf('msg', seed);
+    this.reasoningId = itemIdOf('rs', seed);
+    this.head = {
+      id: id ?? `resp_${seed}`,
+      object: 'response',
+      created_at: secondsOf(createdAt),
+      model,
+      instructions: echoOf(instructions),
+      previous_response_id: echoOf(previous),
+      background,
+      store: id !== undefined,
     };
   }
 
-  whole({ screen, commands }: TurnResult): object {
-    const output = [this.item('completed', [partOf(screen)])];
-    return { ...this.outline('completed'), output, usage: this.usage(screen), world: { commands } };
+  whole({ text, tokens, world }: Answer, state = COMPLETED, output = [this.message(text)]): object {
+    return { ...this.outline(state), output, usage: usageOf(tokens), world };
   }
 
-  firstEvents(): ResponseEvent[] {
-    const response = this.outline('in_progress');
-    return [
-      { type: 'response.created', response },
-      { type: 'response.in_progress', response },
-      { type: 'response.output_item.added', output_index: 0, item: this.item('in_progress', []) },
-      { type: 'response.content_part.added', ...this.place, part: partOf('') },
-    ];
-  }
-
-  textEvent(delta: string): ResponseEvent {
-    return { type: 'response.output_text.delta', ...this.place, delta, logprobs: [] };
-  }
-
-  lastEvents(result: TurnResult): ResponseEvent[] {
-    const part = partOf(result.screen);
-    return [
-      { type: 'response.output_text.done', ...this.place, text: result.screen, logprobs: [] },
-      { type: 'response.content_part.done', ...this.place, part },
-      { type: 'response.output_item.done', output_index: 0, item: this.item('completed', [part]) },
-      { type: 'response.completed', response: this.whole(result) },
-    ];
-  }
-
-  failureEvent(message: string): ResponseEvent {
-    const error = { code: 'server_error', message };
-    return { type: 'response.failed', response: { ...this.outline('failed'), error } };
-  }
-
-  private outline(status: string): object {
+  outline(state: ResponseState): object {
     return {
-      id: this.id,
-      object: 'response',
-      created_at: this.createdAt,
-      model: this.model,
-      status,
+      ...this.head,
       error: null,
       incomplete_details: null,
-      ...this.echo,
+      ...state,
       output: [],
-      store: false,
       tools: [],
       tool_choice: 'none',
       parallel_tool_calls: false,
@@ -92,18 +78,19 @@ export class ModelResponse {
     };
   }
 
-  private item(status: string, content: object[]): object {
-    return { type: 'message', id: this.place.item_id, role: 'assistant', status, content };
+  /** With no text, it has only begun. */
+  message(text?: string): object {
+    const [status, content] = text === undefined ? ['in_progress', []] : ['completed', [partOf(text)]];
+    return { type: 'message', id: this.messageId, role: 'assistant', status, content };
   }
+}
 
-  private usage(screen: string): object {
-    const { input, output } = estimateTokens(this.conversation, screen);
-    return {
-      input_tokens: input,
-      input_tokens_details: { cached_tokens: 0, cache_write_tokens: 0 },
-      output_tokens: output,
-      output_tokens_details: { reasoning_tokens: 0 },
-      total_tokens: input + output,
-    };
-  }
+function usageOf({ input, output }: Answer['tokens']): object {
+  return {
+    input_tokens: input,
+    input_tokens_details: { cached_tokens: 0, cache_write_tokens: 0 },
+    output_tokens: output,
+    output_tokens_details: { reasoning_tokens: 0 },
+    total_tokens: input + output,
+  };
 }

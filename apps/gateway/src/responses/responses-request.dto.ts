@@ -1,5 +1,5 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { IsBoolean, IsOptional, IsString, ValidateBy } from 'class-validator';
+import { IsBoolean, IsIn, IsOptional, IsString, Matches, MaxLength, ValidateBy } from 'class-validator';
 import { MODEL } from '../turn/messages';
 import { checkInput, type InputItem } from './input';
 
@@ -22,7 +22,8 @@ export class ResponsesRequest {
   @ApiPropertyOptional({
     type: String,
     example: MODEL,
-    description: 'Any name is accepted. Under `world-shell`, a fenced bash block runs',
+    description:
+      'Any name is accepted. Under `world-shell`, a fenced bash block runs. Under `world-agent`, the input is a task',
   })
   model?: unknown;
 
@@ -33,7 +34,8 @@ export class ResponsesRequest {
 
   @ApiPropertyOptional({
     type: String,
-    description: 'Only marks the conversation as begun; nothing is stored',
+    description:
+      'Under `world-agent`, that run is context. Otherwise it only marks the conversation as begun',
   })
   @IsOptional()
   @IsString()
@@ -44,8 +46,34 @@ export class ResponsesRequest {
   @IsBoolean()
   stream?: boolean | null;
 
+  @ApiPropertyOptional({ type: Boolean, description: 'Under `world-agent`, do not wait for the run' })
+  background?: unknown;
+
   @ApiPropertyOptional({ type: String, description: 'Names the agent, unless X-World-Agent does' })
   @IsOptional()
   @IsString()
   user?: string | null;
+}
+
+/** Other models take any value for these, since they make little of them. */
+export class TaskFields {
+  @IsOptional()
+  @IsBoolean()
+  background?: boolean | null;
+
+  @IsOptional()
+  @MaxLength(200)
+  previous_response_id?: string | null;
+}
+
+export class RetrieveQuery {
+  @ApiPropertyOptional({ type: Boolean, description: 'Follow the run as events, from its beginning' })
+  @IsOptional()
+  @IsIn(['true', 'false'])
+  stream?: string;
+
+  @ApiPropertyOptional({ type: Number, description: 'The `sequence_number` of the last event to leave out' })
+  @IsOptional()
+  @Matches(/^\d{1,9}$/, { message: 'starting_after must be the sequence_number of an event' })
+  starting_after?: string;
 }

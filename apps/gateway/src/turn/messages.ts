@@ -1,18 +1,18 @@
-import type { Conversation } from '@world/os';
 import type { Message } from '@world/sdk';
 
 export const MODEL = 'world-interface';
 /** Under this name, a fenced block of bash is a `shell run`. */
 export const SHELL_MODEL = 'world-shell';
+/** Under this name, the message is a task for a hosted agent. */
+export const AGENT_MODEL = 'world-agent';
+export const MODELS = [MODEL, SHELL_MODEL, AGENT_MODEL];
 
 /** The model that answers to a name. Clients may put a provider before it, as in `openai/world-shell`. */
 export function modelFor(name: unknown): string {
-  return typeof name === 'string' && (name === SHELL_MODEL || name.endsWith(`/${SHELL_MODEL}`))
-    ? SHELL_MODEL
-    : MODEL;
+  const own = typeof name === 'string' && name.slice(name.lastIndexOf('/') + 1);
+  return MODELS.find((model) => model === own) ?? MODEL;
 }
 
-const CHARACTERS_PER_TOKEN = 4;
 const ROLES = new Map<unknown, Message['role']>([
   ['system', 'system'],
   ['developer', 'system'],
@@ -24,6 +24,8 @@ const ROLES = new Map<unknown, Message['role']>([
 export interface WireMessage {
   role: string;
   content?: string | readonly (string | { text?: unknown } | null)[] | null;
+  /** The id of an earlier reply, which stands in place of its content. */
+  reference?: unknown;
 }
 
 /** What is wrong with a message, if anything. */
@@ -47,15 +49,4 @@ function textOfParts(parts: Exclude<WireMessage['content'], string | null | unde
     .map((part) => (typeof part === 'string' ? part : part?.text))
     .filter((text) => typeof text === 'string')
     .join('\n');
-}
-
-/** An estimate: no model reads the text, so there is no true count. */
-export function estimateTokens(
-  { characters }: Conversation,
-  screen: string,
-): { input: number; output: number } {
-  return {
-    input: Math.ceil(characters / CHARACTERS_PER_TOKEN),
-    output: Math.ceil(screen.length / CHARACTERS_PER_TOKEN),
-  };
 }

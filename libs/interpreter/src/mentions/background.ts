@@ -1,9 +1,9 @@
 import type { Piece } from '../unwrap/pieces';
 
-const HISTORY_HEADING = /^#{1,4} ?(?:chat|conversation) history\b/i;
+export const HISTORY_HEADING = /^#{1,4} ?(?:chat|conversation) history\b/i;
 /** An agent may write one such heading itself. A client's template has several. */
-const TEMPLATE_HEADING = /^#{1,4} ?(?:task|guidelines|output):?$/i;
-const REQUEST =
+export const TEMPLATE_HEADING = /^#{1,4} ?(?:task|guidelines|output):?$/i;
+export const REQUEST =
   /^(?:[^.,]{0,100}, )?(?:please |your task is to )?(?:generate|write|give|create|suggest|provide|summari[sz]e|name|analy[sz]e|extract|come up with)\b/i;
 /** These need no word about a conversation. */
 const WHOLE_REQUEST =

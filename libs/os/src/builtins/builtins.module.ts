@@ -1,17 +1,19 @@
 import { Module } from '@nestjs/common';
 import { Store } from '@world/store';
-import { CatalogueService } from '../catalogue';
+import { CatalogueService, queueOf } from '../catalogue';
 import { CommandService, Ledger, LifecycleModule, PIPE } from '../lifecycle';
 import { AccountsService, PolicyModule } from '../policy';
 import { Contents, WorkerModule } from '../worker';
+import { AGENT_QUEUE } from './agent.environment';
 import { CORRECTOR } from './corrector.environment';
 import { createEnv } from './env.environment';
 import { withHelp } from './help/help.commands';
 import { createJobs } from './jobs.environment';
 
-const HIDDEN: string[] = [CORRECTOR.environment, PIPE.environment];
+/** By their queues, since a plugin may have the name of one. */
+const HIDDEN: string[] = [CORRECTOR.environment, PIPE.environment, AGENT_QUEUE];
 
-/** Adds `help`, `env` and `jobs` to the catalogue, and keeps the corrector and the pipes out of agents' sight. */
+/** Adds `help`, `env` and `jobs` to the catalogue, and keeps what only the OS itself starts out of agents' sight. */
 @Module({ imports: [LifecycleModule, PolicyModule, WorkerModule] })
 export class BuiltinsModule {
   constructor(
@@ -25,7 +27,9 @@ export class BuiltinsModule {
     const own = [createEnv(store.variables), createJobs(store, ledger, commands, contents)];
     catalogues.extend((listings, catalogue) => {
       const all = [...listings, ...own.map((spec) => ({ spec, local: spec.commands }))];
-      const marked = all.map((each) => (HIDDEN.includes(each.spec.name) ? { ...each, hidden: true } : each));
+      const marked = all.map((each) =>
+        HIDDEN.includes(queueOf(each.spec)) ? { ...each, hidden: true } : each,
+      );
       return withHelp(marked, catalogue, accounts);
     });
   }

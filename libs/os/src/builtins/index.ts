@@ -1,3 +1,4 @@
+export * from './agent.environment';
 export * from './builtins.module';
 export * from './corrector.environment';
 export * from './help/help-pages';

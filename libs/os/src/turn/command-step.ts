@@ -6,6 +6,7 @@ import { Store } from '@world/store';
 import { HelpPages } from '../builtins';
 import { type CommandRequest, CommandService, type JobHandle, Ledger } from '../lifecycle';
 import { CommandView, pageLine, paginate, passagesOf, render } from '../screen';
+import { hasLeft } from './has-left';
 import type { Turn } from './turn';
 import type { CommandReport } from './turn-request';
 
@@ -111,7 +112,7 @@ function requestOf(turn: Turn, { command, index, history, runsOnce }: Step): Com
     waitUntil,
     idempotencyKey: runsOnce ? turn.idempotency?.keyOf(index) : undefined,
     live: turn.client.stream !== undefined && !command.inner,
-    isAbandoned: () => turn.hasClientLeft(),
+    isAbandoned: () => hasLeft(turn.client),
   };
 }
 

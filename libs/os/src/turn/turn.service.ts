@@ -17,6 +17,7 @@ import { AgentsService, Refusal } from '../policy';
 import { Metrics } from '../telemetry';
 import { CommandStep, type Step, type StepResult } from './command-step';
 import { requireWithinLimit } from './conversation';
+import { hasLeft } from './has-left';
 import { historyFor } from './history';
 import { IdempotencyService } from './idempotency.service';
 import { explainInaction, showOffer } from './inaction';
@@ -79,7 +80,7 @@ export class TurnService {
       const waitUntil = arrivedAt + (request.waitMs ?? this.settings.jobs.waitSeconds * 1000);
       const turn = new Turn(request, client, agent, catalogue, waitUntil, this.widgets);
       const beginAttempt = async () => {
-        if (request.dryRun || turn.idempotency || (await turn.hasClientLeft())) return;
+        if (request.dryRun || turn.idempotency || (await hasLeft(client))) return;
         turn.idempotency = await this.idempotency.begin(agent, request, arrivedAt);
       };
 

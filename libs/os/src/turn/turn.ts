@@ -1,5 +1,4 @@
 import type { Agent, Passage } from '@world/sdk';
-import { setImmediate as nextLoop } from 'node:timers/promises';
 import type { Catalogue } from '../catalogue';
 import type { Account } from '../policy';
 import { Screen } from '../screen';
@@ -35,15 +34,6 @@ export class Turn {
   /** Whether this agent's screens tell of jobs that have ended. */
   get tellsOfJobs(): boolean {
     return this.screen.framed && this.widgets.tellsOfJobs;
-  }
-
-  /**
-   * A gateway that wakes from a stall reads a request first, and only then that its client hung up and has sent it
-   * elsewhere. The event loop takes a few rounds to say so.
-   */
-  async hasClientLeft(): Promise<boolean> {
-    for (let round = 0; round < 3 && !this.client.gone; round++) await nextLoop();
-    return this.client.gone;
   }
 
   /** Begins the reply, if it has not begun. Until then the request can still be refused as a whole. */

@@ -79,6 +79,13 @@ export class RunRepository {
     return ids.map((id) => byId.get(id));
   }
 
+  /** In the order of the ids. It tells whether a run has changed without reading its brief. */
+  async versions(ids: readonly string[]): Promise<(number | undefined)[]> {
+    const rows = await this.db.selectFrom('runs').select(['id', 'version']).where('id', 'in', ids).execute();
+    const byId = new Map(rows.map(({ id, version }) => [id, version]));
+    return ids.map((id) => byId.get(id));
+  }
+
   /** Each run's steps from a position on, as JSON. */
   async steps(runs: readonly { id: string; from: number }[]): Promise<string[][]> {
     const rows = await this.db
