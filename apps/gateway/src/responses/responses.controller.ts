@@ -54,8 +54,9 @@ export class ResponsesController {
     const task = await this.tasks.start({ ...request.turn, ...request.task }, reply);
     const { run } = replyOf(task);
     const response = run ? TaskResponse.of(run) : new TaskResponse(request.response);
-    if (request.stream)
+    if (request.stream) {
       return this.tasks.stream(task, reply, (events) => response.format(events), background);
+    }
     void reply.send(
       background ? response.snapshot(replyOf(task)) : response.whole(await this.tasks.wait(task, reply)),
     );

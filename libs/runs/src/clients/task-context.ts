@@ -20,8 +20,9 @@ export class TaskContext {
   async assignmentOf(request: TaskRequest): Promise<Assignment> {
     const { command: task } = request.conversation;
     const messages: readonly TaskMessage[] = request.conversation.messages;
-    if (!task.trim())
+    if (!task.trim()) {
       throw new Refusal('invalid', 'empty_task', 'The task, the last user message, is empty.');
+    }
 
     const system = messages.filter(({ role, content }) => role === 'system' && content.trim());
     const instructions = system.map(({ content }) => content).join('\n\n');
