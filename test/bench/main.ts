@@ -3,13 +3,27 @@ import { crowd, soak } from './cases/crowd';
 import { help, pages } from './cases/embedded';
 import { firstToken, search } from './cases/jobs';
 import { notes } from './cases/notes';
+import { burst, step, waiting } from './cases/runs';
 import { scripts } from './cases/scripts';
 import { shell } from './cases/shell';
 import { transfer } from './cases/transfer';
 import { Stage } from './stage';
 
-const CASES = { help, search, crowd, token: firstToken, shell, scripts, pages, notes, transfer };
-const LIMIT_MS = 600_000;
+const CASES = {
+  help,
+  search,
+  crowd,
+  token: firstToken,
+  shell,
+  scripts,
+  pages,
+  notes,
+  transfer,
+  waiting,
+  burst,
+  step,
+};
+const LIMIT_MS = 1_200_000;
 
 function printTable(rows) {
   const cells = rows.map(({ name, ours, baseline, ratio, target, met }) => [

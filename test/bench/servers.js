@@ -69,6 +69,15 @@ const SERVERS = {
     }),
   vendor: () =>
     withJson(options.delayMs ? (...call) => setTimeout(answer, options.delayMs, ...call) : answer),
+  model() {
+    require('./register');
+    const { followScript } = require('../support/agent-script');
+    const usage = { prompt_tokens: 11, completion_tokens: 7 };
+    return withJson((body, response) => {
+      const choices = [{ message: { content: followScript(body) }, finish_reason: 'stop' }];
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ choices, usage }));
+    });
+  },
   page() {
     const paragraph = (index) =>
       `<p>Paragraph ${index} tells of the tides, <a href="/${index}">the harbour</a> and the weather, at some length.</p>`;
