@@ -68,6 +68,18 @@ describe('a run', () => {
     expect(messages[0].content).toMatch(/Speak French\.[^]*Count the sheep\./);
   });
 
+  it('keeps the reply that it has paid for while the database takes no writes', async () => {
+    const os = await start();
+    os.model.reply(async () => (await os.setWritable(false), JSON.stringify(world('lab make one'))));
+    const id = await os.startRun('Make one.');
+    await advanceUntil(() => expect(os.model.calls).toHaveLength(1));
+    await clock.advanceUntil(os.model.requests[0].closed);
+    await clock.advance(3000);
+    await os.setWritable(true);
+    await os.runWith(id, 'completed');
+    expect([os.model.calls.length, os.lab.started()]).toEqual([2, ['one']]);
+  });
+
   it('is deleted after WORLD_RUN_DAYS, and gives its storage back', async () => {
     const os = await start({ env: { WORLD_RUN_DAYS: '2' } });
     const stored = async () => (await os.admin('GET', '/admin/keys')).body.data[0].storage_bytes;

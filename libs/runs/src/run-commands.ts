@@ -61,8 +61,6 @@ export class RunCommands {
     if (typeof message !== 'object') return failure(message!);
     const { waiting } = run.state;
     const awaited = waiting && (await this.ledger.find(waiting.job));
-    if (awaited && !awaited.outcome) return { waiting };
-
     const tries = (waiting?.tries ?? 1) + Number(awaited?.isCalledOff ?? false);
     // Once the ledger has let the first jobs go, sending them again would run them again.
     if (tries > MOST_TRIES || steps.at(-1)!.at < Date.now() - RESEND_WITHIN_MS) {

@@ -1,8 +1,11 @@
 import type { LogEntry } from '@world/agents';
+import { retry } from '@world/common';
 import { addUsage, NO_USAGE, type Usage } from '@world/jobs';
 import type { CommandReport } from '@world/os';
-import type { RunCost, RunStatus, Store } from '@world/store';
+import { DatabaseUnavailableError, type RunCost, type RunStatus, type Store } from '@world/store';
 import type { Run, RunEnding, RunState, RunStep } from './run';
+
+const RETRY_MS = 1000;
 
 /** The run was cancelled, or another worker has taken the same step. */
 export class Superseded extends Error {}
@@ -17,6 +20,7 @@ export class RunJournal {
     private readonly store: Store,
     readonly run: Run,
     readonly steps: RunStep[],
+    readonly signal: AbortSignal,
   ) {
     this.saved = steps.length;
   }
@@ -41,11 +45,18 @@ export class RunJournal {
     const steps = this.steps.slice(saved).map((step) => JSON.stringify(step));
     const ended = ending && { ending: JSON.stringify(ending), ended_at: Date.now() };
     const changes = { status, state: JSON.stringify(state), ...ended };
-    if (!(await this.store.runs.change(run, changes, { from: saved, steps, cost: costOf(this.unsaved) }))) {
-      throw new Superseded();
-    }
+    const change = () =>
+      this.store.runs.change(run, changes, { from: saved, steps, cost: costOf(this.unsaved) });
+    // Giving up would mean paying for the model's reply again.
+    const delayAfter = (error: unknown) => (error instanceof DatabaseUnavailableError ? RETRY_MS : undefined);
+    if (!(await retry(change, delayAfter, this))) throw new Superseded();
     Object.assign(run, { status, state, version: run.version + 1 });
     [this.saved, this.unsaved] = [this.steps.length, undefined];
+  }
+
+  /** For when they may be what a save has failed on. */
+  dropUnsavedSteps(): void {
+    this.steps.length = this.saved;
   }
 
   stop(ending: RunEnding): Promise<void> {

@@ -33,9 +33,10 @@ export class RunProcessor {
     // In this order, a change between the two reads fails the first save.
     const run = await this.runs.find(timer.id);
     if (!run) return 'done';
-    const journal = new RunJournal(this.store, run, run.version > 0 ? await this.runs.steps(run.id) : []);
+    const steps = run.version > 0 ? await this.runs.steps(run.id) : [];
+    const journal = new RunJournal(this.store, run, steps, signal);
     try {
-      const next = run.endedAt ? undefined : await this.stepOrStop(journal, signal);
+      const next = run.endedAt ? undefined : await this.stepOrStop(journal);
       return next ?? (await this.finish(journal));
     } catch (error) {
       if (!(error instanceof Superseded || signal.aborted)) throw error;
@@ -48,12 +49,12 @@ export class RunProcessor {
   }
 
   /** An outage only puts the step off. Any other failure stops the run, since trying again would cost money. */
-  private async stepOrStop(journal: RunJournal, signal: AbortSignal): Promise<Next | void> {
+  private async stepOrStop(journal: RunJournal): Promise<Next | void> {
     try {
-      return await this.stepper.step(journal, signal);
+      return await this.stepper.step(journal);
     } catch (error) {
-      if (error instanceof Superseded || signal.aborted || Refusal.from(error)) throw error;
-      await journal.stop(this.endingFor(error, journal.run.id));
+      if (error instanceof Superseded || journal.signal.aborted || Refusal.from(error)) throw error;
+      await journal.stop(this.endingFor(error, journal));
     }
   }
 
@@ -74,11 +75,14 @@ export class RunProcessor {
     return 'done';
   }
 
-  private endingFor(error: unknown, runId: string): RunEnding {
+  private endingFor(error: unknown, journal: RunJournal): RunEnding {
     const detail = this.settings.redactor.hide(messageOf(error));
     if (error instanceof SpendCapError) return { reason: 'spend-cap', detail };
     if (error instanceof Stopped && error.reason !== 'aborted') return { reason: error.reason, detail };
-    if (!(error instanceof VendorError)) this.logger.error(`${runId}: ${detail}`, (error as Error).stack);
+    if (!(error instanceof VendorError)) {
+      this.logger.error(`${journal.run.id}: ${detail}`, (error as Error).stack);
+      journal.dropUnsavedSteps();
+    }
     return { reason: 'error', detail };
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type LogEntry, StepLoop } from '@world/agents';
+import type { Outcome } from '@world/jobs';
 import { type Account, AccountsService, Ledger, type Next } from '@world/os';
 import type { Run } from './run';
 import { RunCommands } from './run-commands';
@@ -20,30 +21,38 @@ export class RunStepper {
   ) {}
 
   /** Says when the next step is due, or gives nothing if the run has ended. */
-  async step(journal: RunJournal, signal: AbortSignal): Promise<Next | void> {
+  async step(journal: RunJournal): Promise<Next | void> {
     const { run } = journal;
     const account = await this.accountOf(run);
     if (!account) return journal.stop({ reason: 'denied', detail: 'Its key has been revoked.' });
     if (account.isPaused(run.agent.id)) return park(journal);
-    if (run.state.admission) return this.admit(journal, run.state.admission);
+    const { admission, waiting } = run.state;
+    const awaitedId = admission ?? waiting?.job;
+    const awaited = awaitedId ? await this.ledger.find(awaitedId) : undefined;
+    if (awaited && !awaited.outcome) {
+      await journal.save('waiting', run.state);
+      return { job: awaited.invocation.id };
+    }
+    if (admission) return admit(journal, awaited?.outcome);
 
-    const loop = this.loopOf(journal, signal);
+    const loop = this.loopOf(journal);
     const isResend = loop.action !== undefined;
+    // Before a resend, this also shuts out any worker that still waits for the first try.
+    if (isResend || run.status !== 'running') await journal.save('running', run.state);
     if (!isResend) {
-      if (run.status !== 'running') await journal.save('running', run.state);
       await loop.ask();
       // The reply is stored before it is acted on, so that a step which is taken again keeps to it.
       if (loop.action) await journal.save('running', { loop: loop.state });
     }
-    const wait = loop.action && (await this.act(journal, loop, isResend, signal));
+    const wait = loop.action && (await this.act(journal, loop, isResend));
     if (wait) return wait;
     if (loop.output !== undefined) return journal.save('completed', {}, { output: loop.output });
     await journal.save('running', { loop: loop.state });
     return { at: Date.now() };
   }
 
-  private loopOf(journal: RunJournal, signal: AbortSignal): StepLoop {
-    const { run, steps } = journal;
+  private loopOf(journal: RunJournal): StepLoop {
+    const { run, steps, signal } = journal;
     const instructions = [UNATTENDED, run.instructions].filter(Boolean).join('\n\n');
     const onEntry = (entry: LogEntry) => journal.add(entry);
     const options = { model: this.models.of(journal), signal, onEntry };
@@ -51,19 +60,14 @@ export class RunStepper {
   }
 
   /** Has the loop observe its action, or says what the run waits for. */
-  private async act(
-    journal: RunJournal,
-    loop: StepLoop,
-    isResend: boolean,
-    signal: AbortSignal,
-  ): Promise<Next | undefined> {
+  private async act(journal: RunJournal, loop: StepLoop, isResend: boolean): Promise<Next | undefined> {
     const { run, steps } = journal;
     // The model call may have taken long.
     const account = await this.accountOf(run);
     if (!account) return { at: Date.now() };
     if (account.isPaused(run.agent.id)) return park(journal);
 
-    const send = () => this.commands.send({ run, account, steps, signal }, isResend);
+    const send = (signal: AbortSignal) => this.commands.send({ run, account, steps, signal }, isResend);
     const result = await loop.model.budget.spendTime(send);
     if ('waiting' in result) {
       await journal.save('waiting', { loop: loop.state, ...result });
@@ -79,20 +83,6 @@ export class RunStepper {
     return undefined;
   }
 
-  private async admit(journal: RunJournal, jobId: string): Promise<Next | void> {
-    const job = await this.ledger.find(jobId);
-    if (job && !job.outcome) {
-      await journal.save('waiting', journal.run.state);
-      return { job: jobId };
-    }
-    if (job?.outcome?.status !== 'ok') {
-      const cause = job?.outcome?.reason ?? 'its approval is no longer on record.';
-      return journal.stop({ reason: 'denied', detail: `It was not started: ${cause}` });
-    }
-    await journal.save('queued', {});
-    return { at: Date.now() };
-  }
-
   private async accountOf(run: Run): Promise<Account | undefined> {
     return (await this.accounts.byId(run.accountId)) ?? this.latestAccountOf(run);
   }
@@ -105,4 +95,13 @@ export class RunStepper {
 async function park(journal: RunJournal): Promise<Next> {
   await journal.save('paused', journal.run.state);
   return 'idle';
+}
+
+async function admit(journal: RunJournal, admission?: Outcome): Promise<Next | void> {
+  if (admission?.status !== 'ok') {
+    const cause = admission?.reason ?? 'its approval is no longer on record.';
+    return journal.stop({ reason: 'denied', detail: `It was not started: ${cause}` });
+  }
+  await journal.save('queued', {});
+  return { at: Date.now() };
 }

@@ -11,7 +11,7 @@ export type { Next };
 /** It may be called early or twice. The signal aborts when the timer is taken away, or the worker stops. */
 export type TimerHandler = (timer: Timer, signal: AbortSignal) => Promise<Next>;
 
-const RETRY_MS = { outage: 1000, fault: 60_000 };
+const RETRY_MS = { unavailable: 1000, busy: 10_000, invalid: 60_000, unforeseen: 60_000 };
 const HANDLED: Outcome = { status: 'ok', output: [], hints: [] };
 
 /** Whatever waits is a timer: a row in SQL, which becomes a job on its queue when it is due. */
@@ -69,10 +69,11 @@ export class Timers {
     try {
       return { next: await this.handlers.get(timer.queue)!(timer, signal), outcome: HANDLED };
     } catch (error) {
-      const isOutage = signal.aborted || Refusal.from(error);
-      if (!isOutage) this.logger.error(`${timer.id}: ${messageOf(error)}`, (error as Error | null)?.stack);
+      const cause = signal.aborted ? 'unavailable' : (Refusal.from(error)?.reason ?? 'unforeseen');
+      if (cause === 'unforeseen')
+        this.logger.error(`${timer.id}: ${messageOf(error)}`, (error as Error | null)?.stack);
       return {
-        next: { at: Date.now() + RETRY_MS[isOutage ? 'outage' : 'fault'] },
+        next: { at: Date.now() + RETRY_MS[cause] },
         outcome: { ...HANDLED, status: 'error', reason: messageOf(error) },
       };
     }

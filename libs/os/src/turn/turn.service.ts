@@ -137,7 +137,9 @@ export class TurnService {
         error instanceof DatabaseUnavailableError && mayRepeat(turn.request, [command], turn.catalogue);
       const mayHaveRun = index <= reached || isHidden;
       const refusal = Refusal.from(error, mayHaveRun ? MAY_HAVE_RUN : NOTHING_RAN);
-      if (!refusal || !turn.accepted) throw refusal ?? error;
+      // A durable caller sends the message again by itself, which its model could not do safely.
+      const willResend = turn.request.durable && refusal?.reason !== 'invalid';
+      if (!refusal || !turn.accepted || willResend) throw refusal ?? error;
       turn.screen.say(`Error in ${command.environment} ${command.action}: ${refusal.message}`);
       return { status: mayHaveRun && step.runsOnce ? 'unknown' : 'error' };
     }
