@@ -30,6 +30,7 @@ export class Conversation {
     return {
       ...declaration,
       effect: 'read',
+      asksModel: true,
       history: 'exchanges',
       timeoutSeconds: 300,
       needs: this.model ? undefined : this.partner.needs,

@@ -14,7 +14,7 @@ import { createWeb } from './web/web.environment';
 export { SANDBOX_CHECK, sandboxReportIn } from './shell/sandbox-report';
 
 /** The built-in environments that give up their name to a plugin or an MCP server that has it. */
-export const YIELDED_NAMES = ['file', 'agent'];
+export const YIELDED_NAMES = ['file', 'inbox', 'agent'];
 
 /** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
 export function builtInEnvironments(settings: Settings, store: Store): Environment[] {

@@ -8,6 +8,8 @@ export interface Pending {
   isHeld: boolean;
   /** Its sender asked not to wait for it. */
   isBackground?: boolean;
+  /** Set if it is suspended. */
+  suspendedFor?: 'message' | 'answer';
 }
 
 /** How a command ended, as data. It is stored, so fields may only be added, and only optional ones. */
@@ -27,6 +29,8 @@ export interface Outcome {
   stderr?: string;
   /** A job that has not ended, and that this command stands for. The agent sees the status `pending`. */
   pending?: Pending;
+  /** The ids of the inbox's messages that it holds. They count as read once it has been shown. */
+  messages?: number[];
   exitCode?: number;
   /** A last line about how it went. */
   notice?: string;

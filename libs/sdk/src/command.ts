@@ -75,6 +75,8 @@ export interface CommandSpec {
   effect: Effect;
   /** It calls a service that charges for it, so a hard pause stops it even if it only reads. */
   paid?: boolean;
+  /** A model writes its content, which is different every time, so `inbox watch` refuses it. */
+  asksModel?: boolean;
   /** Runs in the gateway instead of as a job. Only for work that takes milliseconds and calls nothing outside. */
   quick?: boolean;
   /** Default: 120, or 10 when quick. */

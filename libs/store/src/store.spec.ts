@@ -89,10 +89,10 @@ describeOnEachStore('the store', (t) => {
   it('ends and audits a job once, and gives its notice to one caller', async () => {
     const id = await openJob({ agent_id: 'told' });
     await t.store.notices.owe(id);
-    expect(await t.store.notices.agentsDue(['told'])).toEqual(new Set());
+    expect((await t.store.notices.agentsDue(['told'])).jobs).toEqual(new Set());
     await times(5, () => end(id, auditRow({ account: 'ender' })));
     expect(await t.store.audit.list({ account: 'ender', limit: 10 })).toHaveLength(1);
-    expect(await t.store.notices.agentsDue(['told', 'other'])).toEqual(new Set(['told']));
+    expect((await t.store.notices.agentsDue(['told', 'other'])).jobs).toEqual(new Set(['told']));
     expect((await times(5, () => t.store.notices.take('told'))).flat()).toMatchObject([{ id }]);
   });
 

@@ -34,6 +34,7 @@ import { StorageRepository } from './storage/storage.repository';
 import { TimerRepository } from './timers/timer.repository';
 import { DraftRepository } from './twitter/draft.repository';
 import { MemberRepository } from './twitter/member.repository';
+import { MentionRepository } from './twitter/mention.repository';
 import { PostRepository } from './twitter/post.repository';
 import { SentPostRepository } from './twitter/sent-post.repository';
 import { VariableRepository } from './variables/variable.repository';
@@ -75,7 +76,7 @@ export class Store {
   readonly runs: RunRepository;
   readonly drafts: DraftRepository;
   readonly sentPosts: SentPostRepository;
-  readonly timeline: { members: MemberRepository; posts: PostRepository };
+  readonly timeline: { members: MemberRepository; mentions: MentionRepository; posts: PostRepository };
 
   private constructor(
     private readonly db: Database,
@@ -109,7 +110,11 @@ export class Store {
     this.runs = new RunRepository(db, dialect);
     this.drafts = new DraftRepository(db);
     this.sentPosts = new SentPostRepository(db);
-    this.timeline = { members: new MemberRepository(db, dialect), posts: new PostRepository(db, dialect) };
+    this.timeline = {
+      members: new MemberRepository(db, dialect),
+      mentions: new MentionRepository(db, dialect),
+      posts: new PostRepository(db, dialect),
+    };
   }
 
   static open(location: Location): Promise<Store> {

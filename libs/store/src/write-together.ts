@@ -10,6 +10,9 @@ export type FollowingWrite = RawBuilder<unknown>;
 
 const DEADLOCK = '40P01';
 
+/** SQLite's driver would bind the number 1 as 1.0. */
+const exact = (value: unknown) => (Number.isInteger(value) ? BigInt(value as number) : value);
+
 /**
  * Makes several writes, all or none, and gives the rows that the first returns. No two may change the same row.
  * On PostgreSQL they are one statement: an open transaction would keep its locks while its process is frozen.
@@ -33,7 +36,7 @@ export async function writeTogether<Table extends keyof Schema, Row extends obje
     const { rows } = await sql<Row>`${first}`.execute(transaction);
     if (!rows[0]) return rows;
     const columns = sql.join(Object.keys(rows[0]).map((name) => sql.id(name)));
-    const values = sql.join(rows.map((row) => sql`(${sql.join(Object.values(row))})`));
+    const values = sql.join(rows.map((row) => sql`(${sql.join(Object.values(row).map(exact))})`));
     for (const write of following) {
       await sql`with written (${columns}) as (values ${values}) ${write}`.execute(transaction);
     }

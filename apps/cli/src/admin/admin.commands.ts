@@ -11,6 +11,7 @@ const MOST_AUDIT_ROWS = 1000;
 
 const keys = () => import('./keys.js');
 const approvals = () => import('./approvals.js');
+const questions = () => import('./questions.js');
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function addAdminCommands(program: Command): void {
@@ -26,6 +27,7 @@ export function addAdminCommands(program: Command): void {
     .argument('[key]', 'only for this key')
     .action(async (key?: string) => (await keys()).resume(key));
   addApprovals(program.command('approvals').description('list, approve and reject held commands'));
+  addQuestions(program.command('questions').description("list and answer agents' questions"));
   addJobs(program.command('jobs').description("stop any key's job"));
   addAudit(program.command('audit').description('show what ran and what was denied'));
 }
@@ -74,6 +76,19 @@ function addApprovals(parent: Command): void {
     .command('reject <id> [reason...]')
     .description('refuse it; the agent is told the reason')
     .action(async (id: string, reason: string[]) => (await approvals()).reject(id, reason.join(' ')));
+}
+
+function addQuestions(parent: Command): void {
+  parent
+    .command('list', { isDefault: true })
+    .description('those that are open, oldest first')
+    .option('--after <id>', 'the page that follows this question')
+    .option('--json', 'as JSON')
+    .action(async (options: Format & { after?: string }) => (await questions()).list(options));
+  parent
+    .command('answer <id> <text...>')
+    .description('answer it, once')
+    .action(async (id: string, text: string[]) => (await questions()).answer(id, text.join(' ')));
 }
 
 function addJobs(parent: Command): void {

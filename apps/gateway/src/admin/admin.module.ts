@@ -7,6 +7,7 @@ import { AuditController } from './audit.controller';
 import { JobsController } from './jobs.controller';
 import { KeysController } from './keys.controller';
 import { KeysService } from './keys.service';
+import { QuestionsController } from './questions.controller';
 import { QueueBoard } from './queue-board';
 import { RunsController } from './runs.controller';
 
@@ -15,6 +16,7 @@ import { RunsController } from './runs.controller';
   controllers: [
     KeysController,
     ApprovalsController,
+    QuestionsController,
     JobsController,
     AuditController,
     AgentsController,

@@ -1,4 +1,4 @@
-import { head } from '@world/common';
+import { formatTime, head } from '@world/common';
 import { outside, type Passage, type Result } from '@world/sdk';
 import type { Post, User } from './twitter';
 
@@ -33,11 +33,11 @@ export function indented(text: string): string {
   return text.replace(LINE_BREAK, '\n  | ');
 }
 
-/** What the text could forge stands before it, where the text cannot reach. */
-export function postLine(post: Post, { whole = false } = {}): string {
+/** What the text could forge stands before it, where the text cannot reach. With `dated`, the line does not age. */
+export function postLine(post: Post, { whole = false, dated = false } = {}): string {
   const title = present(
     `${post.id} ${post.author ? `@${post.author}` : '(unknown author)'}`,
-    post.createdAt && ageOf(post.createdAt),
+    post.createdAt && (dated ? formatTime : ageOf)(post.createdAt),
     post.replyTo && `reply to ${post.replyTo}`,
     post.quoteOf && `quoting ${post.quoteOf}`,
     post.repostedBy && `reposted by @${post.repostedBy}`,

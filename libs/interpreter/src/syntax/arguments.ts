@@ -276,7 +276,10 @@ export class ArgumentReader implements TextReader {
         glimpse(cursor.source, next + 1) !== '' &&
         !this.bounds.startsCommand(next + 1)) ||
       (quoted.end < this.bounds.through && isEndOfLine(cursor.source, quoted.end)) ||
-      (kind === 'unparsed' && /^[-"'|>]/.test(glimpse(cursor.source, quoted.end)) && !this.isPlainSign(next));
+      (kind === 'unparsed' &&
+        /^[-"'|>]/.test(glimpse(cursor.source, quoted.end)) &&
+        !this.isPlainSign(next) &&
+        !flagAt(this.action, cursor.source, next)?.name);
     const { spec } = this.action;
     if (!isFollowed) {
       const value = cursor.takeQuoted(quoted)!;

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { Store } from '@world/store';
 import { CatalogueService, queueOf } from '../catalogue';
+import { InboxEnvironment, InboxModule } from '../inbox';
 import { CommandService, Ledger, LifecycleModule, PIPE } from '../lifecycle';
 import { AccountsService, PolicyModule } from '../policy';
 import { Contents, WorkerModule } from '../worker';
@@ -13,8 +14,8 @@ import { createJobs } from './jobs.environment';
 /** By their queues, since a plugin may have the name of one. */
 const HIDDEN: string[] = [CORRECTOR.environment, PIPE.environment, AGENT_QUEUE];
 
-/** Adds `help`, `env` and `jobs` to the catalogue, and keeps what only the OS itself starts out of agents' sight. */
-@Module({ imports: [LifecycleModule, PolicyModule, WorkerModule] })
+/** Adds `help`, `env`, `jobs` and `inbox` to the catalogue, and keeps what only the OS itself starts out of agents' sight. */
+@Module({ imports: [InboxModule, LifecycleModule, PolicyModule, WorkerModule] })
 export class BuiltinsModule {
   constructor(
     catalogues: CatalogueService,
@@ -23,10 +24,15 @@ export class BuiltinsModule {
     ledger: Ledger,
     commands: CommandService,
     contents: Contents,
+    inbox: InboxEnvironment,
   ) {
     const own = [createEnv(store.variables), createJobs(store, ledger, commands, contents)];
     catalogues.extend((listings, catalogue) => {
-      const all = [...listings, ...own.map((spec) => ({ spec, local: spec.commands }))];
+      const all = [
+        ...listings,
+        ...own.map((spec) => ({ spec, local: spec.commands })),
+        ...inbox.listingsBeside(listings),
+      ];
       const marked = all.map((each) =>
         HIDDEN.includes(queueOf(each.spec)) ? { ...each, hidden: true } : each,
       );

@@ -2,16 +2,14 @@ import { oneLine, within } from '@world/common';
 import type { Outcome } from '@world/jobs';
 import { aside, CommandError, type Result } from '@world/sdk';
 import type { Store } from '@world/store';
-import type { JobRecord, Ledger } from '../lifecycle';
-import { pageLine, paginate, render } from '../screen';
+import { type JobRecord, type Ledger, REPLY_MARGIN_MS } from '../lifecycle';
+import { AWAITED, pageLine, paginate, render } from '../screen';
 import { type Contents, ENDING, type OsResult, type RunContext } from '../worker';
 
-/** Lets a wait answer before its own request gives up on it. */
-const MARGIN_MS = 150;
-
 /** A line that has stopped at a held command has ended, but its work has not. */
-export function statusOf({ state, outcome }: JobRecord): string {
+export function statusOf({ state, awaits, outcome }: JobRecord): string {
   if (outcome?.pending) return `pending (it goes on as job ${outcome.pending.id})`;
+  if (state === 'suspended') return `pending (awaiting ${AWAITED[awaits!]})`;
   return outcome?.status ?? `pending (${state === 'held' ? 'awaiting approval' : state})`;
 }
 
@@ -58,8 +56,8 @@ function wholeContent(id: string, outcome: Outcome, contents: Contents): Result 
   );
 }
 
-function stillPending({ invocation: { id }, state }: JobRecord): OsResult {
-  return { [ENDING]: { pending: { id, isHeld: state === 'held' } } };
+function stillPending({ invocation: { id }, state, awaits }: JobRecord): OsResult {
+  return { [ENDING]: { pending: { id, isHeld: state === 'held', suspendedFor: awaits } } };
 }
 
 /** Ends as the job did, or as `pending` if that has not ended when the request must be answered. */
@@ -72,7 +70,7 @@ export async function waitForJob(
 ): Promise<OsResult> {
   const { id } = first.invocation;
   const polling = new AbortController();
-  const waitMs = Math.max(invocation.waitUntil - Date.now() - MARGIN_MS, 0);
+  const waitMs = Math.max(invocation.waitUntil - Date.now() - REPLY_MARGIN_MS, 0);
   if (!first.outcome) {
     await within(waitMs, ledger.ending(id, polling.signal), signal).finally(() => polling.abort());
   }
@@ -83,5 +81,6 @@ export async function waitForJob(
   if (!record.outcome) return { ...result, ...stillPending(record) };
   // The agent has the outcome now, so no later screen need tell of it.
   await store.notices.markAwaited(id).catch(() => {});
+  await ledger.markShown(record);
   return { ...result, failed: record.outcome.status !== 'ok' };
 }

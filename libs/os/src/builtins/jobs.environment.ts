@@ -59,12 +59,12 @@ export function createJobs(
         example: 'jobs show j4c2e9f7ab301',
         ...READ,
         validate: checkPage,
-        run: async ({ text, flags }, { agent, piped }: RunContext) =>
-          showJob(
-            await requireJob(ledger, agent, text),
-            Number(flags.page ?? 1),
-            piped ? contents : undefined,
-          ),
+        async run({ text, flags }, { agent, piped }: RunContext) {
+          const record = await requireJob(ledger, agent, text);
+          const result = showJob(record, Number(flags.page ?? 1), piped ? contents : undefined);
+          await ledger.markShown(record);
+          return result;
+        },
       },
       {
         name: 'wait',

@@ -1,4 +1,5 @@
 import { batched, oneLine, within } from '@world/common';
+import type { Passage } from '@world/sdk';
 import type { Store } from '@world/store';
 import { recordOf } from '../lifecycle';
 import { statusOf } from './job-screens';
@@ -8,13 +9,24 @@ const PATIENCE_MS = 500;
 /** The `notifications` widget. It is no plain `Widget`, because showing a notice uses it up. */
 export class Notifications {
   /** Every screen asks, and nearly always in vain, so those of one moment share a query. */
-  private readonly isDue = batched((agentIds: readonly string[]) => this.areDue(agentIds));
+  private readonly due = batched((agentIds: readonly string[]) => this.areDue(agentIds));
 
   constructor(private readonly notices: Store['notices']) {}
 
   /** A line for each job that has ended since the last screen. */
   async take(agentId: string): Promise<string> {
-    if (!(await this.isDue(agentId))) return '';
+    return (await this.due(agentId)).jobs ? this.takeJobs(agentId) : '';
+  }
+
+  /** Those lines, and what `takeMessages` gives if the agent has a new message. One query asks after both. */
+  async takeWithMessages(agentId: string, takeMessages: () => Promise<Passage[]>): Promise<Passage[]> {
+    const due = await this.due(agentId);
+    const jobs = due.jobs ? await this.takeJobs(agentId) : '';
+    const messages = due.messages ? await takeMessages() : [];
+    return jobs ? [{ text: messages.length > 0 ? `${jobs}\n` : jobs }, ...messages] : messages;
+  }
+
+  private async takeJobs(agentId: string): Promise<string> {
     const ended = (await this.notices.take(agentId)).map(recordOf);
     return ended
       .map((record) => {
@@ -25,8 +37,8 @@ export class Notifications {
   }
 
   /** A slow database only puts a notice off to a later screen. */
-  private async areDue(agentIds: readonly string[]): Promise<boolean[]> {
+  private async areDue(agentIds: readonly string[]): Promise<{ jobs?: boolean; messages?: boolean }[]> {
     const due = await within(PATIENCE_MS, this.notices.agentsDue([...new Set(agentIds)]));
-    return agentIds.map((id) => due?.has(id) ?? false);
+    return agentIds.map((id) => ({ jobs: due?.jobs.has(id), messages: due?.messages.has(id) }));
   }
 }

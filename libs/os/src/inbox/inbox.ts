@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { batched } from '@world/common';
 import type { Agent } from '@world/sdk';
-import { type Delivery, type MessageState, MOST_UNREAD, Store, WAITS_QUEUE } from '@world/store';
+import { type Delivery, type MessageState, MOST_UNREAD, Store } from '@world/store';
 import { CatalogueService } from '../catalogue';
 import { Refusal } from '../policy';
 import { Screen } from '../screen';
-import { Timers } from '../timers';
 import { findInboxRead } from './inbox-name';
 import { checkLength } from './limits';
 import { MESSAGES_PER_SCREEN, showMessages } from './message-text';
+import { Suspensions } from './suspensions';
 
 const NEWS: MessageState[] = ['new', 'announced'];
 
@@ -41,7 +41,7 @@ export class Inbox {
   constructor(
     private readonly store: Store,
     private readonly catalogues: CatalogueService,
-    private readonly timers: Timers,
+    private readonly suspensions: Suspensions,
   ) {}
 
   /** Also wakes the timer whose id is the recipient's. Rejects with a `Refusal` for a long text or a full inbox. */
@@ -58,7 +58,7 @@ export class Inbox {
       content: { text, from, file },
       chain,
     });
-    this.timers.hurry({ queue: WAITS_QUEUE, accountId });
+    this.suspensions.hurry(accountId, agent.id);
   }
 
   /** The oldest of those messages, up to about a screen. */

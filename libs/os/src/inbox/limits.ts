@@ -1,7 +1,11 @@
 export const DAY_MS = 86_400_000;
 /** In characters, for a message, a question, an answer or a reminder. */
 export const LONGEST_MESSAGE = 20_000;
-export const MESSAGES_KEPT_MS = 30 * DAY_MS;
+export const QUESTIONS_KEPT_DAYS = 7;
+/** Of a watch. What an agent plans at least this far ahead counts as a schedule. */
+export const SHORTEST_INTERVAL_MS = 60_000;
+/** How much of a question or of a watched command a message repeats. */
+export const ABOUT_CHARACTERS = 100;
 
 export function checkLength(text: string): string | undefined {
   if (text.length <= LONGEST_MESSAGE) return undefined;

@@ -37,11 +37,15 @@ export function showMessage(message: InboxMessage, { hasCommands = true, limit =
   ];
 }
 
+export function saveHints(messages: readonly InboxMessage[]): string[] {
+  return messages.filter(({ file }) => file).map(({ id }) => `inbox save ${id}`);
+}
+
 /** As many of these as fit a screen, and at least the first. */
 export function showMessages(
   messages: readonly InboxMessage[],
   hasCommands = true,
-): { ids: number[]; output: Passage[] } {
+): { ids: number[]; output: Passage[]; hints: string[] } {
   const [ids, output]: [number[], Passage[]] = [[], []];
   let length = 0;
   for (const message of messages.slice(0, MESSAGES_PER_SCREEN)) {
@@ -52,5 +56,5 @@ export function showMessages(
     output.push(...passages);
   }
   if (ids.length < messages.length) output.push(aside('More messages are waiting.\n'));
-  return { ids, output };
+  return { ids, output, hints: saveHints(messages.slice(0, ids.length)) };
 }

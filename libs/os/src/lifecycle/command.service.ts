@@ -102,6 +102,7 @@ export class CommandService {
         [job.invocation, job.replay] = [repeat.of.invocation, repeat.kind];
         // The agent is about to get the outcome itself, so it need not also be told of it.
         if (repeat.kind === 'resend') await this.store.notices.markAwaited(job.id).catch(() => {});
+        await this.ledger.markShown(repeat.of);
         this.follow(job, submission, repeat.of);
       } else if (!decision) await this.stop(job, fault!);
       else if (decision.kind === 'deny') await this.stop(job, decision.outcome);
@@ -138,15 +139,21 @@ export class CommandService {
   }
 
   /** A job's replies go to the process that launches it, so any other has to read the ledger. */
-  private follow(job: JobEmitter, submission: Submission, first: Pick<JobRecord, 'state' | 'outcome'>): void {
+  private follow(
+    job: JobEmitter,
+    submission: Submission,
+    first: Pick<JobRecord, 'state' | 'awaits' | 'outcome'>,
+  ): void {
     const end = (outcome: Outcome) => {
       this.contents.release(submission.invocation.stdin);
       job.emit({ type: 'ended', outcome });
     };
     if (first.outcome) return end(first.outcome);
     if (first.state === 'held') job.emit({ type: 'held' });
+    if (first.state === 'suspended') job.emit({ type: 'suspended', awaits: first.awaits! });
     job.poll = async (signal) => {
       const record = await this.ledger.ending(job.id, signal);
+      await this.ledger.markShown(record);
       if (!job.replay || !record.isCalledOff) return end(record.outcome);
 
       // The job that a repeat waited for never ran, so the repeat gets its own try.

@@ -7,6 +7,7 @@ import { ApprovalsService } from './approvals.service';
 
 const DAY_MS = 86_400_000;
 export const JOBS_KEPT_MS = 7 * DAY_MS;
+export const MESSAGES_KEPT_MS = 30 * DAY_MS;
 
 /** Lets old things go. Every process does so, which is harmless. */
 @Injectable()
@@ -37,6 +38,7 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     await this.store.images.removeExpired();
     await this.store.blobs.removeExpired();
     while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_MS)) await yieldToOthers();
+    while (await this.store.messages.prune(Date.now() - MESSAGES_KEPT_MS)) await yieldToOthers();
     while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {
       await yieldToOthers();
     }

@@ -1,7 +1,7 @@
 export * from './approvals.service';
 export * from './command.service';
-export { JOBS_KEPT_MS } from './housekeeping';
-export type { Cancellation, CommandEvent, JobHandle } from './job-handle';
+export { JOBS_KEPT_MS, MESSAGES_KEPT_MS } from './housekeeping';
+export { type Cancellation, type CommandEvent, type JobHandle, pendingOf } from './job-handle';
 export * from './job-processor';
 export { type JobRecord, recordOf } from './job-record';
 export * from './job-recovery';
@@ -9,4 +9,4 @@ export * from './ledger';
 export * from './lifecycle.module';
 export { PIPE } from './pipe';
 export * from './piped-input';
-export { type CommandRequest, isBackground } from './submission';
+export { type CommandRequest, isBackground, REPLY_MARGIN_MS } from './submission';

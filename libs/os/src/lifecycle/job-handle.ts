@@ -1,10 +1,11 @@
 import { within } from '@world/common';
-import type { Invocation, Outcome, OutputChunk } from '@world/jobs';
+import type { Invocation, Outcome, OutputChunk, Pending } from '@world/jobs';
 import type { Effect } from '@world/sdk';
+import type { Awaitable } from '@world/store';
 
-/** A job that is held waits for an operator. */
+/** A job that is held waits for an operator's approval, and one that is suspended for a message or an answer. */
 export type CommandEvent = { type: 'output'; chunk: OutputChunk } | Rest;
-type Rest = { type: 'held' } | { type: 'ended'; outcome: Outcome };
+type Rest = { type: 'held' } | { type: 'suspended'; awaits: Awaitable } | { type: 'ended'; outcome: Outcome };
 
 /** `cancelling`: it had started and was told to stop. What it has done stays done. */
 export type Cancellation = 'cancelled' | 'cancelling';
@@ -56,10 +57,7 @@ export class JobEmitter {
     for (const event of this.unheard.splice(0)) listener(event);
     if (this.rest) listener(this.rest);
     this.listeners.add(listener);
-    if (this.poll && !this.polling && this.rest?.type !== 'ended') {
-      // It rejects only when it is aborted.
-      this.poll((this.polling = new AbortController()).signal).catch(() => {});
-    }
+    this.startPolling();
     return () => {
       this.listeners.delete(listener);
       if (this.listeners.size > 0) return;
@@ -68,7 +66,7 @@ export class JobEmitter {
     };
   }
 
-  /** Gives the event at which it is held or ends, or nothing if the time is up or the caller's signal aborts first. */
+  /** Gives the event at which it is held, is suspended or ends, or nothing if the time is up or the caller's signal aborts first. */
   async wait(until: number, caller?: { signal: AbortSignal }, onOutput?: (chunk: OutputChunk) => void) {
     if (this.rest || until <= Date.now()) return this.rest;
     let stop!: () => void;
@@ -91,5 +89,18 @@ export class JobEmitter {
     if (event.type !== 'output') this.rest = event;
     else if (this.listeners.size === 0) this.unheard.push(event);
     for (const listener of this.listeners) listener(event);
+    if (event.type === 'suspended' && this.listeners.size > 0) this.startPolling();
   }
+
+  private startPolling(): void {
+    if (!this.poll || this.polling || this.rest?.type === 'ended') return;
+    // It rejects only when it is aborted.
+    this.poll((this.polling = new AbortController()).signal).catch(() => {});
+  }
+}
+
+/** What stands for a job that has not ended, given the event at which it rests, if any. */
+export function pendingOf({ id, isBackground }: JobHandle, event?: CommandEvent): Pending {
+  const suspendedFor = event?.type === 'suspended' ? event.awaits : undefined;
+  return { id, isHeld: event?.type === 'held', isBackground: isBackground || undefined, suspendedFor };
 }

@@ -42,7 +42,7 @@ export class JobProcessor {
     const outcome = await this.runner.run(command, invocation, controls);
     this.contents.release(invocation.stdin);
     // If this fails, the job's owner records it.
-    outcome.recorded = await this.ledger.record(invocation, 'finish', outcome).catch((error: unknown) => {
+    outcome.recorded ||= await this.ledger.record(invocation, 'finish', outcome).catch((error: unknown) => {
       this.logger.warn(`Job ${invocation.id}: ${String(error)}`);
       return false;
     });

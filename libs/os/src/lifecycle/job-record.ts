@@ -1,6 +1,6 @@
 import type { Invocation, Outcome } from '@world/jobs';
 import type { Passage } from '@world/sdk';
-import type { JobChanges, JobRow, JobState } from '@world/store';
+import type { Awaitable, JobChanges, JobRow, JobState } from '@world/store';
 import { KEPT_CHARACTERS } from '../telemetry';
 import { THIS_OWNER } from './owner';
 
@@ -8,6 +8,8 @@ import { THIS_OWNER } from './owner';
 export interface JobRecord {
   invocation: Invocation;
   state: JobState;
+  /** Once it has been suspended. */
+  awaits?: Awaitable;
   /** Once it has ended. */
   outcome?: Outcome;
   /** The end of its output so far, while it runs. */
@@ -30,6 +32,7 @@ export function recordOf(row: JobRow): JobRecord {
   return {
     invocation: { ...(JSON.parse(row.invocation) as Invocation), claimed: true },
     state: row.state,
+    awaits: row.awaits ?? undefined,
     outcome,
     progress: row.progress ? (JSON.parse(row.progress) as Passage[]) : undefined,
     isCalledOff: outcome?.neverRan === true && row.request_slot === null,

@@ -40,7 +40,7 @@ export class Launcher {
 
   /** A quick command has ended when this resolves, unless it waits. If it rejects, the command did not run and never will. */
   async launch(job: JobEmitter, { invocation, entry, live = false }: Submission): Promise<void> {
-    const emitEnd = (outcome: Outcome) => job.emit({ type: 'ended', outcome });
+    const emitEnd = (outcome: Outcome) => this.emitEnd(job, outcome);
     if (isQuick(entry)) {
       const controls = entry.command.waits ? this.cancellable(job) : undefined;
       const ending = this.processor
@@ -85,6 +85,8 @@ export class Launcher {
     const cause = 'It was cancelled.';
     this.waitingHere.get(invocation.id)?.abort();
     const isWithdrawn = await this.ledger.record(invocation, 'withdraw', notRun(cause));
+    const abandoned: Outcome = { status: 'error', output: [], hints: [], reason: cause };
+    if (!isWithdrawn && (await this.ledger.record(invocation, 'abandon', abandoned))) return 'cancelled';
     const dequeuing = this.dispatcher.cancel(refOf(invocation));
     if (!isWithdrawn && invocation.effect !== 'read') return dequeuing.then(() => 'cancelling');
 
@@ -94,10 +96,19 @@ export class Launcher {
     return 'cancelled';
   }
 
+  /** A command that has suspended its own job is over here, but the job ends elsewhere. */
+  private emitEnd(job: JobEmitter, outcome: Outcome): void {
+    this.waitingHere.delete(job.id);
+    const awaits = outcome.pending?.id === job.id && outcome.pending.suspendedFor;
+    if (!awaits) return job.emit({ type: 'ended', outcome });
+    job.poll = async (signal) =>
+      job.emit({ type: 'ended', outcome: (await this.ledger.ending(job.id, signal)).outcome });
+    job.emit({ type: 'suspended', awaits });
+  }
+
   private cancellable(job: JobEmitter): JobControls {
     const controller = new AbortController();
     this.waitingHere.set(job.id, controller);
-    void job.outcome.then(() => this.waitingHere.delete(job.id));
     return { signal: controller.signal };
   }
 

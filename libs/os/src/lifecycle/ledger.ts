@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { batched, sleep, within } from '@world/common';
 import { interrupted, type Invocation, type Outcome } from '@world/jobs';
-import { type JobChanges, type JobState, Store } from '@world/store';
+import { type Awaitable, type FollowingWrite, type JobChanges, type JobState, Store } from '@world/store';
 import { KeyPolicy } from '../policy';
 import { auditRowOf, AuditTrail } from '../telemetry';
 import { Contents } from '../worker';
@@ -21,6 +21,11 @@ const DAY_MS = 86_400_000;
 const FRESH_MS = 1000;
 const CLOCK_SLACK_MS = 1000;
 const POLL_MS = { first: 20, longest: 400 };
+
+interface Suspension {
+  awaits: Awaitable;
+  expiresAt: number;
+}
 
 export interface Repeat {
   kind: 'resend' | 'identical';
@@ -122,14 +127,34 @@ export class Ledger {
     return !invocation.claimed || this.change(invocation, move, { invocation: stored });
   }
 
-  /** Ends its row with this outcome, and says whether it did. */
-  async record(invocation: Invocation, move: Move, outcome: Outcome): Promise<boolean> {
+  /** For a running job that has a row. `alongside` must see to it that something ends the job. False if it has ended. */
+  suspend(
+    invocation: Invocation,
+    { awaits, expiresAt }: Suspension,
+    alongside: readonly FollowingWrite[],
+  ): Promise<boolean> {
+    return this.change(invocation, 'suspend', { awaits, expires_at: expiresAt }, undefined, alongside);
+  }
+
+  /** Its agent is being shown its outcome, so the messages in that are no longer new. If this fails, they come again. */
+  async markShown({ invocation: { id, agent }, awaits, outcome }: JobRecord): Promise<void> {
+    if (!awaits || !outcome) return;
+    await this.store.messages.markReadWith({ id, agentId: agent.id }, outcome.messages).catch(() => {});
+  }
+
+  /** Ends its row with this outcome, and says whether it did. `alongside` is written only if so. */
+  async record(
+    invocation: Invocation,
+    move: Move,
+    outcome: Outcome,
+    alongside?: readonly FollowingWrite[],
+  ): Promise<boolean> {
     // A worker's copy of a read does not tell whether it was kept, which happens when its request stops waiting.
     if (!invocation.claimed && Date.now() < invocation.waitUntil - CLOCK_SLACK_MS) return false;
     if (outcome.deleted) await this.store.jobs.freeContentSlotsOfCreators(outcome.deleted);
     const actual = outcome.status === 'unknown' ? 'presume' : move;
     const changes = { ...endingOf(outcome), ...(!outcome.neverRan && withoutLongInput(invocation)) };
-    if (!(await this.change(invocation, actual, changes, outcome))) return false;
+    if (!(await this.change(invocation, actual, changes, outcome, alongside))) return false;
     if (outcome.neverRan) this.contents.release(invocation.stdin);
     // The row, and not this process's copy, knows what was charged.
     const stored = outcome.neverRan && (await this.find(invocation.id).catch(() => undefined));
@@ -158,9 +183,15 @@ export class Ledger {
     return true;
   }
 
-  private change(job: Invocation, move: Move, changes: JobChanges = {}, audited?: Outcome): Promise<boolean> {
+  private change(
+    job: Invocation,
+    move: Move,
+    changes: JobChanges = {},
+    audited?: Outcome,
+    alongside?: readonly FollowingWrite[],
+  ): Promise<boolean> {
     const { from, to, allowsRetry }: Transition = TRANSITIONS[move];
     const all = { ...changes, state: to, ...(allowsRetry && { request_slot: null }) };
-    return this.store.jobs.change(job.id, from, all, audited && auditRowOf(job, audited, job.id));
+    return this.store.jobs.change(job.id, from, all, audited && auditRowOf(job, audited, job.id), alongside);
   }
 }

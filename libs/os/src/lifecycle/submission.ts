@@ -13,6 +13,9 @@ import { checkStages, PIPE, stagesOf } from './pipe';
 
 const EVERY_BRAKE: Brake[] = ['scope', 'storage', 'approval', 'wildcard budget', 'named budget'];
 
+/** Lets a command that waits answer before its own request gives up on it. */
+export const REPLY_MARGIN_MS = 150;
+
 type Line = CommandCall & { pipe?: Pipe };
 
 /** A command that a key's agent wants run. */

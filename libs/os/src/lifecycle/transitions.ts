@@ -21,6 +21,10 @@ export const TRANSITIONS = {
   claim: { from: ['queued'], to: 'running' },
   /** A read may be taken over from a worker that stopped. */
   claimRead: { from: ['queued', 'running'], to: 'running' },
+  /** It waits for something that another process will bring, and has no owner meanwhile. */
+  suspend: { from: ['running'], to: 'suspended' },
+  /** It was cancelled while it was suspended. */
+  abandon: { from: ['suspended'], to: 'ended' },
   /** An operator refused it, or it expired. */
   reject: { from: ['held'], to: 'ended' },
   /** It was cancelled before it started. */
@@ -29,8 +33,8 @@ export const TRANSITIONS = {
   callOff: { from: ['queued'], to: 'ended', allowsRetry: true },
   /** It started, and nobody knows how it ended. */
   presume: { from: ['running'], to: 'lost' },
-  /** Its real outcome, which also replaces a presumed one. */
-  finish: { from: ['running', 'lost'], to: 'ended' },
+  /** Its real outcome, which also replaces a presumed one. It may come before or after a suspension. */
+  finish: { from: ['running', 'suspended', 'lost'], to: 'ended' },
 } as const satisfies Record<string, Transition>;
 
 export type Move = keyof typeof TRANSITIONS;

@@ -1,6 +1,6 @@
 import { head, oneLine } from '@world/common';
 import type { ParsedCommand } from '@world/interpreter';
-import type { OutputChunk } from '@world/jobs';
+import type { OutputChunk, Pending } from '@world/jobs';
 import type { Passage } from '@world/sdk';
 import { describePending, SCREEN_CHARACTERS } from './pages';
 import { slicePassages, textOf } from './passages';
@@ -66,9 +66,9 @@ export class CommandView {
     this.screen.say(`[Page 1 of ${count}. ${readOn ? `Read on: ${readOn}` : 'The rest could not be kept.'}]`);
   }
 
-  pending(id: string, { isHeld, willTell }: { isHeld: boolean; willTell: boolean }): void {
+  pending(pending: Pending, { willTell }: { willTell: boolean }): void {
     const promise = willTell ? ' A later screen will tell you when it has ended.' : '';
-    this.screen.say(describePending({ id, isHeld }) + promise);
+    this.screen.say(describePending(pending) + promise);
   }
 
   private startOver(): void {

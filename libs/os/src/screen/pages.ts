@@ -8,6 +8,7 @@ import { slicePassages, textOf } from './passages';
 export const SCREEN_CHARACTERS = PAGE_CHARACTERS + 500;
 /** Lets one page of a job, under the title that `jobs show` gives it, still be one page. */
 const TITLE_CHARACTERS = 200;
+export const AWAITED = { message: 'a message', answer: "an operator's answer" };
 const LEADS = { ok: '', error: 'Error: ', denied: 'Denied: ', unknown: 'Outcome unknown: ' };
 
 /** An outcome as an agent reads it: the output, and below it the lines about how it went. */
@@ -24,8 +25,9 @@ export function footerOf({ status, exitCode, reason, notice }: Outcome): string 
   return lines.filter(Boolean).join('\n');
 }
 
-export function describePending({ id, isHeld }: Pending): string {
-  return `Pending: job ${id} ${isHeld ? "awaits an operator's approval" : 'goes on in the background'}.`;
+export function describePending({ id, isHeld, suspendedFor }: Pending): string {
+  const state = isHeld ? "awaits an operator's approval" : suspendedFor && `awaits ${AWAITED[suspendedFor]}`;
+  return `Pending: job ${id} ${state ?? 'goes on in the background'}.`;
 }
 
 export function paginate(passages: Passage[]): Passage[][] {

@@ -3,7 +3,7 @@ import type { CommandCall } from '@world/interpreter';
 import { contentOf, interrupted, type Invocation, notRun, type Outcome, type OutputChunk } from '@world/jobs';
 import type { Store } from '@world/store';
 import type { CatalogueService } from '../catalogue';
-import type { CommandRequest, CommandService, JobHandle } from '../lifecycle';
+import { type CommandRequest, type CommandService, type JobHandle, pendingOf } from '../lifecycle';
 import { type AccountsService, Refusal, revoked } from '../policy';
 import type { Contents } from '../worker';
 
@@ -50,12 +50,7 @@ export class SubcommandRunner {
     }
     if (!event && !job.isBackground) return this.cancel(job);
     await this.services.store.notices.owe(job.id).catch(() => {});
-    const pending = {
-      id: job.id,
-      isHeld: event?.type === 'held',
-      isBackground: job.isBackground || undefined,
-    };
-    return { status: 'ok', output: [], hints: [], pending };
+    return { status: 'ok', output: [], hints: [], pending: pendingOf(job, event) };
   }
 
   private async submit(

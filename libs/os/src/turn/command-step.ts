@@ -4,7 +4,7 @@ import { interrupted, type Outcome, type Pending, type Usage } from '@world/jobs
 import type { Message } from '@world/sdk';
 import { Store } from '@world/store';
 import { HelpPages } from '../builtins';
-import { type CommandRequest, CommandService, type JobHandle, Ledger } from '../lifecycle';
+import { type CommandRequest, CommandService, type JobHandle, Ledger, pendingOf } from '../lifecycle';
 import { CommandView, pageLine, paginate, passagesOf, render } from '../screen';
 import { hasLeft } from './has-left';
 import type { Turn } from './turn';
@@ -54,8 +54,7 @@ export class CommandStep {
       return pending ? { ...(await this.leave(turn, view, pending)), replayed } : result;
     }
     if ((step.runsOnce || !client.gone) && (await job.keep())) {
-      const pending = { id: job.id, isHeld: event?.type === 'held', isBackground };
-      return { ...(await this.leave(turn, view, pending)), replayed };
+      return { ...(await this.leave(turn, view, pendingOf(job, event))), replayed };
     }
     await job.cancel().catch(() => {});
     return show(
@@ -72,18 +71,15 @@ export class CommandStep {
     return { status: 'planned' };
   }
 
-  private async leave(
-    turn: Turn,
-    view: CommandView,
-    { id, isHeld, isBackground }: Pending,
-  ): Promise<StepResult> {
+  private async leave(turn: Turn, view: CommandView, pending: Pending): Promise<StepResult> {
+    const { id, isBackground } = pending;
     const { notices } = this.store;
     const willAskAgain = turn.request.durable && !isBackground;
     const isOwed = await (willAskAgain ? notices.markAwaited(id) : notices.owe(id)).then(
       () => true,
       () => false,
     );
-    view.pending(id, { isHeld, willTell: isOwed && turn.tellsOfJobs });
+    view.pending(pending, { willTell: isOwed && turn.tellsOfJobs });
     return { status: 'pending', job: id, hints: [`jobs show ${id}`], awaits: isBackground ? undefined : id };
   }
 
@@ -94,6 +90,7 @@ export class CommandStep {
       pending && !pending.isBackground && (await this.ledger.find(pending.id).catch(() => undefined));
     if (!awaited || !awaited.outcome) return first;
     await this.store.notices.markAwaited(pending.id).catch(() => {});
+    await this.ledger.markShown(awaited);
     const latest = await this.upToDate(awaited.outcome);
     if (status === 'ok' || latest.status !== 'ok') return latest;
     const notice = `The rest of the line did not run, since this had to wait. Send the rest after: jobs show ${pending.id}`;

@@ -5,6 +5,7 @@ import type { Agent, Passage, Widget } from '@world/sdk';
 import { Store } from '@world/store';
 import { Notifications, variablesWidget, welcomeWidget } from '../builtins';
 import { Registry } from '../catalogue';
+import { InboxNotices } from '../inbox';
 import { HEADER, passagesOf, slicePassages } from '../screen';
 
 const PATIENCE_MS = 300;
@@ -25,6 +26,7 @@ export class WidgetsService {
     private readonly settings: Settings,
     store: Store,
     registry: Registry,
+    private readonly inbox: InboxNotices,
   ) {
     const all = [welcomeWidget(settings.os.messageOfTheDay), ...registry.widgets, variablesWidget(store)];
     const known = ['time', ...all.map(({ name }) => name), 'notifications'];
@@ -59,10 +61,10 @@ export class WidgetsService {
   }
 
   async takeNotices(agent: Agent): Promise<Passage[]> {
-    const text = await this.notifications
-      ?.take(agent.id)
+    const notices = await this.notifications
+      ?.takeWithMessages(agent.id, () => this.inbox.take(agent))
       .catch((error: unknown) => this.warn('notifications', error));
-    return text ? [{ text }] : [];
+    return notices ?? [];
   }
 
   private async renderOne(widget: Widget, agent: Agent): Promise<Passage[]> {

@@ -12,7 +12,7 @@ const MB = 2 ** 20;
 const LONGEST_TEXT = 256 * MB;
 const INLINE_BYTES = 16_384;
 /** Outlasts the day for which a command can await approval. Whoever reads a content lets it go sooner. */
-const KEPT_MS = 26 * 3_600_000;
+export const CONTENT_KEPT_MS = 26 * 3_600_000;
 
 /** Carries the input and the whole output of commands between processes, never through Redis if they are large. */
 @Injectable()
@@ -47,7 +47,7 @@ export class Contents {
       yield* first;
       yield* chunks;
     };
-    const blob = { agentId: agent.id, expiresAt: Date.now() + KEPT_MS };
+    const blob = { agentId: agent.id, expiresAt: Date.now() + CONTENT_KEPT_MS };
     return this.store.blobs.add(all(), blob).finally(() => chunks.return());
   }
 

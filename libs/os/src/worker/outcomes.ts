@@ -8,7 +8,7 @@ import type { OutputBuffer } from './output-buffer';
 export const ENDING = Symbol('ending');
 
 export interface OsResult extends Result {
-  [ENDING]?: Partial<Pick<Outcome, 'status' | 'reason' | 'code' | 'pending'>>;
+  [ENDING]?: Partial<Pick<Outcome, 'status' | 'reason' | 'code' | 'pending' | 'recorded'>>;
 }
 
 export function outcomeOf(result: OsResult, written: OutputBuffer, environment: string): Outcome {

@@ -160,20 +160,24 @@ export class AccountRepository {
     return new Set(rows.map(({ id }) => id));
   }
 
+  /** Those of these agents that are registered. */
+  async knownAgents(ids: readonly string[]): Promise<Set<string>> {
+    const rows = await this.db.selectFrom('agents').select('id').where('id', 'in', ids).execute();
+    return new Set(rows.map(({ id }) => id));
+  }
+
+  async agentNames(accountId: string, limit: number): Promise<string[]> {
+    const agents = this.db.selectFrom('agents').select('name').where('account_id', '=', accountId);
+    return (await agents.where('name', '!=', '').limit(limit).execute()).map(({ name }) => name);
+  }
+
   /** Registers as many of these agents as fit under the cap, and gives the ids of those that are registered. */
   async admitAgents(
     accountId: string,
     names: ReadonlyMap<string, string>,
     cap: number,
   ): Promise<Set<string>> {
-    const registered = async () => {
-      const rows = await this.db
-        .selectFrom('agents')
-        .select('id')
-        .where('id', 'in', [...names.keys()])
-        .execute();
-      return new Set(rows.map(({ id }) => id));
-    };
+    const registered = () => this.knownAgents([...names.keys()]);
     const known = await registered();
     const added = [...names].filter(([id]) => !known.has(id)).map(([id, name]) => sql`(${id}, ${name})`);
     if (added.length === 0) return known;

@@ -91,6 +91,21 @@ export class BlobRepository {
       .executeTakeFirst();
   }
 
+  /** One that this agent has stored, and that is neither shared nor expired. */
+  findOwn(id: string, agentId: string): Promise<BlobRef | undefined> {
+    return this.db
+      .selectFrom('blobs')
+      .select(['id', 'size'])
+      .where((eb) => eb.and({ id, agent_id: agentId }))
+      .where('shared_as', 'is', null)
+      .where('expires_at', '>', Date.now())
+      .executeTakeFirst();
+  }
+
+  async keepUntil(id: string, expiresAt: number): Promise<void> {
+    await this.db.updateTable('blobs').set({ expires_at: expiresAt }).where('id', '=', id).execute();
+  }
+
   async remove(id: string): Promise<void> {
     // Its room is free at once, and if this process dies on the way, another deletes the rest.
     await this.db.updateTable('blobs').set({ size: 0, expires_at: 0 }).where('id', '=', id).execute();

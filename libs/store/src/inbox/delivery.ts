@@ -5,6 +5,8 @@ import type { Chain, MessageContent, MessageKind } from './inbox.tables';
 
 export const WAITS_QUEUE = 'inbox.waits';
 
+const TIMER_PREFIX = 'inbox:';
+
 export interface Recipient {
   accountId: string;
   agentId: string;
@@ -22,7 +24,11 @@ export interface Delivery {
 
 /** The one timer that ends an agent's suspended jobs. */
 function waitsTimerOf({ accountId, agentId }: Recipient): Timer {
-  return { id: `inbox:${agentId}`, queue: WAITS_QUEUE, accountId };
+  return { id: TIMER_PREFIX + agentId, queue: WAITS_QUEUE, accountId };
+}
+
+export function waitingAgentOf({ id }: Timer): string {
+  return id.slice(TIMER_PREFIX.length);
 }
 
 /** The writes that deliver a message if the first write of a `writeTogether` returns a row, whose `id` is its source. */

@@ -68,15 +68,26 @@ export class MessageRepository {
       .execute();
   }
 
+  /** Marks as read what the outcome of this job holds: these messages, or the answer to its question. */
+  async markReadWith(job: { id: string; agentId: string }, ids: readonly number[] = []): Promise<void> {
+    await this.db
+      .updateTable('inbox_messages')
+      .set({ state: 'read' })
+      .where('agent_id', '=', job.agentId)
+      .where(IS_UNREAD)
+      .where((eb) => (ids.length > 0 ? eb('id', 'in', ids) : eb.and({ kind: 'answer', source_id: job.id })))
+      .execute();
+  }
+
   /** Gives each new message to one caller only. */
-  announce(agentId: string): Promise<Pick<InboxMessage, 'id' | 'kind'>[]> {
+  announce(agentId: string): Promise<{ id: number }[]> {
     return this.db
       .updateTable('inbox_messages')
       .set({ state: 'announced' })
       .where('agent_id', '=', agentId)
       .where(IS_UNREAD)
       .where('state', '=', 'new')
-      .returning(['id', 'kind'])
+      .returning('id')
       .execute();
   }
 

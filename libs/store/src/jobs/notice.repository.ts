@@ -1,10 +1,13 @@
 import { CompiledQuery, sql } from 'kysely';
 import type { Database } from '../database';
+import { IS_UNREAD } from '../inbox/message.repository';
 import type { JobRow } from './job-row';
 
 /** Spelled as in the index, since a planner cannot match a partial index to a parameter. */
 const IS_DUE = sql<boolean>`notice = 'owed' and ended_at is not null`;
 const NOTICES_AT_ONCE = 10;
+
+type Topic = 'jobs' | 'messages';
 
 /** The jobs that an agent left running, and whether it has been told of their end. */
 export class NoticeRepository {
@@ -21,20 +24,29 @@ export class NoticeRepository {
     return this.mark(jobId, 'awaited', 'owed');
   }
 
-  /** Those of these agents that have a notice due. */
-  async agentsDue(agentIds: readonly string[]): Promise<Set<string>> {
+  /** Those of these agents that are to be told of an ended job, and those that are to be told of a new message. */
+  async agentsDue(agentIds: readonly string[]): Promise<Record<Topic, Set<string>>> {
     // Every screen asks this, and building the query costs more than running it.
     const query = (this.dueQueries[agentIds.length] ??= this.db
       .selectFrom('jobs')
-      .select('agent_id')
+      .select(['agent_id', sql<Topic>`'jobs'`.as('topic')])
       .where('agent_id', 'in', agentIds)
       .where(IS_DUE)
-      .distinct()
+      .union(
+        this.db
+          .selectFrom('inbox_messages')
+          .select(['agent_id', sql<Topic>`'messages'`.as('topic')])
+          .where('agent_id', 'in', agentIds)
+          .where(IS_UNREAD)
+          .where(sql<boolean>`state = 'new'`),
+      )
       .compile());
-    const { rows } = await this.db.executeQuery<{ agent_id: string }>(
-      CompiledQuery.raw(query.sql, [...agentIds]),
+    const { rows } = await this.db.executeQuery<{ agent_id: string; topic: Topic }>(
+      CompiledQuery.raw(query.sql, [...agentIds, ...agentIds]),
     );
-    return new Set(rows.map((row) => row.agent_id));
+    const dueOf = (topic: Topic) =>
+      new Set(rows.filter((row) => row.topic === topic).map((row) => row.agent_id));
+    return { jobs: dueOf('jobs'), messages: dueOf('messages') };
   }
 
   /** Gives each due job to one caller only. */

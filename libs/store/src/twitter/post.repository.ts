@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { contains } from '../contains';
 import type { Database, Dialect } from '../database';
+import { type Delivery, deliveryOfWritten } from '../inbox/delivery';
 import { writeTogether } from '../write-together';
 import { fold } from './twitter.tables';
 
@@ -27,6 +28,8 @@ export interface NewTimelinePost {
   parent?: Pick<TimelinePost, 'id' | 'rootId'>;
   /** The handles whose mentions it appears in. */
   mentions: readonly string[];
+  /** To the inboxes of those agents. */
+  delivery?: Delivery;
 }
 
 /** Every condition that is given must hold. */
@@ -50,7 +53,7 @@ export class PostRepository {
     private readonly dialect: Dialect,
   ) {}
 
-  async add({ authorId, text, mediaUrl, parent, mentions }: NewTimelinePost): Promise<number> {
+  async add({ authorId, text, mediaUrl, parent, mentions, delivery }: NewTimelinePost): Promise<number> {
     const insert = this.db
       .insertInto('timeline_posts')
       .values({
@@ -63,9 +66,8 @@ export class PostRepository {
     const handles = [...new Set(mentions.map(fold))].map((handle) => sql`(${handle})`);
     const mention = sql`insert into timeline_mentions (folded_handle, post_id)
       select column1, written.id from written, (values ${sql.join(handles)}) as handles`;
-    const [post] = await (handles.length > 0
-      ? writeTogether(this.db, this.dialect, insert, mention)
-      : insert.execute());
+    const following = handles.length > 0 ? [mention, ...(delivery ? deliveryOfWritten(delivery) : [])] : [];
+    const [post] = await writeTogether(this.db, this.dialect, insert, ...following);
     return post!.id;
   }
 
@@ -103,6 +105,9 @@ export class PostRepository {
   async delete(id: number): Promise<void> {
     await this.db.deleteFrom('timeline_likes').where('post_id', '=', id).execute();
     await this.db.deleteFrom('timeline_mentions').where('post_id', '=', id).execute();
+    await sql`delete from inbox_messages where kind = 'mention' and source_id = ${String(id)}`.execute(
+      this.db,
+    );
     await this.db
       .deleteFrom('timeline_posts')
       .where((is) => is('id', '=', id).or('repost_of', '=', id))

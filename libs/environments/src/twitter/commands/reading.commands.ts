@@ -119,7 +119,7 @@ function threadScreen({ post, posts, next, note }: Thread, piped: boolean): Resu
     members.length > 0 ? [aside(title), passageOfPosts(members, piped)] : [];
   return {
     output: [
-      passageOf([postLine(post, { whole: true })]),
+      passageOf([postLine(post, { whole: true, dated: piped })]),
       ...section(
         'Earlier in the thread:',
         others.filter((other) => byId(other, post) < 0),
@@ -135,8 +135,8 @@ function threadScreen({ post, posts, next, note }: Thread, piped: boolean): Resu
   };
 }
 
-function passageOfPosts(posts: Post[], whole: boolean): Passage {
-  return passageOf(posts.map((post) => postLine(post, { whole })));
+function passageOfPosts(posts: Post[], piped: boolean): Passage {
+  return passageOf(posts.map((post) => postLine(post, { whole: piped, dated: piped })));
 }
 
 /** A timeline has no end and X charges for each post, so a pipe too gets one page. It shows no hints. */

@@ -1,5 +1,5 @@
 import { CommandError } from '@world/sdk';
-import type { Member, PostFilter, Store, TimelinePost } from '@world/store';
+import { checkChain, type Member, type PostFilter, type Store, type TimelinePost } from '@world/store';
 import { beforeSending, NOT_CHANGED, NOT_POSTED } from '../before-sending';
 import { ownIdIn } from '../own-id';
 import type { BackEnd, NewPost, Page, Post, Thread, Twitter, User } from '../twitter';
@@ -12,7 +12,10 @@ type Timeline = Store['timeline'];
 export function localBackEnd(timeline: Timeline): BackEnd {
   return {
     open: async ({ agent }) =>
-      new LocalTwitter(timeline, await timeline.members.join(agent.id, handleOf(agent))),
+      new LocalTwitter(timeline, {
+        ...(await timeline.members.join(agent.id, handleOf(agent))),
+        agentId: agent.id,
+      }),
     check: () =>
       Promise.resolve({
         state: 'ok',
@@ -27,7 +30,7 @@ export function localBackEnd(timeline: Timeline): BackEnd {
 class LocalTwitter implements Twitter {
   constructor(
     private readonly timeline: Timeline,
-    private readonly me: Member,
+    private readonly me: Member & { agentId: string },
   ) {}
 
   async home(cursor?: string): Promise<Page> {
@@ -81,7 +84,13 @@ class LocalTwitter implements Twitter {
     const parent = replyTo ? await beforeSending(this.requirePost(replyTo), NOT_POSTED) : undefined;
     const answered = parent && parent.author !== this.me.handle ? [parent.author] : [];
     const mentions = [...handlesMentionedIn(text), ...answered];
-    const post = { authorId: this.me.id, text, mediaUrl: picture?.url, parent, mentions };
+    const delivery = await beforeSending(
+      this.timeline.mentions.deliveryOf(this.me, text, mentions),
+      NOT_POSTED,
+    );
+    const loop = delivery && checkChain(delivery.chain);
+    if (loop) throw new CommandError(`${NOT_POSTED} ${loop}`);
+    const post = { authorId: this.me.id, text, mediaUrl: picture?.url, parent, mentions, delivery };
     return String(await this.timeline.posts.add(post));
   }
 

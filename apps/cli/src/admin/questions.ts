@@ -1,0 +1,34 @@
+import { connect } from '../connect';
+import { escapeInvisible } from '../output/escape';
+import { printJson } from '../output/print';
+
+interface Question {
+  id: string;
+  key: string;
+  agent: string;
+  text: string;
+  expires_at: string;
+}
+
+export async function list({ json, after }: { json?: boolean; after?: string }): Promise<void> {
+  const path = `/admin/questions${after ? `?after=${encodeURIComponent(after)}` : ''}`;
+  const reply = await connect('admin').request<{ data: Question[]; has_more: boolean }>('get', path);
+  if (json) return printJson(reply);
+  if (reply.data.length === 0) return console.log('No question is waiting for an answer.');
+  console.log(reply.data.map(formatQuestion).join('\n\n'));
+  if (reply.has_more) console.log(`\nMore: world questions list --after ${reply.data.at(-1)!.id}`);
+  console.log('\nNext: world questions answer <id> <text>');
+}
+
+export async function answer(id: string, text: string): Promise<void> {
+  await connect('admin').request('post', `/admin/questions/${encodeURIComponent(id)}/answer`, {
+    body: { text },
+  });
+  console.log(`Answered ${id}.`);
+}
+
+/** Each line of the agent's text stands behind a bar, so that it cannot pose as another entry. */
+function formatQuestion({ id, key, agent, text, expires_at }: Question): string {
+  const title = `${id}  key ${key}${agent ? `, agent ${agent}` : ''}, expires ${expires_at}`;
+  return [title, ...text.split('\n').map((line) => `  | ${line}`)].map(escapeInvisible).join('\n');
+}

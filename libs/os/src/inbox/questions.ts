@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { oneLine } from '@world/common';
+import type { Invocation, Outcome } from '@world/jobs';
+import { type Agent, aside, CommandError, outside } from '@world/sdk';
+import { deliveryOfWritten, Store } from '@world/store';
+import { Ledger, recordOf } from '../lifecycle';
+import type { OsResult } from '../worker';
+import { ABOUT_CHARACTERS, DAY_MS, QUESTIONS_KEPT_DAYS } from './limits';
+import { Suspensions, takesMessages } from './suspensions';
+
+const MOST_QUESTIONS = 100;
+
+export interface Question {
+  /** That of its job. */
+  id: string;
+  agent: Agent;
+  text: string;
+  createdAt: number;
+  expiresAt: number;
+}
+
+/** What agents have asked the operators. A question is nothing but a suspended `inbox ask`. */
+@Injectable()
+export class Questions {
+  constructor(
+    private readonly store: Store,
+    private readonly ledger: Ledger,
+    private readonly suspensions: Suspensions,
+  ) {}
+
+  async ask(invocation: Invocation): Promise<OsResult> {
+    if ((await this.store.suspendedJobs.count(invocation.agent.id, 'answer')) >= MOST_QUESTIONS) {
+      const problem = `You have ${MOST_QUESTIONS} open questions. Withdraw one with jobs cancel first.`;
+      throw new CommandError(problem, { hints: ['jobs list'] });
+    }
+    const expiresAt = Date.now() + QUESTIONS_KEPT_DAYS * DAY_MS;
+    const suspended = await this.suspensions.suspend(invocation, 'answer', expiresAt);
+    if (suspended) return suspended;
+    throw new CommandError('The question was withdrawn before anybody saw it.');
+  }
+
+  /** Those that are open, oldest first. */
+  async list(range: { after?: string; limit: number }): Promise<Question[]> {
+    return (await this.store.suspendedJobs.questions(range)).map((row) => {
+      const { invocation, createdAt } = recordOf(row);
+      const { id, agent, input } = invocation;
+      return { id, agent, text: input.text, createdAt, expiresAt: row.expires_at! };
+    });
+  }
+
+  /** False if no such question is open. The answer goes into the inbox even if that is full. */
+  async answer(id: string, text: string): Promise<boolean> {
+    const record = await this.ledger.find(id);
+    if (record?.state !== 'suspended' || record.awaits !== 'answer') return false;
+    const { invocation } = record;
+    const { accountId, agent, input } = invocation;
+    const output = [aside('An operator has answered:\n'), outside('operator', text)];
+    const outcome: Outcome = { status: 'ok', output, hints: [] };
+    const delivery = deliveryOfWritten({
+      recipients: [{ accountId, agentId: agent.id }],
+      kind: 'answer',
+      content: { text, about: oneLine(input.text, ABOUT_CHARACTERS) },
+      chain: 'ends',
+      isTaken: takesMessages(invocation),
+    });
+    if (!(await this.ledger.record(invocation, 'finish', outcome, delivery))) return false;
+    this.suspensions.hurry(accountId, agent.id);
+    return true;
+  }
+}
