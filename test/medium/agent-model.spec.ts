@@ -200,6 +200,13 @@ describe('a long wait', () => {
     expect(Date.now() - sentAt).toBeLessThan(600_000);
   });
 
+  it('ends sooner if the run has asked the operators a question', async () => {
+    const os = await startOs({ env: { WORLD_WAIT_SECONDS: '3600' } });
+    const sentAt = Date.now();
+    expect((await ask(os, script('inbox ask "May I?"'))).text).toContain("an operator's answer");
+    expect(Date.now() - sentAt).toBeLessThan(600_000);
+  });
+
   it('ends sooner if the run is paused', async () => {
     const os = await startOs({ env: { WORLD_WAIT_SECONDS: '3600' } });
     const reply = send(os, script('lab make hold'));

@@ -76,7 +76,7 @@ export class RunFollower {
     const id = status === 'waiting' && (state.admission ?? state.waiting?.job);
     const job = id ? await this.ledger.find(id) : undefined;
     if (!job || job.outcome) return undefined;
-    if (job.invocation.environment === 'inbox' && job.invocation.action === 'ask') return 'answer';
+    if (job.awaits === 'answer') return 'answer';
     return job.state === 'held' ? 'approval' : undefined;
   }
 
