@@ -1,7 +1,7 @@
-export { AGENT_MODEL_SETTINGS, agentCall, HelpPages } from './builtins';
+export { AGENT_MODEL_SETTINGS, agentCall, HelpPages, Notifications } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
 export { CatalogueService, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
-export { Inbox, LONGEST_MESSAGE, type News, type Question, Questions } from './inbox';
+export { findInboxRead, Inbox, LONGEST_MESSAGE, type News, type Question, Questions } from './inbox';
 export type { ApprovalResult, CommandEvent, CommandRequest, JobHandle, JobRecord } from './lifecycle';
 export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger } from './lifecycle';
 export * from './os.module';

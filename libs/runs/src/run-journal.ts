@@ -1,9 +1,8 @@
 import type { LogEntry } from '@world/agents';
 import { retry } from '@world/common';
 import { addUsage, NO_USAGE, type Usage } from '@world/jobs';
-import type { CommandReport } from '@world/os';
 import { DatabaseUnavailableError, type RunCost, type RunStatus, type Store } from '@world/store';
-import type { Run, RunEnding, RunState, RunStep } from './run';
+import type { Run, RunEnding, RunState, RunStep, StepSources } from './run';
 
 const RETRY_MS = 1000;
 
@@ -14,7 +13,7 @@ export class Superseded extends Error {}
 export class RunJournal {
   private saved: number;
   private unsaved?: Usage;
-  private commands?: CommandReport[];
+  private sources?: StepSources;
 
   constructor(
     private readonly store: Store,
@@ -25,14 +24,14 @@ export class RunJournal {
     this.saved = steps.length;
   }
 
-  /** The next entry is the result of these commands. */
-  expectObservationOf(commands: CommandReport[]): void {
-    this.commands = commands;
+  /** The loop makes the entry itself, and knows only its text. */
+  attributeNextTo(sources: StepSources): void {
+    this.sources = sources;
   }
 
   add(entry: LogEntry): void {
-    this.steps.push({ ...entry, at: Date.now(), commands: this.commands });
-    this.commands = undefined;
+    this.steps.push({ ...entry, ...this.sources, at: Date.now() });
+    this.sources = undefined;
   }
 
   charge(usage?: Usage): void {
@@ -54,7 +53,6 @@ export class RunJournal {
     [this.saved, this.unsaved] = [this.steps.length, undefined];
   }
 
-  /** For when they may be what a save has failed on. */
   dropUnsavedSteps(): void {
     this.steps.length = this.saved;
   }

@@ -8,6 +8,7 @@ import { Store, type Timer } from '@world/store';
 import type { RunEnding } from './run';
 import { RunCommands } from './run-commands';
 import { RunJournal, Superseded } from './run-journal';
+import { RunNews } from './run-news';
 import { RunStepper } from './run-stepper';
 import { RunsService, STEPS_QUEUE } from './runs.service';
 
@@ -24,6 +25,7 @@ export class RunProcessor {
     private readonly runs: RunsService,
     private readonly stepper: RunStepper,
     private readonly commands: RunCommands,
+    private readonly news: RunNews,
     timers: Timers,
   ) {
     timers.handle(STEPS_QUEUE, (timer, signal) => this.handle(timer, signal));
@@ -61,11 +63,12 @@ export class RunProcessor {
   /** Stops what an ended run has under way, and records how that went. */
   private async finish(journal: RunJournal): Promise<Next> {
     const { run, steps } = journal;
+    await this.news.acknowledge(steps);
     const jobs = await this.commands.stop(run, steps);
     const unfinished = jobs.find(({ outcome }) => !outcome);
     if (unfinished) return { job: unfinished.invocation.id };
     if (jobs.length > 0) {
-      journal.expectObservationOf(jobs.map(reportOf));
+      journal.attributeNextTo({ commands: jobs.map(reportOf) });
       journal.add(UNOBSERVED);
       for (const { outcome } of jobs) journal.charge(outcome!.usage);
       await journal.save(run.status, {});
@@ -81,6 +84,7 @@ export class RunProcessor {
     if (error instanceof Stopped && error.reason !== 'aborted') return { reason: error.reason, detail };
     if (!(error instanceof VendorError)) {
       this.logger.error(`${journal.run.id}: ${detail}`, (error as Error).stack);
+      // They may be what a save has failed on.
       journal.dropUnsavedSteps();
     }
     return { reason: 'error', detail };

@@ -1,14 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { type LogEntry, StepLoop } from '@world/agents';
 import type { Outcome } from '@world/jobs';
-import { type Account, AccountsService, Ledger, type Next } from '@world/os';
+import { type Account, AccountsService, CatalogueService, findInboxRead, Ledger, type Next } from '@world/os';
 import type { Run } from './run';
 import { RunCommands } from './run-commands';
 import type { RunJournal } from './run-journal';
 import { RunModels } from './run-models';
+import { RunNews } from './run-news';
 
 const UNATTENDED =
   'You work unattended, and waiting costs nothing. A command that takes long or needs approval gives its real result when it has ended, so never poll.';
+const INBOX =
+  'With the world tool, "inbox ask <question>" asks a person and gives the answer, and "inbox wait --for 2h" waits for a message or a time. New messages are shown to you by themselves.';
 
 /** Takes one step of a run: a model call, and the action that follows from it. */
 @Injectable()
@@ -16,6 +19,8 @@ export class RunStepper {
   constructor(
     private readonly commands: RunCommands,
     private readonly models: RunModels,
+    private readonly news: RunNews,
+    private readonly catalogues: CatalogueService,
     private readonly accounts: AccountsService,
     private readonly ledger: Ledger,
   ) {}
@@ -35,12 +40,12 @@ export class RunStepper {
     }
     if (admission) return admit(journal, awaited?.outcome);
 
-    const loop = this.loopOf(journal);
+    const loop = await this.loopOf(journal, account);
     const isResend = loop.action !== undefined;
     // Before a resend, this also shuts out any worker that still waits for the first try.
     if (isResend || run.status !== 'running') await journal.save('running', run.state);
     if (!isResend) {
-      await loop.ask();
+      await this.ask(journal, loop);
       // The reply is stored before it is acted on, so that a step which is taken again keeps to it.
       if (loop.action) await journal.save('running', { loop: loop.state });
     }
@@ -51,17 +56,36 @@ export class RunStepper {
     return { at: Date.now() };
   }
 
-  private loopOf(journal: RunJournal): StepLoop {
+  private async loopOf(journal: RunJournal, account: Account): Promise<StepLoop> {
     const { run, steps, signal } = journal;
-    const instructions = [UNATTENDED, run.instructions].filter(Boolean).join('\n\n');
+    const inbox = findInboxRead(await this.catalogues.current());
+    const instructions = [UNATTENDED, inbox && account.allows(inbox) && INBOX, run.instructions]
+      .filter(Boolean)
+      .join('\n\n');
     const onEntry = (entry: LogEntry) => journal.add(entry);
     const options = { model: this.models.of(journal), signal, onEntry };
     return new StepLoop({ ...run, instructions }, options, [...steps], run.state.loop);
   }
 
+  private async ask(journal: RunJournal, loop: StepLoop): Promise<void> {
+    const { run, steps } = journal;
+    await this.news.acknowledge(steps);
+    const news = await this.news.take(run.agent.id);
+    if (news) {
+      journal.attributeNextTo({ messages: news.messages });
+      loop.tell(news.text);
+    }
+    await loop.ask().catch((error: unknown) => {
+      // With no reply to it, it is left for another run.
+      if (steps.at(-1)?.step === 'news') journal.dropUnsavedSteps();
+      throw error;
+    });
+  }
+
   /** Has the loop observe its action, or says what the run waits for. */
   private async act(journal: RunJournal, loop: StepLoop, isResend: boolean): Promise<Next | undefined> {
     const { run, steps } = journal;
+    await this.news.acknowledge(steps);
     // The model call may have taken long.
     const account = await this.accountOf(run);
     if (!account) return { at: Date.now() };
@@ -77,7 +101,7 @@ export class RunStepper {
     const isDenied = result.commands.at(-1)?.status === 'denied';
     if (isDenied && (await this.latestAccountOf(run))?.isPaused(run.agent.id)) return park(journal);
 
-    journal.expectObservationOf(result.commands);
+    journal.attributeNextTo({ commands: result.commands });
     journal.charge(result.usage);
     loop.observe(result);
     return undefined;

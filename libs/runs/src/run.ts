@@ -31,8 +31,13 @@ export interface RunEnding {
   detail?: string;
 }
 
-/** An observation names the commands that it is the result of. */
-export type RunStep = LogEntry & { at: number; commands?: CommandReport[] };
+/** Where a step's text came from: the `commands` of an observation, or the ids of the `messages` in news. */
+export interface StepSources {
+  commands?: CommandReport[];
+  messages?: number[];
+}
+
+export type RunStep = LogEntry & StepSources & { at: number };
 
 export interface Run extends Brief, RunEnding {
   id: string;

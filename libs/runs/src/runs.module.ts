@@ -4,6 +4,7 @@ import { AgentTriggers } from './agents/agent-triggers';
 import { DefinitionsService } from './agents/definitions.service';
 import { RunCommands } from './run-commands';
 import { RunModels } from './run-models';
+import { RunNews } from './run-news';
 import { RunProcessor } from './run-processor';
 import { RunStepper } from './run-stepper';
 import { RunUpkeep } from './run-upkeep';
@@ -17,6 +18,7 @@ import { RunsService } from './runs.service';
     DefinitionsService,
     RunCommands,
     RunModels,
+    RunNews,
     RunProcessor,
     RunsService,
     RunStepper,

@@ -25,8 +25,8 @@ export interface NewMessage extends Partial<Pick<Delivery, 'chain'>> {
 export interface News {
   /** The messages, framed as outside text. */
   text: string;
-  /** Until this is called, they are still news. */
-  acknowledge(): Promise<void>;
+  /** They are news until they are marked as read. */
+  ids: number[];
 }
 
 /** Agents' inboxes, for whoever writes to one or reads one on an agent's behalf. */
@@ -69,6 +69,6 @@ export class Inbox {
     const { ids, output } = showMessages(messages, !!findInboxRead(await this.catalogues.current()));
     const screen = new Screen(true);
     for (const passage of output) screen.write(passage);
-    return { text: screen.end().trimEnd(), acknowledge: () => this.store.messages.mark(ids, 'read') };
+    return { text: screen.end().trimEnd(), ids };
   }
 }
