@@ -35,7 +35,7 @@ const ROOMS = {
   lifecycle: ['catalogue', 'policy', 'worker', 'telemetry'],
   subcommands: ['catalogue', 'policy', 'worker', 'lifecycle', 'screen'],
   inbox: ['catalogue', 'policy', 'worker', 'lifecycle', 'screen', 'timers'],
-  builtins: ['inbox', 'catalogue', 'policy', 'worker', 'lifecycle', 'screen'],
+  builtins: ['inbox', 'catalogue', 'policy', 'spending', 'worker', 'lifecycle', 'screen'],
   turn: ['inbox', 'catalogue', 'policy', 'lifecycle', 'builtins', 'screen', 'telemetry'],
 };
 const WITHOUT_NEST = ['common', 'http', 'client', 'sdk', 'interpreter', 'llm', 'web', 'agents'];

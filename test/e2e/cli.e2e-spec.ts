@@ -188,6 +188,16 @@ describe("the operators' commands", () => {
     await until(async () => expect(await statusOf('exo create_note hello')).toBe('ok'));
   });
 
+  it('cap what a key spends, pause it hard, and show its usage', async () => {
+    await cli('keys', 'create', 'thrifty', '--spend', 'usd=0.50/d', '--spend', 'tokens=9000/h');
+    await cli('pause', 'thrifty', '--hard');
+    expect((await cli('keys')).stdout).toMatch(/^thrifty +paused \(hard\) .* usd=0.50\/d, tokens=9000\/h$/m);
+    await cli('keys', 'change', 'thrifty', '--clear', 'spend');
+    expect((await cli('keys')).stdout).not.toContain('SPEND');
+    const { stdout } = await cli('usage', '--key', 'thrifty', '--since', '7d');
+    expect(stdout).toMatch(/^DAY +KEY +AGENT +MODEL .*\nTotal +0 +0 +0 +0.0000\n$/);
+  });
+
   it('show held commands with nothing hidden, and approve or reject them', async () => {
     await statusOf('env set KEPT "a\u202eb\\nforged  key crew"');
     await statusOf('env set DROPPED no');

@@ -1,6 +1,7 @@
 import { VendorError } from '@world/http';
 import { Interpreter } from '@world/interpreter';
 import { CommandError } from '@world/sdk';
+import { unmetered } from './unmetered';
 
 export const agentOf = (account, name = '') => ({ id: `${account}:${name}`, account, name });
 
@@ -18,7 +19,13 @@ export function directRunner(environment) {
     if (problem) return { status: 'invalid', text: problem };
 
     try {
-      const context = { agent, signal: new AbortController().signal, history: [], countTokens() {} };
+      const context = {
+        agent,
+        signal: new AbortController().signal,
+        history: [],
+        countTokens() {},
+        ...unmetered(),
+      };
       const { output, failed, hints = [] } = await command.run(input, context);
       const parts = [output]
         .flat()

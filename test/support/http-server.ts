@@ -35,6 +35,8 @@ export async function startHttpServer(handle) {
     requests,
     /** Resolves with the next request, once its body has arrived. */
     nextRequest: async () => (await once(server, 'received'))[0],
+    /** A client that uses a connection again first waits for a timer, which a test's clock may never fire. */
+    endKeepAlive: () => void (server.maxRequestsPerSocket = 1),
     close() {
       server.closeAllConnections();
       return new Promise((resolve) => server.close(resolve));

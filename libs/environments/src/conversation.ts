@@ -1,5 +1,13 @@
 import { VendorError } from '@world/http';
-import { type ChatMessage, type ChatModel, createChatModel, type ModelConfig, modelNameOf } from '@world/llm';
+import {
+  type ChatMessage,
+  type ChatModel,
+  createChatModel,
+  metered,
+  type Metering,
+  type ModelConfig,
+  modelNameOf,
+} from '@world/llm';
 import { type Check, type Command, CommandError, type OsContext, outside } from '@world/sdk';
 
 const CUT_OFF = 'The answer was cut off at its token limit.';
@@ -31,10 +39,11 @@ export class Conversation {
       ...declaration,
       effect: 'read',
       asksModel: true,
+      paid: true,
       history: 'exchanges',
       timeoutSeconds: 300,
       needs: this.model ? undefined : this.partner.needs,
-      run: ({ text }, context: OsContext) => this.answer(text, context),
+      run: ({ text }, context: OsContext & Metering) => this.answer(text, context),
     };
   }
 
@@ -53,14 +62,15 @@ export class Conversation {
 
   private async answer(
     text: string,
-    { history, signal, live, write, countTokens, piped }: OsContext,
+    { history, signal, live, write, meter, piped }: OsContext & Metering,
   ): Promise<string> {
-    if (!this.model) throw new CommandError(`This needs ${this.partner.needs}.`);
+    const { config, needs } = this.partner;
+    if (!config || !this.model) throw new CommandError(`This needs ${needs}.`);
     const earlier = history.map(({ role, content }): ChatMessage => ({
       role: role === 'assistant' ? role : 'user',
       content,
     }));
-    const reply = await this.model.complete({
+    const reply = await metered(this.model, config, meter).complete({
       messages: [
         { role: 'system', content: this.partner.systemPrompt() },
         ...earlier,
@@ -71,7 +81,6 @@ export class Conversation {
       buffered: !live,
       onText: (piece) => write(outside(this.source, piece)),
     });
-    countTokens(reply.tokens);
     if (reply.truncated && piped) throw new CommandError(`${CUT_OFF} Ask for less at a time.`);
     return reply.truncated ? CUT_OFF : '';
   }

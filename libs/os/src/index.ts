@@ -7,7 +7,7 @@ export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger } f
 export * from './os.module';
 export * from './policy';
 export { render, textOf } from './screen';
-export * from './spending';
+export { type Payer, SpendCapError, Spending, toUsage } from './spending';
 export * from './telemetry';
 export { type Next, Timers } from './timers';
 export * from './turn';

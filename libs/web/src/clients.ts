@@ -12,10 +12,11 @@ export interface Clients {
 }
 
 export function createClients(options: WebOptions): Clients {
-  const { browserlessToken, browserlessUrl, allowHosts, renderFirst } = options;
+  const { browserlessToken, browserlessUrl, allowHosts, renderFirst, noBrowserReason } = options;
   const browser =
     browserlessToken || browserlessUrl ? new Browserless(browserlessToken, browserlessUrl) : undefined;
-  return { engine: engineOf(options), browser, reader: new PageReader({ allowHosts, browser, renderFirst }) };
+  const reader = new PageReader({ allowHosts, browser, renderFirst, noBrowserReason });
+  return { engine: engineOf(options), browser, reader };
 }
 
 function engineOf({ serperApiKey, serperBaseUrl, searxngUrl }: WebOptions): SearchEngine | undefined {

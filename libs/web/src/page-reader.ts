@@ -10,6 +10,7 @@ import { WebError } from './web-error';
 
 const ACCEPT = 'text/html, application/xhtml+xml, */*;q=0.8';
 const MAX_REFRESHES = 3;
+const SET_UP_BROWSER = 'The operator can set BROWSERLESS_TOKEN or BROWSERLESS_URL to render such pages.';
 
 export interface Page {
   /** After redirects. */
@@ -26,6 +27,7 @@ export interface ReaderOptions {
   allowHosts?: readonly string[];
   browser?: Browserless;
   renderFirst?: boolean;
+  noBrowserReason?: string;
 }
 
 type Reading = Extraction & { url: string };
@@ -45,7 +47,7 @@ export class PageReader {
 
     const direct = await this.fetch(url, limits);
     if (!direct.javascript) return pageOf(direct);
-    if (!browser) return withoutScripts(direct);
+    if (!browser) return withoutScripts(direct, this.options.noBrowserReason);
     return pageOf(await this.render(browser, new URL(direct.url), limits));
   }
 
@@ -77,8 +79,7 @@ function pageOf({ url, text, isExact }: Reading): Page {
   return { url, text };
 }
 
-function withoutScripts(reading: Reading): Page {
-  const remedy = 'The operator can set BROWSERLESS_TOKEN or BROWSERLESS_URL to render such pages.';
+function withoutScripts(reading: Reading, remedy = SET_UP_BROWSER): Page {
   if (reading.javascript === 'required') throw new WebError(`The page needs JavaScript. ${remedy}`);
   return { ...pageOf(reading), caveat: `The page probably needs JavaScript to show more. ${remedy}` };
 }

@@ -1,6 +1,6 @@
 import { withDeadline } from '@world/common';
 import { VendorError } from '@world/http';
-import type { ChatModel } from '@world/llm';
+import type { Completer } from '@world/llm';
 import { paginate } from './paginate';
 
 const MAX_PARTS = 8;
@@ -37,7 +37,7 @@ export interface Summary {
 }
 
 /** Summarises the parts of a text in parallel, then merges their summaries. */
-export async function summarize(model: ChatModel, text: string, options: SummaryOptions): Promise<Summary> {
+export async function summarize(model: Completer, text: string, options: SummaryOptions): Promise<Summary> {
   const { timeoutMs, onText, buffered, onTokens } = options;
   const parts = partsOf(text);
   const late = () => new VendorError('timeout', `The summary model timed out after ${timeoutMs / 1000} s.`);

@@ -14,6 +14,8 @@ export interface WebOptions {
   browserlessUrl?: string;
   /** Sends every page to Browserless when it is set up, and not only those that need JavaScript. */
   renderFirst?: boolean;
+  /** Said of a page that needs JavaScript when there is no Browserless. Default: how to set it up. */
+  noBrowserReason?: string;
   summaryModel?: ChatModel;
   /** For one download, rendering or search. */
   timeoutSeconds?: number;

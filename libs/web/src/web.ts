@@ -1,3 +1,4 @@
+import type { Completer } from '@world/llm';
 import type { Clients } from './clients';
 import type { Limits } from './limits';
 import type { Page } from './page-reader';
@@ -8,6 +9,12 @@ import { WebError } from './web-error';
 import { WEB_DEFAULTS, type WebOptions } from './web-options';
 
 const MAX_EXACT_BYTES = 32 * 2 ** 20;
+const PAUSED = 'An operator has paused paid services, so it was not rendered.';
+
+interface SummaryRequest extends Pick<SummaryOptions, 'onText' | 'buffered' | 'onTokens'> {
+  /** In place of `summaryModel`. */
+  model?: Completer;
+}
 
 /**
  * Reads pages, summarises long ones, and searches. Making one loads and starts nothing.
@@ -15,11 +22,27 @@ const MAX_EXACT_BYTES = 32 * 2 ** 20;
  */
 export class Web {
   private clients?: Promise<Clients>;
+  private withoutFees?: Web;
 
   constructor(private readonly options: WebOptions = {}) {}
 
   get canSearch(): boolean {
     return Boolean(this.options.serperApiKey || this.options.searxngUrl);
+  }
+
+  get paysToSearch(): boolean {
+    return Boolean(this.options.serperApiKey);
+  }
+
+  /** The same without Browserless, if that has a token and so may charge. */
+  get unpaid(): Web {
+    if (!this.options.browserlessToken) return this;
+    return (this.withoutFees ??= new Web({
+      ...this.options,
+      browserlessToken: undefined,
+      browserlessUrl: undefined,
+      noBrowserReason: PAUSED,
+    }));
   }
 
   /** The threads that reading needs are shared fairly between accounts. */
@@ -38,11 +61,11 @@ export class Web {
   async summarize(
     text: string,
     signal?: AbortSignal,
-    listeners: Pick<SummaryOptions, 'onText' | 'buffered' | 'onTokens'> = {},
+    { model = this.options.summaryModel, ...listeners }: SummaryRequest = {},
   ): Promise<Summary | undefined> {
-    const { summaryModel, summarySeconds = WEB_DEFAULTS.summarySeconds } = this.options;
-    if (!summaryModel || text.length <= PAGE_LENGTH) return undefined;
-    return summarize(summaryModel, text, { ...listeners, signal, timeoutMs: summarySeconds * 1000 });
+    const { summarySeconds = WEB_DEFAULTS.summarySeconds } = this.options;
+    if (!model || text.length <= PAGE_LENGTH) return undefined;
+    return summarize(model, text, { ...listeners, signal, timeoutMs: summarySeconds * 1000 });
   }
 
   /** Gives answers and results as compact text, or `''` if there are none. */

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { AuditOptions } from './audit';
 import type { KeyOptions } from './keys';
 import { parseSince } from './since';
+import type { UsageOptions } from './usage';
 
 interface Format {
   json?: boolean;
@@ -20,7 +21,8 @@ export function addAdminCommands(program: Command): void {
     .command('pause')
     .description('stop everything but reads')
     .argument('[key]', 'only for this key')
-    .action(async (key?: string) => (await keys()).pause(key));
+    .option('--hard', 'also stop the reads that call a paid service')
+    .action(async (key: string | undefined, { hard }: { hard?: boolean }) => (await keys()).pause(key, hard));
   program
     .command('resume')
     .description('undo a pause')
@@ -30,6 +32,7 @@ export function addAdminCommands(program: Command): void {
   addQuestions(program.command('questions').description("list and answer agents' questions"));
   addJobs(program.command('jobs').description("stop any key's job"));
   addAudit(program.command('audit').description('show what ran and what was denied'));
+  addUsage(program.command('usage').description('show what model calls cost, by day, key, agent and model'));
 }
 
 function addKeys(parent: Command): void {
@@ -37,7 +40,8 @@ function addKeys(parent: Command): void {
     command
       .option('--allow <pattern>', 'run only these, such as "exo *"; repeatable', collect)
       .option('--approve <pattern>', 'hold these for an operator; repeatable', collect)
-      .option('--budget <pattern=rate>', 'such as "twitter post=5/h"; repeatable', collect);
+      .option('--budget <pattern=rate>', 'such as "twitter post=5/h"; repeatable', collect)
+      .option('--spend <unit=rate>', 'cap model calls: "usd=5/d" or "tokens=2000000/d"; repeatable', collect);
   parent
     .command('list', { isDefault: true })
     .description('every key and its limits')
@@ -49,7 +53,9 @@ function addKeys(parent: Command): void {
     .action(async (name: string, options: KeyOptions) => (await keys()).create(name, options));
   withLimits(parent.command('change <name>'))
     .description('replace the kinds of limit that are given, and keep the others')
-    .addOption(new Option('--clear <kind...>', 'remove limits').choices(['allow', 'approve', 'budgets']))
+    .addOption(
+      new Option('--clear <kind...>', 'remove limits').choices(['allow', 'approve', 'budgets', 'spend']),
+    )
     .action(async (name: string, options: KeyOptions) => (await keys()).change(name, options));
   parent
     .command('rotate <name>')
@@ -111,6 +117,16 @@ function addAudit(command: Command): void {
     .option('-f, --follow', 'keep printing new rows')
     .option('--json', 'one JSON object a line')
     .action(async (options: AuditOptions) => (await import('./audit.js')).audit(options));
+}
+
+function addUsage(command: Command): void {
+  command
+    .option('--key <name>', 'only this key')
+    .option('--agent <name>', 'only this agent')
+    .option('--model <name>', 'only this model')
+    .option('--since <day>', 'from this day on, in UTC: an age such as 7d, or a date', parseSince)
+    .option('--json', 'as JSON')
+    .action(async (options: UsageOptions) => (await import('./usage.js')).usage(options));
 }
 
 function parseCount(text: string): number {

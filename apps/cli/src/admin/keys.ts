@@ -5,6 +5,7 @@ export interface KeyOptions {
   allow?: string[];
   approve?: string[];
   budget?: string[];
+  spend?: string[];
   clear?: string[];
   json?: boolean;
 }
@@ -15,7 +16,9 @@ interface Key {
   allow: string[] | null;
   approve: string[] | null;
   budgets: Record<string, string> | null;
+  spend?: Record<string, string> | null;
   paused: boolean;
+  hard?: boolean;
   /** An older gateway does not say. */
   storage_bytes?: number;
 }
@@ -27,22 +30,26 @@ interface Secret {
 
 const admin = () => connect('admin');
 const pathOf = (name: string) => `/admin/keys/${encodeURIComponent(name)}`;
-const listKeys = () => admin().request<{ data: Key[]; paused: boolean }>('get', '/admin/keys');
+const listKeys = () =>
+  admin().request<{ data: Key[]; paused: boolean; hard?: boolean }>('get', '/admin/keys');
 
 export async function list(json?: boolean): Promise<void> {
   const reply = await listKeys();
   if (json) return printJson(reply);
-  const rows = reply.data.map(({ name, allow, approve, budgets, paused, storage_bytes }) => [
+  const hasCaps = reply.data.some(({ spend }) => spend);
+  const rows = reply.data.map(({ name, allow, approve, budgets, spend, paused, hard, storage_bytes }) => [
     name,
-    paused || reply.paused ? 'paused' : 'active',
+    hard || reply.hard ? 'paused (hard)' : paused || reply.paused ? 'paused' : 'active',
     allow ? allow.join(', ') || 'nothing' : '*',
     approve?.join(', ') || '-',
-    Object.entries(budgets ?? {})
-      .map((budget) => budget.join('='))
-      .join(', ') || '-',
+    formatRates(budgets),
     storage_bytes === undefined ? '-' : formatBytes(storage_bytes),
+    ...(hasCaps ? [formatRates(spend)] : []),
   ]);
-  printTable(['NAME', 'STATE', 'ALLOW', 'APPROVE', 'BUDGETS', 'STORAGE'], rows);
+  printTable(
+    ['NAME', 'STATE', 'ALLOW', 'APPROVE', 'BUDGETS', 'STORAGE', ...(hasCaps ? ['SPEND'] : [])],
+    rows,
+  );
 }
 
 export async function create(name: string, options: KeyOptions): Promise<void> {
@@ -57,7 +64,8 @@ export async function change(name: string, options: KeyOptions): Promise<void> {
     ...Object.fromEntries((options.clear ?? []).map((kind) => [kind, null])),
     ...limitsOf(options),
   };
-  if (Object.keys(changes).length === 0) throw new Error('Give --allow, --approve, --budget or --clear.');
+  if (Object.keys(changes).length === 0)
+    throw new Error('Give --allow, --approve, --budget, --spend or --clear.');
   await admin().request('patch', pathOf(name), { body: changes });
   console.log(`Changed the key ${name}.`);
 }
@@ -71,9 +79,10 @@ export async function revoke(name: string): Promise<void> {
   console.log(`Revoked the key ${name}.`);
 }
 
-export async function pause(key?: string): Promise<void> {
-  await admin().request('post', '/admin/pause', { body: { key } });
-  console.log(`Paused ${key === undefined ? 'all keys' : `the key ${key}`}. Only reads will run.`);
+export async function pause(key?: string, hard?: boolean): Promise<void> {
+  await admin().request('post', '/admin/pause', { body: { key, hard } });
+  const reads = hard ? 'reads that cost nothing' : 'reads';
+  console.log(`Paused ${key === undefined ? 'all keys' : `the key ${key}`}. Only ${reads} will run.`);
 }
 
 export async function resume(key?: string): Promise<void> {
@@ -99,17 +108,32 @@ function formatBytes(bytes: number): string {
   return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
 }
 
-function limitsOf({ allow, approve, budget }: KeyOptions): object {
-  const split = (values: string[]) => values.flatMap((value) => value.split(',')).map((item) => item.trim());
+function formatRates(rates?: Record<string, string> | null): string {
+  return (
+    Object.entries(rates ?? {})
+      .map((rate) => rate.join('='))
+      .join(', ') || '-'
+  );
+}
+
+function limitsOf({ allow, approve, budget, spend }: KeyOptions): object {
   return {
     ...(allow && { allow: split(allow) }),
     ...(approve && { approve: split(approve) }),
-    ...(budget && { budgets: Object.fromEntries(split(budget).map(parseBudget)) }),
+    ...(budget && { budgets: parseRates(budget, 'a budget as "twitter post=5/h"') }),
+    ...(spend && { spend: parseRates(spend, 'a cap as "usd=5/d" or "tokens=2000000/d"') }),
   };
 }
 
-function parseBudget(text: string): [pattern: string, rate: string] {
-  const [, pattern, rate] = /^([^=]+)=(.+)$/.exec(text) ?? [];
-  if (!pattern || !rate) throw new Error(`Write a budget as "twitter post=5/h", not "${text}".`);
-  return [pattern.trim(), rate.trim()];
+function split(values: string[]): string[] {
+  return values.flatMap((value) => value.split(',')).map((item) => item.trim());
+}
+
+function parseRates(values: string[], form: string): Record<string, string> {
+  const pairs = split(values).map((text) => {
+    const [, name, rate] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+    if (!name || !rate) throw new Error(`Write ${form}, not "${text}".`);
+    return [name.trim(), rate.trim()] as const;
+  });
+  return Object.fromEntries(pairs);
 }

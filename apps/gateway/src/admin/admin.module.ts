@@ -10,6 +10,7 @@ import { KeysService } from './keys.service';
 import { QuestionsController } from './questions.controller';
 import { QueueBoard } from './queue-board';
 import { RunsController } from './runs.controller';
+import { UsageController } from './usage.controller';
 
 @Module({
   imports: [RunsModule],
@@ -21,6 +22,7 @@ import { RunsController } from './runs.controller';
     AuditController,
     AgentsController,
     RunsController,
+    UsageController,
   ],
   providers: [KeysService, AgentsAdminService, QueueBoard],
 })

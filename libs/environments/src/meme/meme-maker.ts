@@ -1,4 +1,7 @@
+import type { Metering } from '@world/llm';
 import type { CommandContext } from '@world/sdk';
+
+export type MakerContext = Pick<CommandContext & Metering, 'agent' | 'signal' | 'meter'>;
 
 export interface Idea {
   picture: string;
@@ -15,7 +18,7 @@ export interface Meme {
 
 /** A service that turns an idea into a picture at a URL. */
 export interface MemeMaker {
-  make(idea: Idea, context: Pick<CommandContext, 'agent' | 'signal' | 'countTokens'>): Promise<Meme>;
+  make(idea: Idea, context: MakerContext): Promise<Meme>;
   /** Throws what is wrong with the set-up, or says what was found. It spends nothing. */
   probe(signal: AbortSignal): Promise<string>;
 }

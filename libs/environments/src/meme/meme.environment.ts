@@ -13,7 +13,7 @@ import {
 import type { Store } from '@world/store';
 import { checkLength, fittedToPost } from '../post-length';
 import { quote, quoteWord } from '../quote';
-import type { Idea, Meme, MemeMaker } from './meme-maker';
+import type { Idea, MakerContext, Meme, MemeMaker } from './meme-maker';
 
 const NEEDS = 'GLIF_API_KEY or OPENAI_API_KEY';
 const MOST_CHARACTERS = 4000;
@@ -41,6 +41,7 @@ export function createMeme(settings: Settings, store: Store): Environment {
         },
         example: 'meme generate --image_desc "an owl with a ledger" --tweet "Month end"',
         effect: 'write',
+        paid: true,
         timeoutSeconds: timeoutSeconds + 5,
         needs: loadMaker ? undefined : NEEDS,
         validate({ text, flags: { image_desc = '', tweet = '' } }) {
@@ -52,7 +53,7 @@ export function createMeme(settings: Settings, store: Store): Environment {
             ? `Describe it in ${MOST_CHARACTERS} characters at most.`
             : undefined;
         },
-        async run({ text, flags: { image_desc, tweet } }, context) {
+        async run({ text, flags: { image_desc, tweet } }, context: CommandContext & MakerContext) {
           if (!loadMaker) throw new CommandError(`meme generate needs ${NEEDS}.`);
           const picture = [text, image_desc].filter(Boolean).join('\n') || tweet!;
           const meme = await make(await loadMaker(), { picture, caption: tweet }, context, timeoutSeconds);
@@ -82,7 +83,7 @@ function chooseMaker(settings: Settings, store: Store): (() => Promise<MemeMaker
 async function make(
   maker: MemeMaker,
   idea: Idea,
-  { agent, signal, countTokens }: CommandContext,
+  { agent, signal, meter }: MakerContext,
   timeoutSeconds: number,
 ): Promise<Meme> {
   const charged = 'The run may be charged all the same.';
@@ -92,7 +93,7 @@ async function make(
     );
   try {
     return await withDeadline({ timeoutMs: timeoutSeconds * 1000, late, signal }, ({ signal }) =>
-      maker.make(idea, { agent, signal, countTokens }),
+      maker.make(idea, { agent, signal, meter }),
     );
   } catch (cause) {
     if (!(cause instanceof VendorError)) throw cause;

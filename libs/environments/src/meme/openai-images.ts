@@ -1,11 +1,10 @@
 import type { ModelChoice, Settings } from '@world/config';
 import { vendorError } from '@world/http';
 import { ImageModel } from '@world/llm';
-import type { CommandContext } from '@world/sdk';
 import type { ImageRepository } from '@world/store';
 import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
-import { type Idea, type Meme, type MemeMaker, promptFor } from './meme-maker';
+import { type Idea, type MakerContext, type Meme, type MemeMaker, promptFor } from './meme-maker';
 
 const HOUR_MS = 3_600_000;
 
@@ -22,17 +21,14 @@ export class OpenAiImages implements MemeMaker {
     this.model = new ImageModel({ ...openAi, model: settings.meme.imageModel, names });
   }
 
-  async make(
-    idea: Idea,
-    { agent, signal, countTokens }: Pick<CommandContext, 'agent' | 'signal' | 'countTokens'>,
-  ): Promise<Meme> {
+  async make(idea: Idea, { agent, signal, meter }: MakerContext): Promise<Meme> {
     const { meme } = this.settings;
-    const { bytes, tokens } = await this.model.generate({
+    const bytes = await this.model.generate({
       prompt: promptFor(idea),
       quality: meme.imageQuality,
       signal,
+      meter,
     });
-    countTokens(tokens);
     const type = imageTypeOf(bytes);
     if (!type) throw vendorError(this.model.vendor, bytes.length === 0 ? 'empty' : 'malformed');
 

@@ -1,5 +1,5 @@
 import { shorten } from '@world/common';
-import type { ChatModel, Source } from '@world/llm';
+import type { Completer, Source } from '@world/llm';
 import { CommandError, type OsContext, outside, type Result } from '@world/sdk';
 import { offerFirstLink } from '../open-hint';
 
@@ -9,12 +9,8 @@ const MAX_TITLE_CHARACTERS = 120;
 const CUT_OFF = 'The answer was cut off at its length limit.';
 
 /** Streams the answer, then lists its sources under the numbers that its citations use. */
-export async function answer(model: ChatModel, question: string, context: OsContext): Promise<Result> {
-  const {
-    sources: found,
-    tokens,
-    truncated,
-  } = await model.complete({
+export async function answer(model: Completer, question: string, context: OsContext): Promise<Result> {
+  const { sources: found, truncated } = await model.complete({
     messages: [{ role: 'user', content: question }],
     webSearch: true,
     maxTokens: MAX_ANSWER_TOKENS,
@@ -22,7 +18,6 @@ export async function answer(model: ChatModel, question: string, context: OsCont
     buffered: !context.live,
     onText: (text) => context.write(outside(SOURCE, text)),
   });
-  context.countTokens(tokens);
   if (truncated && context.piped) throw new CommandError(`${CUT_OFF} Ask a narrower question.`);
   const sources = inCitedOrder(found);
   const lines = sources.map((source) =>

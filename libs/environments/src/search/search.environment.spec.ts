@@ -1,5 +1,6 @@
 import { startFakePerplexity } from '@test/fakes/perplexity';
 import { startFakeSearxng } from '@test/fakes/searxng';
+import { unmetered } from '../../../../test/support/unmetered';
 import { Settings } from '@world/config';
 import { createSearch } from './search.environment';
 
@@ -15,7 +16,7 @@ const searchWith = (variables) => createSearch(new Settings(variables));
 
 async function query(variables) {
   const written = [];
-  const context = { signal, write: (output) => written.push(output), countTokens() {} };
+  const context = { signal, write: (output) => written.push(output), ...unmetered() };
   const { output, hints } = await searchWith(variables).commands[0].run(
     { text: 'tides', flags: {} },
     context,

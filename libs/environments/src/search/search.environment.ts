@@ -1,5 +1,5 @@
 import type { Settings } from '@world/config';
-import { type ChatModel, createChatModel } from '@world/llm';
+import { type ChatModel, createChatModel, metered, type Metering } from '@world/llm';
 import type { Check, Environment, OsContext } from '@world/sdk';
 import { Web } from '@world/web';
 import { searchResults } from '../search-results';
@@ -24,9 +24,12 @@ export function createSearch(settings: Settings): Environment {
         example: 'search query why are there two tides a day?',
         effect: 'read',
         asksModel: perplexity !== undefined,
+        paid: Boolean(perplexity) || web.paysToSearch,
         needs: perplexity || web.canSearch ? undefined : 'PERPLEXITY_API_KEY, SERPER_API_KEY or SEARXNG_URL',
-        run: ({ text }, context: OsContext) =>
-          perplexity ? answer(perplexity, text, context) : searchResults(web, text, context.signal),
+        run: ({ text }, context: OsContext & Metering) =>
+          perplexity
+            ? answer(metered(perplexity, choice, context.meter), text, context)
+            : searchResults(web, text, context.signal),
       },
     ],
     check: async (signal) => [{ subject: 'search query', ...(await stateOf(perplexity, web, signal)) }],

@@ -1,5 +1,6 @@
 import { gate, startFakeOpenAi } from '@test/fakes/openai';
 import { makeTempDir, removeDir } from '@test/support/temp';
+import { unmetered } from '../../../../test/support/unmetered';
 import { Settings } from '@world/config';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -18,7 +19,7 @@ describe('sydney', () => {
   const dm = (sydney, context) =>
     sydney.commands[0].run(
       { text: 'Hi', flags: {} },
-      { history: [], signal, write() {}, countTokens() {}, ...context },
+      { history: [], signal, write() {}, ...unmetered(), ...context },
     );
 
   it('sends persona, history and message, and streams the answer as outside text', async () => {
@@ -29,7 +30,9 @@ describe('sydney', () => {
     const rest = gate();
     const [write, countTokens] = [jest.fn(rest.release), jest.fn()];
     fake.reply({ text: ['You ', rest, 'remembered'], finish: 'length' });
-    expect(await dm(sydneyWith(), { history, live: true, write, countTokens })).toMatch(/cut off/);
+    expect(await dm(sydneyWith(), { history, live: true, write, ...unmetered(countTokens) })).toMatch(
+      /cut off/,
+    );
     expect(fake.calls[0].messages).toEqual([
       { role: 'system', content: DEFAULT_PERSONA },
       ...history,

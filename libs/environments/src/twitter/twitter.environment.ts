@@ -33,7 +33,8 @@ export function createTwitter(settings: Settings, store: Store): Environment {
     },
   });
   const commands = [
-    ...readingCommands,
+    // X charges for what is read.
+    ...readingCommands.map((command) => ({ ...command, paid: !isLocal })),
     ...postCommands(publisher, pictures),
     ...reactionCommands,
     ...draftCommands(store.drafts, publisher, pictures),

@@ -1,5 +1,6 @@
 import type { Redactor } from '@world/common';
 import type { Settings } from '@world/config';
+import type { Completer, Meter, Metering } from '@world/llm';
 import {
   type Command,
   type CommandContext,
@@ -18,9 +19,12 @@ import { PageScreens } from './page-screens';
 
 const PARSING_SECONDS = 60;
 
+const refuse: Meter = () => Promise.reject(new Error('An operator has paused paid services.'));
+
 export function openCommand(
   web: Web,
   { web: { timeoutSeconds, summarySeconds }, redactor }: Settings,
+  summaryModel?: (meter: Meter) => Completer,
 ): Command {
   // Reading on uses the copy that was opened, so a page that changes meanwhile neither skips nor repeats.
   const opened = new LRUCache<string, Page>({
@@ -43,37 +47,38 @@ export function openCommand(
 
     validate: ({ text, flags }) => (Number(flags.page) < 1 ? 'Pages are counted from 1.' : checkUrl(text)),
 
-    async run({ text, flags }, context: OsContext) {
+    async run({ text, flags }, context: OsContext & Metering) {
       const url = parseWebUrl(text).href;
       const { agent, signal } = context;
+      const mayPay = await context.mayPay();
+      const reader = mayPay ? web : web.unpaid;
       const fail = (error: unknown) => failWith(error, url);
       if (context.piped) {
-        return whole(await web.readWhole(url, signal, agent.account).catch(fail), flags, redactor);
+        return whole(await reader.readWhole(url, signal, agent.account).catch(fail), flags, redactor);
       }
 
       const key = `${agent.id} ${url}`;
       let page = flags.page ? opened.get(key) : undefined;
-      if (!page) opened.set(key, (page = await web.read(url, signal, agent.account).catch(fail)));
+      if (!page) opened.set(key, (page = await reader.read(url, signal, agent.account).catch(fail)));
 
       const screens = new PageScreens(url, page);
-      return flags.page ? screens.page(Number(flags.page)) : summaryOrFirstPage(web, page, screens, context);
+      if (flags.page) return screens.page(Number(flags.page));
+      const model = summaryModel?.(mayPay ? context.meter : refuse);
+      return summaryOrFirstPage(web, model, page, screens, context);
     },
   };
 }
 
 async function summaryOrFirstPage(
   web: Web,
+  model: Completer | undefined,
   page: Page,
   screens: PageScreens,
-  { signal, live, write, countTokens }: CommandContext,
+  { signal, live, write }: CommandContext,
 ): Promise<Result> {
   try {
     const onText = (text: string) => write(screens.summaryPiece(text));
-    const summary = await web.summarize(page.text, signal, {
-      onText,
-      buffered: !live,
-      onTokens: countTokens,
-    });
+    const summary = await web.summarize(page.text, signal, { model, onText, buffered: !live });
     return summary ? screens.summaryEnd(summary) : screens.page(1);
   } catch (error) {
     signal.throwIfAborted();

@@ -10,6 +10,7 @@ export function searchCommand(web: Web): Command {
     text: { name: 'words' },
     example: 'web search tide tables Falmouth',
     effect: 'read',
+    paid: web.paysToSearch,
     needs: web.canSearch ? undefined : 'SERPER_API_KEY or SEARXNG_URL',
     run: ({ text }, { signal }) => searchResults(web, text, signal),
   };

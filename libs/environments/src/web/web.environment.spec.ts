@@ -3,6 +3,7 @@ import { startFakeOpenAi } from '@test/fakes/openai';
 import { startFakeSerper } from '@test/fakes/serper';
 import { paragraphs, startSite } from '@test/support/pages';
 import { until } from '@test/support/until';
+import { unmetered } from '../../../../test/support/unmetered';
 import { Settings } from '@world/config';
 import { parserPool } from '../../../web/src/extract/parser-pool';
 import { createWeb } from './web.environment';
@@ -32,7 +33,7 @@ async function run(command, text, { page, agent = 'ada', account = 'default', si
     agent: { id: agent, account },
     signal,
     write: (output) => written.push(output),
-    countTokens: (n) => (tokens += n),
+    ...unmetered((n) => (tokens += n)),
   };
   const {
     output = [],
@@ -126,7 +127,7 @@ describe('web open, piped', () => {
   const pipe = (url, flags = {}) =>
     webWith({ WEB_MAX_MEGABYTES: '1', CRM_API_KEY: 'crm-0123456789' }).commands[0].run(
       { text: url, flags },
-      { agent: { id: 'ada', account: 'default' }, signal: neverAborted, piped: true },
+      { agent: { id: 'ada', account: 'default' }, signal: neverAborted, piped: true, ...unmetered() },
     );
 
   it.each(

@@ -1,5 +1,5 @@
 import type { Settings } from '@world/config';
-import { createChatModel } from '@world/llm';
+import { createChatModel, type Meter, metered } from '@world/llm';
 import type { Check, Environment } from '@world/sdk';
 import { Web } from '@world/web';
 import { downloadCommand } from './download.command';
@@ -8,15 +8,16 @@ import { searchCommand } from './search.command';
 
 export function createWeb(settings: Settings): Environment {
   const choice = settings.models.forRole('summary');
-  const summaryModel = choice && createChatModel(choice);
-  const web = new Web({ ...settings.web, summaryModel });
+  const model = choice && createChatModel(choice);
+  const summaryModel = model && ((meter: Meter) => metered(model, choice, meter));
+  const web = new Web(settings.web);
 
   return {
     name: 'web',
     synonyms: ['browser', 'browse', 'internet', 'www'],
     summary: 'read pages, search',
     defaultAction: 'open',
-    commands: [openCommand(web, settings), searchCommand(web), downloadCommand(settings)],
+    commands: [openCommand(web, settings, summaryModel), searchCommand(web), downloadCommand(settings)],
     check: (signal) =>
       Promise.all([
         checkOf('web search', 'Set SERPER_API_KEY or SEARXNG_URL.', web.probe('engine', signal)),

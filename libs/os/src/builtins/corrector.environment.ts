@@ -1,7 +1,8 @@
 import type { Settings } from '@world/config';
-import { createChatModel } from '@world/llm';
-import type { Message } from '@world/sdk';
+import { createChatModel, metered, type Metering } from '@world/llm';
+import type { CommandContext, Message } from '@world/sdk';
 import type { OsEnvironment } from '../catalogue';
+import { SpendCapError } from '../spending';
 
 export const CORRECTOR = { environment: 'preprocessor', action: 'correct' } as const;
 export const CORRECTION_SECONDS = 6;
@@ -30,19 +31,24 @@ export function createCorrector(settings: Settings): OsEnvironment {
         name: CORRECTOR.action,
         summary: 'Guess the command that a message meant',
         effect: 'read',
+        paid: true,
         exemptFrom: ['scope', 'approval'],
         timeoutSeconds: CORRECTION_SECONDS,
         needs: model ? undefined : 'OPENAI_API_KEY or PREPROCESSOR_BASE_URL',
-        async run({ text, flags }, { history, signal, countTokens }) {
+        async run({ text, flags }, { history, signal, meter }: CommandContext & Metering) {
           const messages = [
             { role: 'system', content: `${INSTRUCTIONS}\n${flags.catalogue}` },
             { role: 'user', content: promptOf(text, history) },
           ] as const;
           try {
-            const reply = await model!.complete({ messages, maxTokens: 600, signal });
-            countTokens(reply.tokens);
+            const reply = await metered(model!, config!, meter).complete({
+              messages,
+              maxTokens: 600,
+              signal,
+            });
             return reply.truncated ? { output: 'The answer was cut off.', failed: true } : reply.text;
           } catch (error) {
+            if (error instanceof SpendCapError) throw error;
             // Not thrown, because a retry would keep the agent from its help page for little gain.
             return { output: String(error), failed: true };
           }

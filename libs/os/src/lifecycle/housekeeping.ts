@@ -1,11 +1,14 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { repeat } from '@world/common';
+import { formatDay, repeat } from '@world/common';
 import { Settings } from '@world/config';
 import { Store } from '@world/store';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { ApprovalsService } from './approvals.service';
 
 const DAY_MS = 86_400_000;
+const USAGE_KEPT_DAYS = 400;
+/** Until then, a worker that was only frozen can still settle its reservation at the real cost. */
+const RESERVATION_KEPT_MS = 60_000;
 export const JOBS_KEPT_MS = 7 * DAY_MS;
 export const MESSAGES_KEPT_MS = 30 * DAY_MS;
 
@@ -37,6 +40,10 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     await this.store.attempts.prune();
     await this.store.images.removeExpired();
     await this.store.blobs.removeExpired();
+    while (await this.store.reservations.settleAbandoned(Date.now() - RESERVATION_KEPT_MS))
+      await yieldToOthers();
+    while (await this.store.usage.prune(formatDay(Date.now() - USAGE_KEPT_DAYS * DAY_MS)))
+      await yieldToOthers();
     while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_MS)) await yieldToOthers();
     while (await this.store.messages.prune(Date.now() - MESSAGES_KEPT_MS)) await yieldToOthers();
     while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {

@@ -12,7 +12,7 @@ const MINUTE_MS = 60_000;
 /** A command that deletes needs no more than this, and must be no way to store text past the limit. */
 const LONGEST_DELETION = 200;
 
-export const HARD_PAUSE =
+const HARD_PAUSE =
   'an operator has paused this key, paid services included. Until it is resumed, only commands that read for free will run.';
 
 export const revoked = () => denied('this key has been revoked.');

@@ -18,6 +18,8 @@ const RETRY_MS = 1000;
 const MOST_WAITING = 100_000;
 const SHUTDOWN_MS = 3000;
 
+type Persist = <Result>(write: () => Promise<Result>) => Promise<Result>;
+
 /** Writes down what calls cost. In an outage it keeps the counts in memory, and tries again. */
 @Injectable()
 export class Bookkeeper implements OnApplicationShutdown {
@@ -40,19 +42,19 @@ export class Bookkeeper implements OnApplicationShutdown {
 
   /** Settles a call's reservation, if it has one, and counts the call unless it was free. Never rejects. */
   record(cost: Cost, reservation?: Reservation): Promise<void> {
-    return this.track(async () => {
+    return this.track(async (persist) => {
       // One that was given up for lost has been counted in full.
-      if (reservation && !(await this.persist(() => this.reservations.settle(reservation, cost)))) return;
-      if (cost.input_tokens + cost.output_tokens > 0) await this.persist(() => this.addUsage(cost));
+      if (reservation && !(await persist(() => this.reservations.settle(reservation, cost)))) return;
+      if (cost.input_tokens + cost.output_tokens > 0) await persist(() => this.addUsage(cost));
     });
   }
 
   /** The same for a call that was made with no reservation, whatever its payer's caps. */
   recordUnreserved(payer: Payer, cost: Cost): Promise<void> {
-    return this.track(async () => {
-      const caps = await this.persist(() => this.caps.of(payer));
-      if (caps.length > 0) await this.persist(() => this.store.reservations.charge(caps, cost));
-      await this.persist(() => this.addUsage(cost));
+    return this.track(async (persist) => {
+      const caps = await persist(() => this.caps.of(payer));
+      if (caps.length > 0) await persist(() => this.store.reservations.charge(caps, cost));
+      await persist(() => this.addUsage(cost));
     });
   }
 
@@ -61,19 +63,22 @@ export class Bookkeeper implements OnApplicationShutdown {
     this.isClosed = true;
   }
 
-  private track(write: () => Promise<void>): Promise<void> {
-    const writing: Promise<void> = write()
-      .catch((error: unknown) => this.logger.error(`A model call was not counted: ${String(error)}`))
-      .finally(() => this.writing.delete(writing));
-    this.writing.add(writing);
-    return within(PATIENCE_MS, writing);
-  }
-
-  private persist<Result>(write: () => Promise<Result>): Promise<Result> {
-    return retry(write, (error) => {
-      const mayWait = !this.isClosed && this.writing.size <= MOST_WAITING;
-      return error instanceof DatabaseUnavailableError && mayWait ? RETRY_MS : undefined;
+  /** Resolves when the writes are done, or as soon as one has to be tried again. They then go on. */
+  private track(writeAll: (persist: Persist) => Promise<void>): Promise<void> {
+    const firstTry = new Promise<void>((resolve) => {
+      const delayAfter = (error: unknown) => {
+        resolve();
+        const mayWait = !this.isClosed && this.writing.size <= MOST_WAITING;
+        return error instanceof DatabaseUnavailableError && mayWait ? RETRY_MS : undefined;
+      };
+      const writing: Promise<void> = writeAll((write) => retry(write, delayAfter))
+        .then(resolve, (error: unknown) =>
+          this.logger.error(`A model call was not counted: ${String(error)}`),
+        )
+        .finally(() => this.writing.delete(writing));
+      this.writing.add(writing);
     });
+    return within(PATIENCE_MS, firstTry);
   }
 }
 

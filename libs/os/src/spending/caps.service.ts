@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { batched, within } from '@world/common';
 import { Store } from '@world/store';
 import { AccountsService } from '../policy';
-import { type Cap, capsOf } from './caps';
+import { type Cap, capsOf, SpendCapError } from './caps';
 import type { Payer } from './cost';
 
 const PATIENCE_MS = 1000;
@@ -33,5 +33,12 @@ export class CapsService {
     // A key that had no caps when it was last seen need not fail with the database.
     const account = await this.accounts.byId(payer.accountId);
     return account && !account.hasSpendCaps ? [] : reading;
+  }
+
+  /** For a call that had caps, and has waited. Revoking its key removes those too, but must not set it free. */
+  async again(payer: Payer): Promise<Cap[]> {
+    const caps = await this.read(payer);
+    if (caps.length > 0 || (await this.accounts.reload()).byId.has(payer.accountId)) return caps;
+    throw new SpendCapError('This key has been revoked.');
   }
 }

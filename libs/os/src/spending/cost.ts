@@ -1,8 +1,9 @@
+import { formatDay } from '@world/common';
 import { NANO_PER_USD, type Price } from '@world/config';
 import type { Usage } from '@world/jobs';
 import type { TokenCounts } from '@world/llm';
 import type { Agent } from '@world/sdk';
-import type { Cost } from '@world/store';
+import type { Cost, UsageTotal } from '@world/store';
 
 /** Whose caps and usage a call counts towards. */
 export interface Payer {
@@ -17,12 +18,10 @@ export interface Bill {
   price?: Price;
 }
 
-export const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10);
-
 export function costOf({ payer, model, price }: Bill, { inputTokens, outputTokens }: TokenCounts): Cost {
   const microUsd = price && inputTokens * price.input + outputTokens * price.output;
   return {
-    day: dayOf(Date.now()),
+    day: formatDay(Date.now()),
     account_id: payer.accountId,
     account: payer.agent.account,
     agent_id: payer.agent.id,
@@ -34,7 +33,7 @@ export function costOf({ payer, model, price }: Bill, { inputTokens, outputToken
   };
 }
 
-export function usageOf({ input_tokens, output_tokens, nano_usd }: Cost): Usage {
+export function toUsage({ input_tokens, output_tokens, nano_usd }: Omit<UsageTotal, 'calls'>): Usage {
   const usd = nano_usd === null ? null : nano_usd / NANO_PER_USD;
   return { inputTokens: input_tokens, outputTokens: output_tokens, usd };
 }

@@ -1,4 +1,5 @@
 export { SpendCapError } from './caps';
-export { dayOf, type Payer } from './cost';
+export * from './command-meter';
+export { type Payer, toUsage } from './cost';
 export * from './spending.module';
 export * from './spending.service';

@@ -57,7 +57,7 @@ export class Reservations implements OnApplicationShutdown {
     return wasOpen;
   }
 
-  /** The cap that leaves the least output, of those that leave too little the one that does so longest. */
+  /** Gives the cap that leaves the least output. If some leave too little, it rejects for the one that will longest. */
   async tightest(caps: Cap[], bill: Bill, bound: CallBound) {
     requirePrice(caps, bill);
     const states = await this.store.reservations.states(bill.payer.accountId, caps, Date.now() - LIVE_MS);
@@ -80,7 +80,7 @@ export class Reservations implements OnApplicationShutdown {
     if (whole) return whole;
 
     // A call may have stood in line for long, so the caps are read again.
-    while ((caps = await this.caps.of(bill.payer)).length > 0) {
+    while ((caps = await this.caps.again(bill.payer)).length > 0) {
       signal?.throwIfAborted();
       const { state, outputTokens, states } = await this.tightest(caps, bill, bound);
       const most = costOf(bill, { ...bound, outputTokens });

@@ -6,7 +6,7 @@ import { Store } from '@world/store';
 import { AccountsService } from '../policy';
 import { Bookkeeper } from './bookkeeper';
 import { CapsService } from './caps.service';
-import { type Bill, costOf, type Payer, usageOf } from './cost';
+import { type Bill, costOf, type Payer, toUsage } from './cost';
 import { Reservations } from './reservations';
 
 type OnUsage = (usage: Usage) => void;
@@ -46,7 +46,7 @@ export class Spending {
     } finally {
       const cost = costOf(bill, counts);
       const recording = this.bookkeeper.record(cost, reservation);
-      if (counts.inputTokens + counts.outputTokens > 0) onUsage?.(usageOf(cost));
+      if (counts.inputTokens + counts.outputTokens > 0) onUsage?.(toUsage(cost));
       await recording;
     }
   }
@@ -55,14 +55,20 @@ export class Spending {
   async count(payer: Payer, model: string, tokens: number): Promise<Usage> {
     const cost = costOf(this.billOf(payer, model), { inputTokens: 0, outputTokens: tokens });
     await this.bookkeeper.recordUnreserved(payer, cost);
-    return usageOf(cost);
+    return toUsage(cost);
   }
 
   /** For a caller that cannot reserve: rejects as `pay` would for a single token. */
   async requireRoom(payer: Payer, model: string): Promise<void> {
+    if (!(await this.accounts.byId(payer.accountId))?.hasSpendCaps) return;
     const caps = await this.caps.of(payer);
     const bound = { inputTokens: 0, outputTokens: 1, leastOutputTokens: 1 };
     if (caps.length > 0) await this.reservations.tightest(caps, this.billOf(payer, model), bound);
+  }
+
+  /** False during a hard pause. */
+  async mayPay({ accountId }: Payer): Promise<boolean> {
+    return !(await this.accounts.byId(accountId))?.hardPaused;
   }
 
   /** Replaces the caps of an agent that is registered. What it has spent in the open period still counts. */

@@ -1,6 +1,14 @@
 import { messageOf } from '@world/common';
 import type { CommandCall } from '@world/interpreter';
-import { contentOf, interrupted, type Invocation, notRun, type Outcome, type OutputChunk } from '@world/jobs';
+import {
+  contentOf,
+  interrupted,
+  type Invocation,
+  notRun,
+  type Outcome,
+  type OutputChunk,
+  type Usage,
+} from '@world/jobs';
 import type { Store } from '@world/store';
 import type { CatalogueService } from '../catalogue';
 import { type CommandRequest, type CommandService, type JobHandle, pendingOf } from '../lifecycle';
@@ -31,6 +39,7 @@ export class SubcommandRunner {
     readonly services: Services,
     readonly caller: Caller,
     private readonly signal: AbortSignal,
+    private readonly onUsage?: (usage: Usage) => void,
   ) {}
 
   /** Never rejects. A command that is held or left in the background gives an outcome with `pending`. */
@@ -46,6 +55,7 @@ export class SubcommandRunner {
 
     const event = await job.wait(job.isBackground ? 0 : Infinity, { signal }, options.onOutput);
     if (event?.type === 'ended' && (!job.isBackground || event.outcome.neverRan)) {
+      if (event.outcome.usage && !job.replay) this.onUsage?.(event.outcome.usage);
       return this.ended(job, event.outcome);
     }
     if (!event && !job.isBackground) return this.cancel(job);

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { messageOf } from '@world/common';
 import { Settings } from '@world/config';
 import type { CommandCall } from '@world/interpreter';
-import { type Invocation, notRun, type Outcome, refOf } from '@world/jobs';
+import { type Invocation, notRun, type Outcome, refOf, type Usage } from '@world/jobs';
 import { Store } from '@world/store';
 import { CatalogueService, Registry } from '../catalogue';
 import { CommandService, withInput } from '../lifecycle';
@@ -30,8 +30,8 @@ export class SubcommandsService implements SubcommandFactory {
     this.services = { store, accounts, catalogues, commands, contents };
   }
 
-  of(parent: Invocation, signal: AbortSignal): Subcommands {
-    const runner = new SubcommandRunner(this.services, parent, signal);
+  of(parent: Invocation, signal: AbortSignal, onUsage?: (usage: Usage) => void): Subcommands {
+    const runner = new SubcommandRunner(this.services, parent, signal, onUsage);
     return {
       files: new WorkspaceFiles(runner),
       programs: new ProgramRunner(

@@ -14,6 +14,7 @@ import type { Command, Passage, Result } from '@world/sdk';
 import { Store } from '@world/store';
 import { Registry } from '../catalogue';
 import { passagesOf } from '../screen';
+import { pluginModel, SpendCapError, Spending } from '../spending';
 import { Contents } from './contents';
 import { failureOf } from './failure';
 import { MAX_OUTPUT_CHARACTERS, OutputBuffer } from './output-buffer';
@@ -34,6 +35,8 @@ const DROPPED = `[Output past ${MAX_OUTPUT_CHARACTERS} characters was dropped.]`
 export class CommandRunner {
   private readonly logger = new Logger('Commands');
   private readonly services: RunServices;
+  /** The commands that have called `countTokens` here. They cannot reserve, but can be stopped at a cap. */
+  private readonly spenders = new WeakSet<Command>();
 
   constructor(
     private readonly settings: Settings,
@@ -42,9 +45,10 @@ export class CommandRunner {
     private readonly contents: Contents,
     pins: Pins,
     modules: ModuleRef,
+    private readonly spending: Spending,
   ) {
     const subcommands = () => modules.get<SubcommandFactory>(SUBCOMMANDS, { strict: false });
-    this.services = { contents, pins, subcommands };
+    this.services = { contents, pins, spending, subcommands };
   }
 
   async run(command: Command, invocation: Invocation, controls?: JobControls): Promise<Outcome> {
@@ -81,6 +85,7 @@ export class CommandRunner {
 
     let outcome: Outcome;
     try {
+      if (this.spenders.has(command)) await this.spending.requireRoom(invocation, pluginModel(environment));
       const finish = (returned: Result | string) => {
         const result = typeof returned === 'string' ? { output: returned } : (returned ?? {});
         return { result, ended: outcomeOf(result, output, environment) };
@@ -106,12 +111,18 @@ export class CommandRunner {
       [...notices, output.overflowed && !piped && DROPPED].filter(Boolean).join('\n') || undefined;
     outcome.stderr &&= this.settings.redactor.hide(outcome.stderr);
     outcome.hints = outcome.hints.map((hint) => this.settings.redactor.hide(String(hint)));
-    outcome.tokens = context?.tokens;
-    outcome.started = context?.end();
-    return outcome;
+    const { started, meter } = context?.end() ?? {};
+    if (meter?.hasReported) {
+      this.spenders.add(command);
+      await meter.countReported();
+    }
+    return Object.assign(outcome, { tokens: meter?.tokens ?? 0, usage: meter?.usage, started });
   }
 
   private explain(error: unknown, invocation: Invocation): Outcome {
+    if (error instanceof SpendCapError) {
+      return { status: 'denied', output: [], hints: [], reason: error.message.replace(/^This/, 'this') };
+    }
     const { message, hints, code, uncertain, unexpected } = failureOf(error);
     const reason = this.tidy(message);
     if (unexpected) {

@@ -6,8 +6,11 @@ import {
   type Outcome,
   type OutputChunk,
   SHUTTING_DOWN,
+  type Usage,
 } from '@world/jobs';
+import type { Meter, Metering } from '@world/llm';
 import type { Content, Files, Message, OsContext, Output, Programs } from '@world/sdk';
+import { CommandMeter, type Spending } from '../spending';
 import type { Contents } from './contents';
 import type { OutputBuffer } from './output-buffer';
 import type { Pins } from './pins';
@@ -31,12 +34,14 @@ export interface Subcommands {
 }
 
 export interface SubcommandFactory {
-  of(parent: Invocation, signal: AbortSignal): Subcommands;
+  /** `onUsage` gets what each command that it waited for cost. */
+  of(parent: Invocation, signal: AbortSignal, onUsage?: (usage: Usage) => void): Subcommands;
 }
 
 export interface RunServices {
   contents: Contents;
   pins: Pins;
+  spending: Spending;
   subcommands: () => SubcommandFactory;
 }
 
@@ -48,7 +53,7 @@ interface Run {
 }
 
 /** What one run of a command is given. Most commands use little of it, so its parts are made when they are read. */
-export class RunContext implements OsContext {
+export class RunContext implements OsContext, Metering {
   /** An own property, so that a copy has it. A getter made for each context would make each a slow object. */
   private static readonly SIGNAL: PropertyDescriptor = {
     enumerable: true,
@@ -64,12 +69,13 @@ export class RunContext implements OsContext {
   readonly cwd;
   readonly background;
   declare readonly signal: AbortSignal;
-  tokens = 0;
   renderProgress?: () => Output;
   // Truly private, since plugins copy and log their context.
   readonly #run: Run;
   readonly #services: RunServices;
   #started?: { subcommands: Subcommands; ended: AbortController };
+  #meter?: CommandMeter;
+  #hasEnded = false;
 
   constructor(run: Run, services: RunServices) {
     const { invocation, controls } = (this.#run = run);
@@ -96,7 +102,11 @@ export class RunContext implements OsContext {
     if (!this.#started) {
       const ended = new AbortController();
       const signal = AbortSignal.any([this.signal, ended.signal]);
-      this.#started = { ended, subcommands: this.#services.subcommands().of(this.invocation, signal) };
+      const onUsage = (usage: Usage) => this.#metered().add(usage);
+      this.#started = {
+        ended,
+        subcommands: this.#services.subcommands().of(this.invocation, signal, onUsage),
+      };
     }
     return this.#started.subcommands;
   }
@@ -115,8 +125,14 @@ export class RunContext implements OsContext {
   readonly write = (output: Output) => this.#run.output.write(output);
 
   readonly countTokens = (count: number) => {
-    this.tokens += Number.isFinite(count) ? Math.round(count) : 0;
+    this.#metered().report(count);
+    // Code that ignores its signal may go on spending after its time limit.
+    if (this.#hasEnded) void this.#metered().countReported();
   };
+
+  readonly meter: Meter = (call) => this.#metered().pay(call);
+
+  readonly mayPay = () => this.#services.spending.mayPay(this.invocation);
 
   readonly showProgress = (render: () => Output) => {
     this.renderProgress = render;
@@ -129,9 +145,15 @@ export class RunContext implements OsContext {
     return () => unpin(this.#run.controls?.signal.reason === SHUTTING_DOWN);
   };
 
-  /** Cancels the commands that it started and still waits for. Gives the number of programs that it ran. */
-  end(): number | undefined {
+  /** Cancels the commands that it started and still waits for. Gives the number of programs that it ran, and its meter. */
+  end(): { started?: number; meter?: CommandMeter } {
     this.#started?.ended.abort();
-    return this.#started?.subcommands.programs.started;
+    this.#hasEnded = true;
+    return { started: this.#started?.subcommands.programs.started, meter: this.#meter };
+  }
+
+  #metered(): CommandMeter {
+    const { invocation } = this;
+    return (this.#meter ??= new CommandMeter(this.#services.spending, invocation, invocation.environment));
   }
 }

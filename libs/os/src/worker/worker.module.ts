@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { SpendingModule } from '../spending';
 import { TimersModule } from '../timers';
 import { CommandRunner } from './command-runner';
 import { Contents } from './contents';
@@ -7,5 +8,5 @@ import { QueueNames } from './queue-names';
 
 const providers = [CommandRunner, Contents, Pins, QueueNames];
 
-@Module({ imports: [TimersModule], providers, exports: providers })
+@Module({ imports: [SpendingModule, TimersModule], providers, exports: providers })
 export class WorkerModule {}
