@@ -281,8 +281,9 @@ describe('a pause', () => {
     expect(body).toEqual({ key: null, ...target, paused: true, hard: true });
 
     for (const line of paid) expect([line, await os.statusOf(line)]).toEqual([line, 'denied']);
-    for (const line of ['exo notes', 'twitter home', 'lab look up'])
+    for (const line of ['exo notes', 'twitter home', 'lab look up']) {
       expect(await os.statusOf(line)).toBe('ok');
+    }
     await os.run('qwxz blorp');
     expect((await os.run(`web open ${site.url}/long`)).screen).toContain('has paused paid services');
     expect((await os.run(`web open ${site.url}/app`)).screen).toContain('so it was not rendered');

@@ -64,8 +64,9 @@ export async function change(name: string, options: KeyOptions): Promise<void> {
     ...Object.fromEntries((options.clear ?? []).map((kind) => [kind, null])),
     ...limitsOf(options),
   };
-  if (Object.keys(changes).length === 0)
+  if (Object.keys(changes).length === 0) {
     throw new Error('Give --allow, --approve, --budget, --spend or --clear.');
+  }
   await admin().request('patch', pathOf(name), { body: changes });
   console.log(`Changed the key ${name}.`);
 }

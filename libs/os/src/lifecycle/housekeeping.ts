@@ -40,10 +40,12 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     await this.store.attempts.prune();
     await this.store.images.removeExpired();
     await this.store.blobs.removeExpired();
-    while (await this.store.reservations.settleAbandoned(Date.now() - RESERVATION_KEPT_MS))
+    while (await this.store.reservations.settleAbandoned(Date.now() - RESERVATION_KEPT_MS)) {
       await yieldToOthers();
-    while (await this.store.usage.prune(formatDay(Date.now() - USAGE_KEPT_DAYS * DAY_MS)))
+    }
+    while (await this.store.usage.prune(formatDay(Date.now() - USAGE_KEPT_DAYS * DAY_MS))) {
       await yieldToOthers();
+    }
     while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_MS)) await yieldToOthers();
     while (await this.store.messages.prune(Date.now() - MESSAGES_KEPT_MS)) await yieldToOthers();
     while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {

@@ -145,8 +145,9 @@ function malformed({ input }: Invocation, entry: Entry, { redactor }: Settings):
 function guardHelp({ account, agent, catalogue, history }: CommandRequest, entry: Entry, call: CommandCall) {
   const input = inputOf(call, entry.spec);
   const siblings = entry.fallback ? catalogue.entriesOf(entry.environment) : [];
-  if (siblings.every((sibling) => account.isUnrestricted(sibling, agent.id)))
+  if (siblings.every((sibling) => account.isUnrestricted(sibling, agent.id))) {
     return { entry, input, history };
+  }
   const isBare = !input.text && Object.keys(input.flags).length === 0;
   return isBare && siblings.every((sibling) => account.allows(sibling))
     ? { entry, input: { text: '', flags: {} } }
