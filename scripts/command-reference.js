@@ -6,6 +6,10 @@ const { builtInEnvironments } = require('../dist/libs/environments/src');
 const { usageOf } = require('../dist/libs/interpreter/src');
 const { createEnv } = require('../dist/libs/os/src/builtins/env.environment');
 const { createJobs } = require('../dist/libs/os/src/builtins/jobs.environment');
+const { InboxEnvironment } = require('../dist/libs/os/src/inbox/inbox.environment');
+const { MessageCommands } = require('../dist/libs/os/src/inbox/message.commands');
+const { PlanCommands } = require('../dist/libs/os/src/inbox/plan.commands');
+const { SendingCommands } = require('../dist/libs/os/src/inbox/sending.commands');
 
 const INTRODUCTION = `# Commands
 
@@ -47,7 +51,13 @@ function sectionOf({ name, aliases = [], commands }) {
 }
 
 // Declaring a command touches no store.
-const environments = [...builtInEnvironments(new Settings({}), {}), createEnv(), createJobs()];
+const inbox = new InboxEnvironment(new MessageCommands(), new SendingCommands(), new PlanCommands());
+const environments = [
+  ...builtInEnvironments(new Settings({}), {}),
+  createEnv(),
+  createJobs(),
+  inbox.environment,
+];
 
 resolveConfig(__filename)
   .then((config) =>

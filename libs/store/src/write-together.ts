@@ -8,8 +8,6 @@ type Write<Table extends keyof Schema, Row> =
 /** A write that reads the rows of the first as `written`, and changes nothing if there are none. */
 export type FollowingWrite = RawBuilder<unknown>;
 
-const DEADLOCK = '40P01';
-
 /** SQLite's driver would bind the number 1 as 1.0. */
 const exact = (value: unknown) => (Number.isInteger(value) ? BigInt(value as number) : value);
 
@@ -27,10 +25,7 @@ export async function writeTogether<Table extends keyof Schema, Row extends obje
   if (dialect === 'postgres') {
     const rest = following.map((write, index) => sql`${sql.raw(`followed${index}`)} as (${write})`);
     const all = sql<Row>`with written as (${first}), ${sql.join(rest)} select * from written`;
-    // Two agents that write to each other at once can deadlock on their storage counts. The loser has written nothing.
-    const again = (error: { code?: string }) =>
-      error.code === DEADLOCK ? all.execute(db) : Promise.reject(error as Error);
-    return (await all.execute(db).catch(again)).rows;
+    return (await all.execute(db)).rows;
   }
   return db.transaction().execute(async (transaction) => {
     const { rows } = await sql<Row>`${first}`.execute(transaction);

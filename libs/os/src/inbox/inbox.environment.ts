@@ -8,7 +8,7 @@ import { SendingCommands } from './sending.commands';
 /** `inbox`. Its commands only read and write SQL, so they all run where they are submitted. */
 @Injectable()
 export class InboxEnvironment {
-  private readonly environment: OsEnvironment;
+  readonly environment: OsEnvironment;
 
   constructor(messages: MessageCommands, sending: SendingCommands, plans: PlanCommands) {
     this.environment = {

@@ -18,8 +18,8 @@ export function originOf({ kind, from, about, sourceId }: InboxMessage): string 
     answer: `an operator's answer to ${quoted(about)}`,
     reminder: 'your reminder',
     mention: `a mention by @${from} in post ${sourceId}`,
-    change: `a change in ${quoted(about)} (watch ${sourceId})`,
-    stopped: `the watch on ${quoted(about)} has stopped`,
+    change: `a change seen by watch ${sourceId} (${about})`,
+    stopped: `watch ${sourceId} has stopped (${about})`,
   }[kind];
 }
 

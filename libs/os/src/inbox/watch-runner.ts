@@ -33,7 +33,7 @@ export class WatchRunner {
     const command = { ...call, typed: `inbox watch ${line}` };
     // As for a pipe, a command then gives its whole content, with no frame and no summary by a model.
     const request = { account, agent, catalogue, command, piped: true };
-    const objection = checkWatchable(call, account, catalogue) ?? this.commands.check(request)?.reason;
+    const objection = checkWatchable(call, account, catalogue);
     if (objection) return { kind: 'refused', reason: objection };
 
     const job = await this.commands.submit(request);
@@ -48,7 +48,12 @@ export class WatchRunner {
     if (outcome.status !== 'ok' || !outcome.content || outcome.tokens) {
       this.contents.release(outcome.content);
       if (outcome.tokens) return { kind: 'refused', reason: callsModel(call), outcome };
-      return { kind: 'failed', reason: shorten(textOf(render(outcome)), LONGEST_FAILURE), outcome };
+      const isMalformed = outcome.status === 'error' && this.commands.check(request);
+      return {
+        kind: isMalformed ? 'refused' : 'failed',
+        reason: shorten(textOf(render(outcome)), LONGEST_FAILURE),
+        outcome,
+      };
     }
     const snapshot = await snapshotOf(this.contents.take(outcome.content).bytes);
     // Secrets are hidden in a command's text, but not in its bytes.

@@ -62,7 +62,11 @@ export class PostRepository {
         reply_to: parent?.id,
         root_id: parent?.rootId ?? parent?.id,
       })
-      .returning('id');
+      .returning('id')
+      // Two agents that mention each other would lock their storage counts in opposite orders.
+      .$if(this.dialect === 'postgres' && delivery !== undefined, (query) =>
+        query.returning(sql`pg_advisory_xact_lock(hashtext('mentions'))`.as('turn')),
+      );
     const handles = [...new Set(mentions.map(fold))].map((handle) => sql`(${handle})`);
     const mention = sql`insert into timeline_mentions (folded_handle, post_id)
       select column1, written.id from written, (values ${sql.join(handles)}) as handles`;
