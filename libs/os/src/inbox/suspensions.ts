@@ -90,8 +90,9 @@ export class Suspensions {
     const { suspendedJobs } = this.store;
     for (const row of (await suspendedJobs.of(agentId, { expiredBy: Date.now() })).reverse()) {
       const { invocation, awaits } = recordOf(row);
-      if (awaits === 'message' && (await suspendedJobs.count(agentId, awaits)) > 1)
+      if (awaits === 'message' && (await suspendedJobs.count(agentId, awaits)) > 1) {
         await this.mute(invocation);
+      }
       await this.ledger.record(invocation, 'finish', EXPIRED[awaits!]);
     }
   }

@@ -26,12 +26,15 @@ export function requireSpan(
   limits: { shortestMs: number; longestMs: number },
 ): number {
   const ms = parseSpan(text);
-  if (ms === undefined)
+  if (ms === undefined) {
     throw new CommandError(`${flag} takes a span such as 90s, 10m or 2h, not "${oneLine(text, 40)}".`);
-  if (ms < limits.shortestMs)
+  }
+  if (ms < limits.shortestMs) {
     throw new CommandError(`${flag} must be at least ${formatSpan(limits.shortestMs)}.`);
-  if (ms > limits.longestMs)
+  }
+  if (ms > limits.longestMs) {
     throw new CommandError(`${flag} must be at most ${formatSpan(limits.longestMs)}.`);
+  }
   return ms;
 }
 
@@ -44,10 +47,12 @@ export function requireWhen(line: string): { at: number; text: string } {
     const expected = 'a span such as 90s or 2h, nor a time such as 2027-01-05T09:00Z';
     throw new CommandError(`"${oneLine(when, 40)}" is neither ${expected}.`);
   }
-  if (time && at < Date.now())
+  if (time && at < Date.now()) {
     throw new CommandError(`That time has passed: it is ${formatTime(Date.now())}.`);
-  if (at > Date.now() + FURTHEST_DAYS * DAY_MS)
+  }
+  if (at > Date.now() + FURTHEST_DAYS * DAY_MS) {
     throw new CommandError(`A reminder can be at most ${FURTHEST_DAYS} days away.`);
+  }
   const text = line.slice(when.length);
   if (!text.trim()) throw new CommandError('It needs a text after the time.');
   return { at, text };

@@ -45,8 +45,9 @@ export function checkWatchable(
   const entry = catalogue.find(call);
   if (!entry) return `There is no command ${name} now.`;
   const { effect, asksModel, backgroundFlag, needs } = entry.spec;
-  if (effect !== 'read')
+  if (effect !== 'read') {
     return `A watch repeats only a command that reads, and ${name} is a ${effect} command.`;
+  }
   if (needs) return `${name} is not set up. The operator must set ${needs}.`;
   if (asksModel) return callsModel(call);
   if (entry.queue === INBOX.queue || call.environment === 'jobs') {
