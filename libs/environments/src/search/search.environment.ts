@@ -23,7 +23,7 @@ export function createSearch(settings: Settings): Environment {
         text: { name: 'question' },
         example: 'search query why are there two tides a day?',
         effect: 'read',
-        asksModel: perplexity !== undefined,
+        asksModel: Boolean(perplexity),
         paid: Boolean(perplexity) || web.paysToSearch,
         needs: perplexity || web.canSearch ? undefined : 'PERPLEXITY_API_KEY, SERPER_API_KEY or SEARXNG_URL',
         run: ({ text }, context: OsContext & Metering) =>
