@@ -9,12 +9,13 @@ export function balanceOver(gatewayUrls) {
   return async (url, init) => {
     const urls = gatewayUrls();
     if (urls.length === 0) throw new Error('No gateway is running.');
-    return fetch(urls[requests++ % urls.length] + new URL(url).pathname, init);
+    const { pathname, search } = new URL(url);
+    return fetch(urls[requests++ % urls.length] + pathname + search, init);
   };
 }
 
 /**
- * Sends a message with the official client, which makes its own retries. `onReply` gets the end of each attempt:
+ * Sends a message or a task with the official client, which makes its own retries. `onReply` gets the end of each attempt:
  * `{screen, commands}`, or `{error}` with `hung` if it took too long. The last of them is also the result.
  */
 export async function send(balancer, { key, agent, timeout, maxRetries }, request, onReply = () => {}) {
@@ -38,20 +39,9 @@ export async function send(balancer, { key, agent, timeout, maxRetries }, reques
     },
   });
 
-  const { content, stream, headers } = request;
   try {
-    const answer = await client.chat.completions.create(
-      {
-        model: 'world-interface',
-        stream,
-        messages: [
-          { role: 'assistant', content: '' },
-          { role: 'user', content },
-        ],
-      },
-      { signal: hang.signal, headers: { 'X-World-Agent': agent, ...headers } },
-    );
-    note(stream ? await collect(answer) : { screen: answer.choices[0].message.content, ...answer.world });
+    const options = { signal: hang.signal, headers: { 'X-World-Agent': agent, ...request.headers } };
+    note(await (request.isTask ? setTask : chat)(client, request, options));
   } catch (error) {
     const isNoted = error.status || error instanceof OpenAI.APIConnectionError;
     if (hang.signal.aborted) note({ error: `No answer in ${HUNG_AFTER_MS / 1000} s`, hung: true });
@@ -60,6 +50,38 @@ export async function send(balancer, { key, agent, timeout, maxRetries }, reques
     clearTimeout(timer);
   }
   return last;
+}
+
+/** Gives the body of a successful answer, and nothing after any failure. */
+export async function fetchJson(balancer, key, path, method = 'GET') {
+  const init = { method, headers: { authorization: `Bearer ${key}` }, signal: AbortSignal.timeout(5000) };
+  try {
+    const response = await balancer(`http://balancer.invalid${path}`, init);
+    const body = await response.json();
+    return response.ok ? body : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function chat(client, { content, stream }, options) {
+  const messages = [
+    { role: 'assistant', content: '' },
+    { role: 'user', content },
+  ];
+  const answer = await client.chat.completions.create(
+    { model: 'world-interface', stream, messages },
+    options,
+  );
+  return stream ? collect(answer) : { screen: answer.choices[0].message.content, ...answer.world };
+}
+
+/** A task counts as `ok` once it has a run, whose id is `run`. */
+async function setTask(client, { content }, options) {
+  const task = { model: 'world-agent', input: content, background: true };
+  const { id, error, world } = await client.responses.create(task, options);
+  if (!id.startsWith('run_')) return { screen: error.message, ...world };
+  return { screen: `Started ${id}.`, commands: [{ status: 'ok' }], run: id };
 }
 
 async function collect(chunks) {

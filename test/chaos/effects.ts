@@ -19,6 +19,7 @@ export async function startEffects() {
 
   return {
     labUrl: lab.url,
+    count,
     runsOf: (id) => runs.get(id) ?? 0,
     /** Adds the notes and posts of one agent. */
     async readBack(read) {

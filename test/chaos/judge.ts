@@ -31,7 +31,10 @@ export function judge(commands) {
   return {
     twice: writes.filter(({ runs }) => runs > 1),
     lost: commands.filter(
-      (command) => (hasStatus(command, 'ok') && command.runs === 0) || hasStatus(command, 'missing'),
+      (command) =>
+        (hasStatus(command, 'ok') && command.runs === 0) ||
+        hasStatus(command, 'missing') ||
+        hasStatus(command, 'abandoned'),
     ),
     misreported: writes.filter(isMisreported),
     hung: commands.filter(({ replies }) => replies.some(({ hung }) => hung)),

@@ -60,10 +60,9 @@ async function jobsOf(commands, read) {
   for await (const page of pagesOf('jobs list', read)) {
     for (const [line, job] of page.matchAll(/^Job (\w+),.*/gm)) {
       const [named] = idsIn(line);
-      jobs.set(
-        job,
-        commands.find(({ id }) => id === named),
-      );
+      const command = commands.find(({ id }) => id === named);
+      // A task is judged by its run, and a wait has no effect.
+      if (command && !command.actions) jobs.set(job, command);
     }
   }
   return jobs;

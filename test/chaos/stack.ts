@@ -16,8 +16,8 @@ class RedisService extends Service {
 }
 
 /** Two gateways and two workers of the checkout at `root`, with Redis and PostgreSQL. `heal` starts what is not running. */
-export async function openStack(root, labUrl) {
-  const env = { ...SETTINGS, LAB_URL: labUrl, WORLD_PLUGINS: PLUGIN };
+export async function openStack(root, settings) {
+  const env = { ...SETTINGS, ...settings, WORLD_PLUGINS: PLUGIN };
   const world = await startWorld({ team: true, gateways: 0, workers: 0, env });
   const product = (command, ready) =>
     new Service({

@@ -13,7 +13,7 @@ const ACTIONS = [
   'exo create_note',
   'twitter post',
 ];
-const IMPATIENT = { timeout: 3000, maxRetries: 4 };
+export const IMPATIENT = { timeout: 3000, maxRetries: 4 };
 const LONGEST_PAUSE_MS = 600;
 
 /** The agents, of whom half keep the client's default timeout and retries, and a third have a key with a budget. */
@@ -44,14 +44,7 @@ export class Workload {
   async drive(agent, seed, signal) {
     const random = new Random(`${seed}/${agent.agent}`);
     while (!signal.aborted) {
-      const length = random.chance(0.2) ? random.between(2, 3) : 1;
-      const commands = Array.from({ length }, (_, index) => {
-        const action = random.pick(ACTIONS);
-        const takesMs = random.between(0, random.chance(0.1) ? 2000 : 200);
-        // `jobs start` answers `pending`, which skips whatever follows it.
-        const inBackground = index === length - 1 && action.startsWith('lab') && random.chance(0.2);
-        return this.add(agent, `${inBackground ? 'jobs start ' : ''}${action}`, takesMs);
-      });
+      const commands = this.planMessage(agent, random, 0.1);
       const options = { stream: random.chance(0.3), isKeyed: random.chance(0.3) };
       const repeatsAnyway = random.chance(0.1);
       const pauseMs = random.between(0, LONGEST_PAUSE_MS);
@@ -61,6 +54,18 @@ export class Workload {
       if (options.isKeyed && (reply.error || repeatsAnyway)) await this.send(commands, options);
       await sleep(pauseMs);
     }
+  }
+
+  /** The commands of one message. `slowShare` of them may take up to two seconds. */
+  planMessage(agent, random, slowShare) {
+    const length = random.chance(0.2) ? random.between(2, 3) : 1;
+    return Array.from({ length }, (_, index) => {
+      const action = random.pick(ACTIONS);
+      const takesMs = random.between(0, random.chance(slowShare) ? 2000 : 200);
+      // `jobs start` answers `pending`, which skips whatever follows it.
+      const inBackground = index === length - 1 && action.startsWith('lab') && random.chance(0.2);
+      return this.add(agent, `${inBackground ? 'jobs start ' : ''}${action}`, takesMs);
+    });
   }
 
   add(agent, action, takesMs) {
@@ -74,7 +79,12 @@ export class Workload {
   /** Sends commands as one message. */
   send(commands, { stream = false, isKeyed = false } = {}) {
     const content = commands.map(({ line }) => line).join(' && ');
-    const request = { content, stream, headers: isKeyed ? { 'Idempotency-Key': commands[0].id } : {} };
+    const headers = isKeyed ? { 'Idempotency-Key': commands[0].id } : {};
+    return this.request(commands, { content, stream, headers });
+  }
+
+  /** Gives the end of each attempt to these commands as a reply. */
+  request(commands, request) {
     return send(this.balancer, commands[0].agent, request, ({ screen, error, hung, commands: reports }) => {
       for (const [index, command] of commands.entries()) {
         const { status, job } = reports?.[index] ?? {};

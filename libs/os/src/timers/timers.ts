@@ -70,8 +70,9 @@ export class Timers {
       return { next: await this.handlers.get(timer.queue)!(timer, signal), outcome: HANDLED };
     } catch (error) {
       const cause = signal.aborted ? 'unavailable' : (Refusal.from(error)?.reason ?? 'unforeseen');
-      if (cause === 'unforeseen')
+      if (cause === 'unforeseen') {
         this.logger.error(`${timer.id}: ${messageOf(error)}`, (error as Error | null)?.stack);
+      }
       return {
         next: { at: Date.now() + RETRY_MS[cause] },
         outcome: { ...HANDLED, status: 'error', reason: messageOf(error) },
