@@ -39,7 +39,7 @@ describe("the operator's view of runs", () => {
     expect((await os.admin('GET', `/admin/runs/${id}`)).body.waiting_for).toEqual({
       job: held.id,
       command: 'lab launch rocket',
-      approval: true,
+      kind: 'approval',
     });
 
     const cancel = () => os.admin('POST', `/admin/runs/${id}/cancel`);
@@ -47,6 +47,16 @@ describe("the operator's view of runs", () => {
     expect([await cancel(), await cancel()]).toMatchObject([cancelled, cancelled]);
     expect((await os.admin('GET', `/admin/runs/${id}`)).body.waiting_for).toBeNull();
     expect((await os.admin('GET', '/admin/approvals')).body.data).toEqual([]);
+  });
+
+  it.each([
+    ['inbox ask May I', 'answer'],
+    ['lab make hold', 'job'],
+  ])('tells that "%s" waits for its %s', async (command, kind) => {
+    const os = await startOs();
+    const id = await os.startRun(script(command));
+    await os.runWith(id, 'waiting');
+    expect((await os.admin('GET', `/admin/runs/${id}`)).body.waiting_for).toMatchObject({ kind });
   });
 
   it('filters and pages the list, newest first', async () => {

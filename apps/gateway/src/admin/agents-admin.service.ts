@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AccountsService, AgentsService, Spending } from '@world/os';
+import { AccountsService, AgentsService, Inbox, Spending } from '@world/os';
 import { type Definition, DefinitionsService, readSchedule, requireTask } from '@world/runs';
 import { type AgentRow, Store } from '@world/store';
 import { ApiError } from '../http/api-error';
@@ -18,6 +18,7 @@ export class AgentsAdminService {
     private readonly agents: AgentsService,
     private readonly definitions: DefinitionsService,
     private readonly spending: Spending,
+    private readonly inbox: Inbox,
   ) {}
 
   list({ key, name, hosted, ...page }: AgentsQuery): Promise<object> {
@@ -59,6 +60,13 @@ export class AgentsAdminService {
     await (stopsHosting ? this.definitions.remove(id) : this.definitions.define({ id, accountId }, change));
     if (paused !== undefined && !paused) await this.store.accounts.pauseAgent(id, false);
     return this.show(id);
+  }
+
+  async send(id: string, text: string): Promise<object> {
+    const { account_id: accountId, account, name } = await this.require(id);
+    await this.definitions.resetDelivery(id);
+    await this.inbox.deliver({ accountId, agent: { id }, text });
+    return { key: account, agent: name, agent_id: id, text };
   }
 
   private async require(id: string): Promise<AgentRow> {

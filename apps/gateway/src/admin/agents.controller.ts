@@ -3,7 +3,7 @@ import { ApiBody, ApiOperation } from '@nestjs/swagger';
 import { ForAdmins } from '../auth/key.decorators';
 import { JsonBody, validated } from '../http/json-body';
 import { AgentsAdminService } from './agents-admin.service';
-import { AgentChanges, AgentsQuery, NewAgent } from './agents.dto';
+import { AgentChanges, AgentsQuery, NewAgent, NewMessage } from './agents.dto';
 
 const STRICT = { strict: true };
 
@@ -36,5 +36,14 @@ export class AgentsController {
   @ApiBody({ type: AgentChanges })
   change(@Param('id') id: string, @JsonBody(AgentChanges, STRICT) changes: AgentChanges): Promise<object> {
     return this.agents.change(id, changes);
+  }
+
+  @Post(':id/messages')
+  @ApiOperation({
+    summary: "Put a message into an agent's inbox. A hosted agent's run reads it, or one starts",
+  })
+  @ApiBody({ type: NewMessage })
+  send(@Param('id') id: string, @JsonBody(NewMessage, STRICT) { text }: NewMessage): Promise<object> {
+    return this.agents.send(id, text);
   }
 }

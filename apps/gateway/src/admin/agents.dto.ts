@@ -71,6 +71,13 @@ export class AgentChanges extends AgentFields {
   hosted?: boolean;
 }
 
+export class NewMessage {
+  /** The inbox limits its length. */
+  @ApiProperty({ example: 'Leave out the weather today.' })
+  @Matches(/\S/, { message: 'text must be the message, and not empty' })
+  text!: string;
+}
+
 export class AgentsQuery extends PageQuery {
   @ApiPropertyOptional() @IsOptional() @Name() key?: string;
   @ApiPropertyOptional() @IsOptional() @Name() name?: string;

@@ -27,10 +27,13 @@ export function describeRunInFull(run: Run, steps: readonly RunStep[], awaited?:
     ...describeRun(run),
     instructions: run.instructions ?? null,
     model: run.model ?? null,
-    waiting_for: awaited
-      ? { job: awaited.invocation.id, command: awaited.invocation.line, approval: awaited.state === 'held' }
-      : null,
+    waiting_for: awaited ? describeWait(awaited) : null,
     commands: commandsOf(run, steps),
     steps: steps.map((step) => ({ ...step, at: timeOf(step.at) })),
   };
+}
+
+function describeWait({ invocation, state, awaits }: JobRecord) {
+  const kind = state === 'held' ? 'approval' : awaits === 'answer' ? 'answer' : 'job';
+  return { kind, job: invocation.id, command: invocation.line };
 }

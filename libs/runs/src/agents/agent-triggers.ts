@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { batched } from '@world/common';
-import { type Account, AccountsService, type Next, StorageQuota, Timers } from '@world/os';
+import { type Account, AccountsService, Inbox, type Next, StorageQuota, Timers } from '@world/os';
 import { type Run, runIdOf } from '../run';
 import { type NewRun, RunsService } from '../runs.service';
 import { DefinitionsService, type HostedAgent, TRIGGERS_QUEUE } from './definitions.service';
-import type { SkipReason } from './hosting';
+import type { SkipReason, TriggerState } from './hosting';
+import { retryDelay, taskForMessages } from './message-runs';
 import { nextFiring } from './schedule';
 
 /** Starts a hosted agent's runs, when its schedule fires and when it has messages that no run will see. */
@@ -20,6 +21,7 @@ export class AgentTriggers {
     private readonly runs: RunsService,
     private readonly accounts: AccountsService,
     private readonly quota: StorageQuota,
+    private readonly inbox: Inbox,
     timers: Timers,
   ) {
     timers.handle(TRIGGERS_QUEUE, ({ id }) => this.handle(id));
@@ -32,7 +34,8 @@ export class AgentTriggers {
     if (!account) return this.definitions.remove(id).then(() => 'done');
 
     const before = JSON.stringify(hosted.state);
-    const times = [await this.fire(hosted, account)];
+    // In this order, since a run that the schedule starts reads the messages too.
+    const times = [await this.fire(hosted, account), await this.deliver(hosted, account)];
     const isSaved = JSON.stringify(hosted.state) === before || (await this.definitions.saveState(hosted));
     if (!isSaved) return { at: Date.now() };
     const at = Math.min(...times.map((time) => time ?? Infinity));
@@ -57,6 +60,34 @@ export class AgentTriggers {
     if (typeof run === 'string') state.skipped = { at: fireAt, reason: run };
     else state.lastRun = run.id;
     return (state.fireAt = nextFiring(schedule, Math.max(Date.now(), fireAt), fireAt));
+  }
+
+  /** Gives the time at which to look again. A message, the end of a run and the end of a pause all wake this timer. */
+  private async deliver(hosted: HostedAgent, account: Account): Promise<number | undefined> {
+    const { id, definition, state } = hosted;
+    // In this order, since a run may read the messages just before it ends.
+    if (await this.runs.isAtWork(id)) return undefined;
+    if (!(await this.inbox.hasNews(id))) return (state.delivery = undefined);
+
+    const { tries, retryAt } = await this.failuresOf(state);
+    if (retryAt > Date.now()) return retryAt;
+    const task = taskForMessages(definition);
+    const run = await this.start(hosted, account, { id: runIdOf(), origin: 'message', task });
+    if (run === 'paused' || run === 'still-running') return undefined;
+
+    const at = Date.now();
+    state.delivery = { run: run === 'storage' ? undefined : run.id, at, tries: tries + 1 };
+    if (run !== 'storage') return undefined;
+    state.skipped = { at, reason: run };
+    return at + retryDelay(tries + 1);
+  }
+
+  /** What kept one run from reading the messages, such as a spending cap or a cancel, should hold the next one back. */
+  private async failuresOf({ delivery }: TriggerState): Promise<{ tries: number; retryAt: number }> {
+    const run = delivery?.run ? await this.runs.find(delivery.run) : undefined;
+    const hasRead = run && (await this.runs.steps(run.id)).some(({ messages }) => messages?.length);
+    if (!delivery || hasRead) return { tries: 0, retryAt: 0 };
+    return { tries: delivery.tries, retryAt: (run?.endedAt ?? delivery.at) + retryDelay(delivery.tries) };
   }
 
   private async start(

@@ -70,6 +70,14 @@ export class DefinitionsService {
     this.timers.hurry({ queue: TRIGGERS_QUEUE, accountId });
   }
 
+  /** Forgets that runs have left the agent's messages unread, so that the next message starts one at once. */
+  async resetDelivery(id: string): Promise<void> {
+    const hosted = await this.find(id);
+    if (!hosted?.state.delivery) return;
+    const isSaved = await this.saveState({ ...hosted, state: { ...hosted.state, delivery: undefined } });
+    if (!isSaved) await this.resetDelivery(id);
+  }
+
   /** False if the agent has changed since it was read. */
   saveState({ id, state, version }: HostedAgent): Promise<boolean> {
     const row = { agent_id: id, state: JSON.stringify(state), version: version + 1 };

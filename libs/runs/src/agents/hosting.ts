@@ -20,8 +20,8 @@ export interface TriggerState {
   lastRun?: string;
   /** The latest time that a run was due, and was not started. */
   skipped?: { at: number; reason: SkipReason };
-  /** The latest of the tries in a row to have the waiting messages read, and when the next may follow. */
-  delivery?: { run?: string; tries: number; retryAt: number };
+  /** The latest try to have the waiting messages read, and how many have come in a row. */
+  delivery?: { run?: string; at: number; tries: number };
 }
 
 /** What a hosted agent has, and no other. */
