@@ -10,6 +10,8 @@ const ANSWER_TIMEOUT_MS = 30_000;
 
 export interface RequestOptions {
   body?: object;
+  /** A value that is undefined is left out. */
+  query?: Record<string, string | number | undefined>;
   headers?: Record<string, string>;
   signal?: AbortSignal;
   /** Default: 30 s. */

@@ -13,7 +13,7 @@ const MOST_AUDIT_ROWS = 1000;
 const keys = () => import('./keys.js');
 const approvals = () => import('./approvals.js');
 const questions = () => import('./questions.js');
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function addAdminCommands(program: Command): void {
   addKeys(program.command('keys').description('create, list, change, rotate and revoke keys'));

@@ -1,6 +1,6 @@
 import { connect } from '../connect';
 import { escapeInvisible } from '../output/escape';
-import { printJson } from '../output/print';
+import { printJson, quote } from '../output/print';
 
 interface Approval {
   id: string;
@@ -40,9 +40,7 @@ export async function reject(id: string, reason: string): Promise<void> {
   console.log(`Rejected ${id}.`);
 }
 
-/** Each line of the agent's text stands behind a bar, so that it cannot pose as another entry. */
 export function formatApproval({ id, key, agent, command, preview, expires_at }: Approval): string {
-  const quote = (text: string) => text.split('\n').map((line) => `  | ${line}`);
   return [
     `${id}  key ${key}${agent ? `, agent ${agent}` : ''}, expires ${expires_at}`,
     ...quote(command),

@@ -1,7 +1,7 @@
 import { shorten, sleep } from '@world/common';
 import { VendorError } from '@world/http';
 import { connect } from '../connect';
-import { printError, printJson, printRow } from '../output/print';
+import { printError, printJson, printRow, shortTime } from '../output/print';
 import { AuditTail } from './audit-tail';
 
 export interface AuditOptions {
@@ -74,5 +74,5 @@ function printLine(cells: string[]): void {
 
 function cellsOf({ at, key, agent, status, duration_ms, tokens, ran, typed }: Row): string[] {
   const brief = shorten(ran || typed, COMMAND_WIDTH);
-  return [at.slice(0, 19).replace('T', ' '), key, agent || '-', status, `${duration_ms}`, `${tokens}`, brief];
+  return [shortTime(at), key, agent || '-', status, `${duration_ms}`, `${tokens}`, brief];
 }

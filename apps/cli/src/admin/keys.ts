@@ -1,5 +1,6 @@
 import { connect } from '../connect';
 import { printJson, printTable } from '../output/print';
+import { formatRates, parseRates, parseSpend, split } from './rates';
 
 export interface KeyOptions {
   allow?: string[];
@@ -109,32 +110,11 @@ function formatBytes(bytes: number): string {
   return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
 }
 
-function formatRates(rates?: Record<string, string> | null): string {
-  return (
-    Object.entries(rates ?? {})
-      .map((rate) => rate.join('='))
-      .join(', ') || '-'
-  );
-}
-
 function limitsOf({ allow, approve, budget, spend }: KeyOptions): object {
   return {
     ...(allow && { allow: split(allow) }),
     ...(approve && { approve: split(approve) }),
     ...(budget && { budgets: parseRates(budget, 'a budget as "twitter post=5/h"') }),
-    ...(spend && { spend: parseRates(spend, 'a cap as "usd=5/d" or "tokens=2000000/d"') }),
+    ...(spend && { spend: parseSpend(spend) }),
   };
-}
-
-function split(values: string[]): string[] {
-  return values.flatMap((value) => value.split(',')).map((item) => item.trim());
-}
-
-function parseRates(values: string[], form: string): Record<string, string> {
-  const pairs = split(values).map((text) => {
-    const [, name, rate] = /^([^=]+)=(.+)$/.exec(text) ?? [];
-    if (!name || !rate) throw new Error(`Write ${form}, not "${text}".`);
-    return [name.trim(), rate.trim()] as const;
-  });
-  return Object.fromEntries(pairs);
 }

@@ -1,6 +1,6 @@
 import { connect } from '../connect';
 import { escapeInvisible } from '../output/escape';
-import { printJson } from '../output/print';
+import { printJson, quote } from '../output/print';
 
 interface Question {
   id: string;
@@ -27,8 +27,7 @@ export async function answer(id: string, text: string): Promise<void> {
   console.log(`Answered ${id}.`);
 }
 
-/** Each line of the agent's text stands behind a bar, so that it cannot pose as another entry. */
 function formatQuestion({ id, key, agent, text, expires_at }: Question): string {
   const title = `${id}  key ${key}${agent ? `, agent ${agent}` : ''}, expires ${expires_at}`;
-  return [title, ...text.split('\n').map((line) => `  | ${line}`)].map(escapeInvisible).join('\n');
+  return [title, ...quote(text)].map(escapeInvisible).join('\n');
 }

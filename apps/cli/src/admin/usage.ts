@@ -50,7 +50,7 @@ function cellsOf({ calls, input_tokens, output_tokens, usd }: Counts): string[] 
 }
 
 /** A cost that is tiny must not look like none. */
-function formatUsd(usd: number | null): string {
+export function formatUsd(usd: number | null): string {
   if (usd === null) return 'unknown';
   return usd > 0 && usd < 0.0001 ? '<0.0001' : usd.toFixed(4);
 }

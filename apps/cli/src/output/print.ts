@@ -30,6 +30,31 @@ export function printTable(headings: readonly string[], rows: readonly (readonly
   for (const cells of lines) printRow(cells, widths);
 }
 
+/** A line break within a line is spelled out, like all else that is invisible. */
+export function printLines(lines: readonly string[]): void {
+  print(lines.map((line) => `${escapeInvisible(line)}\n`).join(''));
+}
+
+/** Names beside their values, leaving out those that have none. */
+export function printFields(fields: Record<string, string | null | undefined>): void {
+  const width = Math.max(...Object.keys(fields).map((name) => name.length));
+  for (const [name, value] of Object.entries(fields)) if (value) printRow([name, value], [width]);
+}
+
+/** Each line of an agent's text stands behind a bar, so that it cannot pose as another entry. */
+export function quote(text: string): string[] {
+  return text.split('\n').map((line) => `  | ${line}`);
+}
+
+export function printQuoted(heading: string, text?: string | null): void {
+  if (text) printLines(['', `${heading}:`, ...quote(text)]);
+}
+
+/** `2027-03-01 09:00:00`, from a time in ISO form. */
+export function shortTime(time: string): string {
+  return time.slice(0, 19).replace('T', ' ');
+}
+
 /** Prints a screen as it arrives: escaped for a terminal, exact for a pipe or a file. */
 export class ScreenPrinter {
   private midLine = false;
