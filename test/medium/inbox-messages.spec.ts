@@ -52,17 +52,17 @@ describe('a message', () => {
     expect((await ada('inbox send bob more')).status).toBe('ok');
   });
 
-  it('stays news until it is acknowledged, a screen at a time', async () => {
-    const { tell, inbox, idOf } = await start();
+  it('stays news until it is marked as read, a screen at a time', async () => {
+    const { tell, inbox, idOf, store } = await start();
     for (const letter of 'abc') await tell('bob', letter.repeat(letter === 'c' ? 9000 : 3000));
     const first = await inbox.news(idOf('bob'));
     expect(first.text).toMatch(/a{3000}[^]*b{3000}[^]*More messages are waiting/);
     expect((await inbox.news(idOf('bob'))).text).toBe(first.text);
 
-    await first.acknowledge();
+    await store.messages.mark(first.ids, 'read');
     const second = await inbox.news(idOf('bob'));
     expect(second.text).toMatch(/^Message 3[^]*It goes on \(inbox read 3\)/);
-    await second.acknowledge();
+    await store.messages.mark(second.ids, 'read');
     expect(await inbox.hasNews(idOf('bob'))).toBe(false);
   });
 

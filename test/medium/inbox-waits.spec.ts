@@ -213,6 +213,21 @@ describe('agents that wake each other', () => {
     },
   );
 
+  it('start no more runs once they are stopped', async () => {
+    const { os, tell, pass } = await start();
+    for (const [name, other] of [
+      ['ada', 'bob'],
+      ['bob', 'ada'],
+    ]) {
+      await os.admin('POST', '/admin/agents', { key: 'default', name, instructions: script(send(other)) });
+    }
+    const runs = async () => (await os.admin('GET', '/admin/runs')).body.data;
+    await tell('ada', 'Begin.');
+    await advanceUntil(async () => expect((await runs())[0].output).toContain('stopped as a loop'));
+    await pass(DAY);
+    expect(await runs()).toHaveLength(21);
+  });
+
   it('go on when a person, a new task or a reminder comes between', async () => {
     const { volley, tell, host, ada, pass } = await startHosted(send);
     expect(await volley(20)).toBeUndefined();
