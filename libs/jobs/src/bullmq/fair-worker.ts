@@ -27,6 +27,8 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
   private readonly moves: JobMoves;
   private readonly spareWork = new Set<Promise<unknown>>();
   private takenByBullmq = 0;
+  private inProcess = 0;
+  private stopLooking?: () => void;
 
   constructor(
     queue: string,
@@ -38,11 +40,6 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
     this.slots = new Slots(limits);
     this.backlog = new Backlog(options.connection, this);
     this.moves = new JobMoves(options.connection, this);
-  }
-
-  override async run(): Promise<void> {
-    const stopLooking = repeat(LOOK_EVERY_MS, () => this.track(this.fillSlot()), this.report);
-    await super.run().finally(stopLooking);
   }
 
   endTurn(job: Candidate): void {
@@ -61,6 +58,9 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
     this.backlog.forget(job.id!);
     const taken = Number(kind === 'regular' && !token.startsWith(FREED));
     this.takenByBullmq += taken;
+    // With no job in process, BullMQ fills every slot by itself.
+    if (++this.inProcess === 1)
+      this.stopLooking = repeat(LOOK_EVERY_MS, () => this.track(this.fillSlot()), this.report);
     let hasRun = true;
     try {
       return await super.callProcessJob(job, token);
@@ -71,6 +71,7 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
       const isBusy = this.slots.free('regular') <= 0 || !this.backlog.isEmpty;
       free();
       this.takenByBullmq -= taken;
+      if (--this.inProcess === 0) this.stopLooking?.();
       // A group whose jobs all wait for a lease would otherwise be chosen again and again.
       if (kind === 'regular' && hasRun && isBusy) await this.lineUpNextJobs().catch(this.report);
     }

@@ -11,11 +11,7 @@ const MOST_ROWS_WAITING = 100_000;
 @Injectable()
 export class AuditTrail implements BeforeApplicationShutdown {
   private readonly logger = new Logger('Audit');
-  private readonly stopWriting = repeat(
-    WRITE_EVERY_MS,
-    () => this.write(),
-    (error) => this.warn(error),
-  );
+  private stopWriting?: () => void;
   private readonly waiting: AuditRow[] = [];
   private failing = false;
 
@@ -23,6 +19,7 @@ export class AuditTrail implements BeforeApplicationShutdown {
 
   add(invocation: Invocation, outcome: Outcome): void {
     if (this.waiting.length < MOST_ROWS_WAITING) this.waiting.push(auditRowOf(invocation, outcome));
+    this.keepWriting();
   }
 
   async list(filter: AuditFilter): Promise<(AuditRow & { id: number })[]> {
@@ -31,8 +28,23 @@ export class AuditTrail implements BeforeApplicationShutdown {
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    this.stopWriting();
+    this.stopWriting?.();
     await this.write().catch((error: unknown) => this.warn(error));
+  }
+
+  private keepWriting(): void {
+    this.stopWriting ??= repeat(
+      WRITE_EVERY_MS,
+      () => this.writeOrRest(),
+      (error) => this.warn(error),
+    );
+  }
+
+  /** An idle process need not wake up for this. */
+  private async writeOrRest(): Promise<void> {
+    if (this.waiting.length > 0) return this.write();
+    this.stopWriting?.();
+    this.stopWriting = undefined;
   }
 
   private async write(): Promise<void> {
@@ -40,6 +52,7 @@ export class AuditTrail implements BeforeApplicationShutdown {
       const rows = this.waiting.splice(0, AUDIT_ROWS_PER_INSERT);
       await this.store.audit.add(rows).catch((error: unknown) => {
         this.waiting.unshift(...rows);
+        this.keepWriting();
         throw error;
       });
       this.failing = false;
