@@ -11,6 +11,7 @@ import {
   type CommandStatus,
   hasLeft,
   IdempotencyService,
+  Refusal,
   render,
   textOf,
   type TurnClient,
@@ -88,7 +89,12 @@ export class ClientRuns {
     const job = await this.commands.submit({ ...submission, idempotencyKey: attempt.keyOf(0) });
     // This is over at once, unless an earlier attempt is at this very point.
     const event = await job.wait(arrivedAt + this.settings.jobs.waitSeconds * 1000, client);
-    const outcome = event?.type === 'ended' ? event.outcome : undefined;
+    if (!event) {
+      const problem =
+        'An earlier attempt at this request has not been admitted yet. Sending it again is safe.';
+      throw new Refusal('unavailable', 'still_admitting', problem);
+    }
+    const outcome = event.type === 'ended' ? event.outcome : undefined;
 
     const id = runIdOf(job.id);
     // The command does nothing but pass the brakes, so one whose gateway died while it ran has passed them.
