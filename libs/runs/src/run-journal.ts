@@ -41,11 +41,13 @@ export class RunJournal {
   /** Stores all of it or none. Rejects with `Superseded` if the run has changed since this copy was read. */
   async save(status: RunStatus, state: RunState, ending?: RunEnding): Promise<void> {
     const { run, saved } = this;
-    const steps = this.steps.slice(saved).map((step) => JSON.stringify(step));
+    const added = this.steps.slice(saved);
+    const steps = added.map((step) => JSON.stringify(step));
+    const messages = added.flatMap((step) => step.messages ?? []);
     const ended = ending && { ending: JSON.stringify(ending), ended_at: Date.now() };
     const changes = { status, state: JSON.stringify(state), ...ended };
     const change = () =>
-      this.store.runs.change(run, changes, { from: saved, steps, cost: costOf(this.unsaved) });
+      this.store.runs.change(run, changes, { from: saved, steps, messages, cost: costOf(this.unsaved) });
     // Giving up would mean paying for the model's reply again.
     const delayAfter = (error: unknown) => (error instanceof DatabaseUnavailableError ? RETRY_MS : undefined);
     if (!(await retry(change, delayAfter, this))) throw new Superseded();

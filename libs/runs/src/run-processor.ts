@@ -8,7 +8,6 @@ import { Store, type Timer } from '@world/store';
 import type { RunEnding } from './run';
 import { RunCommands } from './run-commands';
 import { RunJournal, Superseded } from './run-journal';
-import { RunNews } from './run-news';
 import { RunStepper } from './run-stepper';
 import { RunsService, STEPS_QUEUE } from './runs.service';
 
@@ -25,7 +24,6 @@ export class RunProcessor {
     private readonly runs: RunsService,
     private readonly stepper: RunStepper,
     private readonly commands: RunCommands,
-    private readonly news: RunNews,
     timers: Timers,
   ) {
     timers.handle(STEPS_QUEUE, (timer, signal) => this.handle(timer, signal));
@@ -63,7 +61,6 @@ export class RunProcessor {
   /** Stops what an ended run has under way, and records how that went. */
   private async finish(journal: RunJournal): Promise<Next> {
     const { run, steps } = journal;
-    await this.news.acknowledge(steps);
     const jobs = await this.commands.stop(run, steps);
     const unfinished = jobs.find(({ outcome }) => !outcome);
     if (unfinished) return { job: unfinished.invocation.id };

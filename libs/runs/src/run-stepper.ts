@@ -1,8 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type LogEntry, StepLoop } from '@world/agents';
-import type { Outcome } from '@world/jobs';
-import { type Account, AccountsService, CatalogueService, findInboxRead, Ledger, type Next } from '@world/os';
-import type { Run } from './run';
+import {
+  type Account,
+  AccountsService,
+  CatalogueService,
+  findInboxRead,
+  type JobRecord,
+  Ledger,
+  type Next,
+} from '@world/os';
 import { RunCommands } from './run-commands';
 import type { RunJournal } from './run-journal';
 import { RunModels } from './run-models';
@@ -28,7 +34,7 @@ export class RunStepper {
   /** Says when the next step is due, or gives nothing if the run has ended. */
   async step(journal: RunJournal): Promise<Next | void> {
     const { run } = journal;
-    const account = await this.accountOf(run);
+    const account = await this.accounts.confirmed(run.accountId, run.agent.id);
     if (!account) return journal.stop({ reason: 'denied', detail: 'Its key has been revoked.' });
     if (account.isPaused(run.agent.id)) return park(journal);
     const { admission, waiting } = run.state;
@@ -38,7 +44,7 @@ export class RunStepper {
       await journal.save('waiting', run.state);
       return { job: awaited.invocation.id };
     }
-    if (admission) return admit(journal, awaited?.outcome);
+    if (admission) return admit(journal, awaited);
 
     const loop = await this.loopOf(journal, account);
     const isResend = loop.action !== undefined;
@@ -69,7 +75,6 @@ export class RunStepper {
 
   private async ask(journal: RunJournal, loop: StepLoop): Promise<void> {
     const { run, steps } = journal;
-    await this.news.acknowledge(steps);
     const news = await this.news.take(run.agent.id);
     if (news) {
       journal.attributeNextTo({ messages: news.messages });
@@ -85,9 +90,8 @@ export class RunStepper {
   /** Has the loop observe its action, or says what the run waits for. */
   private async act(journal: RunJournal, loop: StepLoop, isResend: boolean): Promise<Next | undefined> {
     const { run, steps } = journal;
-    await this.news.acknowledge(steps);
     // The model call may have taken long.
-    const account = await this.accountOf(run);
+    const account = await this.accounts.confirmed(run.accountId, run.agent.id);
     if (!account) return { at: Date.now() };
     if (account.isPaused(run.agent.id)) return park(journal);
 
@@ -99,20 +103,12 @@ export class RunStepper {
     }
     // The denial may be that of a pause which this worker has not heard of yet.
     const isDenied = result.commands.at(-1)?.status === 'denied';
-    if (isDenied && (await this.latestAccountOf(run))?.isPaused(run.agent.id)) return park(journal);
+    if (isDenied && (await this.accounts.latest(run.accountId))?.isPaused(run.agent.id)) return park(journal);
 
     journal.attributeNextTo({ commands: result.commands });
     journal.charge(result.usage);
     loop.observe(result);
     return undefined;
-  }
-
-  private async accountOf(run: Run): Promise<Account | undefined> {
-    return (await this.accounts.byId(run.accountId)) ?? this.latestAccountOf(run);
-  }
-
-  private async latestAccountOf({ accountId }: Run): Promise<Account | undefined> {
-    return (await this.accounts.reload()).byId.get(accountId);
   }
 }
 
@@ -121,9 +117,10 @@ async function park(journal: RunJournal): Promise<Next> {
   return 'idle';
 }
 
-async function admit(journal: RunJournal, admission?: Outcome): Promise<Next | void> {
-  if (admission?.status !== 'ok') {
-    const cause = admission?.reason ?? 'its approval is no longer on record.';
+/** The job does nothing but pass the brakes, so once it is approved, only a denial keeps the run from beginning. */
+async function admit(journal: RunJournal, job?: JobRecord): Promise<Next | void> {
+  if (!job?.invocation.approved || job.outcome?.status === 'denied') {
+    const cause = job?.outcome?.reason ?? 'its approval is no longer on record.';
     return journal.stop({ reason: 'denied', detail: `It was not started: ${cause}` });
   }
   await journal.save('queued', {});

@@ -18,7 +18,7 @@ export interface Brief extends Assignment {
 
 export interface RunState {
   loop?: LoopState;
-  /** The job that has to end `ok` before the run may begin. */
+  /** The held job that an operator has to approve before the run may begin. */
   admission?: string;
   /** The job that its action waits for, with what the action's commands had come to. */
   waiting?: { job: string; commands: CommandReport[]; tries: number };

@@ -11,7 +11,7 @@ export const STEPS_QUEUE = 'agent.runs';
 export interface NewRun extends Brief, Pick<Run, 'accountId' | 'origin'> {
   /** From `runIdOf`. Default: a new one. */
   id?: string;
-  /** A job that has to end `ok` before the run may begin, such as one that awaits approval. */
+  /** A held job that an operator has to approve before the run may begin. */
   admission?: string;
 }
 

@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Refreshed } from '@world/common';
+import { batched, Refreshed } from '@world/common';
 import { type PauseState, Store } from '@world/store';
 import { hash } from 'node:crypto';
 import { Account } from './account';
@@ -35,6 +35,12 @@ export class AccountsService implements OnModuleInit {
     patienceMs: 1000,
   });
 
+  /** Reads the key afresh. All who ask at one moment share a query. */
+  readonly latest = batched(async (ids: readonly string[]) => {
+    const { byId } = await this.reload();
+    return ids.map((id) => byId.get(id));
+  });
+
   constructor(private readonly store: Store) {}
 
   async onModuleInit(): Promise<void> {
@@ -43,6 +49,12 @@ export class AccountsService implements OnModuleInit {
 
   async byId(id: string): Promise<Account | undefined> {
     return (await this.snapshot.get()).byId.get(id);
+  }
+
+  /** For work that a pause parks: the key is read afresh before it is taken to be revoked or paused. */
+  async confirmed(id: string, agentId: string): Promise<Account | undefined> {
+    const known = await this.byId(id);
+    return known && !known.isPaused(agentId) ? known : this.latest(id);
   }
 
   async byKeyHash(keyHash: string): Promise<Account | undefined> {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { batched, formatDuration, formatTime } from '@world/common';
+import { formatDuration, formatTime } from '@world/common';
 import { Settings } from '@world/config';
 import { denied, type Invocation, type Outcome } from '@world/jobs';
 import { type Exhaustion, Store } from '@world/store';
@@ -30,11 +30,6 @@ export type Decision = { kind: 'deny'; outcome: Outcome } | { kind: 'held' | 'qu
 /** Decides what a key may do and spend. It starts nothing. */
 @Injectable()
 export class KeyPolicy {
-  private readonly reloadAccounts = batched(async (ids: readonly string[]) => {
-    const { byId } = await this.accounts.reload();
-    return ids.map((id) => byId.get(id));
-  });
-
   constructor(
     private readonly settings: Settings,
     private readonly store: Store,
@@ -93,7 +88,7 @@ export class KeyPolicy {
   async recheck(invocation: Invocation): Promise<Outcome | undefined> {
     const { accountId } = invocation;
     if (!checkAccess(await this.accounts.byId(accountId), invocation)) return undefined;
-    return checkAccess(await this.reloadAccounts(accountId), invocation);
+    return checkAccess(await this.accounts.latest(accountId), invocation);
   }
 
   private storageFull(): Outcome {

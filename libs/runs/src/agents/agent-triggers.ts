@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { batched } from '@world/common';
 import { type Account, AccountsService, Inbox, type Next, StorageQuota, Timers } from '@world/os';
 import { type Run, runIdOf } from '../run';
 import { type NewRun, RunsService } from '../runs.service';
@@ -11,11 +10,6 @@ import { nextFiring } from './schedule';
 /** Starts a hosted agent's runs, when its schedule fires and when it has messages that no run will see. */
 @Injectable()
 export class AgentTriggers {
-  private readonly reloadAccount = batched(async (ids: readonly string[]) => {
-    const { byId } = await this.accounts.reload();
-    return ids.map((id) => byId.get(id));
-  });
-
   constructor(
     private readonly definitions: DefinitionsService,
     private readonly runs: RunsService,
@@ -30,7 +24,7 @@ export class AgentTriggers {
   private async handle(id: string): Promise<Next> {
     const hosted = await this.definitions.find(id);
     if (!hosted) return 'done';
-    const account = await this.accountOf(hosted);
+    const account = await this.accounts.confirmed(hosted.accountId, id);
     if (!account) return this.definitions.remove(id).then(() => 'done');
 
     const before = JSON.stringify(hosted.state);
@@ -106,11 +100,5 @@ export class AgentTriggers {
   private async isGoing(runId?: string): Promise<boolean> {
     const run = runId ? await this.runs.find(runId) : undefined;
     return run !== undefined && !run.endedAt;
-  }
-
-  /** Keys are read afresh before one is taken to be revoked or paused, since nothing would correct that mistake. */
-  private async accountOf({ id, accountId }: HostedAgent): Promise<Account | undefined> {
-    const known = await this.accounts.byId(accountId);
-    return known && !known.isPaused(id) ? known : this.reloadAccount(accountId);
   }
 }

@@ -25,19 +25,28 @@ export const createHostedAgents: Migration = async (db, dialect) => {
   await registerUnnamedAgents(db);
 };
 
-/** A message that came during a pause is taken up when the pause ends, with no polling meanwhile. */
+/** The runs and messages that a pause has held back are taken up when it ends or its key goes, with no polling meanwhile. */
 function wakeAfterPauses(dialect: Dialect): string[] {
   const wake = (condition: string) =>
     `update timers set next_at = 0, due_at = case when claim is null then 0 else due_at end
      where id in (
-       select id from timers where id in (select agent_id from hosted_agents where ${condition})
+       select id from timers where queue in ('agent.runs', 'agent.triggers') and job_id is null and ${condition}
        order by id ${dialect === 'postgres' ? 'for update' : ''})`;
   const resumed = { event: 'update of paused', when: 'old.paused = 1 and new.paused = 0' };
+  const ofAgent =
+    'id in (select new.id union all select id from runs where agent_id = new.id and ended_at is null)';
   return [
-    { table: 'agents', ...resumed, statement: wake('agent_id = new.id') },
-    { table: 'accounts', ...resumed, statement: wake('account_id = new.id') },
-    { table: 'installation', event: 'delete', when: "old.name = 'paused'", statement: wake('true') },
-  ].flatMap((trigger) => createTrigger(dialect, { name: `${trigger.table}_wake_agents`, ...trigger }));
+    { name: 'agent_resumed', table: 'agents', ...resumed, statement: wake(ofAgent) },
+    { name: 'key_resumed', table: 'accounts', ...resumed, statement: wake('account_id = new.id') },
+    { name: 'key_revoked', table: 'accounts', event: 'delete', statement: wake('account_id = old.id') },
+    {
+      name: 'all_resumed',
+      table: 'installation',
+      event: 'delete',
+      when: "old.name = 'paused'",
+      statement: wake('true'),
+    },
+  ].flatMap((trigger) => createTrigger(dialect, trigger));
 }
 
 /** Earlier releases gave a key's agent with no name no row. It has been seen if it left data or an audit row. */

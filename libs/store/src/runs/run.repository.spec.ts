@@ -173,25 +173,25 @@ describeOnEachStore('runs', (context) => {
         .values({ id: agentId, account_id: accountId, name: 'ada' })
         .execute();
       parked = await add({ status: 'paused' });
-      await add({ status: 'waiting' });
+      const { id } = await add({ status: 'waiting' });
       await takeDue();
+      await store.db.updateTable('timers').set({ job_id: 'j1' }).where('id', '=', id).execute();
     });
-    const woken = () => runs.wakeResumed().then(takeDue);
 
     it.each(Object.keys(PAUSES))(
       'are woken once the pause of %s is over, and no others are',
       async (name) => {
         await PAUSES[name](true);
-        expect(await woken()).toEqual([]);
+        expect(await takeDue()).toEqual([]);
         await PAUSES[name](false);
-        expect(await woken()).toEqual([parked.id]);
+        expect(await takeDue()).toEqual([parked.id]);
       },
     );
 
     it('are woken when their key is revoked, since nobody can then resume their agent', async () => {
       await PAUSES['their agent'](true);
       await store.accounts.remove(accountId);
-      expect(await woken()).toEqual([parked.id]);
+      expect(await takeDue()).toEqual([parked.id]);
     });
   });
 

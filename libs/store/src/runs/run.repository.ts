@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Database, Dialect } from '../database';
-import { timerOfWritten, wakeOfWritten, wakeWhere } from '../timers/timer.repository';
+import { markOfWritten } from '../inbox/delivery';
+import { timerOfWritten, wakeOfWritten } from '../timers/timer.repository';
 import { writeTogether } from '../write-together';
 
 export const RUN_STATUSES = [
@@ -51,6 +52,15 @@ export interface RunFilter {
   /** The id of the last run of the page before. */
   after?: string;
   limit: number;
+}
+
+interface Additions {
+  /** The position of the first of the steps. */
+  from: number;
+  steps: readonly string[];
+  /** Those that the steps hold. They count as read only together with them, so a crash neither loses nor repeats one. */
+  messages?: readonly number[];
+  cost: RunCost;
 }
 
 const ROWS_PER_DELETE = 200;
@@ -120,11 +130,11 @@ export class RunRepository {
     return !!(await runs.where('ended_at', 'is', null).limit(1).executeTakeFirst());
   }
 
-  /** Changes it and adds steps from position `from` on, unless it has changed since it had this version. */
+  /** Changes it and adds to it, unless it has changed since it had this version. */
   async change(
     { id, version }: Pick<RunRow, 'id' | 'version'>,
     changes: RunChanges,
-    { from, steps, cost }: { from: number; steps: readonly string[]; cost: RunCost },
+    { from, steps, messages = [], cost }: Additions,
   ): Promise<boolean> {
     const update = this.addingCost(id, cost)
       .set({ ...changes, version: version + 1 })
@@ -134,7 +144,8 @@ export class RunRepository {
     const added = steps.map((step, index) => sql`(cast(${from + index} as integer), ${step})`);
     const insert = sql`insert into run_steps (run_id, position, agent_id, step)
       select id, column1, agent_id, column2 from written, (values ${sql.join(added)}) as added`;
-    return (await writeTogether(this.db, this.dialect, update, insert)).length > 0;
+    const reading = messages.length > 0 ? [markOfWritten(messages, 'read')] : [];
+    return (await writeTogether(this.db, this.dialect, update, insert, ...reading)).length > 0;
   }
 
   async addCost(id: string, cost: RunCost): Promise<void> {
@@ -150,17 +161,6 @@ export class RunRepository {
       .where('ended_at', 'is', null)
       .returning('id');
     return (await writeTogether(this.db, this.dialect, update, wakeOfWritten('id'))).length > 0;
-  }
-
-  /** Wakes the runs that a pause has parked, if it no longer holds or their key has been revoked. */
-  async wakeResumed(): Promise<void> {
-    await wakeWhere(sql`due_at is null and id in (
-      select runs.id from runs
-        left join accounts on accounts.id = runs.account_id
-        left join agents on agents.id = runs.agent_id
-      where runs.status = 'paused' and (accounts.id is null or (
-        accounts.paused = 0 and coalesce(agents.paused, 0) = 0
-        and not exists (select 1 from installation where name = 'paused'))))`).execute(this.db);
   }
 
   /** Deletes some of the runs that ended before then, and says whether more may be left. */

@@ -57,7 +57,7 @@ export function wakeOfWritten(column: string): RawBuilder<unknown> {
   return wakeWhere(sql`id in (select ${sql.id(column)} from written)`);
 }
 
-export function wakeWhere(condition: RawBuilder<unknown>): RawBuilder<unknown> {
+function wakeWhere(condition: RawBuilder<unknown>): RawBuilder<unknown> {
   return sql`update timers set ${dueBy(Date.now())} where ${condition}`;
 }
 

@@ -8,11 +8,11 @@ import { STEPS_QUEUE } from './runs.service';
 
 const DAY_MS = 86_400_000;
 
-/** In each process that takes steps: wakes the runs whose pause is over, and lets old runs go. */
+/** Lets old runs go, in each process that takes steps. */
 @Injectable()
-export class RunUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
+export class RunPruner implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger('Runs');
-  private stops: (() => void)[] = [];
+  private stop?: () => void;
 
   constructor(
     private readonly settings: Settings,
@@ -21,20 +21,16 @@ export class RunUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    const every = (ms: number, task: () => Promise<void>) =>
-      repeat(
-        ms,
-        async () => void (this.timers.takes(STEPS_QUEUE) && (await task())),
-        (error) => this.logger.debug(String(error)),
-      );
-    this.stops = [every(1000, () => this.store.runs.wakeResumed()), every(60_000, () => this.prune())];
+    const warn = (error: unknown) => this.logger.warn(String(error));
+    this.stop = repeat(60_000, () => this.prune(), warn);
   }
 
   onModuleDestroy(): void {
-    for (const stop of this.stops) stop();
+    this.stop?.();
   }
 
   private async prune(): Promise<void> {
+    if (!this.timers.takes(STEPS_QUEUE)) return;
     const before = Date.now() - this.settings.storage.runDays * DAY_MS;
     while (await this.store.runs.prune(before)) await yieldToOthers();
   }
