@@ -45,7 +45,8 @@ describe('a task', () => {
       run: { id: expect.stringMatching(/^run_/), status: 'completed' },
       commands: [{ environment: 'lab', action: 'make', text: 'tea', status: 'ok' }],
     });
-    expect(reply.usage).toEqual({ prompt_tokens: 22, completion_tokens: 14, total_tokens: 36 });
+    // Two calls of the run's model, and the seven tokens that the lab's command counts.
+    expect(reply.usage).toEqual({ prompt_tokens: 22, completion_tokens: 21, total_tokens: 43 });
   });
 
   it('runs as the agent that is named, with system messages as instructions and the others as context', async () => {
@@ -84,7 +85,7 @@ describe('a task', () => {
     );
     expect(joined('content')).toBe('Ready.');
     expect(chunks.at(-2).world).toMatchObject({ run: { status: 'completed' }, commands: [{ status: 'ok' }] });
-    expect(chunks.at(-1).usage.total_tokens).toBe(54);
+    expect(chunks.at(-1).usage.total_tokens).toBe(61);
   });
 
   it('says why its run stopped', async () => {
