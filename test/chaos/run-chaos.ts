@@ -17,7 +17,7 @@ const RULES = {
   budgeted: { budgets: { 'lab *': '20/10s', 'twitter post': '5/10s' } },
   approved: { approve: ['lab launch', 'twitter post'] },
   // This leaves room for about one call's reservation, so that calls wait for each other.
-  capped: { spend: { tokens: '8000/10s' } },
+  capped: { spend: { tokens: '8000/30s' } },
 };
 
 /** Runs the agents under faults. Gives every command with its `replies` and `runs`, the faults, and any crashes. */
