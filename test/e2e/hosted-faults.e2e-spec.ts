@@ -107,7 +107,7 @@ describeWith('redis', 'postgres')('a hosted run on the team stack', () => {
     const id = await startRun(['inbox wait --for 3s', 'lab make approved'], key);
     await runWith(id, 'waiting');
     await redis.flushall();
-    const { waiting_for: awaited } = await runWith(id, 'waiting', { waiting_for: { approval: true } });
+    const { waiting_for: awaited } = await runWith(id, 'waiting', { waiting_for: { kind: 'approval' } });
     await redis.flushall();
     await world.admin('POST', `/admin/approvals/${awaited.job}/approve`, {});
 
