@@ -161,6 +161,9 @@ describe('inbox ask', () => {
       data: [{ text: 'b?' }, { text: 'c?' }],
     });
     expect((await answer(os, jobs[1], ' ')).status).toBe(400);
+    for (const query of ['limit=x', 'after=%00', 'key=default']) {
+      expect((await os.admin('GET', `/admin/questions?${query}`)).status).toBe(400);
+    }
 
     await pass(7 * DAY);
     expect((await questions(os)).data).toEqual([]);

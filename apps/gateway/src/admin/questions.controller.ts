@@ -4,7 +4,7 @@ import { LONGEST_MESSAGE, Questions } from '@world/os';
 import { IsString, Matches, MaxLength } from 'class-validator';
 import { ForAdmins } from '../auth/key.decorators';
 import { ApiError } from '../http/api-error';
-import { JsonBody } from '../http/json-body';
+import { JsonBody, validated } from '../http/json-body';
 import { pageOf, PageQuery } from './paging';
 
 class Answer {
@@ -23,7 +23,7 @@ export class QuestionsController {
   @Get()
   @ApiOperation({ summary: "List agents' open questions, oldest first" })
   list(@Query() query: PageQuery): Promise<object> {
-    return pageOf(query, async (range) =>
+    return pageOf(validated(PageQuery, query, true), async (range) =>
       (await this.questions.list(range)).map(({ id, agent, text, createdAt, expiresAt }) => ({
         id,
         key: agent.account,
