@@ -29,7 +29,7 @@ describe('inbox wait', () => {
     count.mockClear();
 
     const recipients = names.map((name) => ({ accountId: 'default', agentId: idOf(name) }));
-    await store.messages.deliver({ recipients, kind: 'operator', content: { text: 'Go.' } });
+    await store.messages.deliver({ recipients, kind: 'operator', content: { text: 'Go.' }, chain: 'ends' });
     await clock.advance(250);
     for (const { screen } of await Promise.all(waits)) expect(screen).toContain('Go.');
     expect(count).toHaveBeenCalledTimes(1);
@@ -229,6 +229,23 @@ describe('agents that wake each other', () => {
     await advanceUntil(async () => expect((await runs())[0].output).toContain('stopped as a loop'));
     await pass(DAY);
     expect(await runs()).toHaveLength(21);
+  });
+
+  it('include one that keeps waking itself with short reminders', async () => {
+    const { os, tell, pass } = await start();
+    const instructions = script('inbox remind 1s "Again."');
+    await os.admin('POST', '/admin/agents', { key: 'default', name: 'ada', instructions });
+    const runs = async () => (await os.admin('GET', '/admin/runs')).body.data;
+    await tell('ada', 'Begin.');
+    for (let second = 0; second < 25; second++) await pass(1000);
+    expect(await runs()).toHaveLength(21);
+    expect((await runs())[0].output).toContain('stopped as a loop');
+  });
+
+  it('are counted also when a job sends after its run has ended', async () => {
+    const { os, store, idOf } = await start();
+    await os.admin('POST', '/admin/agents', { key: 'default', name: 'ada' });
+    expect(await store.chains.next(idOf('ada'))).toMatchObject({ hops: 1 });
   });
 
   it('go on when a person, a new task or a reminder comes between', async () => {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Invocation } from '@world/jobs';
-import { Store } from '@world/store';
+import { CommandError } from '@world/sdk';
+import { type Chain, checkChain, Store } from '@world/store';
 import { type Next, Timers } from '../timers';
 import { SHORTEST_INTERVAL_MS } from './limits';
 import { newPlan, ownerOf, planOf, type Reminder, requireRoomForPlan } from './plans';
@@ -24,6 +25,8 @@ export class Reminders {
   /** Gives its id. */
   async add(invocation: Invocation, at: number, text: string): Promise<string> {
     await requireRoomForPlan(this.store, invocation.agent);
+    const loop = checkChain(await this.chainOf(invocation.agent.id, at - invocation.createdAt));
+    if (loop) throw new CommandError(`No reminder was set. ${loop}`);
     const row = newPlan(invocation, { kind: 'reminder', text, createdAt: invocation.createdAt }, at);
     await this.store.plans.add(row, QUEUE);
     return row.id;
@@ -38,8 +41,7 @@ export class Reminders {
       return { at: Date.now() + Math.min(RETRY_MS.first + lateMs, RETRY_MS.longest) };
     }
     const { text, createdAt } = planOf<Reminder>(row);
-    // Or two agents could keep up their loop by reminding themselves a second later.
-    const chain = row.due_at - createdAt >= SHORTEST_INTERVAL_MS ? 'ends' : undefined;
+    const chain = await this.chainOf(row.agent_id, row.due_at - createdAt);
     await this.store.plans.finish(row, {
       recipients: ownerOf(row),
       kind: 'reminder',
@@ -48,5 +50,10 @@ export class Reminders {
     });
     this.suspensions.hurry(row.account_id, row.agent_id);
     return 'done';
+  }
+
+  /** One that is set a short time ahead counts as a message, or an agent could start a run every second for ever. */
+  private async chainOf(agentId: string, aheadMs: number): Promise<Chain | 'ends'> {
+    return aheadMs >= SHORTEST_INTERVAL_MS ? 'ends' : this.store.chains.next(agentId);
   }
 }

@@ -16,8 +16,8 @@ export interface Delivery {
   recipients: readonly Recipient[];
   kind: MessageKind;
   content: MessageContent;
-  /** The chain that it continues. With `ends`, a person or a schedule has come between; unset, nothing changes. */
-  chain?: Chain | 'ends';
+  /** The chain that it continues. With `ends`, a person or a schedule has come between. */
+  chain: Chain | 'ends';
   /** The outcome of a job holds it too, so it is no news and starts no run. */
   isTaken?: boolean;
 }
@@ -48,7 +48,7 @@ export function deliveryOfWritten(delivery: Delivery): FollowingWrite[] {
 
   if (chain === 'ends') {
     writes.push(sql`delete from inbox_chains where agent_id in (select column1 from ${each})`);
-  } else if (chain) {
+  } else {
     writes.push(sql`insert into inbox_chains (agent_id, hops, since)
       select column1, cast(${chain.hops} as integer), cast(${chain.since} as bigint) from ${each} where true
       on conflict (agent_id) do update set hops = excluded.hops, since = excluded.since`);

@@ -17,7 +17,13 @@ const jobRow = (id, agent_id, state) => ({
 describeOnEachStore('the inbox', (context) => {
   const to = (agentId) => [{ accountId: 'default', agentId }];
   const send = (agentId, text, more = {}) =>
-    context.store.messages.deliver({ recipients: to(agentId), kind: 'agent', content: { text }, ...more });
+    context.store.messages.deliver({
+      recipients: to(agentId),
+      kind: 'agent',
+      content: { text },
+      chain: 'ends',
+      ...more,
+    });
   const timersOf = (agentId) =>
     context.store.db
       .selectFrom('timers')
@@ -87,6 +93,7 @@ describeOnEachStore('the inbox', (context) => {
       recipients: to('cid'),
       kind: 'answer',
       content: { text: 'yes' },
+      chain: 'ends',
       isTaken: true,
     });
     const end = (alongside) => jobs.change('j1', ['suspended'], { state: 'ended' }, undefined, alongside);
