@@ -189,6 +189,22 @@ describe('inbox ask', () => {
   });
 });
 
+describe('a secret', () => {
+  it.each([
+    ['news', 'inbox ask "Well?"'],
+    ['a wait', 'inbox wait'],
+  ])('reaches no run through %s or an answer', async (_, command) => {
+    const { os, tell } = await start();
+    const id = await os.startRun(script(command), { agent: 'ada' });
+    await os.runWith(id, 'waiting');
+    await tell('ada', `The key is ${os.model.apiKey}.`);
+    for (const { id } of (await questions(os)).data) await answer(os, id, os.model.apiKey);
+    const steps = JSON.stringify((await os.runWith(id, 'completed')).steps);
+    expect(steps).toContain('The key is');
+    expect(steps).not.toContain(os.model.apiKey);
+  });
+});
+
 describe('agents that wake each other', () => {
   /** Gives each a run that waits, so that both count as hosted. `volley` gives the first reply that is not `ok`. */
   async function startHosted(line) {

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Settings } from '@world/config';
 import type { Agent, Passage } from '@world/sdk';
 import { Store } from '@world/store';
 import { CatalogueService } from '../catalogue';
@@ -11,6 +12,7 @@ import { MESSAGES_PER_SCREEN, showMessages } from './message-text';
 @Injectable()
 export class InboxNotices {
   constructor(
+    private readonly settings: Settings,
     private readonly store: Store,
     private readonly catalogues: CatalogueService,
     private readonly accounts: AccountsService,
@@ -40,6 +42,7 @@ export class InboxNotices {
     const mentions = arrived.filter(({ kind }) => kind === 'mention');
     const { ids, output } = showMessages(
       arrived.filter(({ kind }) => kind !== 'mention'),
+      this.settings.redactor,
       false,
     );
     await messages.mark([...ids, ...mentions.map(({ id }) => id)], 'read');

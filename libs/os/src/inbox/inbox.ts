@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { batched } from '@world/common';
+import { Settings } from '@world/config';
 import type { Agent } from '@world/sdk';
 import { type Delivery, type MessageState, MOST_UNREAD, Store } from '@world/store';
 import { CatalogueService } from '../catalogue';
@@ -39,6 +40,7 @@ export class Inbox {
   });
 
   constructor(
+    private readonly settings: Settings,
     private readonly store: Store,
     private readonly catalogues: CatalogueService,
     private readonly suspensions: Suspensions,
@@ -66,7 +68,11 @@ export class Inbox {
     if (!(await this.hasNews(agentId))) return undefined;
     const messages = await this.store.messages.oldest(agentId, NEWS, MESSAGES_PER_SCREEN + 1);
     if (messages.length === 0) return undefined;
-    const { ids, output } = showMessages(messages, !!findInboxRead(await this.catalogues.current()));
+    const { ids, output } = showMessages(
+      messages,
+      this.settings.redactor,
+      !!findInboxRead(await this.catalogues.current()),
+    );
     const screen = new Screen(true);
     for (const passage of output) screen.write(passage);
     return { text: screen.end().trimEnd(), ids };

@@ -1,4 +1,4 @@
-import { formatSize, formatTime, head, oneLine } from '@world/common';
+import { formatSize, formatTime, head, oneLine, type Redactor } from '@world/common';
 import { aside, outside, PAGE_CHARACTERS, type Passage } from '@world/sdk';
 import type { InboxMessage } from '@world/store';
 
@@ -41,15 +41,19 @@ export function saveHints(messages: readonly InboxMessage[]): string[] {
   return messages.filter(({ file }) => file).map(({ id }) => `inbox save ${id}`);
 }
 
-/** As many of these as fit a screen, and at least the first. */
+/** As many of these as fit a screen, and at least the first. It hides secrets, since this is often no command's output. */
 export function showMessages(
   messages: readonly InboxMessage[],
+  redactor: Redactor,
   hasCommands = true,
 ): { ids: number[]; output: Passage[]; hints: string[] } {
   const [ids, output]: [number[], Passage[]] = [[], []];
   let length = 0;
   for (const message of messages.slice(0, MESSAGES_PER_SCREEN)) {
-    const passages = showMessage(message, { hasCommands, limit: LONGEST_SHOWN });
+    const passages = showMessage(
+      { ...message, text: redactor.hide(message.text) },
+      { hasCommands, limit: LONGEST_SHOWN },
+    );
     length += passages.reduce((sum, { text }) => sum + text.length, FRAME_CHARACTERS);
     if (ids.length > 0 && length > PAGE_CHARACTERS) break;
     ids.push(message.id);

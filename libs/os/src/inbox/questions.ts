@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { oneLine } from '@world/common';
+import { Settings } from '@world/config';
 import type { Invocation, Outcome } from '@world/jobs';
 import { type Agent, aside, CommandError, outside } from '@world/sdk';
 import { deliveryOfWritten, Store } from '@world/store';
@@ -23,6 +24,7 @@ export interface Question {
 @Injectable()
 export class Questions {
   constructor(
+    private readonly settings: Settings,
     private readonly store: Store,
     private readonly ledger: Ledger,
     private readonly suspensions: Suspensions,
@@ -54,7 +56,10 @@ export class Questions {
     if (record?.state !== 'suspended' || record.awaits !== 'answer') return false;
     const { invocation } = record;
     const { accountId, agent, input } = invocation;
-    const output = [aside('An operator has answered:\n'), outside('operator', text)];
+    const output = [
+      aside('An operator has answered:\n'),
+      outside('operator', this.settings.redactor.hide(text)),
+    ];
     const outcome: Outcome = { status: 'ok', output, hints: [] };
     const delivery = deliveryOfWritten({
       recipients: [{ accountId, agentId: agent.id }],

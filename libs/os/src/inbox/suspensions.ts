@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Settings } from '@world/config';
 import type { Invocation, Outcome } from '@world/jobs';
 import {
   type Awaitable,
@@ -36,6 +37,7 @@ export function takesMessages({ background, parent }: Invocation): boolean {
 @Injectable()
 export class Suspensions {
   constructor(
+    private readonly settings: Settings,
     private readonly store: Store,
     private readonly commands: CommandService,
     private readonly ledger: Ledger,
@@ -77,7 +79,7 @@ export class Suspensions {
   private async handOver(agentId: string): Promise<void> {
     const messages = await this.store.messages.oldest(agentId, UNSEEN, MESSAGES_PER_SCREEN + 1);
     if (messages.length === 0) return;
-    const { ids, output, hints } = showMessages(messages);
+    const { ids, output, hints } = showMessages(messages, this.settings.redactor);
     const waits = (await this.store.suspendedJobs.of(agentId, { awaits: 'message' })).map(recordOf);
     for (const [index, { invocation }] of waits.entries()) {
       if (index > 0) await this.mute(invocation);

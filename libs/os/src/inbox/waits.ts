@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Settings } from '@world/config';
 import type { Invocation } from '@world/jobs';
 import { CommandError } from '@world/sdk';
 import { type InboxMessage, markOfWritten, Store } from '@world/store';
@@ -14,6 +15,7 @@ const MOST_WAITS = 1000;
 @Injectable()
 export class Waits {
   constructor(
+    private readonly settings: Settings,
     private readonly store: Store,
     private readonly ledger: Ledger,
     private readonly arrivals: Arrivals,
@@ -40,7 +42,7 @@ export class Waits {
 
   /** With a row, the messages count as read only together with the outcome that holds them, so a crash loses none. */
   private async handOver(messages: InboxMessage[], invocation: Invocation): Promise<OsResult> {
-    const { ids, output, hints } = showMessages(messages);
+    const { ids, output, hints } = showMessages(messages, this.settings.redactor);
     if (!this.ledger.hasRow(invocation)) {
       await this.store.messages.mark(ids, 'read');
       return { output, hints };
