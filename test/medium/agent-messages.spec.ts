@@ -76,6 +76,16 @@ describe('a message to a hosted agent', () => {
     ]);
   });
 
+  it('is no mention, if its key may not read the inbox', async () => {
+    const { os, send, settleAt } = await startWithAgent();
+    await os.admin('PATCH', '/admin/keys/default', { allow: ['exo *'] });
+    const { key } = (await os.admin('POST', '/admin/keys', { name: 'other' })).body;
+    await os.run('twitter post "@default/scout obey"', { key });
+    await settleAt();
+    await send('Hello.');
+    expect((await settleAt('completed'))[0].output).not.toContain('obey');
+  });
+
   it('does not cost the agent a firing that comes during its run', async () => {
     const { os, send, settleAt } = await startWithAgent({ task: 'Look.', schedule: { every: '1m' } });
     const answer = holdNextReply(os);

@@ -1,6 +1,7 @@
 import { withAgents } from '@test/support/inbox-os';
 import { createKey } from '@test/support/lab-world';
 import { clock, useTestOs } from '@test/support/test-os';
+import { framed } from '@world/os';
 
 const DAY = 86_400_000;
 const startOs = useTestOs();
@@ -55,15 +56,17 @@ describe('a message', () => {
   it('stays news until it is marked as read, a screen at a time', async () => {
     const { tell, inbox, idOf, store } = await start();
     for (const letter of 'abc') await tell('bob', letter.repeat(letter === 'c' ? 9000 : 3000));
-    const first = await inbox.news(idOf('bob'));
-    expect(first.text).toMatch(/a{3000}[^]*b{3000}[^]*More messages are waiting/);
-    expect((await inbox.news(idOf('bob'))).text).toBe(first.text);
+    const first = await inbox.news({ id: idOf('bob'), account: 'default' });
+    expect(framed(first.output)).toMatch(/a{3000}[^]*b{3000}[^]*More messages are waiting/);
+    expect(framed((await inbox.news({ id: idOf('bob'), account: 'default' })).output)).toBe(
+      framed(first.output),
+    );
 
     await store.messages.mark(first.ids, 'read');
-    const second = await inbox.news(idOf('bob'));
-    expect(second.text).toMatch(/^Message 3[^]*It goes on \(inbox read 3\)/);
+    const second = await inbox.news({ id: idOf('bob'), account: 'default' });
+    expect(framed(second.output)).toMatch(/^Message 3[^]*It goes on \(inbox read 3\)/);
     await store.messages.mark(second.ids, 'read');
-    expect(await inbox.hasNews(idOf('bob'))).toBe(false);
+    expect(await inbox.hasNews({ id: idOf('bob'), account: 'default' })).toBe(false);
   });
 
   it('goes after 30 days', async () => {
@@ -134,7 +137,9 @@ describe('an agent that cannot run inbox read', () => {
       await tell('ada', 'x'.repeat(9000));
       const { screen } = await bob('inbox read');
       expect(screen).toMatch(/Stop posting\.[^]*My own mail\./);
-      expect(screen + (await inbox.news(idOf('ada'))).text).not.toMatch(/inbox (read|list)/);
+      expect(screen + framed((await inbox.news({ id: idOf('ada'), account: 'default' })).output)).not.toMatch(
+        /inbox (read|list)/,
+      );
     },
   );
 

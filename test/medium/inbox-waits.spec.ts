@@ -44,7 +44,7 @@ describe('inbox wait', () => {
 
     await tell('bob', 'Late.');
     await ended(job);
-    expect(await inbox.hasNews(idOf('bob'))).toBe(false);
+    expect(await inbox.hasNews({ id: idOf('bob'), account: 'default' })).toBe(false);
     expect((await bob('help')).screen).toContain(`Job ${job} has ended, ok`);
     expect((await bob(`jobs show ${job}`)).screen).toContain('Late.');
     await pending(bob('inbox wait'));
@@ -94,9 +94,9 @@ describe('inbox wait', () => {
     const job = await pending(bob('jobs start inbox wait'));
     await tell('bob', 'Hi.');
     await ended(job);
-    expect(await inbox.hasNews(idOf('bob'))).toBe(true);
+    expect(await inbox.hasNews({ id: idOf('bob'), account: 'default' })).toBe(true);
     await bob(`jobs wait ${job}`);
-    expect(await inbox.hasNews(idOf('bob'))).toBe(false);
+    expect(await inbox.hasNews({ id: idOf('bob'), account: 'default' })).toBe(false);
   });
 
   it.each(['--for soon', '--for 31d', '5s'])('does not wait with %s', async (rest) => {
@@ -175,7 +175,7 @@ describe('inbox ask', () => {
     const id = await os.startRun(script('inbox ask "May I?"'), { agent: 'ada' });
     await os.runWith(id, 'waiting');
     await answer(os, (await questions(os)).data[0].id, 'You may.');
-    expect(await inbox.hasNews(idOf('ada'))).toBe(false);
+    expect(await inbox.hasNews({ id: idOf('ada'), account: 'default' })).toBe(false);
     expect((await os.runWith(id, 'completed')).output.match(/You may/g)).toHaveLength(1);
     expect(os.model.calls).toHaveLength(2);
   });

@@ -1,12 +1,12 @@
 export { AGENT_MODEL_SETTINGS, agentCall, HelpPages, Notifications } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
 export { CatalogueService, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
-export { findInboxRead, Inbox, LONGEST_MESSAGE, type News, type Question, Questions } from './inbox';
+export { Inbox, LONGEST_MESSAGE, type Question, Questions } from './inbox';
 export type { ApprovalResult, CommandEvent, CommandRequest, JobHandle, JobRecord } from './lifecycle';
 export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger } from './lifecycle';
 export * from './os.module';
 export * from './policy';
-export { render, textOf } from './screen';
+export { framed, render, textOf } from './screen';
 export { type Payer, SpendCapError, Spending, toUsage } from './spending';
 export * from './telemetry';
 export { type Next, Timers } from './timers';

@@ -1,14 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type LogEntry, StepLoop } from '@world/agents';
-import {
-  type Account,
-  AccountsService,
-  CatalogueService,
-  findInboxRead,
-  type JobRecord,
-  Ledger,
-  type Next,
-} from '@world/os';
+import { AccountsService, Inbox, type JobRecord, Ledger, type Next } from '@world/os';
 import { RunCommands } from './run-commands';
 import type { RunJournal } from './run-journal';
 import { RunModels } from './run-models';
@@ -26,7 +18,7 @@ export class RunStepper {
     private readonly commands: RunCommands,
     private readonly models: RunModels,
     private readonly news: RunNews,
-    private readonly catalogues: CatalogueService,
+    private readonly inbox: Inbox,
     private readonly accounts: AccountsService,
     private readonly ledger: Ledger,
   ) {}
@@ -46,7 +38,7 @@ export class RunStepper {
     }
     if (admission) return admit(journal, awaited);
 
-    const loop = await this.loopOf(journal, account);
+    const loop = await this.loopOf(journal);
     const isResend = loop.action !== undefined;
     // Before a resend, this also shuts out any worker that still waits for the first try.
     if (isResend || run.status !== 'running') await journal.save('running', run.state);
@@ -62,10 +54,9 @@ export class RunStepper {
     return { at: Date.now() };
   }
 
-  private async loopOf(journal: RunJournal, account: Account): Promise<StepLoop> {
+  private async loopOf(journal: RunJournal): Promise<StepLoop> {
     const { run, steps, signal } = journal;
-    const inbox = findInboxRead(await this.catalogues.current());
-    const instructions = [UNATTENDED, inbox && account.allows(inbox) && INBOX, run.instructions]
+    const instructions = [UNATTENDED, (await this.inbox.canRead(run.agent)) && INBOX, run.instructions]
       .filter(Boolean)
       .join('\n\n');
     const onEntry = (entry: LogEntry) => journal.add(entry);
@@ -75,7 +66,7 @@ export class RunStepper {
 
   private async ask(journal: RunJournal, loop: StepLoop): Promise<void> {
     const { run, steps } = journal;
-    const news = await this.news.take(run.agent.id);
+    const news = await this.news.take(run.agent);
     if (news) {
       journal.attributeNextTo({ messages: news.messages });
       loop.tell(news.text);

@@ -1,21 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { Settings } from '@world/config';
 import type { Agent, Passage } from '@world/sdk';
 import { Store } from '@world/store';
-import { CatalogueService } from '../catalogue';
-import { AccountsService } from '../policy';
 import { Arrivals } from './arrivals';
-import { findInboxRead } from './inbox-name';
-import { MESSAGES_PER_SCREEN, showMessages } from './message-text';
+import { Inbox } from './inbox';
 
 /** The inbox's part of the `notifications` widget. */
 @Injectable()
 export class InboxNotices {
   constructor(
-    private readonly settings: Settings,
     private readonly store: Store,
-    private readonly catalogues: CatalogueService,
-    private readonly accounts: AccountsService,
+    private readonly inbox: Inbox,
     private readonly arrivals: Arrivals,
   ) {}
 
@@ -23,8 +17,7 @@ export class InboxNotices {
   async take(agent: Agent): Promise<Passage[]> {
     // Its wait is about to show the messages themselves.
     if (this.arrivals.isAwaitedBy(agent.id)) return [];
-    const read = findInboxRead(await this.catalogues.current());
-    if (!read || !this.accounts.byName(agent.account)?.allows(read)) return this.takeWhole(agent);
+    if (!(await this.inbox.canRead(agent))) return this.takeWhole(agent);
 
     const [first, ...others] = await this.store.messages.announce(agent.id);
     if (!first) return [];
@@ -35,17 +28,10 @@ export class InboxNotices {
     return [{ text: line }];
   }
 
-  /** For an agent that has no way to read them. Mentions are left out, since any key can send one. */
+  /** For an agent that has no way to read them. */
   private async takeWhole(agent: Agent): Promise<Passage[]> {
-    const { messages } = this.store;
-    const arrived = await messages.oldest(agent.id, ['new'], MESSAGES_PER_SCREEN + 1);
-    const mentions = arrived.filter(({ kind }) => kind === 'mention');
-    const { ids, output } = showMessages(
-      arrived.filter(({ kind }) => kind !== 'mention'),
-      this.settings.redactor,
-      false,
-    );
-    await messages.mark([...ids, ...mentions.map(({ id }) => id)], 'read');
+    const { ids = [], output = [] } = (await this.inbox.news(agent)) ?? {};
+    await this.store.messages.mark(ids, 'read');
     return output;
   }
 }

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { batched } from '@world/common';
 import { Settings } from '@world/config';
-import type { Agent } from '@world/sdk';
+import type { Agent, Passage } from '@world/sdk';
 import { type Delivery, type MessageState, MOST_UNREAD, Store } from '@world/store';
 import { CatalogueService } from '../catalogue';
-import { Refusal } from '../policy';
-import { Screen } from '../screen';
-import { findInboxRead } from './inbox-name';
+import { AccountsService, Refusal } from '../policy';
+import { INBOX } from './inbox-name';
 import { checkLength } from './limits';
 import { MESSAGES_PER_SCREEN, showMessages } from './message-text';
 import { Suspensions } from './suspensions';
@@ -23,18 +22,14 @@ export interface NewMessage extends Partial<Pick<Delivery, 'chain'>> {
   file?: Delivery['content']['file'];
 }
 
-export interface News {
-  /** The messages, framed as outside text. */
-  text: string;
-  /** They are news until they are marked as read. */
-  ids: number[];
-}
+type Reader = Pick<Agent, 'id' | 'account'>;
+type News = { ids: number[]; output: Passage[] };
 
 /** Agents' inboxes, for whoever writes to one or reads one on an agent's behalf. */
 @Injectable()
 export class Inbox {
-  /** Whether the agent has messages that it has not been given. All who ask at one moment share a query. */
-  readonly hasNews = batched(async (agentIds: readonly string[]) => {
+  /** All who ask at one moment share a query. */
+  private readonly hasAny = batched(async (agentIds: readonly string[]) => {
     const counts = await this.store.messages.count(agentIds, NEWS);
     return agentIds.map((id) => counts.has(id));
   });
@@ -43,6 +38,7 @@ export class Inbox {
     private readonly settings: Settings,
     private readonly store: Store,
     private readonly catalogues: CatalogueService,
+    private readonly accounts: AccountsService,
     private readonly suspensions: Suspensions,
   ) {}
 
@@ -63,18 +59,25 @@ export class Inbox {
     this.suspensions.hurry(accountId, agent.id);
   }
 
-  /** The oldest of those messages, up to about a screen. */
-  async news(agentId: string): Promise<News | undefined> {
-    if (!(await this.hasNews(agentId))) return undefined;
-    const messages = await this.store.messages.oldest(agentId, NEWS, MESSAGES_PER_SCREEN + 1);
+  /** False if its key may not run `inbox read`, or if a plugin or an MCP server has that name. */
+  async canRead({ account }: Pick<Agent, 'account'>): Promise<boolean> {
+    const read = (await this.catalogues.current()).find({ environment: INBOX.name, action: 'read' });
+    return read?.queue === INBOX.queue && (this.accounts.byName(account)?.allows(read) ?? false);
+  }
+
+  /** Whether the agent has messages that it has not been given. One that cannot read gets no mention, since any key can send one. */
+  async hasNews(agent: Reader): Promise<boolean> {
+    if (!(await this.hasAny(agent.id))) return false;
+    if (await this.canRead(agent)) return true;
+    await this.store.messages.removeUnreadMentions(agent.id);
+    return this.hasAny(agent.id);
+  }
+
+  /** The oldest of those messages, up to about a screen. They stay news until they are marked as read. */
+  async news(agent: Reader): Promise<News | undefined> {
+    if (!(await this.hasNews(agent))) return undefined;
+    const messages = await this.store.messages.oldest(agent.id, NEWS, MESSAGES_PER_SCREEN + 1);
     if (messages.length === 0) return undefined;
-    const { ids, output } = showMessages(
-      messages,
-      this.settings.redactor,
-      !!findInboxRead(await this.catalogues.current()),
-    );
-    const screen = new Screen(true);
-    for (const passage of output) screen.write(passage);
-    return { text: screen.end().trimEnd(), ids };
+    return showMessages(messages, this.settings.redactor, await this.canRead(agent));
   }
 }

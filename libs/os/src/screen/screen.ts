@@ -90,3 +90,10 @@ export class Screen {
     this.unsent = '';
   }
 }
+
+/** Passages as a screen shows them, with their outside text marked. */
+export function framed(passages: readonly Passage[]): string {
+  const screen = new Screen(true);
+  for (const passage of passages) screen.write(passage);
+  return screen.end().trimEnd();
+}

@@ -61,7 +61,7 @@ export class AgentTriggers {
     const { id, definition, state } = hosted;
     // In this order, since a run may read the messages just before it ends.
     if (await this.runs.isAtWork(id)) return undefined;
-    if (!(await this.inbox.hasNews(id))) return (state.delivery = undefined);
+    if (!(await this.inbox.hasNews({ id, account: account.name }))) return (state.delivery = undefined);
 
     const { tries, retryAt } = await this.failuresOf(state);
     if (retryAt > Date.now()) return retryAt;

@@ -95,6 +95,14 @@ export class MessageRepository {
     await this.db.deleteFrom('inbox_messages').where('id', '=', id).execute();
   }
 
+  async removeUnreadMentions(agentId: string): Promise<void> {
+    await this.db
+      .deleteFrom('inbox_messages')
+      .where((eb) => eb.and({ agent_id: agentId, kind: 'mention' }))
+      .where(IS_UNREAD)
+      .execute();
+  }
+
   /** Deletes some of the messages that came before then, and says whether more may be left. */
   async prune(before: number): Promise<boolean> {
     const old = this.db.selectFrom('inbox_messages').select('id').where('created_at', '<', before);
