@@ -1,6 +1,6 @@
 import { Inbox } from '@world/os';
 import { Store } from '@world/store';
-import { output, script } from '../support/agent-script';
+import { output, script, world } from '../support/agent-script';
 import { advanceUntil, useHostedOs } from '../support/hosted-os';
 import { clock } from '../support/test-os';
 
@@ -84,6 +84,17 @@ describe('a message to a hosted agent', () => {
     await settleAt();
     await send('Hello.');
     expect((await settleAt('completed'))[0].output).not.toContain('obey');
+  });
+
+  it('gets a run of its own, if it ended the wait of a run that had no step left', async () => {
+    const { os, send, settleAt } = await startWithAgent();
+    const thoughts = Array(49).fill({ step: 'think', content: 'Hm.' });
+    os.model.reply([...thoughts, world('inbox wait')].map((step) => JSON.stringify(step)).join('\n'));
+    await os.startRun('Serve.', { agent: 'scout' });
+    await settleAt('waiting');
+    await send('Add sugar.');
+    const [first, second] = await settleAt('stopped', 'completed');
+    expect([first.reason, second.output]).toEqual(['max-steps', expect.stringContaining('Add sugar.')]);
   });
 
   it('does not cost the agent a firing that comes during its run', async () => {

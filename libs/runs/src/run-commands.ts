@@ -87,6 +87,14 @@ export class RunCommands {
     return jobs;
   }
 
+  /** If the model of an ended run never replied to its last observation, the messages in that are left for another run. */
+  async returnMessages(run: Run, steps: readonly RunStep[]): Promise<void> {
+    const before = steps.slice(0, -1);
+    const message = steps.at(-1)?.step === 'observe' && messageOf(before.at(-1));
+    if (typeof message !== 'object') return;
+    for (const job of await this.jobsOf(run, before, message)) await this.ledger.markNotShown(job);
+  }
+
   private async take(
     { run, account, steps, signal }: Acting,
     message: ToolMessage,

@@ -70,6 +70,7 @@ export class RunProcessor {
       for (const { outcome } of jobs) journal.charge(outcome!.usage);
       await journal.save(run.status, {});
     }
+    await this.commands.returnMessages(run, steps);
     // A message may have come that this run has not seen.
     await this.store.timers.wake(run.agent.id);
     return 'done';

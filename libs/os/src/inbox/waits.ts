@@ -48,7 +48,12 @@ export class Waits {
       return { output, hints };
     }
     const reading = [markOfWritten(ids, 'read')];
-    const recorded = await this.ledger.record(invocation, 'finish', { status: 'ok', output, hints }, reading);
+    const recorded = await this.ledger.record(
+      invocation,
+      'finish',
+      { status: 'ok', output, hints, messages: ids },
+      reading,
+    );
     return { output, hints, [ENDING]: { recorded } };
   }
 }

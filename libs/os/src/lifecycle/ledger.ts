@@ -139,7 +139,13 @@ export class Ledger {
   /** Its agent is being shown its outcome, so the messages in that are no longer new. If this fails, they come again. */
   async markShown({ invocation: { id, agent }, awaits, outcome }: JobRecord): Promise<void> {
     if (!awaits || !outcome) return;
-    await this.store.messages.markReadWith({ id, agentId: agent.id }, outcome.messages).catch(() => {});
+    await this.store.messages.markHeldBy({ id, agentId: agent.id }, 'read', outcome.messages).catch(() => {});
+  }
+
+  /** Its outcome has reached nobody, so the messages in that are new again. */
+  async markNotShown({ invocation: { id, agent }, awaits, outcome }: JobRecord): Promise<void> {
+    if (!awaits && !outcome?.messages) return;
+    await this.store.messages.markHeldBy({ id, agentId: agent.id }, 'new', outcome?.messages);
   }
 
   /** Ends its row with this outcome, and says whether it did. `alongside` is written only if so. */

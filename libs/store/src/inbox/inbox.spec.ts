@@ -100,8 +100,10 @@ describeOnEachStore('the inbox', (context) => {
     await Promise.all([end(answer), end(answer)]);
     await end([markOfWritten([id], 'taken')]);
     expect((await messages.list('cid', 9, 0)).map(({ state }) => state)).toEqual(['taken', 'new']);
-    await messages.markReadWith({ id: 'j1', agentId: 'cid' });
+    await messages.markHeldBy({ id: 'j1', agentId: 'cid' }, 'read');
     expect((await messages.list('cid', 9, 0)).map(({ state }) => state)).toEqual(['new', 'read']);
+    await messages.markHeldBy({ id: 'j1', agentId: 'cid' }, 'new');
+    expect((await messages.list('cid', 9, 0)).map(({ state }) => state)).toEqual(['new', 'new']);
   });
 
   it('delivers the mentions of agents who post to each other at the same time', async () => {
@@ -129,6 +131,8 @@ describeOnEachStore('the inbox', (context) => {
         .map(String)
         .sort(),
     );
+    await messages.removeUnreadMentions(ids[1]);
+    expect([...(await messages.count(ids)).keys()]).toEqual([ids[0]]);
   });
 
   it('finds active and held jobs without reading the suspended ones', async () => {

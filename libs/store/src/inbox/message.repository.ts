@@ -68,13 +68,17 @@ export class MessageRepository {
       .execute();
   }
 
-  /** Marks as read what the outcome of this job holds: these messages, or the answer to its question. */
-  async markReadWith(job: { id: string; agentId: string }, ids: readonly number[] = []): Promise<void> {
+  /** Marks what the outcome of this job holds: these messages, or the answer to its question. */
+  async markHeldBy(
+    job: { id: string; agentId: string },
+    state: 'new' | 'read',
+    ids: readonly number[] = [],
+  ): Promise<void> {
     await this.db
       .updateTable('inbox_messages')
-      .set({ state: 'read' })
+      .set({ state })
       .where('agent_id', '=', job.agentId)
-      .where(IS_UNREAD)
+      .$if(state === 'read', (query) => query.where(IS_UNREAD))
       .where((eb) => (ids.length > 0 ? eb('id', 'in', ids) : eb.and({ kind: 'answer', source_id: job.id })))
       .execute();
   }
