@@ -7,7 +7,6 @@ import { RunModels } from './run-models';
 import { RunNews } from './run-news';
 import { RunProcessor } from './run-processor';
 import { RunStepper } from './run-stepper';
-import { RunPruner } from './run-pruner';
 import { RunsService } from './runs.service';
 
 /** Hosted agents. Every process can start a run, and those that take the queue `agent` carry them out. */
@@ -22,7 +21,6 @@ import { RunsService } from './runs.service';
     RunProcessor,
     RunsService,
     RunStepper,
-    RunPruner,
   ],
   exports: [DefinitionsService, RunsService],
 })

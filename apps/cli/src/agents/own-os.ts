@@ -17,8 +17,8 @@ export async function startOwnOs(settings: Settings): Promise<Os> {
   const own = embeddedSettings({
     WORLD_INTERFACE_KEY: key && mayBeDefault(key) ? key : generateKey(),
     WORLD_ADMIN_KEY: admin,
-    // How long a shared database keeps its audit is for its gateways to say.
-    ...(databaseUrl && { WORLD_AUDIT_DAYS: '36500' }),
+    // How long a shared database keeps its audit and its runs is for its gateways to say.
+    ...(databaseUrl && { WORLD_AUDIT_DAYS: '36500', WORLD_RUN_DAYS: '36500' }),
     ...(await teamSettings(settings, database)),
   });
   // This OS ends with its one run, which would cut hosted runs' commands short.

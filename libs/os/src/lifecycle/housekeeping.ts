@@ -48,6 +48,9 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     }
     while (await this.store.jobs.prune(Date.now() - JOBS_KEPT_MS)) await yieldToOthers();
     while (await this.store.messages.prune(Date.now() - MESSAGES_KEPT_MS)) await yieldToOthers();
+    while (await this.store.runs.prune(Date.now() - this.settings.storage.runDays * DAY_MS)) {
+      await yieldToOthers();
+    }
     while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {
       await yieldToOthers();
     }

@@ -44,13 +44,9 @@ export class TimerPoller {
     this.stopPolling?.();
   }
 
-  takes(queue: string): boolean {
-    return this.queues.includes(queue);
-  }
-
   /** Looks for this key's due timers now, instead of at the next poll. */
   look({ queue, accountId }: Omit<Timer, 'id'>): void {
-    if (!this.takes(queue)) return;
+    if (!this.queues.includes(queue)) return;
     const key = `${queue} ${accountId}`;
     const lane = this.lanes.get(key) ?? { queue, accountId, inFlight: 0, mayHaveDue: true, isFilling: false };
     this.lanes.set(key, lane);
@@ -81,7 +77,7 @@ export class TimerPoller {
 
   /** A key with nothing under way always gets one timer, however busy the others keep this worker. */
   private roomIn({ inFlight, queue }: Lane): number {
-    if (!this.takes(queue)) return 0;
+    if (!this.queues.includes(queue)) return 0;
     const { stepsPerKey, workerConcurrency } = this.settings.jobs;
     const room = Math.min(stepsPerKey - inFlight, workerConcurrency - this.inFlight);
     return inFlight === 0 ? Math.max(room, 1) : room;

@@ -40,10 +40,6 @@ export class Timers {
     this.poller.start(queues);
   }
 
-  takes(queue: string): boolean {
-    return this.poller.takes(queue);
-  }
-
   /** Takes no more timers. */
   stop(): void {
     this.poller.stop();
