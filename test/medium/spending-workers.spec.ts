@@ -1,7 +1,8 @@
 import { Test } from '@nestjs/testing';
 import { Settings } from '@world/config';
 import { createChatModel } from '@world/llm';
-import { addUsage, OsModule, SpendCapError, Spending } from '@world/os';
+import { addUsage } from '@world/jobs';
+import { OsModule, SpendCapError, Spending } from '@world/os';
 import { startFakeOpenAi } from '../fakes/openai';
 import { describeOnEachStore } from '../support/stores';
 

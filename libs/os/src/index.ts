@@ -1,15 +1,14 @@
 export { AGENT_MODEL_SETTINGS, agentCall, HelpPages, Notifications } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
 export { CatalogueService, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
-export { Inbox, LONGEST_MESSAGE, type Question, Questions } from './inbox';
+export { Inbox, LONGEST_MESSAGE, Questions } from './inbox';
 export type { ApprovalResult, CommandEvent, CommandRequest, JobHandle, JobRecord } from './lifecycle';
 export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger } from './lifecycle';
 export * from './os.module';
 export * from './policy';
 export { framed, render, textOf } from './screen';
-export { type Payer, SpendCapError, Spending, toUsage } from './spending';
+export { SpendCapError, Spending, toUsage } from './spending';
 export * from './telemetry';
 export { type Next, Timers } from './timers';
 export * from './turn';
 export { Contents, type QueueChoice, QueueNames, QueueWorkers } from './worker';
-export { addUsage, NO_USAGE, type Usage } from '@world/jobs';

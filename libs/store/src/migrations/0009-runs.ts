@@ -50,7 +50,6 @@ export const createTimersAndRuns: Migration = async (db, dialect) => {
     'create index runs_by_agent on runs (agent_id, created_at)',
     'create index runs_by_end on runs (ended_at) where ended_at is not null',
     'create index runs_open on runs (agent_id) where ended_at is null',
-    "create index runs_paused on runs (account_id) where status = 'paused'",
     "create unique index runs_one_at_a_time on runs (agent_id) where ended_at is null and origin <> 'client'",
     ...createTrigger(dialect, {
       name: 'jobs_wake_timers',

@@ -46,9 +46,8 @@ describeOnEachStore('timers', (context) => {
       expect((await row()).due_at).toBe(at + 1);
     });
 
-    it('are not brought back by a wake once they are removed', async () => {
-      await timers.set(timer);
-      await timers.remove(timer.id);
+    it('are not brought back by a wake once they are done', async () => {
+      await timers.finish([await setAndClaim()]);
       await timers.wake(timer.id);
       expect(await row()).toBeUndefined();
     });

@@ -84,10 +84,6 @@ export class TimerRepository {
     await this.db.updateTable('timers').set({ claim: null, due_at: 0 }).where('id', '=', id).execute();
   }
 
-  async remove(id: string): Promise<void> {
-    await this.db.deleteFrom('timers').where('id', '=', id).execute();
-  }
-
   /** The queues and keys that have a timer due. */
   due(): Promise<Omit<Timer, 'id'>[]> {
     return this.db
