@@ -22,6 +22,8 @@ describe('formatCommand', () => {
     ['twitter post """Dear <name>"""', callOf('twitter post', 'Dear <name>')],
     ['web open https://example.com/?a=1&b=2#top', callOf('web open', 'https://example.com/?a=1&b=2#top')],
     ['exo update_note 12 "blue folder"', callOf('exo update_note', '12 blue folder')],
+    ['inbox send night-editor "It is ready."', callOf('inbox send', 'night-editor It is ready.')],
+    ['inbox remind 2027-01-05T09:00Z "Get up."', callOf('inbox remind', '2027-01-05T09:00Z Get up.')],
     ['shell run echo "$A" && ls --help', callOf('shell run', 'echo "$A" && ls --help')],
     [
       'shell run --timeout 9 --background make',
@@ -109,8 +111,10 @@ describe('formatCommand', () => {
   });
 
   // A script takes the rest of the line, a post's reply is saved by a pipe, and a sign is text where text is due.
-  const lacksText = ({ action, text, flags }) =>
-    action === 'set' ? !/^\w+ /.test(text) : action === 'write' && !('text' in flags);
+  const lacksText = (sent) =>
+    specOf(sent).text?.kind === 'keyed'
+      ? !/^\w+ /.test(sent.text)
+      : sent.action === 'write' && !('text' in sent.flags);
   const stage = call.filter(
     (sent) => sent.environment !== 'shell' && !specOf(sent).oncePerDay && !lacksText(sent),
   );

@@ -109,7 +109,7 @@ function formatText({ action, text }: CommandCall, spec: Grammar, write: Write):
   if (action === HELP && SHOWING_VERBS.has(text)) return text;
   // Unquoted, `twitter get mentions` would be read as another action.
   if (SHOWING_VERBS.has(action) && /^\p{L}[\p{L}_-]*$/u.test(text)) return `"${text}"`;
-  const [, key, rest = ''] = (kind === 'keyed' && /^(\w+) (.*)$/s.exec(text)) || [];
+  const [, key, rest = ''] = (kind === 'keyed' && /^(\w+(?:[.:+-]\w+)*) (.*)$/s.exec(text)) || [];
   if (key && quote(key) === key) return `${key} ${write(rest)}`;
   // Unquoted, `NAME=value` would be read as a key and its text.
   return kind === 'keyed' && text.includes('=') && quote(text) === text ? `"${text}"` : write(text);
