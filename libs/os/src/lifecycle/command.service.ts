@@ -159,7 +159,7 @@ export class CommandService {
       // The job that a repeat waited for never ran, so the repeat gets its own try.
       Object.assign(job, { invocation: submission.invocation, replay: undefined, poll: undefined });
       await this.admit(job, submission).catch((error: unknown) => {
-        const cause = Refusal.from(error, 'Sending it again is safe.')?.message ?? String(error);
+        const cause = Refusal.from(error, '')?.message.trim() ?? String(error);
         job.emit({ type: 'ended', outcome: interrupted(job.invocation, cause) });
       });
       await job.poll?.(signal);
