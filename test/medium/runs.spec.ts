@@ -1,4 +1,4 @@
-import { Inbox } from '@world/os';
+import { AccountsService, Inbox } from '@world/os';
 import { RunsService } from '@world/runs';
 import { Store } from '@world/store';
 import { gate } from '../fakes/openai';
@@ -188,6 +188,16 @@ describe('an operator', () => {
       expect(summary(await os.runWith(id, 'completed'))).toEqual(['make one: ok']);
     },
   );
+
+  it('resumes a run that parked too late for the resume to wake it', async () => {
+    const os = await start();
+    const accounts = os.app.get(AccountsService);
+    jest.spyOn(accounts, 'confirmed').mockResolvedValueOnce({ isPaused: () => true });
+    const id = await os.startRun('Work.');
+    await os.runWith(id, 'paused');
+    await os.runWith(id, 'completed');
+    expect(os.model.calls).toHaveLength(1);
+  });
 
   it('cancels a run together with its command', async () => {
     const os = await start();

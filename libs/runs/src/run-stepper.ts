@@ -10,6 +10,8 @@ const UNATTENDED =
   'You work unattended, and waiting costs nothing. A command that takes long or needs approval gives its real result when it has ended, so never poll.';
 const INBOX =
   'With the world tool, "inbox ask <question>" asks a person and gives the answer, and "inbox wait --for 2h" waits for a message or a time. New messages are shown to you by themselves.';
+/** A resume that was being written when a run woke has not woken it again. No statement takes this long. */
+const SECOND_LOOK_MS = 10_000;
 
 /** Takes one step of a run: a model call, and the action that follows from it. */
 @Injectable()
@@ -104,8 +106,9 @@ export class RunStepper {
 }
 
 async function park(journal: RunJournal): Promise<Next> {
+  const isParked = journal.run.status === 'paused';
   await journal.save('paused', journal.run.state);
-  return 'idle';
+  return isParked ? 'idle' : { at: Date.now() + SECOND_LOOK_MS };
 }
 
 /** The job does nothing but pass the brakes, so once it is approved, only a denial keeps the run from beginning. */
