@@ -232,6 +232,16 @@ describe('an operator', () => {
     expect((await os.runWith(id, 'cancelled')).steps).toEqual([]);
   });
 
+  it('withdraws what the runs of a key wait for by revoking it', async () => {
+    const os = await start();
+    await os.admin('POST', '/admin/keys', { name: 'team' });
+    const id = await os.startRun(script('inbox ask "May I?"'), { key: 'team' });
+    await os.runWith(id, 'waiting');
+    await os.admin('DELETE', '/admin/keys/team');
+    await os.runWith(id, 'stopped');
+    await advanceUntil(async () => expect((await os.admin('GET', '/admin/questions')).body.data).toEqual([]));
+  });
+
   it('stops the runs of a key by revoking it', async () => {
     const os = await start();
     await os.admin('POST', '/admin/keys', { name: 'team' });

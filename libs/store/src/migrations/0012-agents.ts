@@ -30,21 +30,23 @@ function wakeAfterPauses(dialect: Dialect): string[] {
   const wake = (condition: string) =>
     `update timers set next_at = 0, due_at = case when claim is null then 0 else due_at end
      where id in (
-       select id from timers where queue in ('agent.runs', 'agent.triggers') and job_id is null and ${condition}
+       select id from timers where queue in ('agent.runs', 'agent.triggers') and ${condition}
        order by id ${dialect === 'postgres' ? 'for update' : ''})`;
+  // A run that waits for a job goes on waiting after a resume.
+  const wakeParked = (condition: string) => wake(`job_id is null and ${condition}`);
   const resumed = { event: 'update of paused', when: 'old.paused = 1 and new.paused = 0' };
   const ofAgent =
     'id in (select new.id union all select id from runs where agent_id = new.id and ended_at is null)';
   return [
-    { name: 'agent_resumed', table: 'agents', ...resumed, statement: wake(ofAgent) },
-    { name: 'key_resumed', table: 'accounts', ...resumed, statement: wake('account_id = new.id') },
+    { name: 'agent_resumed', table: 'agents', ...resumed, statement: wakeParked(ofAgent) },
+    { name: 'key_resumed', table: 'accounts', ...resumed, statement: wakeParked('account_id = new.id') },
     { name: 'key_revoked', table: 'accounts', event: 'delete', statement: wake('account_id = old.id') },
     {
       name: 'all_resumed',
       table: 'installation',
       event: 'delete',
       when: "old.name = 'paused'",
-      statement: wake('true'),
+      statement: wakeParked('true'),
     },
   ].flatMap((trigger) => createTrigger(dialect, trigger));
 }

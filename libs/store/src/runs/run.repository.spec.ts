@@ -191,7 +191,7 @@ describeOnEachStore('runs', (context) => {
     it('are woken when their key is revoked, since nobody can then resume their agent', async () => {
       await PAUSES['their agent'](true);
       await store.accounts.remove(accountId);
-      expect(await takeDue()).toEqual([parked.id]);
+      expect(await takeDue()).toContain(parked.id);
     });
   });
 
