@@ -67,6 +67,14 @@ describeInBothModes('world agents and world runs', (mode) => {
     ]);
   });
 
+  it('change a cron pattern or its zone, and keep the other', async () => {
+    const schedule = ['--cron', '0 7 29 2 *', '--timezone', 'Asia/Tokyo'];
+    await printed('agents', 'define', 'leap', '--task', 'Go.', ...schedule);
+    const change = (...options) => printed('agents', 'change', 'leap', ...options);
+    expect(await change('--cron', '0 8 29 2 *')).toContain('0 8 29 2 * (Asia/Tokyo)');
+    expect(await change('--timezone', 'Europe/Oslo')).toContain('0 8 29 2 * (Europe/Oslo)');
+  });
+
   it('hold a message during a pause, start a run for it afterwards, and cancel that', async () => {
     const task = script('twitter post Hello');
     const options = ['--cron', '0 0 29 2 *', '--timezone', 'Asia/Tokyo', '--spend', 'tokens=900000/d'];

@@ -51,7 +51,7 @@ export async function define(name: string, options: DefinitionOptions): Promise<
 
 export async function change(name: string, options: DefinitionOptions): Promise<void> {
   const cleared = (options.clear ?? []).map((field) => [field, null] as const);
-  const changes = { ...Object.fromEntries(cleared), ...fieldsOf(options) };
+  const changes = { ...Object.fromEntries(cleared), ...fieldsOf(await withWholeSchedule(name, options)) };
   if (Object.keys(changes).length === 0) {
     throw new Error('Give --instructions, --model, --task, --cron, --every, --spend or --clear.');
   }
@@ -83,6 +83,14 @@ export async function send(name: string, text: string, options: Target): Promise
       ? 'It will read the message when its pause ends.'
       : `Next: world runs --agent ${agent.id}`;
   printLines([`Sent to ${nameOf(agent)}.`, next]);
+}
+
+/** The API replaces a schedule whole, so a new pattern has to be sent with the old zone, and the reverse. */
+async function withWholeSchedule(name: string, options: DefinitionOptions): Promise<DefinitionOptions> {
+  const { cron, timezone, clear } = options;
+  if ((cron ?? timezone) === undefined || clear?.includes('schedule')) return options;
+  const { schedule } = await find(name, options);
+  return { ...options, cron: cron ?? schedule?.cron, timezone: timezone ?? schedule?.timezone };
 }
 
 async function patch(name: string, target: Target, body: object): Promise<Agent> {
