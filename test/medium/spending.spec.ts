@@ -130,7 +130,7 @@ describe('a cap', () => {
     const { screen, status } = await os.run('exo query tides');
     expect(status).toBe('denied');
     expect(screen).toContain(
-      'Denied: this key has reached its spending cap of $1.50/d. It is free again in 24 h, at 2027-03-02 09:00 UTC.',
+      'Denied: this key has too little of its spending cap of $1.50/d left for this call. It is free again in 24 h, at 2027-03-02 09:00 UTC.',
     );
     expect(capsSent().length).toBeGreaterThan(10);
     expect(capsSent()).toEqual([...new Set(capsSent())].sort((a, b) => b - a));

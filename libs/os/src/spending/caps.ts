@@ -46,7 +46,9 @@ export function capReached(state: CapState<Cap>, bill: Bill, bound: CallBound): 
   }
   const time = formatTime(Math.ceil(endsAt / MINUTE_MS) * MINUTE_MS);
   const when = `It is free again in ${formatDuration(Math.max(endsAt - Date.now(), 1))}, at ${time}.`;
-  return new SpendCapError(`${ownerOf(cap)} has reached its ${nameOf(cap)}. ${when}`);
+  return new SpendCapError(
+    `${ownerOf(cap)} has too little of its ${nameOf(cap)} left for this call. ${when}`,
+  );
 }
 
 export function requirePrice(caps: readonly Cap[], { model, price }: Bill): void {
