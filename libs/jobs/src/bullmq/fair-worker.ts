@@ -4,7 +4,7 @@ import type { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
 import type { QueueLimits } from '../consumer';
 import type { Outcome } from '../outcome';
-import { type Candidate, Slots } from '../slots';
+import { type Candidate, type SlotKind, Slots } from '../slots';
 import { Backlog } from './backlog';
 import { JobMoves } from './job-moves';
 import type { JobData } from './protocol';
@@ -59,8 +59,9 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
     const taken = Number(kind === 'regular' && !token.startsWith(FREED));
     this.takenByBullmq += taken;
     // With no job in process, BullMQ fills every slot by itself.
-    if (++this.inProcess === 1)
+    if (++this.inProcess === 1) {
       this.stopLooking = repeat(LOOK_EVERY_MS, () => this.track(this.fillSlot()), this.report);
+    }
     let hasRun = true;
     try {
       return await super.callProcessJob(job, token);
@@ -83,14 +84,22 @@ export class FairWorker<Payload> extends Worker<JobData<Payload>, Outcome> {
   }
 
   private async fillSlot(): Promise<void> {
-    const kind = this.slots.free('regular') > 0 ? 'regular' : 'spare';
-    if (kind === 'regular' ? this.takenByBullmq < this.concurrency : this.slots.free('spare') <= 0) return;
-    const [next] = this.slots.choose(kind, await this.backlog.jobs());
+    if (!this.kindToFill()) return;
+    const waiting = await this.backlog.jobs();
+    // A regular slot may have been freed meanwhile, and a spare one must not be spent in its place.
+    const kind = this.kindToFill();
+    const [next] = kind ? this.slots.choose(kind, waiting) : [];
     const token = (kind === 'spare' ? SPARE : FREED) + randomUUID();
     if (!next || this.closing || this.paused) return;
     if (!(await this.moves.activate(next.id, token, this.limits.rate))) return;
     const job = await Job.fromId<JobData<Payload>, Outcome>(this, next.id);
     if (job) void this.track(this.processJob(job, token, () => false));
+  }
+
+  /** The kind of slot that is free, if BullMQ will not fill it. */
+  private kindToFill(): SlotKind | undefined {
+    if (this.slots.free('regular') > 0) return this.takenByBullmq < this.concurrency ? undefined : 'regular';
+    return this.slots.free('spare') > 0 ? 'spare' : undefined;
   }
 
   private async track(work: Promise<unknown>): Promise<void> {
