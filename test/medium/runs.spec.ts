@@ -272,6 +272,10 @@ describe('news', () => {
 
     const told = JSON.stringify(os.model.calls.at(-1).messages.slice(1));
     expect(told.match(/<outside[^>]*>[^<]*The ferry is late/g)).toHaveLength(1);
+    // Only this step can hold an operator's wish, and no command's output can pass for it.
+    expect(os.model.calls.at(-1).messages.map(({ content }) => content)).toContainEqual(
+      expect.stringMatching(/^\{"step":"news","content":".*from an operator/m),
+    );
     expect(told.match(/has ended, ok: lab make/g)).toHaveLength(1);
     expect((await os.run('exo notes')).screen).not.toContain('ferry');
   });

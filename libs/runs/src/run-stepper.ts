@@ -1,15 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { type LogEntry, StepLoop } from '@world/agents';
 import { AccountsService, Inbox, type JobRecord, Ledger, type Next } from '@world/os';
+import { INBOX, UNATTENDED } from './prompt';
 import { RunCommands } from './run-commands';
 import type { RunJournal } from './run-journal';
 import { RunModels } from './run-models';
 import { RunNews } from './run-news';
 
-const UNATTENDED =
-  'You work unattended, and waiting costs nothing. A command that takes long or needs approval gives its real result when it has ended, so never poll.';
-const INBOX =
-  'With the world tool, "inbox ask <question>" asks a person and gives the answer, and "inbox wait --for 2h" waits for a message or a time. New messages are shown to you by themselves.';
 /** A resume that was being written when a run woke has not woken it again. No statement takes this long. */
 const SECOND_LOOK_MS = 10_000;
 

@@ -146,8 +146,9 @@ export async function burst(stage) {
   const seconds = (performance.now() - startedAt) / 1000;
   await team.allEnded(100);
   const probes = await team.count("runs where account_id <> 'default'");
-  if ((await team.count('notes')) !== 2 * (10_000 + probes))
+  if ((await team.count('notes')) !== 2 * (10_000 + probes)) {
     throw new Error('A note is missing, or was saved twice.');
+  }
   const idle = await probeWhile((done) => done < 20);
   return [
     {

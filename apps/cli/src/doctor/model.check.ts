@@ -8,7 +8,7 @@ import { failing, type Finding, off, ok } from './examine';
 export const WITHOUT_MODEL = {
   preprocessor: 'Commands are corrected by rule alone',
   summary: 'Long pages are not summarised',
-  agent: 'No "world agent" or "world converse"',
+  agent: 'No hosted runs, "world agent" or "world converse"',
 };
 
 const LOOPBACK_URL = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/i;

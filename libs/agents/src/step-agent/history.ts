@@ -15,16 +15,17 @@ export function historyOf(firstMessage: string, log: readonly LogEntry[]): Messa
 }
 
 function lineOf(entry: LogEntry): string {
-  if (entry.step === 'action')
+  if (entry.step === 'action') {
     return JSON.stringify({ step: entry.step, tool: entry.tool, input: entry.input });
+  }
   const { step, content } = entry;
   if (step === 'unreadable' || step === 'prompt') return content;
-  return JSON.stringify({ step: step === 'news' ? 'observe' : step, content });
+  return JSON.stringify({ step, content });
 }
 
 export function trimObservations(message: string): string {
   const trim = (line: string) => {
-    const { step, content } = JSON.parse(line) as { step: 'observe'; content: string };
+    const { step, content } = JSON.parse(line) as { step: 'observe' | 'news'; content: string };
     return JSON.stringify({ step, content: abridge(content) });
   };
   return message
