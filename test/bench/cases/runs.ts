@@ -10,7 +10,10 @@ import { atMost, under } from '../rows';
 
 const OK = '"status":"ok"';
 const TEAM = { team: true, gateways: 1 };
-const IDLE_MS = 20_000;
+/** Node gives its heap back within this time of going idle, and collecting it costs CPU. */
+const SETTLE_MS = 80_000;
+/** Long enough to hold one round of housekeeping. */
+const IDLE_MS = 60_000;
 
 const modelAt = (url) => ({ AGENT_BASE_URL: url, AGENT_API_KEY: 'vendor-key', AGENT_MODEL: 'scripted' });
 const notes = (count) =>
@@ -80,8 +83,6 @@ export async function waiting(stage) {
   const questions = (await world.admin('GET', '/admin/questions')).body.data;
 
   async function measure() {
-    // The heap shrinks once the processes have been idle for a while.
-    await sleep(IDLE_MS);
     const before = team.cpuMs();
     await sleep(IDLE_MS);
     const [percent, memoryMb] = [((team.cpuMs() - before) / IDLE_MS) * 100, team.memoryMb()];
@@ -97,10 +98,12 @@ export async function waiting(stage) {
     }
     return { percent, memoryMb, wakeMs: Math.max(...wakes) };
   }
+  await sleep(SETTLE_MS);
   const few = await measure();
   await multiply(team.database, 101);
   const waiters = (await count("runs where status = 'waiting'")) + (await count('inbox_plans'));
   if (waiters < 100_000) throw new Error(`Only ${waiters} runs and reminders wait.`);
+  await sleep(SETTLE_MS / 8);
   const many = await measure();
   await model.close();
   return [
