@@ -21,12 +21,16 @@ export class TimerClaims implements OnModuleDestroy {
   private readonly finish = forAll((timers) => this.store.timers.finish(timers));
   private readonly releaseAsDue = forAll((timers) => this.store.timers.release(timers, Date.now()));
 
-  /** False if the claim has been taken away. */
-  readonly renew = batched((timers: readonly ClaimedTimer[]) =>
+  private readonly renew = batched((timers: readonly ClaimedTimer[]) =>
     this.store.timers.renew(timers, Date.now() + CLAIM_MS),
   );
 
   constructor(private readonly store: Store) {}
+
+  /** False if the claim has been taken away. One that was made a moment ago is taken on trust. */
+  async confirm(timer: ClaimedTimer): Promise<boolean> {
+    return timer.until - Date.now() > CLAIM_MS - RENEW_EVERY_MS || this.renew(timer);
+  }
 
   /** Renews it until the function that this gives is called. */
   hold(timer: ClaimedTimer, onLost?: () => void): () => void {

@@ -52,7 +52,7 @@ export class Timers {
 
   readonly process: JobHandler<ClaimedTimer> = ({ payload: timer }, { signal }) =>
     this.store.onBehalfOf(timer.accountId, async () => {
-      if (!(await this.claims.renew(timer))) return HANDLED;
+      if (!(await this.claims.confirm(timer))) return HANDLED;
       const lost = new AbortController();
       const letGo = this.claims.hold(timer, () => lost.abort());
       const { next, outcome } = await this.run(timer, AbortSignal.any([signal, lost.signal])).finally(letGo);

@@ -35,7 +35,7 @@ describeOnEachStore('timers', (context) => {
 
       await timers.wake(timer.id);
       expect(await timers.due()).toContainEqual(lane);
-      expect(await claim()).toEqual([{ ...timer, claim: expect.any(String) }]);
+      expect(await claim()).toEqual([{ ...timer, claim: expect.any(String), until: expect.any(Number) }]);
     });
 
     it('take a time with a fraction, and are not early for it', async () => {

@@ -26,6 +26,8 @@ export interface Timer {
 
 export interface ClaimedTimer extends Timer {
   claim: string;
+  /** When the claim would have run out had it never been renewed. */
+  until: number;
 }
 
 type Time = RawBuilder<unknown>;
@@ -109,7 +111,7 @@ export class TimerRepository {
         order by due_at limit ${limit} ${skipLocked})
       update timers set claim = ${claim}, due_at = ${until}, next_at = null, job_id = null
       where id in (select id from chosen) returning id`.execute(this.db);
-    return rows.map(({ id }) => ({ id, queue, accountId, claim }));
+    return rows.map(({ id }) => ({ id, queue, accountId, claim, until }));
   }
 
   /** Extends these claims, and says of each whether it still holds. */
