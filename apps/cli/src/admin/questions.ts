@@ -11,8 +11,12 @@ interface Question {
 }
 
 export async function list({ json, after }: { json?: boolean; after?: string }): Promise<void> {
-  const path = `/admin/questions${after ? `?after=${encodeURIComponent(after)}` : ''}`;
-  const reply = await connect('admin').request<{ data: Question[]; has_more: boolean }>('get', path);
+  const query = { after: after || undefined };
+  const reply = await connect('admin').request<{ data: Question[]; has_more: boolean }>(
+    'get',
+    '/admin/questions',
+    { query },
+  );
   if (json) return printJson(reply);
   if (reply.data.length === 0) return console.log('No question is waiting for an answer.');
   console.log(reply.data.map(formatQuestion).join('\n\n'));

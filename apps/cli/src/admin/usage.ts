@@ -30,13 +30,8 @@ export async function usage({ json, since, ...filters }: UsageOptions): Promise<
   const data: Page['data'] = [];
   let page: Page;
   do {
-    const range = {
-      ...(since && { since: since.slice(0, 10) }),
-      after: `${data.at(-1)?.id ?? 0}`,
-      limit: '1000',
-    };
-    const query = new URLSearchParams({ ...filters, ...range }).toString();
-    page = await admin.request<Page>('get', `/admin/usage?${query}`);
+    const query = { ...filters, since: since?.slice(0, 10), after: data.at(-1)?.id, limit: 1000 };
+    page = await admin.request<Page>('get', '/admin/usage', { query });
     data.push(...page.data);
   } while (page.has_more);
 
