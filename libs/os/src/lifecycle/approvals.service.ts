@@ -55,7 +55,7 @@ export class ApprovalsService {
     if (record?.state !== 'held') return { result: 'not-held' };
 
     const entry = (await this.catalogues.current()).find(record.invocation);
-    const account = (await this.accounts.reload()).byId.get(record.invocation.accountId);
+    const account = await this.accounts.latest(record.invocation.accountId);
     if (!entry || !account) {
       const outcome = entry ? revoked() : notRun('That command no longer exists.');
       return (await this.refuse(record, outcome)) ? { result: 'denied', outcome } : { result: 'not-held' };

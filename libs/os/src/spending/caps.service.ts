@@ -38,7 +38,7 @@ export class CapsService {
   /** For a call that had caps, and has waited. Revoking its key removes those too, but must not set it free. */
   async again(payer: Payer): Promise<Cap[]> {
     const caps = await this.read(payer);
-    if (caps.length > 0 || (await this.accounts.reload()).byId.has(payer.accountId)) return caps;
+    if (caps.length > 0 || (await this.accounts.latest(payer.accountId))) return caps;
     throw new SpendCapError('This key has been revoked.');
   }
 }
