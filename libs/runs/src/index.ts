@@ -2,6 +2,6 @@ export { DefinitionsService, requireTask } from './agents/definitions.service';
 export * from './agents/hosting';
 export { readSchedule } from './agents/schedule';
 export * from './clients';
-export { commandsOf, type Run, runIdOf, type RunStep } from './run';
+export { awaitedJobOf, commandsOf, type Run, runIdOf, type RunStep } from './run';
 export * from './runs.module';
 export * from './runs.service';

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type LogEntry, StepLoop } from '@world/agents';
 import { AccountsService, Inbox, type JobRecord, Ledger, type Next } from '@world/os';
 import { INBOX, UNATTENDED } from './prompt';
+import { awaitedJobOf } from './run';
 import { RunCommands } from './run-commands';
 import type { RunJournal } from './run-journal';
 import { RunModels } from './run-models';
@@ -28,14 +29,13 @@ export class RunStepper {
     const account = await this.accounts.confirmed(run.accountId, run.agent.id);
     if (!account) return journal.stop({ reason: 'denied', detail: 'Its key has been revoked.' });
     if (account.isPaused(run.agent.id)) return park(journal);
-    const { admission, waiting } = run.state;
-    const awaitedId = admission ?? waiting?.job;
+    const awaitedId = awaitedJobOf(run);
     const awaited = awaitedId ? await this.ledger.find(awaitedId) : undefined;
     if (awaited && !awaited.outcome) {
       await journal.save('waiting', run.state);
       return { job: awaited.invocation.id };
     }
-    if (admission) return admit(journal, awaited);
+    if (run.state.admission) return admit(journal, awaited);
 
     const loop = await this.loopOf(journal);
     const isResend = loop.action !== undefined;

@@ -73,6 +73,11 @@ export function runOf(row: RunRow): Run {
   };
 }
 
+/** The job that a run waits or last waited for: the approval of its task, or a command of its action. */
+export function awaitedJobOf({ state }: Run): string | undefined {
+  return state.admission ?? state.waiting?.job;
+}
+
 /** What a run really did, whatever the model says of it. A command that it still waits for is `pending`. */
 export function commandsOf({ state }: Run, steps: readonly RunStep[]): CommandReport[] {
   const waiting = steps.at(-1)?.step === 'action' ? state.waiting?.commands : undefined;

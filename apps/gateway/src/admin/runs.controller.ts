@@ -1,7 +1,7 @@
 import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
 import { AccountsService, Ledger } from '@world/os';
-import { type Run, RunsService } from '@world/runs';
+import { awaitedJobOf, type Run, RunsService } from '@world/runs';
 import { agentIdOf, RUN_STATUSES, type RunStatus } from '@world/store';
 import { IsIn, IsOptional } from 'class-validator';
 import { ForAdmins } from '../auth/key.decorators';
@@ -43,7 +43,7 @@ export class RunsController {
   @ApiOperation({ summary: 'Show a run with its steps, the commands that ran, and what it waits for' })
   async show(@Param('id') id: string): Promise<object> {
     const run = await this.require(id);
-    const job = run.endedAt ? undefined : (run.state.admission ?? run.state.waiting?.job);
+    const job = run.endedAt ? undefined : awaitedJobOf(run);
     const awaited = job ? await this.ledger.find(job) : undefined;
     return describeRunInFull(run, await this.runs.steps(id), awaited?.outcome ? undefined : awaited);
   }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { batched, sleep } from '@world/common';
 import { Ledger, Refusal } from '@world/os';
 import { Store } from '@world/store';
-import type { Run } from '../run';
+import { awaitedJobOf, type Run } from '../run';
 import { RunsService } from '../runs.service';
 import { describeWait, type Need } from './answer';
 import type { RunView } from './run-view';
@@ -71,9 +71,9 @@ export class RunFollower {
     }
   }
 
-  private async needOf({ status, state }: Run): Promise<Need | undefined> {
-    if (status === 'paused') return 'resume';
-    const id = status === 'waiting' && (state.admission ?? state.waiting?.job);
+  private async needOf(run: Run): Promise<Need | undefined> {
+    if (run.status === 'paused') return 'resume';
+    const id = run.status === 'waiting' && awaitedJobOf(run);
     const job = id ? await this.ledger.find(id) : undefined;
     if (!job || job.outcome) return undefined;
     if (job.awaits === 'answer') return 'answer';
