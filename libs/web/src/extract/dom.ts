@@ -1,14 +1,21 @@
 import { parseHTML } from 'linkedom';
 
 /** The little of the DOM that is used here. TypeScript's own DOM types would leak into the whole program. */
-export interface DomElement {
+export interface DomNode {
+  readonly nodeType: number;
+  readonly firstChild: DomNode | null;
+  readonly nextSibling: DomNode | null;
+  textContent: string;
+  remove(): void;
+}
+
+export interface DomElement extends DomNode {
   readonly localName: string;
   readonly parentElement: DomElement | null;
   readonly children: ArrayLike<DomElement>;
   readonly childNodes: readonly unknown[];
   readonly ownerDocument: unknown;
   innerHTML: string;
-  textContent: string;
   getAttribute(name: string): string | null;
   getAttributeNames(): string[];
   setAttribute(name: string, value: string): void;
@@ -18,8 +25,10 @@ export interface DomElement {
   querySelectorAll(selector: string): ArrayLike<DomElement>;
   before(node: unknown): void;
   replaceWith(text: string): void;
-  remove(): void;
 }
+
+export const isElement = (node: DomNode): node is DomElement => node.nodeType === 1;
+export const isText = (node: DomNode): boolean => node.nodeType === 3;
 
 const SCAFFOLDING = /<\/?(?:!doctype|html|head|body)(?:\s[^<>]*)?>/gi;
 /** XHTML's way, after which linkedom would take the rest of the page for a script. */

@@ -9,6 +9,8 @@ export interface Resource {
   url: string;
   contentType: string;
   bytes: Uint8Array;
+  /** Asks for everything visible, with no main content chosen. */
+  all?: boolean;
   /** Leaves a text file as it is, and refuses to parse any other that is larger than this. */
   exact?: { maxParsedBytes: number };
 }
@@ -27,7 +29,13 @@ export default async function extract(resource: Resource): Promise<Extraction | 
   return { ...outcome, text: outcome.text.replace(UNPRINTABLE, '').replace(/\r\n?/g, '\n') };
 }
 
-async function extractByKind({ url, contentType, bytes, exact }: Resource): Promise<Extraction | Unreadable> {
+async function extractByKind({
+  url,
+  contentType,
+  bytes,
+  all,
+  exact,
+}: Resource): Promise<Extraction | Unreadable> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const refusal =
     exact && bytes.length > exact.maxParsedBytes
@@ -48,7 +56,7 @@ async function extractByKind({ url, contentType, bytes, exact }: Resource): Prom
       code: 'binary',
     };
   }
-  if (isHtml(text, contentType)) return refusal ?? extractHtml(text, url);
+  if (isHtml(text, contentType)) return refusal ?? extractHtml(text, url, all);
   return exact ? { text, isExact: true } : { text };
 }
 

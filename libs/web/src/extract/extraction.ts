@@ -1,6 +1,10 @@
 export interface Extraction {
   /** Markdown for HTML, and the text itself for the rest. */
   text: string;
+  /** The `#` lines of `text` are headings. */
+  isMarkdown?: boolean;
+  /** The offset in `text` of each place that an address can name after `#`. */
+  anchors?: Map<string, number>;
   /** It is a text file, with every character as it was sent. */
   isExact?: boolean;
   /** Set when scripts seem to supply the content: all of it, or more than the little that is there. */

@@ -1,6 +1,6 @@
 import { type DomElement, lengthOf, parseBody, select, textOf } from './dom';
 import type { Extraction } from './extraction';
-import { mainContent } from './main-content';
+import { keepMainContent } from './main-content';
 import { toMarkdown } from './markdown';
 import { lowerAttributeNames, tidy } from './tidy';
 
@@ -12,30 +12,33 @@ const ASKS_FOR_SCRIPTS =
 const LOADING = /\b(?:loading|please wait|just a moment)\s*(?:…|\.\.\.|\.?$)/i;
 const WRITES_CONTENT = /document\.write|innerHTML|innerText|textContent|appendChild/;
 
-export function extractHtml(html: string, url: string): Extraction {
+export function extractHtml(html: string, url: string, all = false): Extraction {
   const body = parseBody(html);
   lowerAttributeNames(body);
   const title = textOf(select(body, 'title').find((title) => !title.closest('svg')) ?? null);
   const base = resolve(body.querySelector('base[href]')?.getAttribute('href'), url) ?? url;
   const movedTo = resolve(refreshTarget(body), base);
   const scripts = select(body, 'script:not([type*=json]), noscript').map(textOf);
-  const claimsToBeArticle = Boolean(body.querySelector('meta[property="og:type"][content=article]'));
+  const meta = (selector: string) => body.querySelector(selector)?.getAttribute('content') ?? '';
+  const [description, type] = [meta('meta[name=description i]'), meta('meta[property="og:type"]')];
 
   tidy(body);
   const heading = textOf(body.querySelector('h1'));
   const hasEmptyMount = select(body, MOUNT_POINTS).some((mount) => lengthOf(mount) === 0);
-  const content = mainContent(body, claimsToBeArticle);
+  if (!all) keepMainContent(body, { title, description, type });
+  const content = body.innerHTML;
   const markdown = toMarkdown(content, base);
   const text = withHeadings(markdown, title, heading);
 
-  if (markdown.length > SURELY_FULL_CHARACTERS) return { text };
+  if (markdown.length > SURELY_FULL_CHARACTERS) return { text, isMarkdown: true };
   const shown = parseBody(content);
   const visible = textOf(shown);
   // The menus around an empty app are no content.
   const menus = hasEmptyMount ? lengthOf(select(shown, 'a')) : 0;
-  if (visible.length - menus >= THIN_CHARACTERS) return { text };
+  if (visible.length - menus >= THIN_CHARACTERS) return { text, isMarkdown: true };
   return {
     text,
+    isMarkdown: true,
     javascript: needOfScripts(visible, scripts, hasEmptyMount),
     movedTo: movedTo === url ? undefined : movedTo,
   };

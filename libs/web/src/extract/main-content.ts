@@ -8,11 +8,23 @@ const MIN_ARTICLE_CHARACTERS = 400;
 const MIN_CONTENT_CHARACTERS = 60;
 const MAX_PREFACE_CHARACTERS = 1000;
 
+/** What a page says of itself: its `<title>`, its description and its `og:type`. Each is empty if absent. */
+export interface Metadata {
+  title: string;
+  description: string;
+  type: string;
+}
+
+/** Prunes a tidied page to what it is about. */
+export function keepMainContent(body: DomElement, { type }: Metadata): void {
+  body.innerHTML = mainContent(body, type === 'article');
+}
+
 /**
  * The HTML of what a page is about. Readability is best at finding an article, but drops the links of an index
  * and parts of a manual. For those, the page's main region is taken whole, less its furniture.
  */
-export function mainContent(body: DomElement, claimsToBeArticle: boolean): string {
+function mainContent(body: DomElement, claimsToBeArticle: boolean): string {
   const whole = body.innerHTML;
   const isSmallEnough = select(body, '*').length <= MAX_ELEMENTS_TO_SCORE;
   const region = mainRegion(body);

@@ -24,7 +24,8 @@ export function addTableRules(service: TurndownService): void {
   });
 }
 
-function isLayout(table: DomElement): boolean {
+/** Whether a table only arranges the page, and holds no rows of data. */
+export function isLayout(table: DomElement): boolean {
   if (table.getAttribute('role') === 'presentation' || table.querySelector('table, pre')) return true;
   if (table.querySelector('th')) return false;
   return select(table, 'tr').length < 2 || Boolean(table.querySelector('h1, h2, h3, ul, ol, p + p'));
