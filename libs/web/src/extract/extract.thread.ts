@@ -4,6 +4,7 @@ import type { Extraction, Unreadable } from './extraction';
 import { extractHtml } from './html';
 import { isBinary, isPdf } from './kinds';
 import { extractPdf } from './pdf';
+import { printable } from './printable';
 
 export interface Resource {
   url: string;
@@ -19,14 +20,12 @@ const HTML_DOCUMENT =
   /^\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/is;
 const HTML_FRAGMENT = /^\s*<(?:title|meta|script|h1|p|div|main|article|table|ul|a)[\s>]/i;
 const ANY_MARKUP = /<\/?[a-z][a-z\d-]*[\s/>]|&#?\w+;/i;
-/** Control characters, and the invisible tag characters that can spell out a hidden message. */
-const UNPRINTABLE = /[^\P{Cc}\t\n\r]|[\u{e0000}-\u{e007f}]/gu;
 
 /** Reads a page by what it holds, since extensions and content types are often wrong. */
 export default async function extract(resource: Resource): Promise<Extraction | Unreadable> {
   const outcome = await extractByKind(resource);
   if ('problem' in outcome || outcome.isExact) return outcome;
-  return { ...outcome, text: outcome.text.replace(UNPRINTABLE, '').replace(/\r\n?/g, '\n') };
+  return { ...outcome, text: printable(outcome.text) };
 }
 
 async function extractByKind({

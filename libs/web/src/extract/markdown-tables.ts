@@ -1,25 +1,39 @@
 import type TurndownService from 'turndown';
-import { type DomElement, select } from './dom';
+import { type DomElement, nearest, oneLine, select } from './dom';
 
 const MAX_SPAN = 50;
 
+type Row = [cell: DomElement, text: string][];
+type Rows = Map<DomElement, Row>;
+
 /** Tables of data become pipe tables. Tables that only lay a page out become plain blocks. */
 export function addTableRules(service: TurndownService): void {
-  const rendered = new Map<DomElement, string>();
+  /** The text of each cell by row, for a table of data. */
+  const tables = new Map<DomElement, Rows | undefined>();
+  function rowsOf(table: DomElement): Rows | undefined {
+    if (!tables.has(table)) {
+      tables.set(table, isLayout(table) ? undefined : new Map(select(table, 'tr').map((row) => [row, []])));
+    }
+    return tables.get(table);
+  }
+
   service.addRule('cell', {
-    filter: ['td', 'th', 'caption'],
+    filter: ['td', 'th'],
     replacement(content, cell: DomElement) {
-      rendered.set(cell, content.trim());
-      return content.endsWith('\n') ? content : `${content} `;
+      const row = nearest(cell, ({ localName }) => localName === 'tr');
+      const table = nearest(row, ({ localName }) => localName === 'table');
+      const cells = row && table && rowsOf(table)?.get(row);
+      if (!cells) return content.endsWith('\n') ? content : `${content} `;
+      cells.push([cell, oneLine(content.replace(/^#{1,6} /gm, '')).replaceAll('|', '\\|')]);
+      return '';
     },
   });
   service.addRule('table', {
     filter: 'table',
+    // What is left of the content is the caption, and anything that is in no cell.
     replacement(content, table: DomElement) {
-      if (isLayout(table)) return `\n\n${content}\n\n`;
-      const textOf = (cell: DomElement) => rendered.get(cell) ?? '';
-      const caption = select(table, 'caption').map(textOf).join(' ');
-      return `\n\n${caption}\n\n${pipeTable(gridOf(table, textOf))}\n\n`;
+      const rows = [...(rowsOf(table)?.values() ?? [])];
+      return `\n\n${[content.trim(), pipeTable(gridOf(rows))].filter(Boolean).join('\n\n')}\n\n`;
     },
   });
 }
@@ -32,14 +46,12 @@ export function isLayout(table: DomElement): boolean {
 }
 
 /** A cell that spans rows is repeated in each, so that every value stays in its column. */
-function gridOf(table: DomElement, textOf: (cell: DomElement) => string): string[][] {
-  const rows = select(table, 'tr');
+function gridOf(rows: Row[]): string[][] {
   const grid = rows.map((): string[] => []);
   rows.forEach((row, top) => {
     let left = 0;
-    for (const cell of Array.from(row.children)) {
+    for (const [cell, text] of row) {
       while (grid[top]![left] !== undefined) left++;
-      const text = textOf(cell).replace(/\s+/g, ' ').replaceAll('|', '\\|');
       const width = spanOf(cell, 'colspan');
       for (const line of grid.slice(top, top + spanOf(cell, 'rowspan'))) {
         for (let step = 0; step < width; step++) line[left + step] = step === 0 ? text : '';

@@ -1,0 +1,36 @@
+import { attribute, type DomElement, isWithin, select, textOf, withTag } from './dom';
+import type { Metadata } from './main-content';
+
+export interface Head {
+  metadata: Metadata;
+  siteName: string;
+  baseAddress?: string;
+  /** Where a `<meta>` refresh of under ten seconds leads. */
+  refreshTarget?: string;
+  /** Scripts that run, and what is shown where they cannot. */
+  scripts: DomElement[];
+}
+
+/** What a page says about itself, which tidying removes. */
+export function readHead(body: DomElement): Head {
+  const elements = select(body, '*');
+  const metas = withTag(elements, 'meta').filter((meta) => !isWithin(meta, /^noscript$/));
+  const meta = (key: string, value: string) =>
+    attribute(metas.find((meta) => attribute(meta, key).toLowerCase() === value) ?? null, 'content');
+  const title = withTag(elements, 'title').find((title) => !isWithin(title, /^svg$/));
+  return {
+    metadata: {
+      title: textOf(title ?? null),
+      description: meta('name', 'description'),
+      type: meta('property', 'og:type'),
+    },
+    siteName: meta('property', 'og:site_name'),
+    baseAddress: withTag(elements, 'base')
+      .map((base) => attribute(base, 'href'))
+      .find(Boolean),
+    refreshTarget: /^\d\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(meta('http-equiv', 'refresh'))?.[1],
+    scripts: withTag(elements, 'script', 'noscript').filter(
+      (script) => !attribute(script, 'type').includes('json'),
+    ),
+  };
+}
