@@ -1,4 +1,5 @@
 import { attribute, type DomElement, type DomNode, hoistContent, nearest } from './dom';
+import { placeStreamedParts } from './elements/streamed';
 
 /** The steps that follow recurse, and slow down with depth. */
 const MAX_WRAPPER_DEPTH = 60;
@@ -19,13 +20,18 @@ const IMPLIED_ENDS = new Map([
 ]);
 
 /** Makes linkedom's tree more like the one that a browser builds, and limits its depth. */
-export function mend(parent: DomElement, depth = 1): void {
+export function mend(body: DomElement): void {
+  placeStreamedParts(body);
+  mendChildren(body, 1);
+}
+
+function mendChildren(parent: DomElement, depth: number): void {
   for (let element = parent.firstElementChild; element; element = element.nextElementSibling) {
     const unclosed = endedBy(element);
     if (unclosed) return endBefore(element, unclosed);
     lowerAttributeNames(element);
     if (isTooDeep(element, depth) || isShadowRoot(element)) hoistContent(element);
-    else mend(element, depth + 1);
+    else mendChildren(element, depth + 1);
   }
 }
 

@@ -1,4 +1,15 @@
-import { attribute, create, type DomElement, named, namesOf, replace, select, textOf } from '../dom';
+import {
+  attribute,
+  create,
+  type DomElement,
+  named,
+  namesOf,
+  nearest,
+  replace,
+  select,
+  textOf,
+  withTag,
+} from '../dom';
 
 /** Style sheets use checkboxes to open menus and tabs. */
 const OPENS_SOMETHING = named(
@@ -11,9 +22,12 @@ const MAX_OPTIONS = 30;
 
 /** Shows the state of checkboxes and radio buttons, the choices in lists, and the values that are there to be copied. */
 export function showControls(elements: DomElement[]): void {
+  const addressFields = withTag(elements, 'input').filter((input) => attribute(input, 'type') === 'email');
+  // The choices in a form for writing to the site, or for signing up, are of no use to a reader.
+  const messageForms = new Set(addressFields.map(formOf).filter(Boolean));
   for (const element of elements) {
     if (element.localName === 'input') showInput(element);
-    else if (element.localName === 'select') showOptions(element);
+    else if (element.localName === 'select') showOptions(element, messageForms.has(formOf(element)));
     else if (element.localName === 'textarea') showTextArea(element);
     else if (element.hasAttribute('aria-checked') && !element.querySelector('input')) {
       element.prepend(box(attribute(element, 'aria-checked') === 'true'));
@@ -21,6 +35,7 @@ export function showControls(elements: DomElement[]): void {
   }
 }
 
+const formOf = (field: DomElement) => nearest(field, ({ localName }) => localName === 'form');
 const box = (isChecked: boolean) => (isChecked ? ' [x] ' : ' [ ] ');
 
 function showInput(input: DomElement): void {
@@ -41,13 +56,13 @@ function isFixed(field: DomElement): boolean {
   return field.hasAttribute('readonly') || field.hasAttribute('disabled');
 }
 
-function showOptions(list: DomElement): void {
+function showOptions(list: DomElement, isInMessageForm: boolean): void {
   const names = `${namesOf(list)} ${attribute(list, 'name')} ${attribute(list, 'aria-label')}`;
   // An option with an empty value only asks for a choice.
   const options = select(list, 'option').filter(
     (option) => textOf(option) && option.getAttribute('value') !== '',
   );
-  if (options.length === 0 || SITE_SETTING.test(names)) return list.remove();
+  if (options.length < 2 || SITE_SETTING.test(names) || isInMessageForm) return list.remove();
   const shown = options
     .filter((option, index) => index < MAX_OPTIONS || option.hasAttribute('selected'))
     .map((option) => `${option.hasAttribute('selected') ? '[x] ' : ''}${textOf(option)}`);

@@ -23,7 +23,7 @@ const KINDS: Record<string, string> = {
   audio: 'Audio',
 };
 const ADVERTS_AND_TRACKERS =
-  /doubleclick\.|googlesyndication\.|googletagmanager\.|adsystem\.|adnxs\.|taboola\.|outbrain\.|captcha|\/\/ads?\.|\/ads?\/|\/plugins\/(?:like|share)|(?:tweet|follow)_button/i;
+  /doubleclick\.|googlesyndication\.|googletagmanager\.|adsystem\.|adnxs\.|taboola\.|outbrain\.|captcha|consent|privacy-mgmt\.|\/\/ads?\.|\/ads?\/|\/plugins\/(?:like|share)|(?:tweet|follow)_button/i;
 const ADVERT = named('ads?|advert|advertisement|tracking|tracker');
 /** Each level is parsed anew. */
 const MAX_INLINE_LEVELS = 2;
@@ -44,7 +44,7 @@ export function inlineFrames(root: DomElement, level = 1): void {
   }
 }
 
-/** Puts a link in place of each frame, player and embedded file, in a paragraph marked `data-embed`. */
+/** Puts a link in place of each frame, player and embedded file, in a paragraph marked `data-embed-link`. */
 export function linkEmbeds(elements: DomElement[]): void {
   for (const embed of withTag(elements, ...Object.keys(KINDS))) {
     const href = isUnwanted(embed) ? undefined : addressOf(embed);
@@ -53,7 +53,7 @@ export function linkEmbeds(elements: DomElement[]): void {
         firstAttribute(embed, ['title', 'aria-label']) ||
         (embed.localName === 'frame' && attribute(embed, 'name'));
       const label = [KINDS[embed.localName], name].filter(Boolean).join(': ');
-      replace(embed, create(embed, 'p', { 'data-embed': '' }, create(embed, 'a', { href }, label)));
+      replace(embed, create(embed, 'p', { 'data-embed-link': '' }, create(embed, 'a', { href }, label)));
     } else {
       // An object with nothing to load shows what it holds.
       if (embed.localName === 'object') hoistContent(embed);
@@ -73,7 +73,7 @@ function addressOf(embed: DomElement): string | undefined {
 
 function isUnwanted(embed: DomElement): boolean {
   const isBackdrop =
-    ['autoplay', 'loop'].every((name) => embed.hasAttribute(name)) && !embed.hasAttribute('controls');
+    ['muted', 'loop'].some((name) => embed.hasAttribute(name)) && !embed.hasAttribute('controls');
   return (
     isBackdrop ||
     isTiny(embed) ||

@@ -90,8 +90,7 @@ function isAriaHidden(element: DomElement): boolean {
 function isShownLater(element: DomElement, page: Page): boolean {
   if (attribute(element, 'role') === 'tabpanel' || attribute(element, 'hidden') === 'until-found')
     return true;
-  // React streams a part ahead of moving it into place.
-  if (attribute(element, 'id').startsWith('S:')) return true;
+
   return !isOverlay(element) && (isWholePage(element, page) || (isFolded(element, page) && isProse(element)));
 }
 

@@ -4,110 +4,125 @@ import {
   firstAttribute,
   hasText,
   isWithin,
-  named,
   nearest,
   oneLine,
   textOf,
   withTag,
 } from '../dom';
-import { isInline, isMidSentence } from './lines';
+import { isMidSentence } from './lines';
+import { isLigature, type Mark, markOf } from './marks';
 
-/** These fonts draw a word, such as `check`, as a picture. */
-const LIGATURE_FONT = /material-(?:icons|symbols)|google-symbols/;
-const TICK = named('check|checkmark|tick|yes|ok|done|included|supported');
-const CROSS = named(
-  'times|xmark|cross|close|cancel|clear|remove|ban|no|not|excluded|unsupported|x(?=-(?:mark|circle|lg)|$| )',
-);
-const DASH = named('minus|dash');
-/** Utility classes, such as `no-wrap` and `overflow-x`, which look like the names above. */
-const UTILITY = /(?:^|\s)(?:no-|not-|overflow-|form-check)\S*/g;
 const VERDICT = /^(?:yes|no|(?:not |un)?(?:included|available|supported))$/i;
 const RATING = /\d.{0,20}(?:stars?|out of|\/ ?(?:5|10))|^rat(?:ed|ing)\b.{0,20}\d/i;
 /** A label that only says what the picture is. */
 const DECORATION =
   /icon|logo|arrow|chevron|caret|avatar|bullet|loading|spinner|image|external|new (?:tab|window)|svg|^layer|^group|\w_\w/i;
-const NAMING = ['class', 'data-icon', 'data-testid', 'data-lucide', 'data-feather', 'name', 'icon'];
+const MIN_DESCRIPTION_WORDS = 5;
+const MAX_LINE_CHARACTERS = 500;
 
-type Mark = '✓' | '✗';
-
-/** Whether an element is a small picture and no text, or may be drawn as one by a style sheet. */
-export function isIcon(element: DomElement): boolean {
-  const { localName } = element;
-  if (localName === 'svg') return true;
-  if (!/^(?:i|span|em|div|abbr)$|-icon$/.test(localName)) return false;
-  if (isLigature(element)) return true;
-  return (
-    (!element.firstElementChild || attribute(element, 'role') === 'img') &&
-    !hasText(element) &&
-    !element.querySelector('img')
-  );
+interface Icon {
+  element: DomElement;
+  label: string;
+  mark?: Mark;
+  cell: DomElement | null;
 }
 
-function isLigature(element: DomElement): boolean {
-  return LIGATURE_FONT.test(attribute(element, 'class')) && /^\w+$/.test(textOf(element));
+/** The nearest element around an icon that has text, and the start of that text. */
+interface Line {
+  element: DomElement;
+  text: string;
+}
+
+/** Whether an element is a picture with no text, or may be drawn as one by a style sheet. */
+export function isIcon(element: DomElement): boolean {
+  if (element.localName === 'svg') return true;
+  if (!/^(?:i|span|em|div|abbr)$|-icon$/.test(element.localName)) return false;
+  if (!element.firstElementChild) return !hasText(element) || isLigature(element);
+  return attribute(element, 'role') === 'img' && !hasText(element) && !element.querySelector('img');
 }
 
 /** Puts words or a mark for each icon that says something that the text does not, and removes the drawings. */
 export function showIcons(elements: DomElement[]): void {
-  const icons = elements
-    .filter((element) => element.localName === 'img' || isIcon(element))
-    .map((element) => ({ element, label: labelOf(element), mark: markOf(element) }));
-  for (const { element } of icons) if (element.firstChild) element.textContent = '';
-  const telling = icons.filter(({ label, mark }) => label || mark);
+  const icons = elements.filter((element) => element.localName === 'img' || isIcon(element)).map(describe);
+  // What is in an icon is no text to read, but for a space between words.
+  for (const { element } of icons)
+    if (element.firstElementChild || hasText(element)) element.textContent = '';
 
-  const holders = new Holders();
-  const marksIn = new Map<DomElement | null, Set<Mark>>();
-  for (const { element, mark } of telling) {
-    const group = holders.groupOf(element);
-    if (mark) marksIn.set(group, (marksIn.get(group) ?? new Set<Mark>()).add(mark));
-  }
-  const meanings = telling.map(({ element, label, mark }) => {
-    const isContrasted = marksIn.get(holders.groupOf(element))?.size === 2;
-    return meaningOf(element, label, mark, isContrasted, holders);
-  });
-  telling.forEach(({ element }, index) => {
-    if (!meanings[index]) return;
-    element.after(` ${meanings[index]} `);
-    if (element.localName === 'img') element.remove();
-  });
+  const lines = new Map<DomElement, Line | undefined>();
+  const lineAround = (element: DomElement | null): Line | undefined => {
+    if (element && !lines.has(element)) {
+      const text = textOf(element).slice(0, MAX_LINE_CHARACTERS).toLowerCase();
+      lines.set(element, text ? { element, text } : lineAround(element.parentElement));
+    }
+    return element ? lines.get(element) : undefined;
+  };
+  const telling = icons
+    .filter(({ label, mark, cell }) => label || mark || cell)
+    .map((icon) => ({ ...icon, line: lineAround(icon.element) }));
+  const groupsWith = (wanted: Mark) =>
+    new Set(telling.filter(({ mark }) => mark === wanted).map(({ line }) => line?.element.parentElement));
+  const [ticked, crossed] = [groupsWith('✓'), groupsWith('✗')];
 
-  for (const cell of withTag(elements, 'td')) {
-    if (!hasText(cell) && !cell.querySelector('img[alt], input, a'))
-      cell.append(ownLabelOf(cell) || (markOf(cell) ?? ''));
+  for (const { line, ...icon } of telling) {
+    const group = line?.element.parentElement;
+    const meaning = meaningOf(icon, line, ticked.has(group) && crossed.has(group));
+    if (!meaning) continue;
+    icon.element.after(` ${meaning} `);
+    if (icon.element.localName === 'img') icon.element.remove();
   }
+  for (const cell of withTag(elements, 'td')) if (!hasText(cell)) fillEmptyCell(cell);
   for (const svg of withTag(elements, 'svg')) svg.remove();
 }
 
+function describe(element: DomElement): Icon {
+  const cell = nearest(element, isCell);
+  return { element, label: labelOf(element), mark: markOf(element, cell !== null), cell };
+}
+
+/** Outside cells and lists, a tick or a cross tells something only where it is contrasted with the other. */
 function meaningOf(
-  icon: DomElement,
-  label: string,
-  mark: Mark | undefined,
+  { element, label, mark, cell }: Icon,
+  line: Line | undefined,
   isContrasted: boolean,
-  holders: Holders,
 ): string | undefined {
-  const isImage = icon.localName === 'img';
-  const control = nearest(icon, ({ localName }) => localName === 'a' || localName === 'button');
+  const isImage = element.localName === 'img';
+  const isSaid = label !== '' && line?.text.includes(label.toLowerCase());
+  const isRating = !isImage && RATING.test(label);
+  const control = nearest(element, isControl);
   if (control) {
     if (!isImage && label && !ownLabelOf(control)) control.setAttribute('aria-label', label);
-    return !isImage && RATING.test(label) && !holders.says(icon, label) ? label : undefined;
+    return isRating && !isSaid ? label : undefined;
   }
   const words = DECORATION.test(label) ? '' : label;
-  const cell = nearest(icon, isCell);
-  if (cell && !holders.hasText(cell)) {
-    if (isImage && !mark) return undefined;
+  if (cell && !(line && cell.contains(line.element))) {
+    if (isImage && !mark && !VERDICT.test(label)) return undefined;
     return words || ownLabelOf(cell) || mark || label;
   }
-  if (holders.says(icon, label)) return undefined;
-  if (VERDICT.test(label) || (RATING.test(label) && !isImage)) return label;
-  if (mark && (cell || isContrasted || (mark === '✗' && isWithin(icon, /^li$/)))) return mark;
-  if (isImage || attribute(icon, 'aria-hidden') === 'true') return undefined;
-  const isDescription = attribute(icon, 'role') === 'img' && words.split(' ').length > 4;
-  const isInText = isMidSentence(icon) || (isInline(icon) && isWithin(icon, /^(?:li|td|p)$/));
+  if (isSaid && !mark) return undefined;
+  if (isRating || VERDICT.test(label)) return label;
+  if (mark) return cell || isContrasted || isWithin(element, /^li$/) ? mark : undefined;
+  if (isImage || attribute(element, 'aria-hidden') === 'true') return undefined;
+  const isDescription =
+    attribute(element, 'role') === 'img' && words.split(' ').length >= MIN_DESCRIPTION_WORDS;
+  const isInText = isMidSentence(element) || /^(?:li|td|p)$/.test(line?.element.localName ?? '');
   return isDescription || isInText ? words : undefined;
+}
+
+/** A cell may be labelled itself. One with a picture that has no name must at least not look empty. */
+function fillEmptyCell(cell: DomElement): void {
+  if (cell.querySelector('img[alt], input, a, button')) return;
+  const picture = cell.querySelector('svg, i[class]');
+  const colour = /green|red|gr[ae]y/.exec(attribute(picture, 'class'))?.[0];
+  const unnamed = picture ? `[${colour ? `${colour} ` : ''}icon]` : '';
+  cell.append(ownLabelOf(cell) || (markOf(cell, true) ?? unnamed));
 }
 
 function isCell(element: DomElement): boolean {
   return /^(?:t[dh]|dd)$/.test(element.localName) || /^(?:grid)?cell$/.test(attribute(element, 'role'));
+}
+
+function isControl(element: DomElement): boolean {
+  return /^(?:a|button|summary|label)$/.test(element.localName) || attribute(element, 'role') === 'button';
 }
 
 function ownLabelOf(element: DomElement): string {
@@ -117,60 +132,8 @@ function ownLabelOf(element: DomElement): string {
 }
 
 function labelOf(icon: DomElement): string {
-  const title = icon.localName === 'svg' ? withTag(Array.from(icon.children), 'title')[0] : undefined;
-  const { parentElement: parent } = icon;
-  const isWrapped =
-    parent?.localName === 'span' &&
-    !icon.previousElementSibling &&
-    !icon.nextElementSibling &&
-    !isIcon(parent) &&
-    !hasText(parent);
-  return ownLabelOf(icon) || textOf(title ?? null) || (isWrapped ? ownLabelOf(parent) : '');
-}
-
-/** Tells a tick or a cross by its class, or the name of its file or symbol. */
-function markOf(icon: DomElement): Mark | undefined {
-  const symbol = icon.localName === 'svg' ? withTag(Array.from(icon.children), 'use')[0] : undefined;
-  const file = (symbol ? firstAttribute(symbol, ['href', 'xlink:href']) : attribute(icon, 'src'))
-    .split(/[/#]/)
-    .at(-1)!;
-  const names = [
-    ...NAMING.map((name) => attribute(icon, name)),
-    file.length <= 24 ? file.replace(/\.\w+$/, '') : '',
-    isLigature(icon) ? textOf(icon) : '',
-  ]
-    .join(' ')
-    .replace(UTILITY, (name) => (/-(?:included|available|supported)/.test(name) ? name : ''))
-    .replace(/([a-z])([A-Z])/g, '$1-$2');
-  if (CROSS.test(names) || (DASH.test(names) && nearest(icon, isCell))) return '✗';
-  return TICK.test(names) ? '✓' : undefined;
-}
-
-/** The text around icons, read once however many icons share it. */
-class Holders {
-  private readonly texts = new Map<DomElement, string>();
-
-  hasText(element: DomElement): boolean {
-    return this.textOf(element) !== '';
-  }
-
-  /** The list or grid that an icon's line is one of. */
-  groupOf(icon: DomElement): DomElement | null {
-    return this.lineOf(icon)?.parentElement ?? null;
-  }
-
-  /** Whether the text beside an icon has its label already. */
-  says(icon: DomElement, label: string): boolean {
-    const line = this.lineOf(icon);
-    return label !== '' && line !== null && this.textOf(line).slice(0, 500).includes(label.toLowerCase());
-  }
-
-  private lineOf(icon: DomElement): DomElement | null {
-    return nearest(icon, (element) => this.hasText(element));
-  }
-
-  private textOf(element: DomElement): string {
-    if (!this.texts.has(element)) this.texts.set(element, textOf(element).toLowerCase());
-    return this.texts.get(element)!;
-  }
+  const [title = null] = icon.localName === 'svg' ? withTag(Array.from(icon.children), 'title') : [];
+  const wrapper = icon.previousElementSibling || icon.nextElementSibling ? null : icon.parentElement;
+  const isWrapped = wrapper?.localName === 'span' && !hasText(wrapper) && !isIcon(wrapper);
+  return ownLabelOf(icon) || textOf(title) || (isWrapped ? ownLabelOf(wrapper) : '');
 }

@@ -105,10 +105,12 @@ function runsIntoPrevious(element: DomElement): boolean {
   // Single characters are initials, or letters that move one by one. Chinese and Japanese have no spaces.
   const joint = `${before.slice(-2)} ${after.slice(0, 2)}`;
   if (/\d[.:] \d|\p{L}\. \p{Ll}|\p{L} \(|[\u3040-\u9fff]/u.test(joint)) return false;
-  if (pair.length === 2 && pair.every(({ localName }) => SEPARATE.test(localName))) return true;
-  if (before.length === 1 && (after.length === 1 || /\p{L}/u.test(before))) return false;
+  if (pair.length === 2 && pair.every(({ localName }) => SEPARATE.test(localName)))
+    return !hasSame('href', pair);
+  if (before.length === 1 && (after.length === 1 || !/[\d:]/.test(before))) return false;
   if (/[\p{Ll}\d:!?%] \p{Lu}\p{Ll}|\p{L} [$€£]/u.test(joint))
     return pair.length === 2 || element.hasAttribute('class');
+  if (/\p{Ll} \p{Ll}/u.test(joint) && !pair.every((one) => one.hasAttribute('class'))) return false;
   const isInProse = PROSE.test(nearest(element, (one) => !isInline(one))?.localName ?? '');
   return (
     pair.length === 2 &&
@@ -116,4 +118,8 @@ function runsIntoPrevious(element: DomElement): boolean {
     !isWithin(element, /^dt$/) &&
     pair.every((one) => !/^(?:b|i|em|u|font|wbr)$/.test(one.localName))
   );
+}
+
+function hasSame(name: string, [first, second]: DomElement[]): boolean {
+  return first!.hasAttribute(name) && attribute(first!, name) === attribute(second!, name);
 }

@@ -1,0 +1,54 @@
+import { attribute, type DomElement, firstAttribute, textOf, withTag } from '../dom';
+
+export type Mark = '✓' | '✗';
+
+const MARKS = new Map<string, Mark>([
+  ...'check check2 checkmark tick yes ok done included supported available'
+    .split(' ')
+    .map((word) => [word, '✓'] as const),
+  ...'times x xmark cross close cancel remove ban no not excluded unsupported unavailable'
+    .split(' ')
+    .map((word) => [word, '✗'] as const),
+]);
+/** The other words in an icon's name: its set, its shape and its colour. */
+const FILLER =
+  /^(?:fa|la|bi|mdi|ti|ph|ri|pi|bxs?|i|ico|icons?|glyphicon|dashicons|octicon|lucide|feather|tabler|heroicons?|ion|svg|is|circled?|square|sign|mark|fill(?:ed)?|solid|outlined?|line|bold|alt|o|lg|sm|small|red|green|gr[ae]y|\d*)$/;
+const NAMING = ['class', 'data-icon', 'data-testid', 'data-lucide', 'data-feather', 'name', 'icon'];
+/** These fonts draw a word, such as `check`, as a picture. */
+const LIGATURE_FONT = /material-(?:icons|symbols)|google-symbols/;
+
+export function isLigature(element: DomElement): boolean {
+  return LIGATURE_FONT.test(attribute(element, 'class')) && /^\w+$/.test(textOf(element));
+}
+
+/**
+ * Tells a tick or a cross by a class, or by the name of its file or symbol. In a cell, where little else is
+ * drawn, a name such as `plan-feature--yes` will do, and a dash means no.
+ */
+export function markOf(icon: DomElement, isInCell: boolean): Mark | undefined {
+  const marks = namesOfIcon(icon).map((name) => {
+    const words = name
+      .replace(/([a-z])([A-Z])/g, '$1-$2')
+      .toLowerCase()
+      .split(/[-_:]+/)
+      .filter((word) => !FILLER.test(word));
+    if (words[0] === 'not' && MARKS.has(words.at(-1)!)) return '✗';
+    if (isInCell && /^(?:minus|dash|clear)$/.test(words.join())) return '✗';
+    if (words.length === 1) return MARKS.get(words[0]!);
+    const last = words.at(-1) ?? '';
+    if (!isInCell || last === 'x') return undefined;
+    return MARKS.has(last) && /^(?:not|no)$/.test(words.at(-2)!) ? '✗' : MARKS.get(last);
+  });
+  return marks.includes('✗') ? '✗' : marks.find(Boolean);
+}
+
+function namesOfIcon(icon: DomElement): string[] {
+  const [symbol] = icon.localName === 'svg' ? withTag(Array.from(icon.children), 'use') : [];
+  const address = symbol ? firstAttribute(symbol, ['href', 'xlink:href']) : attribute(icon, 'src');
+  // Norway's flag is `no.svg`.
+  const file = /flag/i.test(address) ? '' : address.split('?')[0]!.split(/[/#]/).at(-1)!.split('.')[0]!;
+  return [...NAMING.map((name) => attribute(icon, name)), file, isLigature(icon) ? textOf(icon) : '']
+    .join(' ')
+    .split(/\s+/)
+    .filter(Boolean);
+}
