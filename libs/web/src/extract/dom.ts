@@ -48,12 +48,17 @@ export const isText = (node: DomNode): boolean => node.nodeType === 3;
 const SCAFFOLDING = /<\/?(?:!doctype|html|head|body)(?:\s[^<>]*)?>/gi;
 /** XHTML's way, after which linkedom would take the rest of the page for a script. */
 const SELF_CLOSED = /<(script|style|title|iframe|textarea)(\s[^<>]*)?\/>/gi;
+/** Much of a page's markup, and of no use to a reader. MathJax's paths are named, and are kept. */
+const SVG_SHAPES =
+  /<\/?(?:circle|rect|polygon|polyline|stop)(?:\s[^<>]*)?>|<path(?! data-c=)\s[^<>]*>(?:<\/path>)?/g;
+const ONLY_TAGS = /^(?:\*|[a-z\d]+(?:, [a-z\d]+)*)$/;
 const MATHML_PREFIX = /<(\/?)(?:mml|m):/g;
 
 /** Puts all of a page into one body, since linkedom does not mend missing or misplaced html and body tags. */
 export function parseBody(html: string): DomElement {
   const content = html
     .replace(SCAFFOLDING, '')
+    .replace(SVG_SHAPES, '')
     .replace(SELF_CLOSED, '<$1$2></$1>')
     .replace(MATHML_PREFIX, '<$1');
   const page = `<html><head></head><body>${content}</body></html>`;
@@ -61,10 +66,24 @@ export function parseBody(html: string): DomElement {
 }
 
 export function select(root: DomElement, selector: string): DomElement[] {
-  return Array.from(root.querySelectorAll(selector));
+  if (!ONLY_TAGS.test(selector)) return Array.from(root.querySelectorAll(selector));
+  // Walking the tree is several times quicker than compiling a selector and running it.
+  const tags = selector === '*' ? undefined : selector.split(', ');
+  const found: DomElement[] = [];
+  for (let element = root.firstElementChild; element; element = following(element, root)) {
+    if (!tags || tags.includes(element.localName)) found.push(element);
+  }
+  return found;
 }
 
-/** Those of some elements that have one of the tags. It is far quicker than a selector. */
+function following(element: DomElement, root: DomElement): DomElement | null {
+  let next = element.localName === 'template' ? null : element.firstElementChild;
+  for (let level = element; !next && level !== root; level = level.parentElement!)
+    next = level.nextElementSibling;
+  return next;
+}
+
+/** Those of some elements that have one of the tags.  */
 export function withTag(elements: DomElement[], ...tags: string[]): DomElement[] {
   return elements.filter(({ localName }) => tags.includes(localName));
 }

@@ -1,17 +1,14 @@
-import type TurndownService from 'turndown';
 import { attribute, type DomElement, firstAttribute, hasText, nearest, oneLine, select } from './dom';
+import type { Rules } from './markdown-rules';
 
 const IMAGE_FILE = /\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)/i;
 /** A link around more than this keeps its paragraphs, and only the first is the label. */
 const MAX_LABEL_CHARACTERS = 400;
 
 /** Links and images get absolute addresses. One that cannot be opened keeps only its words. */
-export function addLinkRules(service: TurndownService, body: DomElement, base: string): void {
-  const worded = new Set(
-    select(body, 'a')
-      .filter(hasText)
-      .map((link) => attribute(link, 'href')),
-  );
+export function linkRules(body: DomElement, base: string): Rules {
+  const worded = new Set(select(body, 'a').filter(hasText));
+  const wordedAddresses = new Set([...worded].map((link) => attribute(link, 'href')));
 
   function absolute(address: string): string | undefined {
     // Opening a place on the same page would only give this page again.
@@ -19,31 +16,27 @@ export function addLinkRules(service: TurndownService, body: DomElement, base: s
     return url && ['http:', 'https:', 'mailto:'].includes(url.protocol) ? url.href : undefined;
   }
 
-  service.addRule('link', {
-    filter: 'a',
-    replacement(content, link: DomElement) {
-      const href = attribute(link, 'href');
-      const url = absolute(href);
-      if (!url) return content;
-      if (hasText(link)) return withLink(content, url);
-      // A card's picture leads where its headline does.
-      if (worded.has(href)) return '';
-      const label = oneLine(content) || oneLine(firstAttribute(link, ['aria-label', 'title']));
-      const isPicture = IMAGE_FILE.test(url) && oneLine(content) !== '';
-      return label && `${isPicture ? '!' : ''}[${label}](${url})`;
-    },
-  });
+  function writeLink(content: string, link: DomElement): string {
+    const href = attribute(link, 'href');
+    const url = absolute(href);
+    if (!url) return content;
+    if (worded.has(link)) return withLink(content, url);
+    // A card's picture leads where its headline does.
+    if (wordedAddresses.has(href)) return '';
+    const label = oneLine(content) || oneLine(firstAttribute(link, ['aria-label', 'title']));
+    const isPicture = IMAGE_FILE.test(url) && oneLine(content) !== '';
+    return label && `${isPicture ? '!' : ''}[${label}](${url})`;
+  }
 
-  service.addRule('image', {
-    filter: 'img',
-    replacement(_content, image: DomElement) {
-      const description = oneLine(attribute(image, 'alt'));
-      const link = nearest(image, (one) => one.localName === 'a' && !!absolute(attribute(one, 'href')));
-      if (link) return hasText(link) ? ' ' : `${description} `;
-      const url = description && absolute(attribute(image, 'src'));
-      return url ? `![${description}](${url})` : description;
-    },
-  });
+  function writeImage(_content: string, image: DomElement): string {
+    const description = oneLine(attribute(image, 'alt'));
+    const link = nearest(image, (one) => one.localName === 'a' && !!absolute(attribute(one, 'href')));
+    if (link) return worded.has(link) ? ' ' : `${description} `;
+    const url = description && absolute(attribute(image, 'src'));
+    return url ? `![${description}](${url})` : description;
+  }
+
+  return { a: writeLink, img: writeImage };
 }
 
 /** A link around a whole card goes on the card's heading, which stays a heading. */
@@ -56,5 +49,5 @@ function withLink(content: string, url: string): string {
   const linked = labelLine
     ? content.replace(labelLine, (_line, start: string, label: string) => `${start}[${label}](${url})`)
     : `[${oneLine(content)}](${url})`;
-  return `\n\n${linked}\n\n`;
+  return `\n\n${linked.trim()}\n\n`;
 }

@@ -1,5 +1,5 @@
-import type TurndownService from 'turndown';
 import { type DomElement, nearest, oneLine, select } from './dom';
+import type { Rules } from './markdown-rules';
 
 const MAX_SPAN = 50;
 
@@ -7,7 +7,7 @@ type Row = [cell: DomElement, text: string][];
 type Rows = Map<DomElement, Row>;
 
 /** Tables of data become pipe tables. Tables that only lay a page out become plain blocks. */
-export function addTableRules(service: TurndownService): void {
+export function tableRules(): Rules {
   /** The text of each cell by row, for a table of data. */
   const tables = new Map<DomElement, Rows | undefined>();
   function rowsOf(table: DomElement): Rows | undefined {
@@ -17,25 +17,22 @@ export function addTableRules(service: TurndownService): void {
     return tables.get(table);
   }
 
-  service.addRule('cell', {
-    filter: ['td', 'th'],
-    replacement(content, cell: DomElement) {
-      const row = nearest(cell, ({ localName }) => localName === 'tr');
-      const table = nearest(row, ({ localName }) => localName === 'table');
-      const cells = row && table && rowsOf(table)?.get(row);
-      if (!cells) return content.endsWith('\n') ? content : `${content} `;
-      cells.push([cell, oneLine(content.replace(/^#{1,6} /gm, '')).replaceAll('|', '\\|')]);
-      return '';
-    },
-  });
-  service.addRule('table', {
-    filter: 'table',
-    // What is left of the content is the caption, and anything that is in no cell.
-    replacement(content, table: DomElement) {
-      const rows = [...(rowsOf(table)?.values() ?? [])];
-      return `\n\n${[content.trim(), pipeTable(gridOf(rows))].filter(Boolean).join('\n\n')}\n\n`;
-    },
-  });
+  function writeCell(content: string, cell: DomElement): string {
+    const row = nearest(cell, ({ localName }) => localName === 'tr');
+    const table = nearest(row, ({ localName }) => localName === 'table');
+    const cells = row && table && rowsOf(table)?.get(row);
+    if (!cells) return content.endsWith('\n') ? content : `${content} `;
+    cells.push([cell, cellText(content)]);
+    return '';
+  }
+
+  // What is left of the content is the caption, and anything that is in no cell.
+  function writeTable(content: string, table: DomElement): string {
+    const rows = [...(rowsOf(table)?.values() ?? [])];
+    return `\n\n${[content.trim(), pipeTable(gridOf(rows))].filter(Boolean).join('\n\n')}\n\n`;
+  }
+
+  return { td: writeCell, th: writeCell, table: writeTable };
 }
 
 /** Whether a table only arranges the page, and holds no rows of data. */
@@ -59,6 +56,19 @@ function gridOf(rows: Row[]): string[][] {
     }
   });
   return grid.filter((line) => line.some(Boolean));
+}
+
+/** A cell has one line, so its paragraphs are set apart by semicolons. */
+function cellText(content: string): string {
+  const paragraphs = content
+    .replace(/^#{1,6} /gm, '')
+    .split('\n\n')
+    .map(oneLine)
+    .filter(Boolean);
+  return paragraphs
+    .map((text, index) => (index === paragraphs.length - 1 || /[.,:;!?✓✗\]]$/.test(text) ? text : `${text};`))
+    .join(' ')
+    .replaceAll('|', '\\|');
 }
 
 function spanOf(cell: DomElement, name: string): number {

@@ -1,37 +1,67 @@
 import TurndownService from 'turndown';
 import { MARKER } from './anchors';
-import { attribute, type DomElement, type DomNode, hasText, isElement, isWithin, oneLine } from './dom';
-import { addLinkRules } from './markdown-links';
-import { addTableRules } from './markdown-tables';
+import {
+  attribute,
+  type DomElement,
+  type DomNode,
+  hasText,
+  isElement,
+  isWithin,
+  oneLine,
+  select,
+} from './dom';
+import { linkRules } from './markdown-links';
+import type { Rule, Rules } from './markdown-rules';
+import { tableRules } from './markdown-tables';
 
 const HEADING = /^#{1,6} /;
 /** What must stand at the start of a line. */
 const BLOCK_START = /^(?:#{1,6} |[-|>] |\d+\. |```)/;
 const LEADING_MARKERS = new RegExp(`^( *)((?:${MARKER.source})+)`);
 
-const block = (content: string) => `\n\n${content}\n\n`;
+/** A checkbox or a tick whose label is a paragraph of its own. */
+const MARK_ALONE = new RegExp(`^((?:${MARKER.source})*(?:\\[[ x]\\]|[✓✗]))\\s*\\n(?![#\`|])`);
 
-/** Markdown for a model to read: no escapes, and only links that can be opened, made absolute against `base`. */
+const block = (content: string) => `\n\n${content.trim()}\n\n`;
+
+const bold = emphasis('**', /^(?:b|strong)$/, /^(?:b|strong|h[1-6]|code)$/);
+const italic = emphasis('*', /^(?:i|em)$/, /^(?:i|em|dt|code)$/);
+const struck = emphasis('~~', /^(?:del|s|strike)$/, /^(?:del|s|strike)$/);
+
+const TEXT_RULES: Rules = {
+  ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((tag) => [tag, heading])),
+  ...Object.fromEntries(['div', 'p', 'details', 'summary', 'legend', 'dialog'].map((tag) => [tag, block])),
+  span: (content) => content,
+  pre: (_content, pre) => codeBlock(pre),
+  code: inlineCode,
+  li: listItem,
+  dt: (content) => `\n\n${content.trim()}\n`,
+  dd: definition,
+  b: bold,
+  strong: bold,
+  i: italic,
+  em: italic,
+  del: struck,
+  s: struck,
+  strike: struck,
+};
+
+/** Markdown for a model to read: no escapes, and only links that can be opened, made absolute against `base`. It uses up `body`. */
 export function toMarkdown(body: DomElement, base: string): string {
+  const rules: Rules = { ...TEXT_RULES, ...linkRules(body, base), ...tableRules() };
   const service = new TurndownService({ hr: '---', br: '' });
   service.escape = (text) => text;
-  const render = (
-    filter: TurndownService.Filter,
-    replacement: (content: string, node: DomElement) => string,
-  ) => service.addRule(String(filter), { filter, replacement });
-
-  render(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'], heading);
-  render(['details', 'summary', 'legend', 'dialog'], block);
-  render('pre', (_content, node) => codeBlock(node));
-  render('li', listItem);
-  render('dt', (content) => `\n\n${content.trim()}\n`);
-  render('dd', definition);
-  render(['b', 'strong'], emphasis('**', /^(?:b|strong)$/));
-  render(['i', 'em'], emphasis('*', /^(?:i|em)$/));
-  render(['del', 's', 'strike'], emphasis('~~', /^(?:del|s|strike)$/));
-  addLinkRules(service, body, base);
-  addTableRules(service);
-  return service.turndown(body);
+  // One rule for all, since Turndown tries each of its rules on each element.
+  service.addRule('all', {
+    filter: ({ localName }: DomElement) => Object.hasOwn(rules, localName),
+    replacement: (content, element: DomElement) => rules[element.localName]!(content, element),
+  });
+  // Turndown keeps the spaces on both sides of these, though they give no text.
+  for (const blank of select(body, 'input, source, img')) {
+    if (blank.localName !== 'img' || !attribute(blank, 'alt')) blank.replaceWith(' ');
+  }
+  // Turndown works on a copy, which takes as long to make as the Markdown. This page is not needed again.
+  return service.turndown({ nodeType: body.nodeType, cloneNode: () => body }).trim();
 }
 
 function heading(content: string, { localName }: DomElement): string {
@@ -42,8 +72,7 @@ function heading(content: string, { localName }: DomElement): string {
 }
 
 /** Marks stand only around words on one line, and once around a run of such elements. */
-function emphasis(mark: string, tags: RegExp): (content: string, node: DomElement) => string {
-  const needless = mark === '**' ? /^(?:b|strong|h[1-6]|code)$/ : new RegExp(`${tags.source}|^code$`);
+function emphasis(mark: string, tags: RegExp, needlessWithin: RegExp): Rule {
   const isPlain = (node: DomNode | null) =>
     node !== null &&
     isElement(node) &&
@@ -52,11 +81,12 @@ function emphasis(mark: string, tags: RegExp): (content: string, node: DomElemen
     /^\S(?:.*\S)?$/.test(node.textContent);
   return (content, node) => {
     const text = content.trim();
-    if (!text || text.includes('\n\n') || isWithin(node.parentElement, needless)) return content;
+    if (!text || text.includes('\n\n') || isWithin(node.parentElement, needlessWithin)) return content;
+    if (mark === '*' && /^`[^`]+`$/.test(text)) return content;
     const [opening, closing] = [node.previousSibling, node.nextSibling].map((sibling) =>
       isPlain(sibling) && isPlain(node) ? '' : mark,
     );
-    if (opening && closing && !/[\p{L}\p{N}]/u.test(text)) return content;
+    if (opening && closing && !/[\p{L}\p{N}]/u.test(text.replace(MARKER, ''))) return content;
     return content.replace(text, () => `${opening}${text}${closing}`);
   };
 }
@@ -66,9 +96,21 @@ function codeBlock(pre: DomElement): string {
   // An address that names the block opens at its fence.
   const [, , markers = ''] = LEADING_MARKERS.exec(text) ?? [];
   const code = text.replace(LEADING_MARKERS, '$1');
-  const longest = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = fenceFor(code, 3);
   return block(`${fence}${markers}${attribute(pre, 'data-language')}\n${code}\n${fence}`);
+}
+
+function inlineCode(content: string, code: DomElement): string {
+  if (!content || isWithin(code.parentElement, /^code$/)) return content;
+  const fence = fenceFor(content, 1);
+  const padding = fence.length > 1 ? ' ' : '';
+  return [fence, content.replace(/\n+/g, ' '), fence].join(padding);
+}
+
+function fenceFor(code: string, shortest: number): string {
+  return '`'.repeat(
+    (code.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest),
+  );
 }
 
 function definition(content: string, { previousElementSibling: previous }: DomElement): string {
@@ -91,7 +133,7 @@ function listItem(content: string, item: DomElement): string {
     lastNumbers.set(list, number);
     marker = `${number}. `;
   }
-  const text = content.trim().replace(/^(\S{0,20}(?:\[[ x]\]|[✓✗]))\n+(?![#`|])/, '$1 ');
+  const text = content.trim().replace(MARK_ALONE, '$1 ');
   // A heading counts as one only at the start of its line.
   if (HEADING.test(text)) return block(marker === '- ' ? text : text.replace(HEADING, `$&${marker}`));
   return text && `${marker}${text.replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;

@@ -39,6 +39,7 @@ export function flattenCode(elements: DomElement[]): void {
       )
         sibling.remove();
     }
+    for (const number of unnamedNumbers(block)) number.remove();
     const language = languageOf(block);
     const content = contentOf(block);
     const pre = block.localName === 'pre' ? block : create(block, 'pre', {});
@@ -92,6 +93,19 @@ function isGutter(element: DomElement): boolean {
   return (
     isMarked && isNumbers(element) && !LINE.test(attribute(element, 'class')) && element.localName !== 'code'
   );
+}
+
+/** Generated class names say nothing. Then a number counts if each line is just it and the code, and they run on. */
+function unnamedNumbers(block: DomElement): DomElement[] {
+  const lines = Array.from(
+    (block.firstElementChild?.localName === 'code' ? block.firstElementChild : block).children,
+  );
+  const first = Number(lines[0]?.firstElementChild?.textContent);
+  const isNumbered = ({ childNodes }: DomElement, index: number) =>
+    childNodes.length === 2 &&
+    childNodes.every(isElement) &&
+    childNodes[0]!.textContent.trim() === `${first + index}`;
+  return lines.length > 1 && lines.every(isNumbered) ? lines.map((line) => line.firstElementChild!) : [];
 }
 
 function languageOf(block: DomElement): string {

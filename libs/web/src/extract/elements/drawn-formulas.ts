@@ -24,12 +24,19 @@ export function mathmlOfMathJax(container: DomElement): string {
     // The base of a symbol with two limits is drawn together with the lower one.
     if (!tag || (tag === 'munder' && element.parentElement?.localName === 'mjx-box' && isInLimits(element)))
       return parts;
-    const isAsScripts = attribute(element, 'limits') === 'false';
+    const isAsScripts = attribute(element, 'limits') === 'false' || startsAbove(children[1], children[2]);
     const places = order[isAsScripts ? tag.replace('munderover', 'msubsup').replace('mover', 'msup') : tag];
     const name = /^m[a-z]+$/.test(tag) ? tag : 'mrow';
     return [`<${name}>${(places?.map((place) => parts[place]) ?? parts).join('')}</${name}>`];
   }
   return partsOf(container).join('');
+}
+
+/** In SVG, only their heights tell limits that are set beside a symbol from those set under and over it. */
+function startsAbove(first?: DomElement, second?: DomElement): boolean {
+  const heightOf = (part?: DomElement) =>
+    Number(/translate\([-\d.]+, ?([-\d.]+)/.exec(attribute(part ?? null, 'transform'))?.[1]);
+  return heightOf(first) > heightOf(second);
 }
 
 function isInLimits({ parentElement }: DomElement): boolean {
@@ -70,12 +77,14 @@ export function texOfKatex(element: DomElement): string {
     const [lower, symbol, upper] = stackOf(element);
     if (symbol) return `${symbol}_{${lower}}${upper ? `^{${upper}}` : ''}`;
   }
+  if (classes.includes('accent') || classes.includes('katex-accent'))
+    return `\\overset{${stackOf(element).reverse().join('}{')}}`;
   if (classes.includes('mtable')) {
     const columns = children.map(stackOf).filter((column) => column.length > 0);
     const rows = columns[0]?.map((_, row) => columns.map((column) => column[row]).join(' & ')) ?? [];
     return `\\begin{matrix} ${rows.join(' \\\\ ')} \\end{matrix}`;
   }
-  return children.length > 0
-    ? children.map(texOfKatex).join('')
-    : element.textContent.replaceAll('\u200b', '');
+  if (children.length > 0) return children.map(texOfKatex).join('');
+  // The stroke through a sign is a glyph of KaTeX's own font.
+  return element.textContent.replaceAll('\u200b', '').replaceAll('\ue020', '\\not');
 }

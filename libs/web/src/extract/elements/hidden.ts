@@ -115,7 +115,8 @@ function isFolded(element: DomElement, { toggled }: Page): boolean {
   return (
     toggled.has(attribute(element, 'id')) ||
     FOLDED.test(`${namesOf(element)} ${attribute(element, 'itemprop')}`) ||
-    FOLDING_GROUP.test(`${namesOf(parent)} ${namesOf(parent?.parentElement ?? null)}`) ||
+    (previous !== null &&
+      FOLDING_GROUP.test(`${namesOf(parent)} ${namesOf(parent?.parentElement ?? null)}`)) ||
     element.localName === 'dd' ||
     element.hasAttribute('x-collapse') ||
     (previous !== null && isToggle(previous))
