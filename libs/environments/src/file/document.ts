@@ -1,6 +1,14 @@
 import { formatSize } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, type Result } from '@world/sdk';
-import { extractDocument, isBinary, isPdf, WebError } from '@world/web';
+import {
+  extractDocument,
+  isBinary,
+  isCompoundFile,
+  isPdf,
+  isZip,
+  startsLikeOffice,
+  WebError,
+} from '@world/web';
 import { MB, type OpenFile } from '@world/workspace';
 import { imageTypeOf } from '../image-type';
 import { hint } from './screen';
@@ -8,11 +16,13 @@ import { inMemory, TextFile } from './text-file';
 
 /** The parser holds a document whole. */
 const MAX_DOCUMENT_MB = 50;
+const SIGNATURE_BYTES = 64;
+const FOR_BYTES = 'For its bytes, pipe it with --raw.';
 
 const KINDS: [signature: RegExp, kind: string][] = [
   [/^25504446/, 'a PDF'],
-  [/^504b0[35]/, 'a zip archive or an Office file'],
-  [/^d0cf11e0/, 'an Office file of the older kind'],
+  [/^504b0[35]/, 'a zip archive'],
+  [/^d0cf11e0/, 'an Office file of the older kind, in the binary format of .doc, .xls and .ppt'],
   [/^1f8b/, 'a gzip archive'],
   [/^53514c69746520/, 'a SQLite database'],
 ];
@@ -34,11 +44,11 @@ export async function textIn(
 }
 
 export function isPlainText({ start, sample }: TextFile): boolean {
-  return !isPdf(start) && !imageTypeOf(start) && !isBinary(sample);
+  return !isPdf(start) && !isZip(start) && !isCompoundFile(start) && !imageTypeOf(start) && !isBinary(sample);
 }
 
 export async function describeBinary(file: OpenFile): Promise<Result> {
-  const what = `${file.path} is ${kindOf(await file.read(0, 16))} (${formatSize(file.size)}), which cannot be shown as text.`;
+  const what = `${file.path} is ${kindOf(await file.read(0, SIGNATURE_BYTES))} (${formatSize(file.size)}), which cannot be shown as text.`;
   return {
     output: aside(`${what} Work on it with a program in the shell, or share it with a person.`),
     abridged: true,
@@ -53,16 +63,16 @@ async function extract(
 ): Promise<string | undefined> {
   if (imageTypeOf(start)) return undefined;
   if (file.size > MAX_DOCUMENT_MB * MB) {
-    if (!isPdf(start)) return undefined;
-    const message = `${file.path} is ${formatSize(file.size)}, and a PDF is read only up to ${MAX_DOCUMENT_MB} MB.`;
+    if (!isPdf(start) && !startsLikeOffice(start)) return undefined;
+    const message = `${file.path} is ${formatSize(file.size)}, and ${kindOf(start)} is read only up to ${MAX_DOCUMENT_MB} MB. ${FOR_BYTES}`;
     throw new CommandError(message, { code: 'too_large' });
   }
   try {
-    return await extractDocument(await file.read(), limits);
+    return (await extractDocument(await file.read(), limits)).text;
   } catch (error) {
     if (!(error instanceof WebError)) throw error;
     if (error.code !== 'binary') {
-      throw new CommandError(`${error.message} For its bytes, pipe it with --raw.`);
+      throw new CommandError(`${error.message} ${FOR_BYTES}`);
     }
   }
 }
@@ -70,6 +80,7 @@ async function extract(
 function kindOf(start: Buffer): string {
   const picture = imageTypeOf(start);
   if (picture) return `a ${picture.replace('image/', '').toUpperCase()} picture`;
+  if (startsLikeOffice(start)) return 'an Office file';
   const hex = start.toString('hex', 0, 16);
   return KINDS.find(([signature]) => signature.test(hex))?.[1] ?? 'a binary file';
 }

@@ -42,14 +42,18 @@ export function createFile(settings: Settings, store: Store): Environment {
       }),
       command('read', {
         synonyms: ['cat', 'open', 'show', 'view', 'get'],
-        summary: 'Read a text file or PDF, with line numbers',
-        details: 'A pipe or a redirect gets the whole text, without the numbers.',
+        summary: 'Read a text, PDF or Office file, with line numbers',
+        details:
+          'DOCX, XLSX and PPTX come as Markdown. A feed comes as its entries, and as XML with --lines or --find. A pipe or a redirect gets the whole text, without the numbers.',
         text: PATH,
         flags: {
           lines: { summary: 'Only these lines: 10-40, 10, or 10- for all from there' },
           find: { summary: 'Only the lines that hold all of these words' },
           page: PAGE,
-          raw: { summary: 'The exact bytes, also of a PDF, for a pipe or a redirect', type: 'boolean' },
+          raw: {
+            summary: 'The exact bytes, also of a PDF or Office file, for a pipe or a redirect',
+            type: 'boolean',
+          },
         },
         example: 'file read notes.md --lines 10-40',
         effect: 'read',

@@ -1,5 +1,6 @@
 import { failure, openFileCommands } from '@test/support/file-commands';
 import { writeFiles } from '@test/support/files';
+import { compoundFileOf, docxOf, wordParagraph, zipOf } from '@test/support/office';
 import { pdfOf, pdfText } from '@test/support/pages';
 import { PNG } from '@test/support/pictures';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -145,7 +146,55 @@ describe('file read', () => {
     await expect(read()).rejects.toThrow('damaged');
   });
 
+  it('reads an Office file, even one that is not compressed, and does not edit it', async () => {
+    const docx = docxOf(
+      wordParagraph('Tides', '<w:pStyle w:val="Heading1"/>') + wordParagraph('High tide'),
+      {},
+      0,
+    );
+    save(docx);
+    expect((await read()).outside).toBe('1\t# Tides\n2\t\n3\tHigh tide');
+    expect((await read({ find: 'tide high' })).outside).toBe('3\tHigh tide');
+    expect(`${await pipe()}`).toBe('# Tides\n\nHigh tide\n');
+    expect(await pipe({ raw: 'true' })).toEqual(docx);
+    await expect(files.run('edit', 'a', { old: 'High', new: 'Low' })).rejects.toThrow('not a text file');
+  });
+
+  it('says why an Office file cannot be read', async () => {
+    save(compoundFileOf('EncryptedPackage'));
+    await expect(read()).rejects.toThrow('needs a password');
+    save(Buffer.concat([docxOf(''), Buffer.alloc(50 * 2 ** 20)]));
+    await expect(read()).rejects.toMatchObject(
+      failure('too_large', 'an Office file is read only up to 50 MB'),
+    );
+  });
+
+  it("shows a feed's entries, and keeps its source for lines, pipes and edits", async () => {
+    const item = '<item><title>Gale</title><link>/gale</link></item>';
+    const feed = `<rss version="2.0"><channel><title>News</title><link>https://a.example/</link>\n${item}\n</channel></rss>`;
+    save(feed);
+    expect(await read()).toMatchObject({
+      outside: '# News\nhttps://a.example/\n\n## Gale\nhttps://a.example/gale',
+      hints: ['file read /workspace/a --lines "1-"'],
+    });
+    expect((await read({ lines: '2' })).outside).toBe(`2\t${item}`);
+    expect((await read({ find: 'gale' })).outside).toBe(`2\t${item}`);
+    expect((await read({ raw: 'true' })).outside).toContain(`2\t${item}`);
+    await files.run('edit', 'a', { old: '>Gale<', new: '>Calm<' });
+    expect(`${await pipe()}`).toBe(feed.replace('Gale', 'Calm'));
+  });
+
+  it('pages a long feed', async () => {
+    const items = Array.from({ length: 1000 }, (_, index) => `<item><title>Entry ${index}</title></item>`);
+    save(`<rss version="2.0"><channel>${items.join('')}</channel></rss>`);
+    expect((await read()).hints[0]).toBe('file read /workspace/a --page 2');
+    expect((await read({ page: '2' })).outside).toMatch(/## Entry 999$/);
+    await expect(read({ page: '3' })).rejects.toThrow('ends at page 2');
+  });
+
   it.each([
+    ['a zip archive', zipOf({ 'notes.txt': 'High tide. '.repeat(500) }, 0)],
+    ['an Office file of the older kind', compoundFileOf('WordDocument')],
     ['a PNG picture', PNG],
     ['a binary file', Buffer.from(Array.from({ length: 512 }, (_, index) => index % 256))],
   ])('describes %s, and pipes its bytes', async (kind, bytes) => {

@@ -3,6 +3,7 @@ import { aside, CommandError, type CommandInput, type OsContext, outside, type R
 import type { AgentFiles, OpenFile } from '@world/workspace';
 import { unusedPage } from '../unused-page';
 import { describeBinary, textIn } from './document';
+import { shownAsFeed } from './feed';
 import { type NumberedPage, numberedPage } from './numbered-page';
 import { hint, noSuchPage, SOURCE } from './screen';
 import { Selection } from './selection';
@@ -21,7 +22,10 @@ export async function read(
   if (context.piped) return piped(await files.open(path), flags, context);
   return files.read(path, async (file) => {
     const text = await textIn(file, flags, context);
-    return text ? shown(file.path, new Selection(text, flags), flags) : describeBinary(file);
+    if (!text) return describeBinary(file);
+    return (
+      (await shownAsFeed(file, text, flags, context)) ?? shown(file.path, new Selection(text, flags), flags)
+    );
   });
 }
 

@@ -2,8 +2,7 @@ import { decodeText } from '@world/common';
 import { tooLarge } from '../limits';
 import type { Extraction, Unreadable } from './extraction';
 import { extractHtml } from './html';
-import { isBinary, isPdf } from './kinds';
-import { extractPdf } from './pdf';
+import { isBinary, isCompoundFile, isFeed, isPdf, isZip } from './kinds';
 import { printable } from './printable';
 
 export interface Resource {
@@ -40,7 +39,12 @@ async function extractByKind({
     exact && bytes.length > exact.maxParsedBytes
       ? { problem: tooLarge(exact.maxParsedBytes).message }
       : undefined;
-  if (isPdf(buffer)) return refusal ?? extractPdf(bytes);
+  // The readers of documents load when they are first needed, so that a page does not wait for them.
+  if (isPdf(buffer)) return refusal ?? (await import('./pdf/pdf.js')).extractPdf(bytes);
+  if (isZip(buffer) || isCompoundFile(buffer)) {
+    const { extractOffice } = await import('./office/office.js');
+    return refusal ?? (await extractOffice(buffer)) ?? binary(contentType, bytes);
+  }
 
   let text: string;
   try {
@@ -48,15 +52,23 @@ async function extractByKind({
   } catch {
     return { problem: 'The page is in a character encoding that browsers no longer read.' };
   }
-  if (isBinary(text)) {
-    const type = /^[\w.+-]{1,20}\/[\w.+-]{1,80}/.exec(contentType)?.[0] ?? 'unknown type';
-    return {
-      problem: `That is a binary file (${type}, ${bytes.length} bytes). HTML, PDF, JSON and text can be read.`,
-      code: 'binary',
-    };
+  if (isBinary(text)) return binary(contentType, bytes);
+  if (isFeed(text)) {
+    // Whatever the server calls it, it is XML, and may declare its encoding.
+    const xml = decodeText(buffer, `application/xml; ${contentType}`);
+    if (exact) return { text: xml, isExact: true };
+    return (await import('./feed.js')).extractFeed(xml, url, all) ?? { text: xml };
   }
   if (isHtml(text, contentType)) return refusal ?? extractHtml(text, url, all);
   return exact ? { text, isExact: true } : { text };
+}
+
+function binary(contentType: string, bytes: Uint8Array): Unreadable {
+  const type = /^[\w.+-]{1,20}\/[\w.+-]{1,80}/.exec(contentType)?.[0] ?? 'unknown type';
+  return {
+    problem: `That is a binary file (${type}, ${bytes.length} bytes). HTML, PDF, DOCX, XLSX, PPTX, feeds, JSON and text can be read.`,
+    code: 'binary',
+  };
 }
 
 function isHtml(text: string, contentType: string): boolean {

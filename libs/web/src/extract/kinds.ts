@@ -9,3 +9,29 @@ export function isBinary(text: string): boolean {
   const odd = sample.match(/[\0-\x08\x0e-\x1a\x1c-\x1f]/g) ?? [];
   return odd.length > Math.max(2, sample.length / 50);
 }
+
+export function isZip(start: Buffer): boolean {
+  return start.toString('hex', 0, 4) === '504b0304';
+}
+
+/** The container of Office files before 2007, and of newer ones that are locked. */
+export function isCompoundFile(start: Buffer): boolean {
+  return start.toString('hex', 0, 8) === 'd0cf11e0a1b11ae1';
+}
+
+/** Goes by the name of an archive's first entry, for when its list of entries is missing or out of reach. */
+export function startsLikeOffice(start: Buffer): boolean {
+  const name = start.toString('latin1', 30, 50);
+  return isZip(start) && /^(?:\[Content_Types\]|(?:_rels|docProps|customXml|word|xl|ppt)\/)/.test(name);
+}
+
+const XML_PROLOG = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*-->|<!DOCTYPE[^>[]*(?:\[[^\]]*\]\s*)?>)*(<[^>]*>)?/is;
+
+/** Whether a text is RSS or Atom, going by its root element. */
+export function isFeed(text: string): boolean {
+  const start = text.slice(0, 16_384);
+  const root = XML_PROLOG.exec(start)?.[1] ?? '';
+  if (/^<(?:\w+:)?RDF\s/i.test(root)) return /purl\.org\/rss\/|netscape\.com\/rdf\//.test(start);
+  if (/^<(?:\w+:)?feed[\s>]/.test(root)) return /\/atom\b/i.test(root) || /<entry[\s>]/.test(start);
+  return /^<rss[\s>]/i.test(root);
+}

@@ -75,7 +75,7 @@ function spanOf(cell: DomElement, name: string): number {
   return Math.min(Math.max(parseInt(cell.getAttribute(name) ?? '') || 1, 1), MAX_SPAN);
 }
 
-function pipeTable([head, ...rows]: string[][]): string {
+export function pipeTable([head, ...rows]: string[][]): string {
   if (!head) return '';
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), head.length);
   const across = (cell: (column: number) => string) =>

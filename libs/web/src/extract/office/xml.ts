@@ -1,0 +1,108 @@
+import { unicodeDecoderFor } from '@world/common';
+import { Parser } from 'htmlparser2';
+import { damaged, tooMuch } from './office-error';
+
+const CHUNK_BYTES = 2 ** 20;
+const MAX_DEPTH = 200;
+/** That are held at once. */
+const MAX_ELEMENTS = 1_000_000;
+
+/** An element. Office XML never mixes text with child elements. */
+export interface Xml {
+  /** As written, such as `w:p`. */
+  tag: string;
+  /** Without the prefix, which each program chooses for itself. */
+  name: string;
+  attributes: Record<string, string>;
+  children: Xml[];
+  text: string;
+}
+
+/** By name, what takes an element as soon as it is complete. The tree does not keep it, and so stays small. */
+export type Takers = Record<string, (element: Xml) => void>;
+
+export function element(
+  tag: string,
+  attributes: Xml['attributes'] = {},
+  children: Xml[] = [],
+  text = '',
+): Xml {
+  return { tag, name: tag.slice(tag.indexOf(':') + 1), attributes, children, text };
+}
+
+/** Gives the root. Entities that a document type declares are not expanded. */
+export function parseXml(bytes: Buffer, takers: Takers = {}): Xml {
+  const takerOf = new Map(Object.entries(takers));
+  const open = [{ node: element(''), heldBefore: 0 }];
+  let [held, lastOpenEnd] = [0, -1];
+  const parser: Parser = new Parser(
+    {
+      onopentag(tag, attributes) {
+        if (open.push({ node: element(tag, attributes), heldBefore: held++ }) > MAX_DEPTH) {
+          throw damaged('its XML is nested too deeply');
+        }
+        if (held > MAX_ELEMENTS) throw tooMuch(MAX_ELEMENTS, 'XML elements in one part');
+        lastOpenEnd = parser.endIndex;
+      },
+      ontext(text) {
+        open.at(-1)!.node.text += text;
+      },
+      onclosetag(_tag, isImplied) {
+        if (isImplied && parser.endIndex !== lastOpenEnd) throw damaged('its XML is broken');
+        const { node, heldBefore } = open.pop()!;
+        const take = takerOf.get(node.name);
+        if (!take) return void open.at(-1)!.node.children.push(node);
+        take(node);
+        held = heldBefore;
+      },
+    },
+    { xmlMode: true },
+  );
+  const decoder = unicodeDecoderFor(bytes);
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+    parser.write(decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true }));
+  }
+  const root = open[0]!.node.children[0];
+  if (!root) throw damaged('its XML is broken');
+  return root;
+}
+
+export function toXml({ tag, attributes, children, text }: Xml): string {
+  const escape = (value: string) => value.replace(/[<>&"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const pairs = Object.entries(attributes).map(([name, value]) => ` ${name}="${escape(value)}"`);
+  return `<${tag}${pairs.join('')}>${children.length > 0 ? children.map(toXml).join('') : escape(text)}</${tag}>`;
+}
+
+/** The first element down a path of names. */
+export function child(parent: Xml | undefined, ...path: string[]): Xml | undefined {
+  return path.reduce((node, step) => node?.children.find(({ name }) => name === step), parent);
+}
+
+export function childrenOf(parent: Xml | undefined, name: string): Xml[] {
+  return parent?.children.filter((node) => node.name === name) ?? [];
+}
+
+/** The outermost elements of that name, in order. */
+export function descendants(parent: Xml | undefined, name: string): Xml[] {
+  return parent?.children.flatMap((node) => (node.name === name ? [node] : descendants(node, name))) ?? [];
+}
+
+/** An attribute that has a prefix, such as `w:val` or `r:id`. */
+export function prefixed(node: Xml | undefined, name: string): string | undefined {
+  for (const key in node?.attributes) if (key.endsWith(`:${name}`)) return node.attributes[key];
+}
+
+/** The setting that an element such as `<w:ilvl w:val="2"/>` holds. */
+export function valueAt(parent: Xml | undefined, ...path: string[]): string | undefined {
+  const node = child(parent, ...path);
+  return node?.attributes.val ?? prefixed(node, 'val');
+}
+
+export const isOn = (flag: string | undefined): boolean => flag === '1' || flag === 'true';
+
+/** The text of all the runs in an element. */
+export function runText(parent: Xml | undefined): string {
+  return descendants(parent, 't')
+    .map(({ text }) => text)
+    .join('');
+}
