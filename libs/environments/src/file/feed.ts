@@ -1,5 +1,5 @@
 import { aside, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
-import { extractDocument, isFeed, paginate } from '@world/web';
+import { extractDocument, feedRootOf, paginate } from '@world/web';
 import { MB, type OpenFile } from '@world/workspace';
 import { hint, noSuchPage, SOURCE } from './screen';
 import type { TextFile } from './text-file';
@@ -18,7 +18,7 @@ export async function shownAsFeed(
   { agent, signal }: OsContext,
 ): Promise<Result | undefined> {
   const wantsSource = flags.raw === 'true' || (flags.lines ?? flags.find) !== undefined;
-  if (wantsSource || file.size > MAX_FEED_MB * MB || !isFeed(sample)) return undefined;
+  if (wantsSource || file.size > MAX_FEED_MB * MB || !feedRootOf(sample)) return undefined;
   const { text, isMarkdown } = await extractDocument(await file.read(), { account: agent.account, signal });
   if (!isMarkdown) return undefined;
 

@@ -1,6 +1,6 @@
 import { failure, openFileCommands } from '@test/support/file-commands';
 import { writeFiles } from '@test/support/files';
-import { compoundFileOf, docxOf, wordParagraph, zipOf } from '@test/support/office';
+import { compoundFileOf, docxOf, sheetRows, wordParagraph, xlsxOf, zipOf } from '@test/support/office';
 import { pdfOf, pdfText } from '@test/support/pages';
 import { PNG } from '@test/support/pictures';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -158,6 +158,23 @@ describe('file read', () => {
     expect(`${await pipe()}`).toBe('# Tides\n\nHigh tide\n');
     expect(await pipe({ raw: 'true' })).toEqual(docx);
     await expect(files.run('edit', 'a', { old: 'High', new: 'Low' })).rejects.toThrow('not a text file');
+  });
+
+  it("shows the rows that it finds in a sheet under their table's header", async () => {
+    save(
+      xlsxOf([
+        sheetRows([
+          ['Quay', 'Fee'],
+          ['North', 4],
+          ['South', 5],
+          ['North', 6],
+        ]),
+      ]),
+    );
+    expect((await read({ find: 'north' })).outside).toBe(
+      '3\t| Quay | Fee |\n5\t| North | 4 |\n7\t| North | 6 |',
+    );
+    expect(`${await pipe({ find: 'south' })}`).toBe('| South | 5 |\n');
   });
 
   it('says why an Office file cannot be read', async () => {

@@ -23,9 +23,9 @@ export async function read(
   return files.read(path, async (file) => {
     const text = await textIn(file, flags, context);
     if (!text) return describeBinary(file);
-    return (
-      (await shownAsFeed(file, text, flags, context)) ?? shown(file.path, new Selection(text, flags), flags)
-    );
+    const feed = await shownAsFeed(file, text, flags, context);
+    const isDocument = text.source !== file;
+    return feed ?? shown(file.path, new Selection(text, flags, isDocument), flags);
   });
 }
 

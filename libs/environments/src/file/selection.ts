@@ -1,5 +1,6 @@
 import { CommandError, type CommandInput } from '@world/sdk';
 import { type LineRange, parseRange } from './line-range';
+import { TableHeaders } from './table-headers';
 import { isCut, type Line, LONGEST_LINE_BYTES, type TextFile } from './text-file';
 import { formatSize } from '@world/common';
 
@@ -17,6 +18,8 @@ export class Selection {
   constructor(
     readonly file: TextFile,
     { lines, find }: CommandInput['flags'],
+    /** The text is Markdown, and a table row that is found comes after its header. */
+    private readonly withHeaders = false,
   ) {
     this.range = (lines && parseRange(lines)) || { first: 1, last: Infinity };
     this.words = fold(find ?? '')
@@ -27,10 +30,12 @@ export class Selection {
   /** In batches. Past the range, it goes on only to count the lines, and only if `countAll` says so. */
   async *lines(countAll = false): AsyncGenerator<Line[]> {
     const { first, last } = this.range;
+    const headers = this.withHeaders && this.words.length > 0 ? new TableHeaders() : undefined;
     let seen = 0;
     for await (const batch of this.file.lines()) {
       seen += batch.length;
-      yield batch.filter((line) => line.number >= first && line.number <= last && this.matches(line));
+      const isChosen = (line: Line) => line.number >= first && line.number <= last && this.matches(line);
+      yield headers ? batch.flatMap((line) => headers.choose(line, isChosen(line))) : batch.filter(isChosen);
       if (seen >= last && !countAll) return;
     }
     this.total = seen;

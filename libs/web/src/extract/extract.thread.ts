@@ -2,7 +2,7 @@ import { decodeText } from '@world/common';
 import { tooLarge } from '../limits';
 import type { Extraction, Unreadable } from './extraction';
 import { extractHtml } from './html';
-import { isBinary, isCompoundFile, isFeed, isPdf, isZip } from './kinds';
+import { feedRootOf, isBinary, isCompoundFile, isPdf, isZip } from './kinds';
 import { printable } from './printable';
 
 export interface Resource {
@@ -53,11 +53,12 @@ async function extractByKind({
     return { problem: 'The page is in a character encoding that browsers no longer read.' };
   }
   if (isBinary(text)) return binary(contentType, bytes);
-  if (isFeed(text)) {
+  const feedRoot = feedRootOf(text);
+  if (feedRoot) {
     // Whatever the server calls it, it is XML, and may declare its encoding.
     const xml = decodeText(buffer, `application/xml; ${contentType}`);
     if (exact) return { text: xml, isExact: true };
-    return (await import('./feed.js')).extractFeed(xml, url, all) ?? { text: xml };
+    return (await import('./feed.js')).extractFeed(xml, feedRoot, url, all) ?? { text: xml };
   }
   if (isHtml(text, contentType)) return refusal ?? extractHtml(text, url, all);
   return exact ? { text, isExact: true } : { text };

@@ -49,13 +49,21 @@ it('shortens a summary, unless everything is asked for', async () => {
   expect(await entryOf(feed, { all: true })).toBe(`A\n${'a'.repeat(400)}`);
 });
 
-it('says that a feed is cut off', async () => {
-  expect(await textOf(rss('<title>A</title>').replace('</channel></rss>', ''))).toContain('cut off');
+it('reads a feed up to where it is cut off, and says so', async () => {
+  expect(await textOf(rss('<title>A</title>').replace('</channel></rss>', '<item><title>B'))).toBe(
+    '# News\n\n[The feed is cut off, so entries may be missing.]\n\n## A',
+  );
+});
+
+it('goes by the root element, whatever an entry quotes', async () => {
+  const entry = '<entry><title>A</title><summary><![CDATA[ <rss version="2.0"> ]]></summary></entry>';
+  expect(await entryOf(`<feed><title>News</title>${entry}</feed>`)).toBe('A\n<rss version="2.0">');
 });
 
 it('leaves the XML as it is for a pipe, and other XML always', async () => {
   const feed = `${rss('<title>A</title>')}\r\n`;
   expect(await extractionOf(feed, { exact: { maxParsedBytes: 1 } })).toEqual({ text: feed, isExact: true });
-  for (const xml of ['<feed><oats>4</oats></feed>', `<log>${feed.trim()}</log>`])
+  for (const xml of ['<feed><oats>4</oats></feed>', `<log>${feed.trim()}</log>`]) {
     expect(await textOf(xml)).toBe(xml);
+  }
 });

@@ -1,5 +1,12 @@
 import { shorten } from '@world/common';
-import { type AtomFeed, parseFeed, type RdfFeed, type RssFeed } from 'feedsmith';
+import {
+  type AtomFeed,
+  parseAtomFeed,
+  parseRdfFeed,
+  parseRssFeed,
+  type RdfFeed,
+  type RssFeed,
+} from 'feedsmith';
 import { Parser } from 'htmlparser2';
 import type { Extraction } from './extraction';
 import { oneLine } from './dom';
@@ -23,27 +30,36 @@ interface Entry {
 }
 
 /** Nothing if the text is no feed after all. With `all`, entries are given in full. */
-export function extractFeed(xml: string, url: string, all = false): Extraction | undefined {
-  let parsed;
-  try {
-    parsed = parseFeed(xml);
-  } catch {
-    return undefined;
-  }
-  if (parsed.format === 'json') return undefined;
-  const [feed, entries] = parsed.format === 'atom' ? fromAtom(parsed.feed, all) : fromRss(parsed.feed, all);
+export function extractFeed(xml: string, root: string, url: string, all = false): Extraction | undefined {
+  const isCutOff = !xml.includes(`</${root}`);
+  const parsed = parse(isCutOff ? upToLastEntry(xml) : xml, root, all);
+  if (!parsed) return undefined;
+  const [feed, entries] = parsed;
   // A saved feed has no address, but names its site.
-  const base = absolute(feed.base, /^https?:/.test(url) ? url : feed.link);
+  const base = absolute(feed.base, ifAddress(url) ?? feed.link);
   const length = all ? Infinity : SUMMARY_CHARACTERS;
   const sections = [
     section('#', { ...feed, base: undefined }, base, length),
-    ...(/<\/(?:\w+:)?(?:rss|feed|rdf)\s*>/i.test(xml)
-      ? []
-      : ['[The feed is cut off, so entries may be missing.]']),
+    ...(isCutOff ? ['[The feed is cut off, so entries may be missing.]'] : []),
     ...entries.map((entry) => section('##', entry, base, length)),
     ...(entries.length > 0 ? [] : ['[The feed has no entries.]']),
   ];
   return { text: sections.join('\n\n'), isMarkdown: true };
+}
+
+/** The parser closes elements that are left open, but not half a text or tag. */
+function upToLastEntry(xml: string): string {
+  const last = [...xml.matchAll(/<\/(?:\w+:)?(?:item|entry)>/g)].at(-1);
+  return last ? xml.slice(0, last.index + last[0].length) : xml;
+}
+
+function parse(xml: string, root: string, all: boolean): [feed: Entry, entries: Entry[]] | undefined {
+  try {
+    if (/feed$/i.test(root)) return fromAtom(parseAtomFeed(xml), all);
+    return fromRss(/rss$/i.test(root) ? parseRssFeed(xml) : parseRdfFeed(xml), all);
+  } catch {
+    return undefined;
+  }
 }
 
 function fromRss(feed: RssFeed.Feed<string> | RdfFeed.Feed<string>, all: boolean): [Entry, Entry[]] {
@@ -54,7 +70,7 @@ function fromRss(feed: RssFeed.Feed<string> | RdfFeed.Feed<string>, all: boolean
       title: rssTitle(item.title),
       summary: wordsOf((all ? texts.findLast(Boolean) : texts.find(Boolean)) ?? ''),
       date: item.pubDate ?? item.dc?.dates?.[0] ?? item.atom?.published ?? item.atom?.updated,
-      link: item.link ?? (/^https?:/.test(permalink ?? '') ? permalink : item.atom?.links?.[0]?.href),
+      link: item.link ?? ifAddress(permalink) ?? item.atom?.links?.[0]?.href,
       others: item.enclosures?.map(({ url }) => ['Enclosure', url]),
       base: item.xml?.base,
     };
@@ -67,8 +83,8 @@ function fromRss(feed: RssFeed.Feed<string> | RdfFeed.Feed<string>, all: boolean
 }
 
 function fromAtom(feed: AtomFeed.Feed<string>, all: boolean): [Entry, Entry[]] {
-  const linksOf = ({ links, xml }: AtomFeed.Feed<string> | AtomFeed.Entry<string>) => ({
-    link: links?.find(({ rel = 'alternate' }) => rel === 'alternate')?.href,
+  const linksOf = ({ id, links, xml }: AtomFeed.Feed<string> | AtomFeed.Entry<string>) => ({
+    link: links?.find(({ rel = 'alternate' }) => rel === 'alternate')?.href ?? ifAddress(id),
     others: otherLinks(links),
     base: xml?.base,
   });
@@ -84,6 +100,8 @@ function fromAtom(feed: AtomFeed.Feed<string>, all: boolean): [Entry, Entry[]] {
   const about = { title: atomText(feed.title), summary: atomText(feed.subtitle), ...linksOf(feed) };
   return [about, (feed.entries ?? []).map(entryOf)];
 }
+
+const ifAddress = (text = '') => (/^https?:/.test(text) ? text : undefined);
 
 function otherLinks(links: AtomFeed.Link<string>[] = []): Entry['others'] {
   return links

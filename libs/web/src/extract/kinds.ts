@@ -27,11 +27,12 @@ export function startsLikeOffice(start: Buffer): boolean {
 
 const XML_PROLOG = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*-->|<!DOCTYPE[^>[]*(?:\[[^\]]*\]\s*)?>)*(<[^>]*>)?/is;
 
-/** Whether a text is RSS or Atom, going by its root element. */
-export function isFeed(text: string): boolean {
+/** The root element of a text that is RSS or Atom, such as `rss`, `rdf:RDF` or `feed`. Nothing for any other text. */
+export function feedRootOf(text: string): string | undefined {
   const start = text.slice(0, 16_384);
-  const root = XML_PROLOG.exec(start)?.[1] ?? '';
-  if (/^<(?:\w+:)?RDF\s/i.test(root)) return /purl\.org\/rss\/|netscape\.com\/rdf\//.test(start);
-  if (/^<(?:\w+:)?feed[\s>]/.test(root)) return /\/atom\b/i.test(root) || /<entry[\s>]/.test(start);
-  return /^<rss[\s>]/i.test(root);
+  const tag = XML_PROLOG.exec(start)?.[1] ?? '';
+  const root = /^<((?:\w+:)?(?:rss|rdf|feed))[\s>]/i.exec(tag)?.[1] ?? '';
+  if (/rdf$/i.test(root)) return /purl\.org\/rss\/|netscape\.com\/rdf\//.test(start) ? root : undefined;
+  if (/feed$/i.test(root)) return /\/atom\b/i.test(tag) || /<entry[\s>]/.test(start) ? root : undefined;
+  return root || undefined;
 }

@@ -90,8 +90,9 @@ export class Archive {
     let bytes: Buffer;
     try {
       bytes = await buffer(await this.zip.openReadStreamPromise(entry, { decodeFileData: false }));
-      if (entry.compressionMethod !== 0)
+      if (entry.compressionMethod !== 0) {
         bytes = inflateRawSync(bytes, { maxOutputLength: this.bytesLeft + 1 });
+      }
     } catch (error) {
       const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
       throw isTooLarge ? unpacksTooLarge() : damaged('a part of it does not unpack');

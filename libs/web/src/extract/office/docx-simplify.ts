@@ -109,8 +109,9 @@ export class Simplifier {
   private drawing(node: Xml): Xml[] {
     const boxes = descendants(node, 'txbxContent').flatMap((box) => this.contentOf(box));
     const graphic = this.graphics.get(descendants(node, 'graphicData')[0]!);
-    for (const block of graphic ? [paragraph(graphic.caption), table(graphic.rows)] : boxes)
+    for (const block of graphic ? [paragraph(graphic.caption), table(graphic.rows)] : boxes) {
       this.floating.push(block);
+    }
     if (graphic || boxes.length > 0) return [];
 
     const { descr, title } = descendants(node, 'docPr')[0]?.attributes ?? {};

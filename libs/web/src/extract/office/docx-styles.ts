@@ -114,8 +114,9 @@ export class ParagraphStyles {
   private stylesOf(settings: Xml | undefined): Xml[] {
     const chain: Xml[] = [];
     let style = this.styles.get(valueAt(settings, 'pStyle') ?? '');
-    while (style && chain.push(style) < LONGEST_INHERITANCE)
+    while (style && chain.push(style) < LONGEST_INHERITANCE) {
       style = this.styles.get(valueAt(style, 'basedOn') ?? '');
+    }
     return chain;
   }
 }
@@ -123,8 +124,9 @@ export class ParagraphStyles {
 function spell(number: number, format = 'decimal'): string {
   if (format === 'none') return '';
   if (format === 'decimalZero') return `${number}`.padStart(2, '0');
-  if (!(number >= 1 && number <= LARGEST_NUMBER) || !/^(?:upper|lower)(?:Roman|Letter)$/.test(format))
+  if (!(number >= 1 && number <= LARGEST_NUMBER) || !/^(?:upper|lower)(?:Roman|Letter)$/.test(format)) {
     return `${number}`;
+  }
   const text = format.endsWith('Roman')
     ? roman(number)
     : String.fromCharCode(97 + ((number - 1) % 26)).repeat(Math.ceil(number / 26));

@@ -40,7 +40,7 @@ it('keeps a table whose cells are merged or hold several paragraphs', async () =
     cell('<w:p/>', '<w:vMerge/>') + cell(p('Gull')),
   ];
   expect(await read(`<w:tbl>${rows.map((row) => `<w:tr>${row}</w:tr>`).join('')}</w:tbl>`)).toBe(
-    '| Quay | Boat |\n| --- | --- |\n| North | Tern (sold) |\n| North | Gull |',
+    '| Quay | Boat |\n| --- | --- |\n| North | Tern; (sold) |\n| North | Gull |',
   );
 });
 

@@ -41,8 +41,9 @@ async function simplifiedParts(archive: Archive, path: string): Promise<Map<stri
   const simplified = async (path: string): Promise<[Xml, Relations]> => {
     const [root, relations] = [await archive.xml(path, UNUSED), await archive.relationsOf(path)];
     const graphics = new Map<Xml, Graphic | undefined>();
-    for (const data of descendants(root, 'graphicData'))
+    for (const data of descendants(root, 'graphicData')) {
       graphics.set(data, await readGraphic(data, archive, relations));
+    }
     return [{ ...root, children: new Simplifier(styles, graphics).contentOf(root) }, relations];
   };
 

@@ -1,13 +1,19 @@
+import { shorten } from '@world/common';
 import { oneLine } from '../dom';
 import { asProse } from '../prose';
 import { tableOf } from './table';
 
 /** A table that would have more empty cells than this for each filled one is listed cell by cell. */
 const MAX_EMPTY_CELLS = 50;
+const MAX_TITLE_ROWS = 10;
+/** The name of a group is repeated over each of its columns. */
+const LONGEST_GROUP = 200;
 
 export interface Cell {
   /** From 1. */
   column: number;
+  /** Set if it is merged across columns. */
+  lastColumn?: number;
   text: string;
   /** It holds words, and no number, date or formula. */
   isLabel: boolean;
@@ -28,20 +34,51 @@ interface Table {
 /** The rows of a sheet as Markdown: each table under its titles, without empty rows and columns. */
 export function layOut(rows: Row[]): string[] {
   return tablesOf(rows).flatMap(({ rows }) => {
-    const header = rows.findIndex(({ cells }) => cells.length > 1);
-    const isList = header < 0 && rows.length > 2 && columnsOf(rows).length === 1;
-    const start = isList ? 0 : header < 0 ? rows.length : headerAt(rows, header);
-    const titles = rows.slice(0, start).map(({ cells }) => asProse(oneLine(cells[0]!.text)));
-    return [...titles, gridOf(rows.slice(start))];
+    const start = headerAt(rows);
+    const titles = rows
+      .slice(0, start)
+      .map(({ cells }) => asProse(oneLine(cells.map(({ text }) => text).join(' '))));
+    return [...titles, gridOf(withOneHeader(rows.slice(start)))];
   });
 }
 
-/** A header of one cell, as over a column of figures beside their labels, stays with its table. */
-function headerAt(rows: Row[], firstWide: number): number {
-  const [above, wide] = [rows[firstWide - 1], rows[firstWide]!];
-  const isHeader =
-    above?.number === wide.number - 1 && above.cells[0]!.column > wide.cells[0]!.column && !isAllLabels(wide);
-  return isHeader ? firstWide - 1 : firstWide;
+function headerAt(rows: Row[]): number {
+  const first = rows.findIndex(({ cells }) => cells.length > 1);
+  if (first < 0) return rows.length > 2 && columnsOf(rows).length === 1 ? 0 : rows.length;
+
+  // Pairs such as "Prepared by" and a name may stand right above a wider header.
+  const wide = rows.findIndex(({ cells }) => cells.length > 2);
+  const isPastPairs = wide > first && wide <= MAX_TITLE_ROWS && isAllLabels(rows[wide]!);
+  const at = isPastPairs ? wide : first;
+  const [above, row] = [rows[at - 1], rows[at]!];
+  // The header of a column of figures may be the only cell of its row.
+  const isAlone =
+    above?.cells.length === 1 && above.cells[0]!.column > row.cells[0]!.column && !isAllLabels(row);
+  return above?.number === row.number - 1 && (isAlone || isGrouping(above, row)) ? at - 1 : at;
+}
+
+/** Whether a row has merged cells that name groups of the columns in the next. */
+function isGrouping(top: Row, next: Row): boolean {
+  const merged = top.cells.find(({ lastColumn }) => lastColumn);
+  if (!merged || top.cells.length < 2 || next.number !== top.number + 1 || !isAllLabels(next)) return false;
+  return next.cells.some(({ column }) => column > merged.column && column <= merged.lastColumn!);
+}
+
+/** A header of two rows becomes one, such as `Summer Cars` and `Summer Vans`. */
+function withOneHeader(rows: Row[]): Row[] {
+  const [top, next] = rows;
+  if (!top || !next || !isGrouping(top, next)) return rows;
+  const cells = new Map(top.cells.map((cell) => [cell.column, cell]));
+  let at = 0;
+  for (const cell of next.cells) {
+    while (top.cells[at + 1] && top.cells[at + 1]!.column <= cell.column) at++;
+    const group = top.cells[at]!;
+    const isWithin = cell.column >= group.column && cell.column <= (group.lastColumn ?? group.column);
+    const text =
+      isWithin && group !== cell ? `${shorten(group.text, LONGEST_GROUP)} ${cell.text}` : cell.text;
+    cells.set(cell.column, { ...cell, text });
+  }
+  return [{ number: next.number, cells: [...cells.values()] }, ...rows.slice(2)];
 }
 
 function tablesOf(rows: Row[]): Table[] {

@@ -14,11 +14,14 @@ export interface Workbook {
   count(text: string): void;
 }
 
+/** The last cell of each merged range, by the row and column of its first. */
+type Merges = Map<string, { row: number; column: number }>;
+
 /** The rows of a sheet, with their links and merged cells. */
 export async function readRows(workbook: Workbook, path: string, relations: Relations): Promise<Row[]> {
   const rows: Row[] = [];
   const links = new Map<string, string>();
-  const mergedDownTo = new Map<string, number>();
+  const merges: Merges = new Map();
   const zeros = new Map<Cell, string>();
   let [number, hasResults] = [0, false];
 
@@ -47,7 +50,7 @@ export async function readRows(workbook: Workbook, path: string, relations: Rela
     },
     mergeCell({ attributes: { ref = '' } }) {
       const [first, last] = ref.split(':').map(placeOf);
-      if (first && last && last.row > first.row) mergedDownTo.set(`${first.row} ${first.column}`, last.row);
+      if (first && last) merges.set(`${first.row} ${first.column}`, last);
     },
   });
 
@@ -56,7 +59,7 @@ export async function readRows(workbook: Workbook, path: string, relations: Rela
     for (const [cell, formula] of zeros) cell.text = withoutValue(formula);
   }
   if (links.size > 0) addLinks(rows, links, workbook);
-  if (mergedDownTo.size > 0) repeatMerged(rows, mergedDownTo, workbook);
+  if (merges.size > 0) addMerges(rows, merges, workbook);
   return rows;
 }
 
@@ -101,14 +104,15 @@ function addLinks(rows: Row[], links: Map<string, string>, workbook: Workbook): 
 }
 
 /** A cell that is merged downwards is repeated in each row that has anything else, so that a row can be read alone. */
-function repeatMerged(rows: Row[], mergedDownTo: Map<string, number>, workbook: Workbook): void {
+function addMerges(rows: Row[], merges: Merges, workbook: Workbook): void {
   let merged: { cell: Cell; lastRow: number }[] = [];
   for (const row of rows) {
     merged = merged.filter(({ lastRow }) => lastRow >= row.number);
     const repeated = merged.map(({ cell }) => cell);
     for (const cell of row.cells) {
-      const lastRow = mergedDownTo.get(`${row.number} ${cell.column}`);
-      if (lastRow) merged.push({ cell, lastRow });
+      const last = merges.get(`${row.number} ${cell.column}`);
+      if (last) merged.push({ cell, lastRow: last.row });
+      if (last && last.column > cell.column) cell.lastColumn = last.column;
     }
     for (const { text } of repeated) workbook.count(text);
     row.cells = [...repeated, ...row.cells].sort((a, b) => a.column - b.column);

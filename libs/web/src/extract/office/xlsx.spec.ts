@@ -81,6 +81,19 @@ it('parts the tables of one sheet, and the notes above a wider one', async () =>
   );
 });
 
+it('joins a header of two rows, below a pair that is no part of it', async () => {
+  const rows = [
+    ['By', 'Ann'],
+    ['Quay', 'Summer'],
+    [null, 'Cars', 'Vans'],
+    ['North', 4, 5],
+  ];
+  const merges = '<mergeCells><mergeCell ref="A2:A3"/><mergeCell ref="B2:C2"/></mergeCells>';
+  expect(await read(sheetRows(rows) + merges)).toBe(
+    `By Ann\n\n${table('Quay | Summer Cars | Summer Vans', 'North | 4 | 5')}`,
+  );
+});
+
 it('spends nothing on the space before a far-off cell', async () => {
   const far = '<row r="1048576"><c r="XFD1048576"><v>9</v></c></row></sheetData>';
   expect(

@@ -56,11 +56,11 @@ export function addAnnotations(pieces: Piece[], annotations: Annotation[]): stri
     const value = valueOf(annotation);
     if (value === undefined) continue;
     const name = oneLine(annotation.alternativeText || annotation.fieldName || 'Field');
-    if (annotation.subtype !== 'Widget')
+    if (annotation.subtype !== 'Widget') {
       lines.push(annotation.subtype === 'FreeText' ? value : `[Comment: ${value}]`);
-    else if (!label)
+    } else if (!label) {
       lines.push(`${name}: ${value}${annotation.radioButton ? ` ${annotation.buttonValue}` : ''}`);
-    else if (isBefore) label.text = `${value} ${label.text}`;
+    } else if (isBefore) label.text = `${value} ${label.text}`;
     else label.text += used.has(label) ? `; ${name}: ${value}` : ` ${value}`;
     if (label && !isBefore) used.add(label);
   }

@@ -127,8 +127,9 @@ function noteOnEmptyPages(pages: PageText[]): string {
   let first = 0;
   pages.forEach(({ hasText }, index) => {
     if (hasText) first = index + 1;
-    else if (pages[index + 1]?.hasText ?? true)
+    else if (pages[index + 1]?.hasText ?? true) {
       ranges.push(first === index ? `${index + 1}` : `${first + 1}-${index + 1}`);
+    }
   });
   if (ranges.length === 0) return '';
   const list = ranges.slice(0, LISTED_RANGES).join(', ') + (ranges.length > LISTED_RANGES ? ' and more' : '');
