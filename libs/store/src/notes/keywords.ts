@@ -1,5 +1,5 @@
-import { foldWords, joined } from './fold-words';
-import { withoutStopWords } from './stop-words';
+import { foldWords, withoutStopWords } from '@world/common';
+import { joined } from './fold-words';
 
 /** A word of a search that says what the search is about. */
 export interface Keyword {

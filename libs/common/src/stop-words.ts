@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { foldWords } from './fold-words';
+import { foldWords } from './fold';
 
 /** The library's lists are made for statements, and lack some of the words with which questions are put. */
 const ADDITIONS: Record<string, string> = {
@@ -29,7 +29,7 @@ function load(): Lists {
 }
 
 /**
- * Leaves out the folded words that only hold a sentence together, such as "the" and "when". A few notes cannot tell
+ * Leaves out the folded words that only hold a sentence together, such as "the" and "when". A few texts cannot tell
  * those from rare words, so they come from lists. Only the list that fits the sentence best applies, beside the English
  * one: "door" and "car" are on the Dutch and French lists.
  */
