@@ -7,6 +7,7 @@ import type { EnvironmentTables } from './environments/environment.repository';
 import type { InboxTables } from './inbox/inbox.tables';
 import type { JobTables } from './jobs/job-row';
 import type { NoteTables } from './notes/note.tables';
+import type { PageCopyTables } from './pages/page-copy.repository';
 import type { PinTables } from './pins/pin.repository';
 import type { RunTables } from './runs/run.repository';
 import type { SpendingTables } from './spending/spending.tables';
@@ -29,6 +30,7 @@ export interface Schema
     InboxTables,
     JobTables,
     NoteTables,
+    PageCopyTables,
     PinTables,
     RunTables,
     SpendingTables,

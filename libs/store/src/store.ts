@@ -24,6 +24,7 @@ import { SuspendedJobRepository } from './jobs/suspended-job.repository';
 import { migrate } from './migrate';
 import { NoteRepository } from './notes/note.repository';
 import { reindexStaleNotes } from './notes/stale-notes';
+import { PageCopyRepository } from './pages/page-copy.repository';
 import { PinRepository } from './pins/pin.repository';
 import { RunRepository } from './runs/run.repository';
 import type { Schema } from './schema';
@@ -71,6 +72,7 @@ export class Store {
   readonly notes: NoteRepository;
   readonly images: ImageRepository;
   readonly blobs: BlobRepository;
+  readonly pageCopies: PageCopyRepository;
   readonly pins: PinRepository;
   readonly timers: TimerRepository;
   readonly runs: RunRepository;
@@ -105,6 +107,7 @@ export class Store {
     this.notes = new NoteRepository(db, dialect);
     this.images = new ImageRepository(db);
     this.blobs = new BlobRepository(db);
+    this.pageCopies = new PageCopyRepository(db);
     this.pins = new PinRepository(db);
     this.timers = new TimerRepository(db, dialect);
     this.runs = new RunRepository(db, dialect);

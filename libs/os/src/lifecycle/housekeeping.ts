@@ -40,6 +40,7 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     await this.store.attempts.prune();
     await this.store.images.removeExpired();
     await this.store.blobs.removeExpired();
+    while (await this.store.pageCopies.prune()) await yieldToOthers();
     while (await this.store.reservations.settleAbandoned(Date.now() - RESERVATION_KEPT_MS)) {
       await yieldToOthers();
     }

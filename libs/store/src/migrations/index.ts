@@ -10,6 +10,7 @@ import { createTimersAndRuns } from './0009-runs';
 import { createSpending } from './0010-spending';
 import { createInbox } from './0011-inbox';
 import { createHostedAgents } from './0012-agents';
+import { createPageCopies } from './0013-page-copies';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -25,4 +26,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0010-spending': createSpending,
   '0011-inbox': createInbox,
   '0012-agents': createHostedAgents,
+  '0013-page-copies': createPageCopies,
 };
