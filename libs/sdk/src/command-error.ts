@@ -1,6 +1,10 @@
+import type { Output } from './result';
+
 export interface CommandErrorOptions {
   /** Whole commands that may help. */
   hints?: readonly string[];
+  /** Shown above the message, such as what the other side answered. Unlike a `write`, it does not prevent a retry. */
+  output?: Output;
   /** Trying again may work. A `read` that has written nothing yet is then retried. */
   transient?: boolean;
   /** How long the other side asked us to wait. */

@@ -8,9 +8,11 @@ import { type Flag, flagAt } from './flags';
 import { startsWithQuote } from './quotes';
 import { OPERATOR, startsSign } from './signs';
 import { originOfFlag, SWITCHES } from './text-sources';
-import { literalValue, type Value } from './value';
+import { bareValue, literalValue, type Value } from './value';
 
 const IDENTIFIER = /^(?:[@#]?\d+|@\w+|\w+:\/\/\S+)$/;
+const PART_THEN_WORD = /(?:[@#]?\d+|@\w+|"[^"\n]{1,200}") +"?[\p{L}\p{N}]/uy;
+const WORDS_BEFORE_ADDRESS = /[^\s|>;&]+(?: (?!--)[^\s|>;&]+){0,40}?(?= +["<]?https?:\/\/)/y;
 
 /** The reader of the command's text, since a word after a flag may belong to that. */
 export interface TextReader {
@@ -39,7 +41,7 @@ export class FlagValueReader {
 
   readDeclared(flag: Flag, name: string): Value | undefined {
     const { text, flags = {} } = this.action.spec;
-    const { type = 'string', choices, also } = flagSpecOf(this.action.spec, name);
+    const { type = 'string', choices, also, phrase } = flagSpecOf(this.action.spec, name);
     const token = this.moveToValue(flag);
     const isSwitch =
       type === 'boolean'
@@ -47,6 +49,8 @@ export class FlagValueReader {
         : token === undefined && !Object.hasOwn(flags, name);
     if (isSwitch && !flag.joined) return literalValue('true');
     if (token === undefined) return undefined;
+    const words = phrase && this.takePhrase();
+    if (words) return words;
     const mayBeJson =
       also === 'json' && readLooseJson(this.cursor.source, this.cursor.at)?.value !== undefined;
     if (mayBeJson || (type === 'json' && /^[[{]/.test(token))) return this.cursor.takeBrackets();
@@ -56,6 +60,16 @@ export class FlagValueReader {
       this.cursor.takeQuoted() ??
       (isOneWord || this.endsAtSign(token) ? this.cursor.takeToken() : this.text.takeWords())
     );
+  }
+
+  /** Such as `404 page` or `"tide table" winter`, of which any other flag would take only the first part. */
+  private takePhrase(): Value | undefined {
+    const { cursor, text } = this;
+    if (text.needsText()) {
+      const words = !startsWithQuote(cursor.source, cursor.at) && cursor.take(WORDS_BEFORE_ADDRESS)?.[0];
+      return words ? bareValue(words) : undefined;
+    }
+    return cursor.sees(PART_THEN_WORD) ? text.takeWords() : undefined;
   }
 
   /** Nothing says whether an invented flag has a value, so it takes one only where that cannot be the text. */

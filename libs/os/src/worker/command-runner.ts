@@ -103,7 +103,10 @@ export class CommandRunner {
     } catch (error) {
       const stop = controls?.signal.aborted ? whyStopped(controls.signal) : timeout?.message;
       outcome = stop ? interrupted(invocation, stop) : this.explain(error, invocation);
-      outcome.output = piped ? [] : output.end();
+      const explanation = stop ? undefined : failureOf(error).output;
+      outcome.output = piped
+        ? this.hidden(explanation ? passagesOf(explanation) : [])
+        : output.end(explanation);
     }
     stopSaving?.();
     const notices = [controls?.notice, outcome.notice && this.tidy(outcome.notice)];
