@@ -3,6 +3,7 @@ import { startFakeOpenAi } from '@test/fakes/openai';
 import { gate, startFakePerplexity } from '@test/fakes/perplexity';
 import { startFakeSerper } from '@test/fakes/serper';
 import { paragraphs, pdfOf, pdfText, startSite } from '@test/support/pages';
+import { describeWith } from '@test/support/tools';
 import { describeInBothModes, ROOT, startWorld } from '@test/support/world';
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
@@ -77,6 +78,28 @@ describeInBothModes('the web', ({ team }) => {
     const onText = (_text, sofar) => sofar.includes('The Moon pulls.') && rest.release();
     const { screen } = await world.run('search query why tides?', { onText });
     expect(screen).toContain('So does the Sun [1].\n\nSources:\n[1] Tides https://a.example/tides');
+  });
+});
+
+describeWith('redis', 'postgres')('a page that changes, on two workers', () => {
+  let world;
+  beforeAll(
+    async () => (world = await startWorld({ team: true, gateways: 1, env: { WEB_ALLOW_HOSTS: site.host } })),
+  );
+  afterAll(() => world?.close());
+
+  it('keeps the page numbers that the other worker gave', async () => {
+    let requests = 0;
+    const editions = [`${paragraphs(100)}<p>A spaniel pays half.</p>`, '<p>Withdrawn.</p>'];
+    const url = site.serve((response) => response.end(editions[Math.min(requests++, 1)]));
+    const { screen } = await world.run(`web open ${url} --find spaniel`);
+    expect(hintOf(screen)).toBe(`web open ${url} --page 2`);
+
+    await world.addWorker();
+    await world.workers[0].stop();
+    expect((await world.run(hintOf(screen))).screen).toContain('A spaniel pays half.');
+    expect(requests).toBe(1);
+    expect((await world.run(`web open ${url}`)).screen).toContain('Withdrawn.');
   });
 });
 

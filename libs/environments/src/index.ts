@@ -21,7 +21,7 @@ export function builtInEnvironments(settings: Settings, store: Store): Environme
   const environments = [
     createExo(settings, store),
     createSearch(settings),
-    createWeb(settings),
+    createWeb(settings, store),
     createSydney(settings),
     createMeme(settings, store),
     createTwitter(settings, store),

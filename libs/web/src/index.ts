@@ -1,9 +1,14 @@
+export * from './error-body';
 export * from './extract/document';
 export * from './extract/kinds';
 export * from './fetch/download';
 export { dnsResolver } from './fetch/dns-resolver';
 export { HostAllowlist } from './fetch/host-allowlist';
+export * from './fetch/redirect-note';
 export { parseWebUrl } from './fetch/web-url';
+export * from './find/find-passages';
+export * from './find/fragment';
+export { type Heading, headingsOf } from './find/lines';
 export type { Page } from './page-reader';
 export * from './paginate';
 export { EgressProxy } from './proxy/egress-proxy';

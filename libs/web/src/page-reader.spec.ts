@@ -22,7 +22,7 @@ describe('directly', () => {
   it('resolves links against the last redirect, without its password', async () => {
     const url = site.serve('<a href="next">Next</a>');
     const start = site.serve('', { location: new URL(url).pathname }, 301).replace('//', '//me:pass@');
-    expect(await read(start)).toEqual({ url, text: `[Next](${site.url}/pages/next)` });
+    expect(await read(start)).toMatchObject({ url, text: `[Next](${site.url}/pages/next)` });
   });
 
   it('follows a meta refresh, through the guard', async () => {

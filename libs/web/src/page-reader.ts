@@ -1,7 +1,9 @@
 import type { Extraction } from './extract/extraction';
+import { isPdf } from './extract/kinds';
 import { parserPool } from './extract/parser-pool';
 import { AddressGuard } from './fetch/address-guard';
 import type { Browserless } from './fetch/browserless';
+import { Cookies } from './fetch/cookies';
 import { dnsResolver } from './fetch/dns-resolver';
 import { type Download, download } from './fetch/download';
 import { parseWebUrl, resolveWebUrl } from './fetch/web-url';
@@ -12,7 +14,7 @@ const ACCEPT = 'text/html, application/xhtml+xml, */*;q=0.8';
 const MAX_REFRESHES = 3;
 const SET_UP_BROWSER = 'The operator can set BROWSERLESS_TOKEN or BROWSERLESS_URL to render such pages.';
 
-export interface Page {
+export interface Page extends Pick<Extraction, 'anchors' | 'isMarkdown'> {
   /** After redirects. */
   url: string;
   /** Markdown for HTML, and the text itself for the rest. */
@@ -21,6 +23,13 @@ export interface Page {
   caveat?: string;
   /** It is a text file, with every character as it was sent. */
   isExact?: boolean;
+  /** For the main content of an HTML page: reads everything visible from the same download. */
+  readAll?: () => Promise<Page>;
+}
+
+export interface PageRequest extends Limits {
+  /** Asks for everything visible, in place of the main content. */
+  all?: boolean;
 }
 
 export interface ReaderOptions {
@@ -30,13 +39,13 @@ export interface ReaderOptions {
   noBrowserReason?: string;
 }
 
-type Reading = Extraction & { url: string };
+type Reading = Extraction & Pick<Page, 'url' | 'readAll'>;
 
 /** Turns an address into text, directly or through a browser. */
 export class PageReader {
   constructor(private readonly options: ReaderOptions) {}
 
-  async read(address: string, limits: Limits): Promise<Page> {
+  async read(address: string, limits: PageRequest): Promise<Page> {
     const { browser, renderFirst } = this.options;
     const url = parseWebUrl(address);
     if (browser && renderFirst) {
@@ -51,32 +60,54 @@ export class PageReader {
     return pageOf(await this.render(browser, new URL(direct.url), limits));
   }
 
-  private async fetch(url: URL, limits: Limits, refreshes = 0): Promise<Reading> {
+  private async fetch(
+    url: URL,
+    limits: PageRequest,
+    cookies = new Cookies(),
+    refreshes = 0,
+  ): Promise<Reading> {
     const { allowHosts } = this.options;
     const maxBytes = Math.max(limits.maxBytes, limits.maxExactBytes ?? 0);
     const reading = await parse(
-      await download(url.href, { ...limits, maxBytes, allowHosts, accept: ACCEPT }),
+      await download(url.href, { ...limits, maxBytes, allowHosts, accept: ACCEPT, cookies }),
       limits,
     );
     if (!reading.movedTo || refreshes === MAX_REFRESHES) return reading;
-    return this.fetch(resolveWebUrl(reading.movedTo), limits, refreshes + 1);
+    return this.fetch(resolveWebUrl(reading.movedTo), limits, cookies, refreshes + 1);
   }
 
-  private async render(browser: Browserless, url: URL, limits: Limits): Promise<Reading> {
+  private async render(browser: Browserless, url: URL, limits: PageRequest): Promise<Reading> {
     const guard = new AddressGuard(this.options.allowHosts, dnsResolver(limits));
     return parse(await browser.render(url, guard, limits), limits);
   }
 }
 
-async function parse(resource: Download, limits: Limits): Promise<Reading> {
+async function parse(resource: Download, limits: PageRequest): Promise<Reading> {
   const exact = limits.maxExactBytes ? { maxParsedBytes: limits.maxBytes } : undefined;
-  return { ...(await parserPool.extract({ ...resource, exact }, limits)), url: resource.url };
+  const extraction = await parserPool.extract({ ...resource, exact, all: limits.all }, limits);
+  const mayHaveMore = !limits.all && extraction.isMarkdown && !isDocument(resource.bytes);
+  const readAll = async () => pageOf(await parse(resource, { ...limits, all: true }));
+  return {
+    ...extraction,
+    url: resource.url,
+    isMarkdown: extraction.isMarkdown ?? isMarkdownFile(resource),
+    readAll: mayHaveMore ? readAll : undefined,
+  };
 }
 
-function pageOf({ url, text, isExact }: Reading): Page {
+/** A PDF or an Office file, of which nothing is left out. */
+function isDocument(bytes: Buffer): boolean {
+  return isPdf(bytes) || bytes.toString('latin1', 0, 2) === 'PK';
+}
+
+function isMarkdownFile({ url, contentType }: Download): boolean {
+  return /^text\/(?:x-)?markdown/i.test(contentType) || /\.(?:md|markdown)$/i.test(new URL(url).pathname);
+}
+
+function pageOf({ url, text, isExact, isMarkdown, anchors, readAll }: Reading): Page {
   if (isExact) return { url, text, isExact };
   if (!text.trim()) throw new WebError('The page is empty: it has no text to read.');
-  return { url, text };
+  return { url, text, isMarkdown, anchors, readAll };
 }
 
 function withoutScripts(reading: Reading, remedy = SET_UP_BROWSER): Page {

@@ -4,7 +4,7 @@ import { head } from '@world/common';
 export const PAGE_LENGTH = 8000;
 
 /** Best first. */
-const BREAKS = ['\n\n', '\n', '. ', '。', ' ', ','];
+const BREAKS = ['\n\n', '\n', '},', '. ', '。', ' ', ','];
 
 /** Cuts text at its natural breaks. Joined, the pages are the text again. There is always a first page. */
 export function paginate(text: string, length = PAGE_LENGTH): string[] {

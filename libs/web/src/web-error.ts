@@ -1,6 +1,10 @@
+import type { Download } from './fetch/download';
+
 /** An address was refused, or a page or file could not be had. The message is fit for a screen. */
 export class WebError extends Error {
   override readonly name = 'WebError';
+  /** With an error status: where it came from, and the start of its body. */
+  answer?: Download;
 
   constructor(
     message: string,

@@ -1,7 +1,7 @@
 import type { Completer } from '@world/llm';
 import type { Clients } from './clients';
 import type { Limits } from './limits';
-import type { Page } from './page-reader';
+import type { Page, PageRequest } from './page-reader';
 import { PAGE_LENGTH } from './paginate';
 import { formatFindings } from './search/format-findings';
 import { summarize, type Summary, type SummaryOptions } from './summarize';
@@ -10,6 +10,8 @@ import { WEB_DEFAULTS, type WebOptions } from './web-options';
 
 const MAX_EXACT_BYTES = 32 * 2 ** 20;
 const PAUSED = 'An operator has paused paid services, so it was not rendered.';
+
+type ReadOptions = Pick<PageRequest, 'account' | 'all'>;
 
 interface SummaryRequest extends Pick<SummaryOptions, 'onText' | 'buffered' | 'onTokens'> {
   /** In place of `summaryModel`. */
@@ -46,15 +48,15 @@ export class Web {
   }
 
   /** The threads that reading needs are shared fairly between accounts. */
-  async read(url: string, signal?: AbortSignal, account?: string): Promise<Page> {
+  async read(url: string, signal?: AbortSignal, options?: ReadOptions): Promise<Page> {
     const { reader } = await this.load();
-    return reader.read(url, { ...this.limits(signal), account });
+    return reader.read(url, { ...this.limits(signal), ...options });
   }
 
   /** The same for a program to work on: a text file comes exactly as it is, and may be larger. */
-  async readWhole(url: string, signal?: AbortSignal, account?: string): Promise<Page> {
+  async readWhole(url: string, signal?: AbortSignal, options?: ReadOptions): Promise<Page> {
     const { reader } = await this.load();
-    return reader.read(url, { ...this.limits(signal), maxExactBytes: MAX_EXACT_BYTES, account });
+    return reader.read(url, { ...this.limits(signal), maxExactBytes: MAX_EXACT_BYTES, ...options });
   }
 
   /** Gives nothing for text that fits one page, or when there is no summary model. */

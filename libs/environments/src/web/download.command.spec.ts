@@ -29,8 +29,11 @@ async function download(url, flags = {}, signal = new AbortController().signal) 
 }
 
 it('saves the exact bytes, after redirects', async () => {
-  const url = site.serve('', { location: site.serve(BYTES) }, 302);
-  expect(await download(url, { to: 'a.bin' })).toEqual({ path: 'a.bin', bytes: BYTES });
+  const location = site.serve(BYTES);
+  expect(await download(site.serve('', { location }, 302), { to: 'a.bin' })).toEqual({
+    output: { path: 'a.bin', bytes: BYTES },
+    notice: `Redirected to ${location}`,
+  });
   expect(site.requests.at(-1).headers['accept-encoding']).toBe('identity');
 });
 

@@ -1,8 +1,9 @@
 import type { Settings } from '@world/config';
 import { type Command, CommandError, type OsContext } from '@world/sdk';
-import { downloadStream, parseWebUrl, WebError } from '@world/web';
+import { downloadStream, parseWebUrl, redirectNote, WebError } from '@world/web';
 import { unescape } from 'node:querystring';
 import { checkUrl } from './check-url';
+import { failureOf } from './failure';
 
 const TRANSFER_MINUTES = 10;
 /** For the way from this worker into the workspace. */
@@ -24,8 +25,10 @@ export function downloadCommand({ web, shell }: Settings): Command {
 
     validate: ({ text, flags }) => (flags.to === '' ? '--to needs a path.' : checkUrl(text)),
 
-    async run({ text, flags }, { agent, files, signal }: OsContext) {
+    async run({ text, flags }, context: OsContext) {
+      const { agent, files, signal } = context;
       const url = parseWebUrl(text);
+      let redirect: string | undefined;
       const bytes = downloadStream(url.href, {
         maxBytes: shell.fileMb * 2 ** 20,
         timeoutMs: TRANSFER_MINUTES * 60_000,
@@ -33,8 +36,12 @@ export function downloadCommand({ web, shell }: Settings): Command {
         allowHosts: web.allowHosts,
         account: agent.account,
         signal,
+        onAnswer: (ended) => (redirect = redirectNote(url.href, ended)),
       });
-      return files.write(pathFor(url, flags.to), bytes).catch(explain);
+      const saved = await files
+        .write(pathFor(url, flags.to), bytes)
+        .catch((error: unknown) => explain(error, url, context));
+      return redirect ? { output: saved, notice: redirect } : saved;
     },
   };
 }
@@ -51,10 +58,10 @@ function nameIn({ pathname }: URL): string {
   return NAME_END.exec(plain)![0].replace(/^[.+_-]+|\.+$/g, '') || 'index.html';
 }
 
-function explain(error: unknown): never {
+async function explain(error: unknown, url: URL, context: OsContext): Promise<never> {
   if (error instanceof WebError) {
-    const setting = error.code === 'too_large' ? ' That is SHELL_FILE_MB.' : '';
-    throw new CommandError(`${error.message}${setting} Nothing was saved.`, { code: error.code });
+    const setting = error.code === 'too_large' ? 'That is SHELL_FILE_MB. ' : '';
+    throw await failureOf(error, url.href, context, { advice: `${setting}Nothing was saved.` });
   }
   if (error instanceof CommandError && error.options.code === 'is_folder') {
     throw new CommandError(`${error.message} To save into it, end --to with a slash.`, error.options);

@@ -4,18 +4,19 @@ import type { Completer, Meter, Metering } from '@world/llm';
 import {
   type Command,
   type CommandContext,
-  CommandError,
   type CommandInput,
   type OsContext,
   outside,
   type Result,
 } from '@world/sdk';
-import { type Page, parseWebUrl, type Web, WebError } from '@world/web';
-import { LRUCache } from 'lru-cache';
+import { LONGEST_QUERY, type Page, redirectNote, type Web, WebError } from '@world/web';
 import { downloadHint } from '../open-hint';
-import { unusedPage } from '../unused-page';
 import { checkUrl } from './check-url';
-import { PageScreens } from './page-screens';
+import { failureOf, SOURCE } from './failure';
+import { type OpenRequest, openRequestOf } from './open-request';
+import type { PageCopies } from './page-copies';
+import type { PageScreens } from './page-screens';
+import { PageVisit } from './page-visit';
 
 const PARSING_SECONDS = 60;
 
@@ -24,61 +25,79 @@ const refuse: Meter = () => Promise.reject(new Error('An operator has paused pai
 export function openCommand(
   web: Web,
   { web: { timeoutSeconds, summarySeconds }, redactor }: Settings,
+  copies: PageCopies,
   summaryModel?: (meter: Meter) => Completer,
 ): Command {
-  // Reading on uses the copy that was opened, so a page that changes meanwhile neither skips nor repeats.
-  const opened = new LRUCache<string, Page>({
-    ttl: 10 * 60_000,
-    maxSize: 20_000_000,
-    sizeCalculation: ({ text }, key) => text.length + key.length + 1000,
-  });
+  async function open(request: OpenRequest, context: OsContext & Metering): Promise<Result> {
+    const { agent, signal, piped } = context;
+    const mayPay = await context.mayPay();
+    const reader = mayPay ? web : web.unpaid;
+    const options = { account: agent.account, all: request.all };
+    const read = () => reader.read(request.url, signal, options);
+    const visit = new PageVisit(request, { read, copies, redactor, agent, signal });
+
+    if (request.find) return visit.find(request.find);
+    if (request.outline) return visit.outline(piped);
+    if (piped) return whole(await reader.readWhole(request.url, signal, options), request, redactor);
+    if (request.fragment) return visit.section(request.fragment);
+    const { text, screens } = await visit.open();
+    if (request.page || request.all) return screens.page(request.page ?? 1);
+    return summaryOrFirstPage(web, summaryModel?.(mayPay ? context.meter : refuse), text, screens, context);
+  }
 
   return {
     name: 'open',
     synonyms: ['fetch', 'get', 'read', 'visit', 'browse', 'goto', 'go', 'navigate', 'view', 'scrape'],
     summary: 'Read a page, PDF, JSON or text file',
     details:
-      'A long page comes as a summary if a model is set up for that. Its full text starts at --page 1. A pipe or a redirect gets all of it.',
+      'For one fact in a long page, use --find. An address with #anchor opens at that section. Otherwise a long page comes as a summary if a model is set up for that, and its full text starts at --page 1. A pipe or a redirect gets all of it.',
     text: { name: 'url', kind: 'url' },
-    flags: { page: { summary: 'Which page of the full text, from 1', type: 'integer' } },
+    flags: {
+      find: {
+        summary: 'Show the passages that best match these words, with their pages',
+        aliases: ['search'],
+        phrase: true,
+      },
+      outline: { summary: 'List the headings, with their pages', type: 'boolean' },
+      page: { summary: 'Which page of the full text, from 1', type: 'integer' },
+      all: { summary: 'Everything visible, with menus and footers', type: 'boolean' },
+    },
     example: 'web open https://example.com',
     effect: 'read',
     timeoutSeconds: 2 * timeoutSeconds + PARSING_SECONDS + summarySeconds,
+    validate,
 
-    validate: ({ text, flags }) => (Number(flags.page) < 1 ? 'Pages are counted from 1.' : checkUrl(text)),
-
-    async run({ text, flags }, context: OsContext & Metering) {
-      const url = parseWebUrl(text).href;
-      const { agent, signal } = context;
-      const mayPay = await context.mayPay();
-      const reader = mayPay ? web : web.unpaid;
-      const fail = (error: unknown) => failWith(error, url);
-      if (context.piped) {
-        return whole(await reader.readWhole(url, signal, agent.account).catch(fail), flags, redactor);
+    async run(input, context: OsContext & Metering) {
+      const request = openRequestOf(input, context.piped);
+      try {
+        return await open(request, context);
+      } catch (error) {
+        if (!(error instanceof WebError)) throw error;
+        // What is binary, or too large to read, can still be saved.
+        const hints = error.code && [downloadHint(request.url)];
+        throw await failureOf(error, request.url, context, { ...error.retry, hints });
       }
-
-      const key = `${agent.id} ${url}`;
-      let page = flags.page ? opened.get(key) : undefined;
-      if (!page) opened.set(key, (page = await reader.read(url, signal, agent.account).catch(fail)));
-
-      const screens = new PageScreens(url, page);
-      if (flags.page) return screens.page(Number(flags.page));
-      const model = summaryModel?.(mayPay ? context.meter : refuse);
-      return summaryOrFirstPage(web, model, page, screens, context);
     },
   };
+}
+
+function validate({ text, flags: { page, find } }: CommandInput): string | undefined {
+  if (Number(page) < 1) return 'Pages are counted from 1.';
+  if (find?.trim() === '') return '--find needs the words to look for.';
+  if (find && find.length > LONGEST_QUERY) return `--find takes up to ${LONGEST_QUERY} characters.`;
+  return checkUrl(text);
 }
 
 async function summaryOrFirstPage(
   web: Web,
   model: Completer | undefined,
-  page: Page,
+  text: string,
   screens: PageScreens,
   { signal, live, write }: CommandContext,
 ): Promise<Result> {
   try {
-    const onText = (text: string) => write(screens.summaryPiece(text));
-    const summary = await web.summarize(page.text, signal, { model, onText, buffered: !live });
+    const onText = (piece: string) => write(screens.summaryPiece(piece));
+    const summary = await web.summarize(text, signal, { model, onText, buffered: !live });
     return summary ? screens.summaryEnd(summary) : screens.page(1);
   } catch (error) {
     signal.throwIfAborted();
@@ -86,20 +105,11 @@ async function summaryOrFirstPage(
   }
 }
 
-function whole({ text, isExact, caveat }: Page, flags: CommandInput['flags'], redactor: Redactor): Result {
-  const notice = [caveat, unusedPage(flags)].filter(Boolean).join('\n') || undefined;
+function whole({ url, text, isExact, caveat }: Page, request: OpenRequest, redactor: Redactor): Result {
+  const notice =
+    [redirectNote(request.url, url), caveat, ...request.unused].filter(Boolean).join('\n') || undefined;
   // The OS hides secrets only in `output`.
   return isExact
     ? { bytes: [Buffer.from(redactor.hide(text))], notice }
-    : { output: outside('web', text), notice };
-}
-
-function failWith(error: unknown, url: string): never {
-  if (!(error instanceof WebError)) throw error;
-  // What is binary, or too large to read, can still be saved.
-  throw new CommandError(error.message, {
-    ...error.retry,
-    code: error.code,
-    hints: error.code && [downloadHint(url)],
-  });
+    : { output: outside(SOURCE, text), notice };
 }

@@ -5,14 +5,16 @@ import { paragraphs, startSite } from '@test/support/pages';
 import { until } from '@test/support/until';
 import { unmetered } from '../../../../test/support/unmetered';
 import { Settings } from '@world/config';
+import { Store } from '@world/store';
 import { parserPool } from '../../../web/src/extract/parser-pool';
 import { createWeb } from './web.environment';
 
 const neverAborted = new AbortController().signal;
 const TEXT = { 'content-type': 'text/plain' };
 
-let site, model, serper, browser;
+let site, model, serper, browser, store;
 beforeAll(async () => {
+  store = await Store.open({ inMemory: true });
   [site, model, serper, browser] = await Promise.all([
     startSite(),
     startFakeOpenAi(),
@@ -20,13 +22,18 @@ beforeAll(async () => {
     startFakeBrowserless(),
   ]);
 });
-afterAll(() => Promise.all([site, model, serper, browser].map((each) => each.close())));
+afterAll(() => Promise.all([site, model, serper, browser, store].map((each) => each.close())));
 beforeEach(() => model.reset());
 
-const webWith = (variables = {}) => createWeb(new Settings({ WEB_ALLOW_HOSTS: site.host, ...variables }));
+const webWith = (variables = {}) =>
+  createWeb(new Settings({ WEB_ALLOW_HOSTS: site.host, ...variables }), store);
 
 /** Runs a command, and gives its own words apart from the outside text. */
-async function run(command, text, { page, agent = 'ada', account = 'default', signal = neverAborted } = {}) {
+async function run(
+  command,
+  text,
+  { page, agent = 'ada', account = 'default', signal = neverAborted, ...flags } = {},
+) {
   const written = [];
   let tokens = 0;
   const context = {
@@ -39,7 +46,7 @@ async function run(command, text, { page, agent = 'ada', account = 'default', si
     output = [],
     notice,
     hints,
-  } = await command.run({ text, flags: page ? { page: `${page}` } : {} }, context);
+  } = await command.run({ text, flags: page ? { page: `${page}` } : flags }, context);
   const passages = [...written, output].flat();
   const textsOf = (isWanted) => passages.filter(isWanted).map((passage) => passage.text ?? passage);
   const words = [...textsOf((passage) => !passage.outside), ...(notice ? [notice] : [])].join('\n');
@@ -71,7 +78,10 @@ describe('web open', () => {
     const url = site.serve((response) => response.end(`edition ${++edition}\n`.repeat(1000)));
     const open = opener();
     const first = await run(open, url);
-    expect(first).toMatchObject({ words: 'Page 1 of 2', hints: [`web open ${url} --page 2`] });
+    expect(first).toMatchObject({
+      words: expect.stringMatching(/^Page 1 of 2/),
+      hints: [`web open ${url} --page 2`],
+    });
     expect((await run(open, url, { agent: 'bob' })).outside).toMatch(/^edition 2/);
 
     const second = await run(open, url, { page: 2 });
@@ -97,12 +107,16 @@ describe('web open', () => {
     const [open, url] = [opener(model.env), site.serve(paragraphs(80))];
     model.reply('The ferry is early.');
     expect(await run(open, url)).toEqual({
-      words: expect.stringMatching(/^Summary.*\nThe full text has 2 pages/),
+      words: expect.stringMatching(/^Summary.*\nThe full text has 2 pages.*--find/),
       outside: 'The ferry is early.',
       hints: [`web open ${url} --page 1`],
       tokens: 18,
     });
     expect((await run(open, url, { page: 1 })).outside).toMatch(/^Paragraph 1\./);
+    for (const flags of [{ find: 'ferry' }, { outline: 'true' }, { all: 'true' }]) {
+      await run(open, url, flags);
+    }
+    await run(open, `${url}#nowhere`);
     expect(model.calls).toHaveLength(1);
   });
 

@@ -1,12 +1,14 @@
 import type { Settings } from '@world/config';
 import { createChatModel, type Meter, metered } from '@world/llm';
 import type { Check, Environment } from '@world/sdk';
+import type { Store } from '@world/store';
 import { Web } from '@world/web';
 import { downloadCommand } from './download.command';
 import { openCommand } from './open.command';
+import { PageCopies } from './page-copies';
 import { searchCommand } from './search.command';
 
-export function createWeb(settings: Settings): Environment {
+export function createWeb(settings: Settings, store: Store): Environment {
   const choice = settings.models.forRole('summary');
   const model = choice && createChatModel(choice);
   const summaryModel = model && ((meter: Meter) => metered(model, choice, meter));
@@ -17,7 +19,11 @@ export function createWeb(settings: Settings): Environment {
     synonyms: ['browser', 'browse', 'internet', 'www'],
     summary: 'read pages, search',
     defaultAction: 'open',
-    commands: [openCommand(web, settings, summaryModel), searchCommand(web), downloadCommand(settings)],
+    commands: [
+      openCommand(web, settings, new PageCopies(store.pageCopies), summaryModel),
+      searchCommand(web),
+      downloadCommand(settings),
+    ],
     check: (signal) =>
       Promise.all([
         checkOf('web search', 'Set SERPER_API_KEY or SEARXNG_URL.', web.probe('engine', signal)),

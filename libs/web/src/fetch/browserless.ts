@@ -50,9 +50,10 @@ export class Browserless {
 
     const final = await requireAllowedEnd(reply, url, guard);
     const status = Number(reply.headers['x-response-code']);
-    if (status >= 400) throw statusFailure(final, status);
     // The browser has decoded the page, whatever charset its `<meta>` still names.
-    return { url: final.href, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(reply.body) };
+    const page = { url: final.href, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(reply.body) };
+    if (status >= 400) throw statusFailure(page, status);
+    return page;
   }
 
   async probe(limits: Limits): Promise<string> {

@@ -91,3 +91,21 @@ it('says which failures are worth another try', async () => {
 
 it('names a failed https handshake', () =>
   expect(get(`${site.host}/`)).rejects.toThrow(/secure https connection/));
+
+it('keeps cookies through the redirects of one download, and no longer', async () => {
+  const url = site.serve((response, { path, headers }) =>
+    headers.cookie
+      ? response.end(headers.cookie)
+      : response.writeHead(302, { location: path, 'set-cookie': ['a=1', 'b=2'] }).end(),
+  );
+  expect(`${(await get(url)).bytes}`).toBe('a=1; b=2');
+  await get(site.serve('next'));
+  expect(site.requests.at(-1).headers).not.toHaveProperty('cookie');
+});
+
+it('takes large headers and many, up to a limit', async () => {
+  expect(`${(await get(site.serve('long', { link: 'a'.repeat(200_000) }))).bytes}`).toBe('long');
+  const many = site.serve('', { link: Array(3000).fill('a'), location: site.serve('many') }, 302);
+  expect(`${(await get(many)).bytes}`).toBe('many');
+  await expect(get(site.serve('', { link: 'a'.repeat(300_000) }))).rejects.toThrow('the limit is 256 KB');
+});

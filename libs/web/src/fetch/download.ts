@@ -1,4 +1,5 @@
 import { AddressGuard } from './address-guard';
+import type { Cookies } from './cookies';
 import { parseWebUrl } from './web-url';
 
 export interface DownloadOptions {
@@ -13,12 +14,16 @@ export interface DownloadOptions {
   signal?: AbortSignal;
   /** Whose download this is. Name look-ups are shared fairly between accounts. */
   account?: string;
+  /** For a download that goes on from an earlier one. Default: it starts with none. */
+  cookies?: Cookies;
 }
 
 export interface StreamOptions extends Omit<DownloadOptions, 'accept'> {
   timeoutMs: number;
   /** How long the server may send nothing. */
   silenceMs: number;
+  /** Gets the address after redirects, before the first piece. */
+  onAnswer?: (url: string) => void;
 }
 
 export interface Download {

@@ -1,19 +1,23 @@
-import { formatDuration, withDeadline } from '@world/common';
+import { formatDuration, withDeadline, within } from '@world/common';
 import axios, { type AxiosRequestConfig, type AxiosResponse } from 'axios';
-import { Agent as HttpAgent } from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
+import http, { type IncomingMessage, type RequestOptions } from 'node:http';
+import https from 'node:https';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { tooLarge } from '../limits';
 import { WebError } from '../web-error';
 import { AddressGuard } from './address-guard';
+import { Cookies } from './cookies';
 import { dnsResolver } from './dns-resolver';
 import type { Download, DownloadOptions, StreamOptions } from './download';
-import { connectionFailure, statusFailure } from './site-failures';
+import { connectionFailure, MAX_HEADER_BYTES, statusFailure } from './site-failures';
 import { resolveWebUrl } from './web-url';
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
+/** An HTML page may have this much in its head, before its first word. */
+const ERROR_BODY_BYTES = 256 * 1024;
+const ERROR_BODY_MS = 2000;
 const PACKED_NAME = /\.(?:gz|tgz|svgz|br)$/i;
 /** Unlike those of axios, these fail if the data ends early. */
 const UNPACKERS = new Map<string, () => Transform>([
@@ -33,22 +37,31 @@ interface Answer {
 const client = axios.create({
   proxy: false,
   maxRedirects: 0,
-  httpAgent: new HttpAgent({ keepAlive: false }),
-  httpsAgent: new HttpsAgent({ keepAlive: false }),
+  httpAgent: new http.Agent({ keepAlive: false }),
+  httpsAgent: new https.Agent({ keepAlive: false }),
+  transport: { request: requestWithLargeHeaders },
   responseType: 'stream',
   validateStatus: null,
   headers: { 'User-Agent': 'Mozilla/5.0 (compatible; WorldInterface)' },
 });
+
+/** Node takes 16 KB of headers and drops those after the first thousand, and axios has no option for either. */
+function requestWithLargeHeaders(options: RequestOptions, onResponse: (response: IncomingMessage) => void) {
+  const { request } = options.protocol === 'https:' ? https : http;
+  const sent = request({ ...options, maxHeaderSize: MAX_HEADER_BYTES }, onResponse);
+  sent.maxHeadersCount = 0;
+  return sent;
+}
 
 export function guardedGet(url: URL, options: DownloadOptions): Promise<Download> {
   const { timeoutMs = 30_000, signal, maxBytes, accept = '*/*' } = options;
   const late = () => new WebError(`${url.host} timed out after ${timeoutMs / 1000} s.`);
   return withDeadline({ timeoutMs, signal, late }, async ({ signal }) => {
     const answer = await follow(url, { ...options, signal }, { headers: { Accept: accept } });
+    if (isError(answer)) throw await failureOf(answer, answer.response.data, timeoutMs);
     const chunks: Buffer[] = [];
     for await (const chunk of bounded(answer.url, answer.response.data, maxBytes)) chunks.push(chunk);
-    const contentType = headerOf(answer.response, 'content-type');
-    return { url: withoutLogin(answer.url), contentType, bytes: Buffer.concat(chunks) };
+    return downloadOf(answer, chunks);
   });
 }
 
@@ -70,6 +83,8 @@ export async function* guardedStream(url: URL, options: StreamOptions): AsyncGen
   let answer: Answer | undefined;
   try {
     answer = await wait(() => follow(url, { ...options, signal: hangUp.signal }, request));
+    if (isError(answer)) throw await failureOf(answer, unpacked(answer), silenceMs);
+    options.onAnswer?.(withoutLogin(answer.url));
     if (answer.response.status === 206) throw new WebError(`${url.host} sent only a part of the file.`);
     if (Number(headerOf(answer.response, 'content-length')) > maxBytes) throw tooLarge(maxBytes);
     const chunks = bounded(answer.url, unpacked(answer), maxBytes);
@@ -82,23 +97,54 @@ export async function* guardedStream(url: URL, options: StreamOptions): AsyncGen
 
 async function follow(url: URL, options: DownloadOptions, request: AxiosRequestConfig): Promise<Answer> {
   const guard = new AddressGuard(options.allowHosts, dnsResolver(options));
+  const { cookies = new Cookies() } = options;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const addresses = await guard.requireAllowed(url);
     const response = await client
       .get<Readable>(url.href, {
         ...request,
+        headers: { ...request.headers, Cookie: cookies.headerFor(url) },
         lookup: (_host, _options, done) => process.nextTick(done, null, addresses),
         signal: options.signal,
       })
       .catch((error: unknown) => Promise.reject(connectionFailure(url, error)));
-    if (response.status < 300) return { url, response };
-    response.data.destroy();
+    cookies.keep(url, response.headers['set-cookie']);
     const location = REDIRECTS.includes(response.status) && headerOf(response, 'location');
-    if (!location) throw statusFailure(url, response.status, response.headers);
+    if (!location) return { url, response };
+    response.data.destroy();
     // Node reads headers as Latin-1, and sites send UTF-8.
     url = resolveWebUrl(Buffer.from(location, 'latin1').toString(), url.href);
   }
   throw new WebError(`Too many redirects: ${url.host} sent more than ${MAX_REDIRECTS}.`);
+}
+
+const isError = ({ response }: Answer) => response.status >= 300;
+
+/** Takes what comes of the body in a short time. One that is slow, endless or broken still has a start to show. */
+async function failureOf(answer: Answer, body: Readable, patienceMs: number): Promise<WebError> {
+  const { status, headers, data } = answer.response;
+  const chunks: Buffer[] = [];
+  const read = async () => {
+    let size = 0;
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      chunks.push(chunk);
+      if ((size += chunk.length) >= ERROR_BODY_BYTES) break;
+    }
+  };
+  await within(
+    Math.min(ERROR_BODY_MS, patienceMs / 2),
+    read().catch(() => {}),
+  );
+  data.destroy();
+  return statusFailure(downloadOf(answer, chunks), status, headers);
+}
+
+function downloadOf({ url, response }: Answer, chunks: Buffer[]): Download {
+  return {
+    url: withoutLogin(url),
+    contentType: headerOf(response, 'content-type'),
+    bytes: Buffer.concat(chunks),
+  };
 }
 
 /** Some servers pack what they send even when asked not to. Others label a `.gz` file as packed, and it must stay so. */

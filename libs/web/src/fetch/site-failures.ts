@@ -1,7 +1,11 @@
+import { formatSize } from '@world/common';
 import { type HttpFailure, retryAfterMs } from '@world/http';
 import { STATUS_CODES } from 'node:http';
 import { WebError } from '../web-error';
+import type { Download } from './download';
 
+/** As much as Chrome takes. */
+export const MAX_HEADER_BYTES = 256 * 1024;
 const TRANSIENT_STATUSES = [429, 502, 503, 504];
 
 const MEANINGS: Record<number, string> = {
@@ -11,12 +15,13 @@ const MEANINGS: Record<number, string> = {
   429: 'The site limits how often it may be asked.',
 };
 
-export function statusFailure(url: URL, status: number, headers?: HttpFailure['headers']): WebError {
-  const answer = `${url.host} answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
-  return new WebError(`${answer}. ${MEANINGS[status] ?? ''}`.trim(), {
+export function statusFailure(answer: Download, status: number, headers?: HttpFailure['headers']): WebError {
+  const statusLine = `${new URL(answer.url).host} answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+  const error = new WebError(`${statusLine}. ${MEANINGS[status] ?? ''}`.trim(), {
     transient: TRANSIENT_STATUSES.includes(status),
     retryAfterMs: retryAfterMs(headers),
   });
+  return Object.assign(error, { answer });
 }
 
 export function connectionFailure({ host }: URL, error: unknown): WebError {
@@ -27,6 +32,11 @@ export function connectionFailure({ host }: URL, error: unknown): WebError {
     });
   }
   if (code === 'ECONNREFUSED') return new WebError(`Could not reach ${host}: it refused the connection.`);
+  if (code === 'HPE_HEADER_OVERFLOW') {
+    return new WebError(
+      `The headers from ${host} are too large: the limit is ${formatSize(MAX_HEADER_BYTES)}.`,
+    );
+  }
   if (/CERT|SSL|TLS|SIGNATURE|EPROTO/.test(code)) {
     return new WebError(`Could not make a secure https connection to ${host} (${code}).`);
   }
