@@ -1,6 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { crowd, soak } from './cases/crowd';
 import { help, pages } from './cases/embedded';
+import { find } from './cases/find';
 import { firstToken, search } from './cases/jobs';
 import { notes } from './cases/notes';
 import { burst, step, waiting } from './cases/runs';
@@ -23,6 +24,8 @@ const CASES = {
   burst,
   step,
 };
+/** These run only when they are named. */
+const ALL_CASES = { ...CASES, soak, find };
 const LIMIT_MS = 1_200_000;
 
 function printTable(rows) {
@@ -50,11 +53,9 @@ function printTable(rows) {
 }
 
 async function main(names) {
-  const unknown = names.filter((name) => !(name in CASES) && name !== 'soak');
+  const unknown = names.filter((name) => !(name in ALL_CASES));
   if (unknown.length > 0) {
-    throw new Error(
-      `No case ${unknown.join(', ')}. The cases are ${Object.keys(CASES).join(', ')} and soak.`,
-    );
+    throw new Error(`No case ${unknown.join(', ')}. The cases are ${Object.keys(ALL_CASES).join(', ')}.`);
   }
 
   const rows = [];
@@ -70,7 +71,7 @@ async function main(names) {
 
   for (const name of names.length > 0 ? names : Object.keys(CASES)) {
     console.error(`${Math.round(process.uptime())} s: ${name}`);
-    rows.push(...(await { ...CASES, soak }[name](stage).catch(abandon)));
+    rows.push(...(await ALL_CASES[name](stage).catch(abandon)));
     await stage.clear();
   }
   if (rows.length > 0) printTable(rows);
