@@ -1,4 +1,4 @@
-import { paragraphs, startSite } from '@test/support/pages';
+import { paragraphs, pdfOf, pdfText, startSite } from '@test/support/pages';
 import { clock, useTestOs } from '@test/support/test-os';
 import { DatabaseUnavailableError, Store } from '@world/store';
 import { gzipSync } from 'node:zlib';
@@ -89,6 +89,14 @@ describe('an anchor', () => {
   it('gives the start when it is unknown', async () => {
     expect(await open(`${manual}#summer`)).toMatch(/has no #summer.*Paragraph 1\./s);
   });
+});
+
+it('finds words in a PDF, and opens it at one of its own pages', async () => {
+  const url = site.serve(pdfOf(pdfText('Summer fares'), pdfText('Winter timetable')));
+  expect(await open(`${url} --find timetables`)).toMatch(/best passages.*Winter timetable/s);
+  const screen = await open(`${url}#page=2`);
+  expect(screen).toContain('Winter timetable');
+  expect(screen).not.toContain('Summer');
 });
 
 describe('--outline', () => {

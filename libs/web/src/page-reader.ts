@@ -1,5 +1,5 @@
 import type { Extraction } from './extract/extraction';
-import { isPdf } from './extract/kinds';
+import { isPdf, isZip } from './extract/kinds';
 import { parserPool } from './extract/parser-pool';
 import { AddressGuard } from './fetch/address-guard';
 import type { Browserless } from './fetch/browserless';
@@ -97,7 +97,7 @@ async function parse(resource: Download, limits: PageRequest): Promise<Reading> 
 
 /** A PDF or an Office file, of which nothing is left out. */
 function isDocument(bytes: Buffer): boolean {
-  return isPdf(bytes) || bytes.toString('latin1', 0, 2) === 'PK';
+  return isPdf(bytes) || isZip(bytes);
 }
 
 function isMarkdownFile({ url, contentType }: Download): boolean {

@@ -48,7 +48,7 @@ export function openCommand(
   return {
     name: 'open',
     synonyms: ['fetch', 'get', 'read', 'visit', 'browse', 'goto', 'go', 'navigate', 'view', 'scrape'],
-    summary: 'Read a page, PDF, JSON or text file',
+    summary: 'Read a page, PDF, Office file, feed or text',
     details:
       'For one fact in a long page, use --find. An address with #anchor opens at that section. Otherwise a long page comes as a summary if a model is set up for that, and its full text starts at --page 1. A pipe or a redirect gets all of it.',
     text: { name: 'url', kind: 'url' },
