@@ -1,5 +1,5 @@
 import { attribute, type DomElement, type DomNode, isElement, isText } from './dom';
-import { isHeading } from './elements/lines';
+import { isHeading, VISIBLE } from './elements/lines';
 import { printable } from './printable';
 
 /** Control characters are never shown, so a page loses nothing by their use here. */
@@ -24,14 +24,15 @@ export function findTargets(body: DomElement): Targets {
   }
 
   function visit(node: DomNode): void {
-    if (isText(node) && /\S/.test(node.textContent)) settle((latest = node));
+    if (isText(node) && VISIBLE.test(node.textContent)) settle((latest = node));
     if (!isElement(node)) return;
     const id = attribute(node, 'id');
     if (id) waiting.push(id);
     if (ID_PREFIX.test(id)) waiting.push(id.replace(ID_PREFIX, ''));
     if (node.localName === 'a' && node.hasAttribute('name')) waiting.push(attribute(node, 'name'));
-    if (node.localName === 'img' && attribute(node, 'alt') && node.parentElement?.localName !== 'a')
+    if (node.localName === 'img' && attribute(node, 'alt') && node.parentElement?.localName !== 'a') {
       settle(node);
+    }
     const before = latest;
     for (let child = node.firstChild; child; child = child.nextSibling) visit(child);
     if (latest !== before && keepsTrailingAnchors(node)) settle(latest);

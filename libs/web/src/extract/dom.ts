@@ -78,8 +78,9 @@ export function select(root: DomElement, selector: string): DomElement[] {
 
 function following(element: DomElement, root: DomElement): DomElement | null {
   let next = element.localName === 'template' ? null : element.firstElementChild;
-  for (let level = element; !next && level !== root; level = level.parentElement!)
+  for (let level = element; !next && level !== root; level = level.parentElement!) {
     next = level.nextElementSibling;
+  }
   return next;
 }
 

@@ -1,4 +1,13 @@
-import { attribute, type DomElement, firstAttribute, hasText, nearest, oneLine, select } from './dom';
+import {
+  attribute,
+  type DomElement,
+  firstAttribute,
+  hasText,
+  isElement,
+  nearest,
+  oneLine,
+  select,
+} from './dom';
 import type { Rules } from './markdown-rules';
 
 const IMAGE_FILE = /\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)/i;
@@ -20,12 +29,16 @@ export function linkRules(body: DomElement, base: string): Rules {
     const href = attribute(link, 'href');
     const url = absolute(href);
     if (!url) return content;
-    if (worded.has(link)) return withLink(content, url);
+    const previous = link.previousSibling;
+    const followsLink = previous && isElement(previous) && previous.localName === 'a';
+    const gap =
+      followsLink && !previous.textContent.endsWith(' ') && !link.textContent.startsWith(' ') ? ' ' : '';
+    if (worded.has(link)) return withLink(content, url, gap);
     // A card's picture leads where its headline does.
     if (wordedAddresses.has(href)) return '';
     const label = oneLine(content) || oneLine(firstAttribute(link, ['aria-label', 'title']));
     const isPicture = IMAGE_FILE.test(url) && oneLine(content) !== '';
-    return label && `${isPicture ? '!' : ''}[${label}](${url})`;
+    return label && `${gap}${isPicture ? '!' : ''}[${label}](${url})`;
   }
 
   function writeImage(_content: string, image: DomElement): string {
@@ -40,8 +53,8 @@ export function linkRules(body: DomElement, base: string): Rules {
 }
 
 /** A link around a whole card goes on the card's heading, which stays a heading. */
-function withLink(content: string, url: string): string {
-  if (!content.includes('\n')) return `[${oneLine(content)}](${url})`;
+function withLink(content: string, url: string, gap: string): string {
+  if (!content.includes('\n')) return `${gap}[${oneLine(content)}](${url})`;
   const labelLine = [
     /^(#{1,6} )(.+)/m,
     ...(content.length > MAX_LABEL_CHARACTERS ? [/^(- |)([^\s`|].*)/m] : []),

@@ -11,6 +11,7 @@ describe('headings', () =>
       `## ${to('Oars')}\n\nAsh`,
     ],
     ['one in a list', '<ol><li><h2>Oars</h2><p>Ash</ol>', '## 1. Oars\n\nAsh'],
+    ['one later in an item', '<ul><li><p>New</p><h2>Oars</h2></ul>', '- New\n\n## Oars'],
     ['one of two lines', '<h2><b>Ash</b><br>oars<a href="#o">¶</a></h2>', '## Ash oars'],
   ]));
 
@@ -22,6 +23,7 @@ describe('links', () =>
       '<a href="/x"><img alt="Two oars" src="o.png"></a><a href="/x">Oars</a>',
       to('Oars'),
     ],
+    ['two in a row', '<a href="/x">#ash</a><a href="/x">#oak</a>', `${to('#ash')} ${to('#oak')}`],
     ['a picture alone', '<a href="/x"><img alt="Oars" src="o.png"></a>', to('Oars')],
     [
       'a link to a larger picture',
@@ -38,6 +40,7 @@ describe('marks', () =>
       '<p><b>Har</b><b>bour</b> <b><strong>wall</strong></b><i>.</i>',
       '**Harbour** **wall**.',
     ],
+    ['a paragraph of no width', '<p>One<p>\u200d<p>Two', 'One\n\nTwo'],
     ['code in code', '<p><code><i><code>n</code></i></code> <code>a`b</code>', '`n` `` a`b ``'],
   ]));
 

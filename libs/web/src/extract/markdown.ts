@@ -10,6 +10,7 @@ import {
   oneLine,
   select,
 } from './dom';
+import { VISIBLE } from './elements/lines';
 import { linkRules } from './markdown-links';
 import type { Rule, Rules } from './markdown-rules';
 import { tableRules } from './markdown-tables';
@@ -22,7 +23,7 @@ const LEADING_MARKERS = new RegExp(`^( *)((?:${MARKER.source})+)`);
 /** A checkbox or a tick whose label is a paragraph of its own. */
 const MARK_ALONE = new RegExp(`^((?:${MARKER.source})*(?:\\[[ x]\\]|[✓✗]))\\s*\\n(?![#\`|])`);
 
-const block = (content: string) => `\n\n${content.trim()}\n\n`;
+const block = (content: string) => (VISIBLE.test(content) ? `\n\n${content.trim()}\n\n` : '\n\n');
 
 const bold = emphasis('**', /^(?:b|strong)$/, /^(?:b|strong|h[1-6]|code)$/);
 const italic = emphasis('*', /^(?:i|em)$/, /^(?:i|em|dt|code)$/);
@@ -136,5 +137,6 @@ function listItem(content: string, item: DomElement): string {
   const text = content.trim().replace(MARK_ALONE, '$1 ');
   // A heading counts as one only at the start of its line.
   if (HEADING.test(text)) return block(marker === '- ' ? text : text.replace(HEADING, `$&${marker}`));
+  if (/\n\n#{1,6} /.test(text) && !text.includes('```')) return block(`${marker}${text}`);
   return text && `${marker}${text.replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;
 }

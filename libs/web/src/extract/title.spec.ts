@@ -34,5 +34,12 @@ itReads([
     page('Quay News | Fares', '<meta property="og:site_name" content="Quay News"><h1>Quay News</h1>'),
     '# Quay News | Fares\n\n# Quay News\n\nText',
   ],
+  ['a title that names a section', page('Fares - Help - Quay', '<h1>Fares</h1>'), '# Fares\n\nText'],
+  ['a subtitle', page('Fares: winter', '<h1>Fares</h1>'), '# Fares: winter\n\n# Fares\n\nText'],
+  [
+    'a site that is known',
+    page('Fares | Quay', '<meta property="og:site_name" content="Quay">'),
+    '# Fares\n\nText',
+  ],
   ['no heading', page('Fares | Quay', ''), '# Fares | Quay\n\nText'],
 ]);

@@ -1,7 +1,8 @@
-import { attribute, create, type DomElement, select, textOf } from './dom';
+import { attribute, create, type DomElement, isWithin, select, textOf } from './dom';
 
 const SEPARATOR = / [-–—·•»«›/:~]{1,2} |[|｜]|: /;
-const MAX_SITE_NAME_WORDS = 6;
+const MAX_SITE_NAME_WORDS = 5;
+const MAX_TITLE_CHARACTERS = 1000;
 /** A heading that has more than this before it stays where it is. */
 const MAX_PREAMBLE_CHARACTERS = 600;
 const MAX_HEADINGS_TRIED = 20;
@@ -14,13 +15,20 @@ export interface Naming {
 }
 
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** The text of the page's main heading: the one that is like its title, or else its first `<h1>`. */
 export function mainHeadingOf(body: DomElement, naming: Naming): string {
   const headings = [...select(body, 'h1').slice(0, MAX_HEADINGS_TRIED), ...select(body, 'h2').slice(0, 3)];
   const main =
     headings.find((heading) => saysTitle(heading, naming)) ??
-    headings.find((heading) => heading.localName === 'h1' && textOf(heading) && !isSiteName(heading, naming));
+    headings.find(
+      (heading) =>
+        heading.localName === 'h1' &&
+        textOf(heading) &&
+        !isSiteName(heading, naming) &&
+        !isWithin(heading, /^(?:nav|footer|aside|button|dialog)$/),
+    );
   return textOf(main ?? null);
 }
 
@@ -36,12 +44,12 @@ export function openWithTitle(body: DomElement, mainHeading: string, naming: Nam
 
   if (title && !saysTitle(kept ?? h1(mainHeading), naming)) {
     if (!lettersOf(title + opening).includes(lettersOf(mainHeading))) body.prepend(h1(mainHeading));
-    body.prepend(h1(title));
+    body.prepend(h1(withoutSiteName(naming)));
   } else if (!kept) {
     if (mainHeading) body.prepend(h1(mainHeading));
   } else if (title) {
     const isNearTop = opening.slice(0, MAX_PREAMBLE_CHARACTERS + textOf(kept).length).includes(textOf(kept));
-    const heading = h1(isNearTop ? '' : title);
+    const heading = h1(isNearTop ? '' : withoutSiteName(naming));
     if (isNearTop) for (const node of kept.childNodes) heading.append(node);
     body.prepend(heading);
   }
@@ -53,19 +61,34 @@ function saysTitle(heading: DomElement, naming: Naming): boolean {
   if (!said) return false;
   if (said === lettersOf(naming.title)) return true;
   if (isSiteName(heading, naming)) return false;
-  const parts = naming.title.slice(0, 1000).split(SEPARATOR).filter(lettersOf);
-  const unsaid = parts.filter((part) => !said.includes(lettersOf(part)));
-  if (unsaid.length === parts.length) return false;
-  const unknown = unsaid.filter((part) => !naming.siteNames.map(lettersOf).includes(lettersOf(part)));
-  const [part, ...others] = unknown;
-  if (!part) return true;
-  // A site's name is short and comes last, or comes first and is shorter than the headline.
-  const isAtEnd = part === parts.at(-1) || (part === parts[0] && lettersOf(part).length < said.length);
-  return others.length === 0 && isAtEnd && part.trim().split(' ').length <= MAX_SITE_NAME_WORDS;
+  const title = naming.title.slice(0, MAX_TITLE_CHARACTERS);
+  const words = new Set(wordsOf(textOf(heading)));
+  const isSaid = (part: string) =>
+    said.includes(lettersOf(part)) || wordsOf(part).every((word) => words.has(word));
+  const parts = title.split(SEPARATOR).filter(lettersOf);
+  const [first, last] = [parts.findIndex(isSaid), parts.findLastIndex(isSaid)];
+  if (first < 0) return false;
+  // The names of a site and its sections are short. After a colon comes a subtitle, and not a name.
+  return parts.every((part, index) => {
+    if (isSaid(part) || isAmong(naming.siteNames, part)) return true;
+    if (index < first) return lettersOf(part).length < said.length;
+    return (
+      index > last && !title.includes(`: ${part}`) && part.trim().split(' ').length <= MAX_SITE_NAME_WORDS
+    );
+  });
+}
+
+function isAmong(names: string[], text: string): boolean {
+  return names.some((name) => name && lettersOf(name) === lettersOf(text));
+}
+
+function withoutSiteName({ title, siteNames }: Naming): string {
+  const [, headline, site] = /^(.+) [-–—·•»|] (.+)$/.exec(title) ?? [];
+  return headline && site && isAmong(siteNames, site) ? headline : title;
 }
 
 function isSiteName(heading: DomElement, { siteNames }: Naming): boolean {
   const link = heading.querySelector('a') ?? heading.closest('a');
   const leadsHome = /^(?:\/|https?:\/\/[^/]+\/?)$/.test(attribute(link, 'href'));
-  return leadsHome || siteNames.map(lettersOf).includes(lettersOf(textOf(heading)));
+  return leadsHome || isAmong(siteNames, textOf(heading));
 }

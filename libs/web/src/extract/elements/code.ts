@@ -28,16 +28,18 @@ const LANGUAGE = /\b(?:(?:language|lang|highlight(?:-source)?)-|brush: ?)([\w+#]
 export function flattenCode(elements: DomElement[]): void {
   for (const block of elements.filter(isCodeBlock)) {
     // What was inside a block that is now flat has left the page.
-    if (!block.parentElement || !isWithin(block, /^body$/) || isWithin(block.parentElement, /^pre$/))
+    if (!block.parentElement || !isWithin(block, /^body$/) || isWithin(block.parentElement, /^pre$/)) {
       continue;
+    }
     for (const sibling of [block.previousElementSibling, block.nextElementSibling]) {
       if (
         sibling &&
         isNumbers(sibling) &&
         GUTTER.test(attribute(sibling, 'class')) &&
         sibling.localName !== 'pre'
-      )
+      ) {
         sibling.remove();
+      }
     }
     for (const number of unnamedNumbers(block)) number.remove();
     const language = languageOf(block);
@@ -162,11 +164,12 @@ function contentOf(block: DomElement): Content[] {
 }
 
 function isLineOfCode(element: DomElement): boolean {
-  if (element.localName === 'code')
+  if (element.localName === 'code') {
     return (
       element.previousSibling === element.previousElementSibling &&
       element.previousElementSibling?.localName === 'code' &&
       !isWithin(element, /^td$/)
     );
+  }
   return element.localName !== 'td' && (!isInline(element) || LINE.test(attribute(element, 'class')));
 }

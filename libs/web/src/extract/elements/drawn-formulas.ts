@@ -22,8 +22,9 @@ export function mathmlOfMathJax(container: DomElement): string {
     const drawn = children.filter((child) => tag !== 'msqrt' || attribute(child, 'data-mml-node') !== 'mo');
     const parts = drawn.flatMap(partsOf);
     // The base of a symbol with two limits is drawn together with the lower one.
-    if (!tag || (tag === 'munder' && element.parentElement?.localName === 'mjx-box' && isInLimits(element)))
+    if (!tag || (tag === 'munder' && element.parentElement?.localName === 'mjx-box' && isInLimits(element))) {
       return parts;
+    }
     const isAsScripts = attribute(element, 'limits') === 'false' || startsAbove(children[1], children[2]);
     const places = order[isAsScripts ? tag.replace('munderover', 'msubsup').replace('mover', 'msup') : tag];
     const name = /^m[a-z]+$/.test(tag) ? tag : 'mrow';
@@ -77,8 +78,9 @@ export function texOfKatex(element: DomElement): string {
     const [lower, symbol, upper] = stackOf(element);
     if (symbol) return `${symbol}_{${lower}}${upper ? `^{${upper}}` : ''}`;
   }
-  if (classes.includes('accent') || classes.includes('katex-accent'))
+  if (classes.includes('accent') || classes.includes('katex-accent')) {
     return `\\overset{${stackOf(element).reverse().join('}{')}}`;
+  }
   if (classes.includes('mtable')) {
     const columns = children.map(stackOf).filter((column) => column.length > 0);
     const rows = columns[0]?.map((_, row) => columns.map((column) => column[row]).join(' & ')) ?? [];

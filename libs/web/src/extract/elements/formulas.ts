@@ -65,8 +65,9 @@ function texOf(formula: DomElement): string {
   const source = [formula, formula.firstElementChild, formula.parentElement]
     .map((element) => element && firstAttribute(element, SOURCES))
     .find(Boolean);
-  if (source || image?.hasAttribute('alt'))
+  if (source || image?.hasAttribute('alt')) {
     return source || attribute(image, 'alt').replace(/^\$\$?|\$\$?$/g, '');
+  }
   if (formula.localName === 'mjx-container') return texOfMarkup(mathmlOfMathJax(formula));
   return attribute(formula, 'class').includes('katex') ? texOfKatex(formula) : '';
 }

@@ -88,15 +88,17 @@ function isAriaHidden(element: DomElement): boolean {
 }
 
 function isShownLater(element: DomElement, page: Page): boolean {
-  if (attribute(element, 'role') === 'tabpanel' || attribute(element, 'hidden') === 'until-found')
+  if (attribute(element, 'role') === 'tabpanel' || attribute(element, 'hidden') === 'until-found') {
     return true;
+  }
 
   return !isOverlay(element) && (isWholePage(element, page) || (isFolded(element, page) && isProse(element)));
 }
 
 function isOverlay(element: DomElement): boolean {
-  if (/dialog|menu|listbox|tooltip|alert/.test(`${element.localName} ${attribute(element, 'role')}`))
+  if (/dialog|menu|listbox|tooltip|alert/.test(`${element.localName} ${attribute(element, 'role')}`)) {
     return true;
+  }
   return OVERLAY.test(namesOf(element)) && !element.querySelector('main');
 }
 

@@ -45,8 +45,9 @@ export function isIcon(element: DomElement): boolean {
 export function showIcons(elements: DomElement[]): void {
   const icons = elements.filter((element) => element.localName === 'img' || isIcon(element)).map(describe);
   // What is in an icon is no text to read, but for a space between words.
-  for (const { element } of icons)
+  for (const { element } of icons) {
     if (element.firstElementChild || hasText(element)) element.textContent = '';
+  }
 
   const lines = new Map<DomElement, Line | undefined>();
   const lineAround = (element: DomElement | null): Line | undefined => {

@@ -38,8 +38,9 @@ function markSubscript(sub: DomElement): void {
   // H2O is read rightly as it is, and is searched for that way.
   const isChemical =
     /[A-Za-z)]/.test(before) && /^\d+$/.test(text) && !/^\d/.test(textBeside(sub, 'nextSibling'));
-  if (text && text.length <= MAX_SCRIPT_CHARACTERS && /[\p{L}\p{N})]/u.test(before) && !isChemical)
+  if (text && text.length <= MAX_SCRIPT_CHARACTERS && /[\p{L}\p{N})]/u.test(before) && !isChemical) {
     mark(sub, '_');
+  }
 }
 
 function mark(script: DomElement, sign: string): void {
@@ -64,9 +65,9 @@ function gatherReadings(ruby: DomElement): void {
     for (const base of select(note, 'rb')) note.before(base);
     note.remove();
   }
-  if (next && isElement(next) && next.localName === 'ruby' && reading.length < MAX_SCRIPT_CHARACTERS)
+  if (next && isElement(next) && next.localName === 'ruby' && reading.length < MAX_SCRIPT_CHARACTERS) {
     next.setAttribute('data-reading', reading);
-  else if (reading) ruby.append(`(${reading})`);
+  } else if (reading) ruby.append(`(${reading})`);
 }
 
 function ownReading(note: DomElement): string {
@@ -89,8 +90,9 @@ function runsIntoPrevious(element: DomElement): boolean {
   const before = textBeside(element, 'previousSibling');
   if (!/[\p{L}\p{N}%.:!?)]$/u.test(before.slice(-2)) || !hasText(element)) return false;
   const after = element.textContent;
-  if (!/^[\p{L}\p{N}$€£(]/u.test(after) || isWithin(element, /^(?:code|pre|kbd|samp|tt|ruby|su[bp])$/))
+  if (!/^[\p{L}\p{N}$€£(]/u.test(after) || isWithin(element, /^(?:code|pre|kbd|samp|tt|ruby|su[bp])$/)) {
     return false;
+  }
 
   const pair = isElement(previous) ? [previous, element] : [element];
   if (
@@ -105,11 +107,13 @@ function runsIntoPrevious(element: DomElement): boolean {
   // Single characters are initials, or letters that move one by one. Chinese and Japanese have no spaces.
   const joint = `${before.slice(-2)} ${after.slice(0, 2)}`;
   if (/\d[.:] \d|\p{L}\. \p{Ll}|\p{L} \(|[\u3040-\u9fff]/u.test(joint)) return false;
-  if (pair.length === 2 && pair.every(({ localName }) => SEPARATE.test(localName)))
+  if (pair.length === 2 && pair.every(({ localName }) => SEPARATE.test(localName))) {
     return !hasSame('href', pair);
+  }
   if (before.length === 1 && (after.length === 1 || !/[\d:]/.test(before))) return false;
-  if (/[\p{Ll}\d:!?%] \p{Lu}\p{Ll}|\p{L} [$€£]/u.test(joint))
+  if (/[\p{Ll}\d:!?%] \p{Lu}\p{Ll}|\p{L} [$€£]/u.test(joint)) {
     return pair.length === 2 || element.hasAttribute('class');
+  }
   if (/\p{Ll} \p{Ll}/u.test(joint) && !pair.every((one) => one.hasAttribute('class'))) return false;
   const isInProse = PROSE.test(nearest(element, (one) => !isInline(one))?.localName ?? '');
   return (

@@ -8,6 +8,9 @@ const BLOCKS = new Set(
 /** How many nodes are searched for the text beside an element, so that a long run of empty ones costs little. */
 const MAX_STEPS = 8;
 
+/** Editors fill their empty paragraphs with characters of no width. */
+export const VISIBLE = /[^\s\u200b-\u200d]/;
+
 export const isInline = ({ localName }: DomElement): boolean => !BLOCKS.has(localName);
 export const isHeading = ({ localName }: DomElement): boolean => /^h[1-6]$/.test(localName);
 
