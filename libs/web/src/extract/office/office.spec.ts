@@ -34,6 +34,7 @@ it.each([
     'a sheet is missing',
     zipOf({ 'xl/workbook.xml': '<workbook><sheets><sheet name="A"/></sheets></workbook>' }),
   ],
+  ['more than 20,000,000 characters', docxOf(wordParagraph('a'.repeat(20_000_001)))],
   ['has no text', docxOf('<w:p/>')],
 ])('names the cause: %s', (cause, file) => expect(textOf(file)).rejects.toThrow(cause));
 

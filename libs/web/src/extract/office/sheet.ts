@@ -40,7 +40,8 @@ export async function readRows(workbook: Workbook, path: string, relations: Rela
         if (formula && child(node, 'v')?.text === '0') zeros.set(cell, formula.text);
         else if (formula) hasResults = true;
       }
-      if (cells.length > 0) rows.push({ number, cells });
+      // A copy has no room to grow, which a tall sheet cannot afford.
+      if (cells.length > 0) rows.push({ number, cells: cells.slice() });
     },
     hyperlink(link) {
       const { row, column } = placeOf(link.attributes.ref);

@@ -4,8 +4,9 @@ import { damaged, tooMuch } from './office-error';
 
 const CHUNK_BYTES = 2 ** 20;
 const MAX_DEPTH = 200;
-/** That are held at once. */
+/** These two count what is held at once. */
 const MAX_ELEMENTS = 1_000_000;
+const MAX_CHARACTERS = 20_000_000;
 
 /** An element. Office XML never mixes text with child elements. */
 export interface Xml {
@@ -33,27 +34,33 @@ export function element(
 /** Gives the root. Entities that a document type declares are not expanded. */
 export function parseXml(bytes: Buffer, takers: Takers = {}): Xml {
   const takerOf = new Map(Object.entries(takers));
-  const open = [{ node: element(''), heldBefore: 0 }];
-  let [held, lastOpenEnd] = [0, -1];
+  const open = [{ node: element(''), elements: 0, characters: 0 }];
+  let [elements, characters, lastOpenEnd] = [0, 0, -1];
+  const count = (length: number) => {
+    if ((characters += length) > MAX_CHARACTERS) throw tooMuch(MAX_CHARACTERS, 'characters in one part');
+  };
   const parser: Parser = new Parser(
     {
       onopentag(tag, attributes) {
-        if (open.push({ node: element(tag, attributes), heldBefore: held++ }) > MAX_DEPTH) {
+        if (open.push({ node: element(tag, attributes), elements, characters }) > MAX_DEPTH) {
           throw damaged('its XML is nested too deeply');
         }
-        if (held > MAX_ELEMENTS) throw tooMuch(MAX_ELEMENTS, 'XML elements in one part');
+        if (++elements > MAX_ELEMENTS) throw tooMuch(MAX_ELEMENTS, 'XML elements in one part');
+        for (const name in attributes) count(attributes[name]!.length);
         lastOpenEnd = parser.endIndex;
       },
       ontext(text) {
+        count(text.length);
         open.at(-1)!.node.text += text;
       },
       onclosetag(_tag, isImplied) {
         if (isImplied && parser.endIndex !== lastOpenEnd) throw damaged('its XML is broken');
-        const { node, heldBefore } = open.pop()!;
+        const before = open.pop()!;
+        const { node } = before;
         const take = takerOf.get(node.name);
         if (!take) return void open.at(-1)!.node.children.push(node);
         take(node);
-        held = heldBefore;
+        ({ elements, characters } = before);
       },
     },
     { xmlMode: true },
