@@ -1,5 +1,6 @@
 export * from './error-body';
 export * from './extract/document';
+export type { Extraction } from './extract/extraction';
 export * from './extract/kinds';
 export * from './fetch/download';
 export { dnsResolver } from './fetch/dns-resolver';

@@ -1,6 +1,7 @@
 import { formatSize } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, type Result } from '@world/sdk';
 import {
+  type Extraction,
   extractDocument,
   isBinary,
   isCompoundFile,
@@ -27,20 +28,21 @@ const KINDS: [signature: RegExp, kind: string][] = [
   [/^53514c69746520/, 'a SQLite database'],
 ];
 
-/** The text of a file: the file itself, or what `web open` would read from it. Nothing if it has none. */
+/** The text of a file: the file itself, or the `document` that `web open` would read from it. Nothing if it has none. */
 export async function textIn(
   file: OpenFile,
   flags: CommandInput['flags'],
   { agent, signal }: OsContext,
-): Promise<TextFile | undefined> {
+): Promise<{ text?: TextFile; document?: Extraction }> {
   const plain = await TextFile.of(file);
-  if (isPlainText(plain)) return plain;
-  const text =
+  if (isPlainText(plain)) return { text: plain };
+  const document =
     flags.raw === 'true' ? undefined : await extract(file, plain.start, { account: agent.account, signal });
-  if (text !== undefined) return TextFile.of(inMemory(Buffer.from(`${text}\n`)));
+  if (document) return { text: await TextFile.of(inMemory(Buffer.from(`${document.text}\n`))), document };
   if (flags.lines ?? flags.find) {
     throw new CommandError(`${file.path} is ${kindOf(plain.start)}, and has no lines.`);
   }
+  return {};
 }
 
 export function isPlainText({ start, sample }: TextFile): boolean {
@@ -60,7 +62,7 @@ async function extract(
   file: OpenFile,
   start: Buffer,
   limits: Parameters<typeof extractDocument>[1],
-): Promise<string | undefined> {
+): Promise<Extraction | undefined> {
   if (imageTypeOf(start)) return undefined;
   if (file.size > MAX_DOCUMENT_MB * MB) {
     if (!isPdf(start) && !startsLikeOffice(start)) return undefined;
@@ -68,7 +70,7 @@ async function extract(
     throw new CommandError(message, { code: 'too_large' });
   }
   try {
-    return (await extractDocument(await file.read(), limits)).text;
+    return await extractDocument(await file.read(), limits);
   } catch (error) {
     if (!(error instanceof WebError)) throw error;
     if (error.code !== 'binary') {

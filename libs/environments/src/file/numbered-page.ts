@@ -41,6 +41,7 @@ export async function numberedPage(selection: Selection, wanted: number): Promis
         filled += row.length + 1;
         if (page.pages !== wanted) continue;
         page.rows.push(row);
+        if (line.isContext) continue;
         page.first ||= line.number;
         page.last = line.number;
       }

@@ -174,7 +174,25 @@ describe('file read', () => {
     expect((await read({ find: 'north' })).outside).toBe(
       '3\t| Quay | Fee |\n5\t| North | 4 |\n7\t| North | 6 |',
     );
+    expect((await read({ find: 'north' })).words).toBe('/workspace/a: matches in lines 5-7 of 7');
     expect(`${await pipe({ find: 'south' })}`).toBe('| South | 5 |\n');
+  });
+
+  it('shows the nearest passages of a document in which no line holds all the words', async () => {
+    save(
+      docxOf(
+        wordParagraph('Fees', '<w:pStyle w:val="Heading1"/>') +
+          wordParagraph('None.') +
+          wordParagraph('Tides', '<w:pStyle w:val="Heading1"/>') +
+          wordParagraph('High water is at six.'),
+      ),
+    );
+    expect(await read({ find: 'when is high water' })).toMatchObject({
+      words: expect.stringMatching(/^No line/),
+      outside: '[line 7] Tides\nHigh water is at six.',
+    });
+    expect((await read({ find: 'lighthouse' })).outside).toBe('');
+    expect(await pipe({ find: 'when is high water' })).toHaveLength(0);
   });
 
   it('says why an Office file cannot be read', async () => {

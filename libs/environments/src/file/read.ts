@@ -4,6 +4,7 @@ import type { AgentFiles, OpenFile } from '@world/workspace';
 import { unusedPage } from '../unused-page';
 import { describeBinary, textIn } from './document';
 import { shownAsFeed } from './feed';
+import { nearestPassages } from './nearest-passages';
 import { type NumberedPage, numberedPage } from './numbered-page';
 import { hint, noSuchPage, SOURCE } from './screen';
 import { Selection } from './selection';
@@ -21,11 +22,12 @@ export async function read(
 ): Promise<Result> {
   if (context.piped) return piped(await files.open(path), flags, context);
   return files.read(path, async (file) => {
-    const text = await textIn(file, flags, context);
+    const { text, document } = await textIn(file, flags, context);
     if (!text) return describeBinary(file);
     const feed = await shownAsFeed(file, text, flags, context);
-    const isDocument = text.source !== file;
-    return feed ?? shown(file.path, new Selection(text, flags, isDocument), flags);
+    if (feed) return feed;
+    const nearest = () => document && nearestPassages(file.path, document, flags, context.signal);
+    return shown(file.path, new Selection(text, flags, document?.isMarkdown), flags, nearest);
   });
 }
 
@@ -41,7 +43,7 @@ async function piped(file: OpenFile, flags: Flags, context: OsContext): Promise<
     }
   };
   try {
-    const text = flags.raw === 'true' ? undefined : await textIn(file, flags, context);
+    const { text } = flags.raw === 'true' ? {} : await textIn(file, flags, context);
     const source = text?.source ?? file;
     const bytes =
       text && (flags.lines ?? flags.find)
@@ -72,7 +74,13 @@ async function* between(source: Source, start: number, end: number): AsyncGenera
   for (let at = start; at < end; at += CHUNK_BYTES) yield source.read(at, Math.min(end, at + CHUNK_BYTES));
 }
 
-async function shown(path: string, selection: Selection, flags: Flags): Promise<Result> {
+/** `nearest` answers in place of `--find`, if that chooses no line. */
+async function shown(
+  path: string,
+  selection: Selection,
+  flags: Flags,
+  nearest: () => Promise<Result | undefined> | undefined,
+): Promise<Result> {
   if (selection.file.source.size === 0) return { output: aside(`${path} is empty.`) };
   const number = Number(flags.page ?? 1);
   const page = await numberedPage(selection, number);
@@ -81,7 +89,7 @@ async function shown(path: string, selection: Selection, flags: Flags): Promise<
   const notice = selection.caveat;
   if (page.rows.length === 0) {
     const where = flags.lines ? `of those in ${path}` : `of ${path}`;
-    return { output: aside(`No line ${where} holds all of those words.`), notice };
+    return (await nearest()) ?? { output: aside(`No line ${where} holds all of those words.`), notice };
   }
 
   const around = `${Math.max(1, page.first - CONTEXT_LINES)}-${page.first + CONTEXT_LINES}`;

@@ -14,6 +14,6 @@ export class TableHeaders {
     if (!isChosen) return [];
     const header = this.unshown;
     this.unshown = undefined;
-    return header && header !== line ? [header, line] : [line];
+    return header && header !== line ? [{ ...header, isContext: true }, line] : [line];
   }
 }

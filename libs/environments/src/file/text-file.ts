@@ -19,6 +19,8 @@ export interface Line {
   end: number;
   /** With its line ending, or else the first `LONGEST_LINE_BYTES`. */
   bytes: Buffer;
+  /** It was not chosen itself, but explains a line that was. */
+  isContext?: boolean;
 }
 
 export const isCut = ({ start, end, bytes }: Line): boolean => bytes.length < end - start;

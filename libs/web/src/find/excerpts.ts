@@ -17,6 +17,8 @@ const LONGEST_ADDRESSES = 400;
 
 /** Passages that are shown under one label. */
 export type Excerpt = Passage[];
+/** Says where a passage is, such as `page 3`. */
+export type PlaceOf = (passage: Pick<Passage, 'start' | 'page'>) => string;
 
 /** The best matches that fit the length, best first. A description is read on, since its fact may come late. */
 export function chooseExcerpts(matches: readonly Match[], length: number): Excerpt[] {
@@ -51,11 +53,15 @@ export function chooseExcerpts(matches: readonly Match[], length: number): Excer
 }
 
 /** A link keeps its address only if it is itself what was asked for. */
-export function writeExcerpts(excerpts: readonly Excerpt[], query: Query): string {
-  const bare = write(excerpts).length;
+export function writeExcerpts(excerpts: readonly Excerpt[], query: Query, placeOf = pageOf): string {
+  const bare = write(excerpts, placeOf).length;
   for (let most = MOST_ADDRESSES; ; most--) {
     let kept = 0;
-    const text = write(excerpts, (label) => query.coverage(query.termsIn(label)) > 0.5 && kept++ < most);
+    const text = write(
+      excerpts,
+      placeOf,
+      (label) => query.coverage(query.termsIn(label)) > 0.5 && kept++ < most,
+    );
     if (text.length <= bare + LONGEST_ADDRESSES) return text;
   }
 }
@@ -80,15 +86,23 @@ function follows(passage: Passage, last: Passage): boolean {
   return last.next === passage || (isSameTable && last.text.endsWith('\n'));
 }
 
-function write(excerpts: readonly Excerpt[], keepsAddress?: (label: string) => boolean): string {
+const pageOf: PlaceOf = ({ page }) => `page ${page}`;
+
+function write(
+  excerpts: readonly Excerpt[],
+  placeOf = pageOf,
+  keepsAddress?: (label: string) => boolean,
+): string {
   return excerpts
-    .map((excerpt) => `${labelOf(excerpt[0]!)}\n${withoutAddresses(bodyOf(excerpt), keepsAddress)}`.trim())
+    .map((excerpt) =>
+      `${labelOf(excerpt[0]!, placeOf)}\n${withoutAddresses(bodyOf(excerpt), keepsAddress)}`.trim(),
+    )
     .join('\n\n');
 }
 
-function labelOf({ page, headings }: Passage): string {
-  const titles = headings.slice(-2).map(({ title }) => oneLine(title, LONGEST_HEADING));
-  return `[page ${page}] ${titles.join(' > ')}`.trim();
+function labelOf(passage: Passage, placeOf: PlaceOf): string {
+  const titles = passage.headings.slice(-2).map(({ title }) => oneLine(title, LONGEST_HEADING));
+  return `[${placeOf(passage)}] ${titles.join(' > ')}`.trim();
 }
 
 /** With what it needs to be read alone: its table's header or its term, and both fences of its code. */

@@ -1,4 +1,4 @@
-import { chooseExcerpts, writeExcerpts } from './excerpts';
+import { chooseExcerpts, type PlaceOf, writeExcerpts } from './excerpts';
 import type { PageText } from './lines';
 import { passagesOf } from './passages';
 
@@ -19,6 +19,8 @@ export interface Found {
 export interface FindOptions {
   /** About how many characters to give. Default: 2,500. */
   length?: number;
+  /** Default: its page. */
+  placeOf?: PlaceOf;
   signal?: AbortSignal;
 }
 
@@ -26,7 +28,7 @@ export interface FindOptions {
 export async function findPassages(
   source: PageText,
   words: string,
-  { length = 2500, signal }: FindOptions = {},
+  { length = 2500, placeOf, signal }: FindOptions = {},
 ): Promise<Found> {
   // On first use, since most processes never search a page.
   const [{ Query }, { Ranking }] = await Promise.all([import('./query.js'), import('./ranking.js')]);
@@ -39,7 +41,7 @@ export async function findPassages(
   const matches = ranking.best();
   const excerpts = chooseExcerpts(matches, length);
   return {
-    text: writeExcerpts(excerpts, query),
+    text: writeExcerpts(excerpts, query, placeOf),
     pages: [...new Set(excerpts.map(([first]) => first!.page))],
     coverage: Math.max(0, ...matches.map(({ coverage }) => coverage)),
     missing: query.missing([...ranking.seen]),
