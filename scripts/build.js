@@ -13,7 +13,7 @@ const STAMP = join(ROOT, 'dist/.sources');
 function hashSources() {
   const sources = ['apps', 'libs']
     .flatMap((dir) => readdirSync(join(ROOT, dir), { recursive: true }).map((file) => join(dir, file)))
-    .filter((file) => /\.m?ts$/.test(file) && !file.endsWith('.spec.ts'));
+    .filter((file) => /\.(?:m?ts|json)$/.test(file) && !file.endsWith('.spec.ts'));
   const hash = createHash('sha256');
   for (const file of ['nest-cli.json', 'tsconfig.json', 'tsconfig.build.json', ...sources.sort()]) {
     hash.update(`${file}\0${readFileSync(join(ROOT, file), 'utf8')}\0`);

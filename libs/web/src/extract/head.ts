@@ -1,5 +1,11 @@
 import { attribute, type DomElement, isWithin, select, textOf, withTag } from './dom';
-import type { Metadata } from './main-content';
+
+/** A page's `<title>`, its description and its `og:type`. Each is empty if absent. */
+export interface Metadata {
+  title: string;
+  description: string;
+  type: string;
+}
 
 export interface Head {
   metadata: Metadata;

@@ -1,7 +1,7 @@
 import { findTargets, markTargets, readMarkers } from './anchors';
-import { hasText, lengthOf, parseBody, select, textOf } from './dom';
+import { type DomElement, hasText, lengthOf, parseBody, select, textOf } from './dom';
 import type { Extraction } from './extraction';
-import { readHead } from './head';
+import { type Head, readHead } from './head';
 import { keepMainContent } from './main-content';
 import { toMarkdown } from './markdown';
 import { mend } from './mend';
@@ -16,13 +16,11 @@ const LOADING = /\b(?:loading|please wait|just a moment)\s*(?:…|\.\.\.|\.?$)/i
 const WRITES_CONTENT = /document\.write|innerHTML|innerText|textContent|appendChild/;
 
 export function extractHtml(html: string, url: string, all = false): Extraction {
-  const body = parseBody(html);
-  mend(body);
-  const { metadata, siteName, baseAddress, refreshTarget, scripts } = readHead(body);
+  const { body, head } = readPage(html);
+  const { metadata, siteName, baseAddress, refreshTarget, scripts } = head;
   const base = resolve(baseAddress, url) ?? url;
   const naming = { title: metadata.title, siteNames: [siteName, ...hostNamesOf(url)] };
 
-  tidy(body);
   const mainHeading = mainHeadingOf(body, naming);
   const hasEmptyMount = select(body, MOUNT_POINTS).some((mount) => !hasText(mount));
   // Choosing the main content may take an empty anchor and leave its heading, or take the start of a section.
@@ -43,6 +41,15 @@ export function extractHtml(html: string, url: string, all = false): Extraction 
     javascript: needOfScripts(visible, scripts.map(textOf), hasEmptyMount),
     movedTo: movedTo === url ? undefined : movedTo,
   };
+}
+
+/** Parses a page, and leaves in its body what a reader would see. */
+export function readPage(html: string): { body: DomElement; head: Head } {
+  const body = parseBody(html);
+  mend(body);
+  const head = readHead(body);
+  tidy(body);
+  return { body, head };
 }
 
 /** A tiny page with an analytics script is still just a tiny page. */

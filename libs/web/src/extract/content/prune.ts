@@ -1,0 +1,30 @@
+import { type Box, sizeOf, totalsOf } from './boxes';
+import type { Layout, Run } from './layout';
+import type { Role } from './roles';
+
+/** A picture in one of these goes with it, unless some of its text is kept. */
+const AROUND_CONTENT: Role[] = [
+  ...(['<nav>', '<header>', '<footer>', '<aside>', '<dialog>'] as const),
+  ...(['footer', 'overlay', 'sharing', 'related', 'advert', 'signup', 'byline', 'comment'] as const),
+];
+
+/** Removes the blocks that are not kept. A picture, a frame or a rule stays if a kept block is beside it. */
+export function prune({ blocks, runs, elements, root }: Layout, kept: boolean[]): void {
+  const keptIn = totalsOf(blocks, ({ index }) => Number(kept[index]));
+  let position = 0;
+  const stays = ({ box, block }: Run) => {
+    if (block) return kept[position++];
+    const isApart = AROUND_CONTENT.some((role) => box.roles.has(role) && keptIn(box.roles.get(role)!) === 0);
+    // Two blocks each way, as a caption may stand between.
+    return !isApart && keptIn({ start: position - 2, end: position + 2 }) > 0;
+  };
+
+  const staying = new Set<Box | undefined>([root]);
+  for (const run of runs) {
+    if (!stays(run)) run.nodes.forEach((node) => node.remove());
+    else for (let box = run.box; !staying.has(box); box = box.parent!) staying.add(box);
+  }
+  for (const [box, element] of elements) {
+    if (sizeOf(box) > 0 && !staying.has(box) && staying.has(box.parent)) element.remove();
+  }
+}
