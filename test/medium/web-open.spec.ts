@@ -25,6 +25,14 @@ it('points to the flags on the first page alone', async () => {
   expect(await open(`${manual} --page 2`)).not.toContain('--find');
 });
 
+it('says that a short page has more, if much prose was left out', async () => {
+  const story = `<meta property="og:type" content="article"><article><h1>Ferries</h1>${paragraphs(20)}</article>`;
+  const withNotes = site.serve(`${story}<footer>${paragraphs(15)}</footer>`);
+  expect(await open(withNotes)).toContain('More with --all\n');
+  expect(await open(`${withNotes} --all`)).not.toContain('--all');
+  expect(await open(site.serve(`${story}<footer>${paragraphs(1)}</footer>`))).not.toContain('--all');
+});
+
 describe('--find', () => {
   it('takes unquoted words, and leads to the page of the best passage', async () => {
     const screen = await open(`${manual} --find what does a spaniel pay?`);

@@ -1,13 +1,8 @@
-import { parserPool } from '../../libs/web/src/extract/parser-pool';
+import { extractionOf } from './extraction';
 
-/** Reads all that is visible of a page at https://a.example/docs/page, so that no main content is chosen. */
+/** Reads a page at https://a.example/docs/page: all that is visible, unless `all` is false. */
 export const readHtml = (html: string, all = true) =>
-  parserPool.extract({
-    url: 'https://a.example/docs/page',
-    contentType: 'text/html',
-    bytes: Buffer.from(html),
-    all,
-  });
+  extractionOf(html, { url: 'https://a.example/docs/page', contentType: 'text/html', all });
 
 /** Declares a test for each case: what it is, its HTML, and the Markdown that it must become. */
 export function itReads(cases: [kind: string, html: string, markdown: string][]): void {
@@ -15,3 +10,10 @@ export function itReads(cases: [kind: string, html: string, markdown: string][])
     expect((await readHtml(html)).text).toBe(markdown),
   );
 }
+
+export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index + 1)).join('');
+
+/** Puts content into a simple site, all of whose own text says FURNITURE. */
+export const framed = (content) => `<!doctype html><html><head><title>Ferries</title></head><body>
+  <header><a href="/">FURNITURE</a></header><nav>${times(8, (n) => `<a href="/s${n}">FURNITURE ${n}</a>`)}</nav>
+  <div class="cookie-banner">FURNITURE</div>${content}<footer>FURNITURE</footer></body></html>`;

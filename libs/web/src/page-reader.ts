@@ -14,7 +14,7 @@ const ACCEPT = 'text/html, application/xhtml+xml, */*;q=0.8';
 const MAX_REFRESHES = 3;
 const SET_UP_BROWSER = 'The operator can set BROWSERLESS_TOKEN or BROWSERLESS_URL to render such pages.';
 
-export interface Page extends Pick<Extraction, 'anchors' | 'isMarkdown'> {
+export interface Page extends Pick<Extraction, 'anchors' | 'isMarkdown' | 'hasMoreProse'> {
   /** After redirects. */
   url: string;
   /** Markdown for HTML, and the text itself for the rest. */
@@ -104,10 +104,10 @@ function isMarkdownFile({ url, contentType }: Download): boolean {
   return /^text\/(?:x-)?markdown/i.test(contentType) || /\.(?:md|markdown)$/i.test(new URL(url).pathname);
 }
 
-function pageOf({ url, text, isExact, isMarkdown, anchors, readAll }: Reading): Page {
+function pageOf({ url, text, isExact, isMarkdown, anchors, hasMoreProse, readAll }: Reading): Page {
   if (isExact) return { url, text, isExact };
   if (!text.trim()) throw new WebError('The page is empty: it has no text to read.');
-  return { url, text, isMarkdown, anchors, readAll };
+  return { url, text, isMarkdown, anchors, hasMoreProse, readAll };
 }
 
 function withoutScripts(reading: Reading, remedy = SET_UP_BROWSER): Page {

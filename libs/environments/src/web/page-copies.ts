@@ -12,7 +12,7 @@ const LARGEST_COPY = 16 * 2 ** 20;
 const PATIENCE_MS = 3000;
 
 /** A stored format, which workers of two releases may share. Paging needs no more of a page. */
-export type PageCopy = Pick<Page, 'url' | 'text' | 'isMarkdown' | 'caveat'>;
+export type PageCopy = Pick<Page, 'url' | 'text' | 'isMarkdown' | 'hasMoreProse' | 'caveat'>;
 
 /** The pages that agents have opened, so that reading on neither skips nor repeats, whichever worker is asked. */
 export class PageCopies {
@@ -22,9 +22,11 @@ export class PageCopies {
   async keep(
     agent: Agent,
     name: string,
-    { url, text, isMarkdown, caveat }: PageCopy,
+    { url, text, isMarkdown, hasMoreProse, caveat }: PageCopy,
   ): Promise<string | undefined> {
-    const bytes = await promisify(gzip)(JSON.stringify({ url, text, isMarkdown, caveat }), { level: 1 });
+    const bytes = await promisify(gzip)(JSON.stringify({ url, text, isMarkdown, hasMoreProse, caveat }), {
+      level: 1,
+    });
     const fits = bytes.length <= LARGEST_COPY;
     // An empty copy takes the place of an older one.
     const saving = this.repository.put(agent, name, fits ? bytes : Buffer.alloc(0), LIMITS);

@@ -29,8 +29,9 @@ export class PageScreens {
     const count = this.pages.length;
     this.requirePage(number);
     const position = count > 1 && `Page ${number} of ${count}${number === 1 ? ` (${this.flags})` : ''}`;
+    const more = count === 1 && this.opened.hasMoreProse && 'More with --all';
     return {
-      output: this.below([remark, position], this.pages[number - 1]),
+      output: this.below([remark, position, more], this.pages[number - 1]),
       abridged: count > 1,
       hints: this.hintsFor(number + 1),
     };

@@ -5,6 +5,8 @@ export interface Extraction {
   isMarkdown?: boolean;
   /** The offset in `text` of each place that an address can name after `#`. */
   anchors?: Map<string, number>;
+  /** Much prose was left out as not the main content. */
+  hasMoreProse?: boolean;
   /** It is a text file, with every character as it was sent. */
   isExact?: boolean;
   /** Set when scripts seem to supply the content: all of it, or more than the little that is there. */

@@ -1,62 +1,8 @@
 import { paragraphs } from '@test/support/pages';
-import { parserPool } from './parser-pool';
+import { framed, readHtml, times } from '@test/support/html';
 
-const extract = (html) =>
-  parserPool.extract({
-    url: 'https://a.example/docs/page',
-    contentType: 'text/html',
-    bytes: Buffer.from(html),
-  });
+const extract = (html) => readHtml(html, false);
 const textOf = async (html) => (await extract(html)).text;
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index + 1)).join('');
-const framed = (content) => `<!doctype html><html><head><title>Ferries</title></head><body>
-  <header><a href="/">FURNITURE</a></header><nav>${times(8, (n) => `<a href="/s${n}">FURNITURE ${n}</a>`)}</nav>
-  <div class="cookie-banner">FURNITURE</div>${content}<footer>FURNITURE</footer></body></html>`;
-
-describe('the main content', () => {
-  it('of an article is its text, under one title', async () => {
-    const text = await textOf(
-      framed(`<article><h1>Ferries</h1>${paragraphs(12)}</article><aside>FURNITURE</aside>`),
-    );
-    expect(text).toMatch(/^# Ferries\n\nParagraph 1\..*Paragraph 12\./s);
-    expect(text).not.toContain('FURNITURE');
-  });
-
-  it.each([
-    ['a list', (links) => `<ul>${links((link) => `<li>${link}</li>`)}</ul>`],
-    ['a table', (links) => `<table>${links((link) => `<tr><td>${link}<td>2 kB`)}</table>`],
-    [
-      'teasers',
-      (links) => links((link) => `<article><header><h2>${link}</h2></header>${paragraphs(2)}</article>`),
-    ],
-    [
-      'a list after a preface',
-      (links) => `<div>${paragraphs(5)}</div><ul>${links((link) => `<li>${link}`)}</ul>`,
-    ],
-    ['a table of contents', (links) => `<main><h1>Guide</h1><nav>${links((link) => link)}</nav></main>`],
-  ])('of an index keeps the links in %s', async (_kind, make) => {
-    const text = await textOf(
-      framed(make((wrap) => times(20, (n) => wrap(`<a href="p${n}">Route ${n}</a>`)))),
-    );
-    expect(text.match(/\[Route \d+\]\(https:\/\/a\.example\/docs\/p\d+\)/g)).toHaveLength(20);
-    expect(text).not.toContain('FURNITURE');
-  });
-
-  it.each(['main', 'div'])('of a manual in a %s keeps code and tables', async (tag) => {
-    const code =
-      '<pre><code class="language-py"><span class="comment"># sum</span>\nif a &lt; b:\n    run_it()</code></pre>';
-    const table =
-      '<table><tr><th>Flag<th>Means<tr><td rowspan=2><code>-a|-b</code><td>All<tr><td>Any</table>';
-    const text = await textOf(framed(`<${tag}>${paragraphs(5)}${code}${table}</${tag}>`));
-    expect(text).toContain('```py\n# sum\nif a < b:\n    run_it()\n```');
-    expect(text).toContain('| Flag | Means |\n| --- | --- |\n| `-a\\|-b` | All |\n| `-a\\|-b` | Any |');
-    expect(text).not.toContain('FURNITURE');
-  });
-
-  it("of a restaurant's page is its menu", async () => {
-    expect(await textOf(framed('<div id="menu"><p>Soup, 4.50</p></div>'))).toBe('# Ferries\n\nSoup, 4.50');
-  });
-});
 
 it.each([
   ['no html or body', '<title>T</title>Loose <b>text</b>', '# T\n\nLoose **text**'],

@@ -25,7 +25,7 @@ export function extractHtml(html: string, url: string, all = false): Extraction 
   const hasEmptyMount = select(body, MOUNT_POINTS).some((mount) => !hasText(mount));
   // Choosing the main content may take an empty anchor and leave its heading, or take the start of a section.
   const earlierTargets = all ? [] : findTargets(body);
-  if (!all) keepMainContent(body, metadata);
+  const hasMoreProse = !all && keepMainContent(body, metadata);
   const targets = [...earlierTargets, ...findTargets(body)];
   const visible = textOf(body);
   // The menus around an empty app are no content.
@@ -33,7 +33,7 @@ export function extractHtml(html: string, url: string, all = false): Extraction 
 
   openWithTitle(body, mainHeading, naming);
   markTargets(targets);
-  const page = { ...readMarkers(toMarkdown(body, base), targets), isMarkdown: true };
+  const page = { ...readMarkers(toMarkdown(body, base), targets), isMarkdown: true, hasMoreProse };
   if (!isThin) return page;
   const movedTo = resolve(refreshTarget, base);
   return {

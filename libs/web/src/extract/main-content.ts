@@ -1,3 +1,6 @@
+import { totalsOf } from './content/boxes';
+import { withoutClutter } from './content/clutter';
+import { isFurniture } from './content/furniture';
 import { Layout } from './content/layout';
 import model from './content/model.json';
 import { nextPageLink } from './content/next-page';
@@ -7,26 +10,32 @@ import { withSafeguards } from './content/safeguards';
 import { Survey } from './content/survey';
 import { likelyContent } from './content/threshold';
 import { predict, type Trees } from './content/trees';
-import { isFurniture } from './content/furniture';
 import { attribute, create, type DomElement, select } from './dom';
 import type { Metadata } from './head';
 
 /** Scoring takes a kilobyte for each block. A larger page only loses its furniture. */
 const MAX_SCORED_BLOCKS = 50_000;
+const MUCH_PROSE = 1000;
 
-/** Prunes a tidied page to what it is about. A model scores each block, and rules then add what an agent needs. */
-export function keepMainContent(body: DomElement, metadata: Metadata): void {
+/**
+ * Prunes a tidied page to what it is about. A model scores each block, and rules then add what an agent needs.
+ * Tells whether much prose went, such as comments or reviews, which a reader should know of.
+ */
+export function keepMainContent(body: DomElement, metadata: Metadata): boolean {
   const layout = new Layout(body);
   const page = new Survey(layout, metadata);
   const plain = page.blocks.map((block) => !isFurniture(page, block));
   // Nothing but furniture: its links are what the page has to offer.
-  if (!plain.includes(true)) return;
+  if (!plain.includes(true)) return false;
 
   const next = attribute(nextPageLink(body, metadata.type === 'article') ?? null, 'href');
   const isScored = page.blocks.length <= MAX_SCORED_BLOCKS;
   const chosen = isScored ? likelyContent(page, predict(model as Trees, featuresOf(page))) : plain;
-  prune(layout, withSafeguards(page, chosen));
+  const kept = withSafeguards(page, withoutClutter(page, chosen));
+  prune(layout, kept);
   if (next && !select(body, 'a').some((link) => attribute(link, 'href') === next)) {
     body.append(create(body, 'p', {}, create(body, 'a', { href: next }, 'Next')));
   }
+  const lost = totalsOf(page.blocks, ({ index, counts }) => (kept[index] ? 0 : counts.prose))(page.root);
+  return lost > Math.max(MUCH_PROSE, page.root.counts.prose / 3);
 }

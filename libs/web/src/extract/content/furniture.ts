@@ -1,43 +1,82 @@
 import { type Block, type Box, isMostlyLinks } from './boxes';
-import type { Role } from './roles';
+import { PHRASES } from './phrases';
+import { type Role, roleList } from './roles';
 import type { Survey } from './survey';
 
-const NAMES: Role[] = [
-  ...(['footer', 'consent', 'overlay', 'signup', 'advert', 'comment'] as const),
-  ...(['sharing', 'related', 'breadcrumb'] as const),
-];
+const NAMES = roleList(
+  'footer',
+  'consent',
+  'overlay',
+  'signup',
+  'advert',
+  'comment',
+  'sharing',
+  'related',
+  'breadcrumb',
+);
 /** These names also fit content, such as a restaurant's menu, so they count only on what is mostly links. */
-const NAMES_OF_MENUS: Role[] = ['navigation', 'sidebar', 'header', 'pager'];
-
-/** Whether a block is in a part that the page's tags or ARIA roles set apart from its content. */
-export function isInLandmark(page: Survey, block: Block): boolean {
-  const { roles } = block;
-  const part = (role: Role) => partOf(page, block, role);
-  const [nav, main] = [part('<nav>'), roles.get('<main>')];
-  const isTableOfContents = nav && main && nav.counts.length > main.counts.length / 2;
-  return Boolean(
-    (nav && !isTableOfContents) ||
-    part('<footer>') ||
-    part('<dialog>') ||
-    // Manuals put notes and footnotes in asides.
-    (part('<aside>') && !part('documentation') && !part('reference')) ||
-    (part('<header>') && !main && !roles.has('<article>')),
-  );
-}
-
-/** Whether a block is in a landmark, or in a part whose class or id names it as a menu, a banner or the like. */
-export function isFurniture(page: Survey, block: Block): boolean {
-  const named = (roles: Role[]) =>
-    roles.flatMap((role) => partOf(page, block, role) ?? []).filter((box) => page.shareOf(box) < 0.5);
-  return (
-    isInLandmark(page, block) ||
-    named(NAMES).length > 0 ||
-    named(NAMES_OF_MENUS).some(({ counts }) => isMostlyLinks(counts))
-  );
-}
+const NAMES_OF_MENUS = roleList('navigation', 'sidebar', 'header', 'pager');
+const PROMOTIONS = roleList(
+  'advert',
+  'signup',
+  'sharing',
+  'related',
+  'consent',
+  'overlay',
+  'form',
+  'contents',
+);
 
 /** The box that gives a block a role, unless it holds the title and so only describes the layout. */
 export function partOf(page: Survey, { roles }: Block, role: Role): Box | undefined {
   const box = roles.get(role);
   return box && !page.holdsTitle(box) ? box : undefined;
+}
+
+/** Whether a block is in a part that the page's tags or ARIA roles set apart from its content. */
+export function isInLandmark(page: Survey, block: Block): boolean {
+  const part = (role: Role) => partOf(page, block, role) !== undefined;
+  return (
+    (part('<nav>') && !isTableOfContents(block)) ||
+    part('<footer>') ||
+    part('<dialog>') ||
+    // Manuals put notes and footnotes in asides.
+    (part('<aside>') && !part('documentation') && !part('reference')) ||
+    (part('<header>') && !block.roles.has('<main>') && !block.roles.has('<article>'))
+  );
+}
+
+/** Whether a block is in a landmark, or in a part whose class or id names it as a menu, a banner or the like. */
+export function isFurniture(page: Survey, block: Block): boolean {
+  return (
+    isInLandmark(page, block) ||
+    lesserParts(page, block, NAMES).length > 0 ||
+    (lesserParts(page, block, NAMES_OF_MENUS).some(({ counts }) => isMostlyLinks(counts)) &&
+      !isTableOfContents(block))
+  );
+}
+
+/** A box that is named like a promotion is one only if it has something to click, or says so. */
+export function isPromotion(page: Survey, block: Block): boolean {
+  const saysSo = () => PHRASES.appeal.test(block.text) || /^advert/i.test(block.text);
+  return lesserParts(page, block, PROMOTIONS).some(
+    ({ counts }) => counts.controls > 0 || isMostlyLinks(counts) || saysSo(),
+  );
+}
+
+/** Who wrote the text, or a story's caption. In a thread, where there is a name for each post, they are content. */
+export function isCredit(page: Survey, block: Block): boolean {
+  const isIn = (role: Role) => lesserParts(page, block, [role]).length > 0;
+  return (
+    (page.kind.isStory && isIn('caption')) || (isIn('byline') && page.templates[block.index]!.blocks === 1)
+  );
+}
+
+function lesserParts(page: Survey, block: Block, roles: Role[]): Box[] {
+  return roles.flatMap((role) => partOf(page, block, role) ?? []).filter((box) => page.shareOf(box) < 0.5);
+}
+
+function isTableOfContents({ roles }: Block): boolean {
+  const [nav, main] = [roles.get('<nav>'), roles.get('<main>')];
+  return Boolean(nav && main && nav.counts.length > main.counts.length / 2);
 }

@@ -1,12 +1,23 @@
 import { type Box, sizeOf, totalsOf } from './boxes';
 import type { Layout, Run } from './layout';
-import type { Role } from './roles';
+import { roleList } from './roles';
 
 /** A picture in one of these goes with it, unless some of its text is kept. */
-const AROUND_CONTENT: Role[] = [
-  ...(['<nav>', '<header>', '<footer>', '<aside>', '<dialog>'] as const),
-  ...(['footer', 'overlay', 'sharing', 'related', 'advert', 'signup', 'byline', 'comment'] as const),
-];
+const AROUND_CONTENT = roleList(
+  '<nav>',
+  '<header>',
+  '<footer>',
+  '<aside>',
+  '<dialog>',
+  'footer',
+  'overlay',
+  'sharing',
+  'related',
+  'advert',
+  'signup',
+  'byline',
+  'comment',
+);
 
 /** Removes the blocks that are not kept. A picture, a frame or a rule stays if a kept block is beside it. */
 export function prune({ blocks, runs, elements, root }: Layout, kept: boolean[]): void {

@@ -2,8 +2,8 @@ import { attribute, type DomElement } from '../dom';
 
 /** The words by which authors name the parts of a page, in tags, roles, classes and ids. */
 const WORDS = {
-  navigation: 'nav navbar navigation navheader navfooter menu menubar megamenu submenu dropdown skip',
-  breadcrumb: 'breadcrumb breadcrumbs crumb crumbs',
+  navigation: 'nav navbar navigation menu menubar megamenu submenu dropdown skip',
+  breadcrumb: 'breadcrumb breadcrumbs crumb crumbs navheader navfooter',
   header: 'header masthead topbar banner announcement',
   footer: 'footer foot contentinfo colophon copyright',
   sidebar: 'aside sidebar side complementary rail widget widgets secondary',
@@ -59,6 +59,8 @@ const LANDMARKS = {
 
 export type Role = keyof typeof WORDS | keyof typeof LANDMARKS;
 export const ROLES = Object.keys({ ...WORDS, ...LANDMARKS }) as Role[];
+
+export const roleList = (...roles: Role[]): Role[] => roles;
 
 const byWord = (table: Partial<Record<Role, string>>) =>
   new Map(ROLES.flatMap((role) => table[role]?.split(' ').map((word) => [word, role] as const) ?? []));

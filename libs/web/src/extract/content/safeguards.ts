@@ -2,32 +2,20 @@ import {
   type Block,
   type Box,
   enclosing,
-  holds,
   isHeading,
   isMostlyLinks,
   outwards,
   type Span,
   totalsOf,
 } from './boxes';
-import { isFurniture, isInLandmark, partOf } from './furniture';
+import { isCredit, isFurniture, isInLandmark, isPromotion, partOf } from './furniture';
 import { PHRASES } from './phrases';
-import type { Role } from './roles';
-import { best, type Survey } from './survey';
+import { best, type Survey, type Template } from './survey';
 
-const MAX_SIMPLE_TEMPLATES = 12;
-const SHORT_PAGE_LENGTH = 1500;
 const MAX_PREFACE_LENGTH = 1000;
 const MIN_INDEX_LINKS = 4;
-const PROMOTIONS: Role[] = [
-  'advert',
-  'signup',
-  'sharing',
-  'related',
-  'consent',
-  'overlay',
-  'form',
-  'contents',
-];
+const OFFER_BLOCKS = 15;
+const STOCK = /\b(?:in|out of) stock|sold out|\bonly \d+ left/i;
 
 /** A page, with what is kept of it so far. */
 interface Draft {
@@ -48,15 +36,15 @@ export const SAFEGUARDS: Safeguard[] = [
   codeAndTables,
   wholeDocument,
   sentences,
+  posters,
+  offer,
   wholeLists,
   headings,
 ];
 
 /** Adds to the model's choice what a good mean score could do without, but an agent could not. */
 export function withSafeguards(page: Survey, chosen: boolean[], safeguards = SAFEGUARDS): boolean[] {
-  const kept = page.blocks.map(
-    (block) => chosen[block.index]! && !(isSimple(page) && isInLandmark(page, block)),
-  );
+  const kept = [...chosen];
   const plain = page.blocks.filter((block) => !isFurniture(page, block));
   for (const safeguard of safeguards) {
     const keptIn = totalsOf(page.blocks, ({ index, counts }) => (kept[index] ? counts.length : 0));
@@ -66,18 +54,9 @@ export function withSafeguards(page: Survey, chosen: boolean[], safeguards = SAF
   return kept;
 }
 
-/** A news story or a blog post is pruned more tightly, unless it has code. */
-const isStory = ({ metadata, blocks }: Survey) =>
-  metadata.type === 'article' && !blocks.some(({ box }) => box.tag === 'pre');
-
-/** The model learnt from elaborate pages. A simple one has few kinds of block, and its tags can be trusted. */
-function isSimple({ root, templateCount }: Survey): boolean {
-  return templateCount <= MAX_SIMPLE_TEMPLATES * (root.counts.length > SHORT_PAGE_LENGTH ? 1 : 2);
-}
-
 /** There is little to save on a simple page, and any line may be the one that is wanted. */
 function simplePage({ page, plain }: Draft): Block[] {
-  return isSimple(page) ? plain.filter((block) => !isCredit(page, block)) : [];
+  return page.kind.isSimple ? plain.filter((block) => !isCredit(page, block)) : [];
 }
 
 /** A page with no more prose than a preface is there for its longest list of links. */
@@ -96,10 +75,10 @@ function indexLinks({ page, plain, isKept }: Draft): Block[] {
 
 /** A manual's table of contents is the way to its other pages. */
 function contents({ page, plain }: Draft): Block[] {
-  if (isStory(page)) return [];
+  if (page.kind.isStory) return [];
   return plain.filter((block) => {
     const { counts } = partOf(page, block, 'contents') ?? {};
-    return counts && counts.linked > counts.length / 2;
+    return counts && counts.linked > counts.length / 2 && !partOf(page, block, 'navigation');
   });
 }
 
@@ -118,36 +97,67 @@ function wholeDocument({ page, plain, keptIn }: Draft): Block[] {
   const hasMost = (box: Box) => keptIn(box) > 0.9 * keptIn(page.root);
   let core = page.root;
   for (let inner: Box | undefined = core; inner; inner = core.children.find(hasMost)) core = inner;
-  if (isStory(page) || keptIn(core) < 0.75 * core.counts.length) return [];
-  const blocks = page.blocks.slice(core.start, core.end).filter((block) => !isCredit(page, block));
+  if (page.kind.isStory || keptIn(core) < 0.75 * core.counts.length) return [];
+  const blocks = page.blocks.slice(core.start, core.end);
   const isManual = core.roles.has('documentation') || blocks.some(({ box }) => box.tag === 'pre');
   const isPlain = new Set(plain);
-  return blocks.filter((block) =>
-    isPlain.has(block)
-      ? isManual
-      : isAmidKept(block, core, keptIn) && !isInLandmark(page, block) && !isPromotion(page, block),
-  );
+  return blocks.filter((block) => {
+    if (isPlain.has(block)) return isManual && (!isCredit(page, block) || page.metadata.type !== 'article');
+    const isNote = isManual && partOf(page, block, '<aside>');
+    if ((isInLandmark(page, block) && !isNote) || isPromotion(page, block)) return false;
+    return isAmidKept(block, core, keptIn) || (isNote && block.roles.has('reference'));
+  });
 }
 
 /** A sentence among kept paragraphs stays, even if its class or id is one that furniture often has. */
 function sentences({ page, keptIn }: Draft): Block[] {
-  const mayEndText = !isStory(page);
   return page.blocks.filter((block) => {
     const { text, counts, box } = block;
     if (keptIn(box) > 0 || !PHRASES.sentence.test(text) || isMostlyLinks(counts)) return false;
-    if (isInLandmark(page, block) || isPromotion(page, block) || isCredit(page, block)) return false;
+    if (isInLandmark(page, block) || isPromotion(page, block)) return false;
+    if (page.kind.isStory && partOf(page, block, 'caption')) return false;
     if ([PHRASES.pointer, PHRASES.credit, PHRASES.byline].some((phrase) => phrase.test(text))) return false;
     const flow = outwards(box, (one) => keptIn(one) > 0);
     if (keptIn(flow) < 0.6 * flow.counts.length) return false;
-    return isAmidKept(block, flow, keptIn) || (mayEndText && box.tag === 'p' && enclosing(box, 1) === flow);
+    if (isAmidKept(block, flow, keptIn)) return true;
+    return !page.kind.isStory && box.tag === 'p' && enclosing(box, 1) === flow && !isCredit(page, block);
   });
 }
 
-function wholeLists({ page, keptIn }: Draft): Block[] {
-  return page.blocks.filter(({ box, roles }) => {
-    const list = roles.get('list');
-    return list && ['li', 'dt', 'dd'].includes(box.tag) && keptIn(list) >= list.counts.length / 2;
+/** A list is kept whole or not at all, and so is each field of a row of cards. */
+function wholeLists({ page, isKept, keptIn }: Draft): Block[] {
+  const votes = new Map<Template, number>();
+  page.templates.forEach((template, index) =>
+    votes.set(template, (votes.get(template) ?? 0) + Number(isKept(index))),
+  );
+  return page.blocks.filter(({ box, roles, index }) => {
+    const [list, template] = [roles.get('list'), page.templates[index]!];
+    if (list && ['li', 'dt', 'dd'].includes(box.tag)) return keptIn(list) >= list.counts.length / 2;
+    return template.counts.prose === 0 && votes.get(template)! > template.blocks / 2;
   });
+}
+
+/** In a thread, it matters who wrote each post. */
+function posters({ page, keptIn }: Draft): Block[] {
+  const named = new Set<Box>();
+  return page.blocks.filter((block) => {
+    const { box, counts, index, roles } = block;
+    if (!roles.has('byline') || counts.prose > 0 || page.templates[index]!.blocks < 2) return false;
+    const post = outwards(box, (one) => one.counts.prose > 0 || keptIn(one) > counts.length);
+    if (named.has(post) || page.twinsOf(post) < 2 || keptIn(post) === 0) return false;
+    named.add(post);
+    return true;
+  });
+}
+
+/** A product's price, and whether it is in stock, stand near its name. */
+function offer({ page, plain }: Draft): Block[] {
+  const { title } = page;
+  if (!title || page.kind.isStory) return [];
+  const near = plain.filter(
+    ({ index, counts }) => counts.prose === 0 && index > title.index && index <= title.index + OFFER_BLOCKS,
+  );
+  return [PHRASES.price, STOCK].flatMap((phrase) => near.find(({ text }) => phrase.test(text)) ?? []);
 }
 
 /** The title stays, and so does each later heading that leads straight to something kept. */
@@ -163,27 +173,5 @@ function headings({ page: { blocks, title }, isKept }: Draft): Block[] {
 }
 
 function isAmidKept({ index }: Block, { start, end }: Span, keptIn: Draft['keptIn']): boolean {
-  return (
-    holds({ start, end }, index) && keptIn({ start, end: index }) > 0 && keptIn({ start: index + 1, end }) > 0
-  );
-}
-
-/** A box that is named like a promotion is one only if it has something to click, or says so. */
-function isPromotion(page: Survey, block: Block): boolean {
-  return PROMOTIONS.some((role) => {
-    const { counts } = partOf(page, block, role) ?? {};
-    if (!counts || counts.length > page.root.counts.length / 2) return false;
-    return (
-      counts.controls > 0 ||
-      isMostlyLinks(counts) ||
-      PHRASES.appeal.test(block.text) ||
-      /^advert/i.test(block.text)
-    );
-  });
-}
-
-/** Who wrote the text or took its pictures. In a thread, where there is a name for each post, they are content. */
-function isCredit(page: Survey, block: Block): boolean {
-  if (isStory(page) && partOf(page, block, 'caption')) return true;
-  return Boolean(partOf(page, block, 'byline')) && page.templates[block.index]!.blocks === 1;
+  return keptIn({ start, end: index }) > 0 && keptIn({ start: index + 1, end }) > 0;
 }

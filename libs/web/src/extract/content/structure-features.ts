@@ -1,12 +1,26 @@
 import { type Box, boxAround, holds, sizeOf, totalsOf } from './boxes';
 import { ABSENT, type Features, share } from './features';
-import { type Role, ROLES } from './roles';
+import { roleList, ROLES } from './roles';
 import type { Survey, Template } from './survey';
 
-const SELDOM_CONTENT: Role[] = [
-  ...(['navigation', 'breadcrumb', 'footer', 'sidebar', 'overlay', 'consent', 'sharing', 'related'] as const),
-  ...(['advert', 'signup', 'comment', 'review', 'byline', 'contents', 'filter', 'smallPrint'] as const),
-];
+const SELDOM_CONTENT = roleList(
+  'navigation',
+  'breadcrumb',
+  'footer',
+  'sidebar',
+  'overlay',
+  'consent',
+  'sharing',
+  'related',
+  'advert',
+  'signup',
+  'comment',
+  'review',
+  'byline',
+  'contents',
+  'filter',
+  'smallPrint',
+);
 
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 

@@ -13,6 +13,7 @@ import {
 import { Counts } from './counts';
 import { ABSENT, share } from './features';
 import type { Layout } from './layout';
+import { kindOf, type PageKind } from './page-kind';
 
 /** Blocks that one template made: they have the same tags and classes all the way up. */
 export interface Template {
@@ -26,12 +27,12 @@ const SELDOM_THE_ARTICLE = ['comment', 'footer', 'overlay', 'consent'] as const;
 export class Survey {
   readonly root: Box;
   readonly blocks: Block[];
+  readonly kind: PageKind;
   /** The heading that is most like the page's title. */
   readonly title?: Block;
   /** The box with the most paragraphs side by side. */
   readonly article: Box;
   readonly templates: Template[];
-  readonly templateCount: number;
   /** The heading that each block stands under. */
   readonly headings: (Block | undefined)[];
   /** For three levels outwards, the box around each block that holds more than the level before. */
@@ -48,7 +49,7 @@ export class Survey {
     [this.root, this.blocks] = [root, blocks];
     this.lengthOf = totalsOf(blocks, ({ counts }) => counts.length);
     this.templates = templatesOf(blocks, boxes);
-    this.templateCount = new Set(this.templates).size;
+    this.kind = kindOf(root, blocks, new Set(this.templates).size, metadata);
     this.twins = countTwins(boxes);
     this.paragraphs = countParagraphs(blocks);
     this.article = best([...this.paragraphs.keys()], (box) => this.paragraphsIn(box)) ?? root;

@@ -1,16 +1,17 @@
+import type { Block } from './boxes';
 import { share } from './features';
+import { isFurniture } from './furniture';
 import type { Survey, Template } from './survey';
 
 /** How much a block's score leans on those of its template, which keeps like things together. */
 const TEMPLATE_WEIGHT = 0.4;
-/** Half is best for F1 alone. A little less keeps more of what is in doubt. */
-const PART_OF_F1 = 0.5;
 
 /**
  * Which blocks to keep, given each one's chance of being content. The threshold is the page's own: it is low
- * where no block stands out, as on a list of short items, and there is always one block above it.
+ * where no block stands out, as on a list of short items. Furniture is not helped by that.
  */
-export function likelyContent({ blocks, templates }: Survey, chances: Float32Array): boolean[] {
+export function likelyContent(page: Survey, chances: Float32Array): boolean[] {
+  const { blocks, templates } = page;
   const sums = new Map<Template, number>();
   for (const { index, counts } of blocks) {
     sums.set(templates[index]!, (sums.get(templates[index]!) ?? 0) + chances[index]! * counts.length);
@@ -20,8 +21,13 @@ export function likelyContent({ blocks, templates }: Survey, chances: Float32Arr
     const usual = share(sums.get(template)!, template.counts.length);
     return { length, score: chances[index]! + TEMPLATE_WEIGHT * (usual - chances[index]!) };
   });
-  const threshold = PART_OF_F1 * bestExpectedF1(scored);
-  return scored.map(({ score }) => score >= threshold);
+  // What is named a comment may be a post of a thread.
+  const isRuledOut = (block: Block) => isFurniture(page, block) && !block.roles.has('comment');
+  // A block raises the expected F1 if its chance is over half of that F1.
+  const threshold = bestExpectedF1(scored) / 2;
+  return scored.map(
+    ({ score }, index) => score >= 0.5 || (score >= threshold && !isRuledOut(blocks[index]!)),
+  );
 }
 
 function bestExpectedF1(scored: { length: number; score: number }[]): number {
