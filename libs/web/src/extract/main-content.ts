@@ -32,7 +32,7 @@ export function keepMainContent(body: DomElement, metadata: Metadata): boolean {
   const isScored = page.blocks.length <= MAX_SCORED_BLOCKS;
   const chosen = isScored ? likelyContent(page, predict(model as Trees, featuresOf(page))) : plain;
   const kept = withSafeguards(page, withoutClutter(page, chosen));
-  prune(layout, kept);
+  prune(layout, kept, page.kind);
   if (next && !select(body, 'a').some((link) => attribute(link, 'href') === next)) {
     body.append(create(body, 'p', {}, create(body, 'a', { href: next }, 'Next')));
   }

@@ -12,6 +12,7 @@ const MIN_PROSE_LENGTH = 70;
 export interface Run {
   box: Box;
   nodes: DomNode[];
+  counts: Counts;
   block?: Block;
 }
 
@@ -42,7 +43,7 @@ export class Layout {
     box.roles = withRoles(box.roles, element, box);
     this.elements.set(box, element);
     if (element.hasAttribute('data-embed-link')) {
-      this.runs.push({ box, nodes: [...element.childNodes] });
+      this.runs.push({ box, nodes: [...element.childNodes], counts: box.counts });
       return box;
     }
 
@@ -73,7 +74,7 @@ export class Layout {
     else if (counts.length - counts.linked >= MIN_PROSE_LENGTH) counts.prose = counts.length;
     box.counts.add(counts);
 
-    const run: Run = { box, nodes };
+    const run: Run = { box, nodes, counts };
     this.runs.push(run);
     if (counts.length === 0) return;
     const roles = lengths

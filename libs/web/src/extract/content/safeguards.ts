@@ -29,7 +29,8 @@ interface Draft {
 /** Gives blocks that a reader needs, whatever their scores. */
 type Safeguard = (draft: Draft) => Block[];
 
-export const SAFEGUARDS: Safeguard[] = [
+/** In order: each sees what those before it have added. */
+const SAFEGUARDS: Safeguard[] = [
   simplePage,
   indexLinks,
   contents,
@@ -43,13 +44,13 @@ export const SAFEGUARDS: Safeguard[] = [
 ];
 
 /** Adds to the model's choice what a good mean score could do without, but an agent could not. */
-export function withSafeguards(page: Survey, chosen: boolean[], safeguards = SAFEGUARDS): boolean[] {
+export function withSafeguards(page: Survey, chosen: boolean[]): boolean[] {
   const kept = [...chosen];
   const plain = page.blocks.filter((block) => !isFurniture(page, block));
-  for (const safeguard of safeguards) {
+  for (const safeguard of SAFEGUARDS) {
     const keptIn = totalsOf(page.blocks, ({ index, counts }) => (kept[index] ? counts.length : 0));
-    for (const { index } of safeguard({ page, plain, keptIn, isKept: (index) => kept[index] ?? false }))
-      kept[index] = true;
+    const isKept = (index: number) => kept[index] ?? false;
+    for (const { index } of safeguard({ page, plain, keptIn, isKept })) kept[index] = true;
   }
   return kept;
 }
