@@ -1,10 +1,11 @@
 import { attribute, type DomElement, isWithin, select, textOf, withTag } from './dom';
 
-/** A page's `<title>`, its description and its `og:type`. Each is empty if absent. */
+/** A page's `<title>`, its description, its `og:type` and its `<link rel=next>`. Each is empty if absent. */
 export interface Metadata {
   title: string;
   description: string;
   type: string;
+  next: string;
 }
 
 export interface Head {
@@ -29,6 +30,10 @@ export function readHead(body: DomElement): Head {
       title: textOf(title ?? null),
       description: meta('name', 'description'),
       type: meta('property', 'og:type'),
+      next: attribute(
+        withTag(elements, 'link').find((link) => attribute(link, 'rel') === 'next') ?? null,
+        'href',
+      ),
     },
     siteName: meta('property', 'og:site_name'),
     baseAddress: withTag(elements, 'base')

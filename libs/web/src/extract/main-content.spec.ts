@@ -152,6 +152,7 @@ describe.each([
     '<ul class="pagination"><li class="next"><a href="?p=3"><svg></svg></a></ul>',
     '<nav><a href="?p=3" aria-label="Next page">›</a></nav>',
     '<nav><a href="?p=3">下一页</a></nav>',
+    '<link rel="next" href="?p=3">',
   ])('a list keeps the way to its next page in %s', async (pager) => {
     const list = times(
       8,

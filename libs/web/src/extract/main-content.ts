@@ -3,7 +3,7 @@ import { withoutClutter } from './content/clutter';
 import { isFurniture } from './content/furniture';
 import { Layout } from './content/layout';
 import model from './content/model.json';
-import { nextPageLink } from './content/next-page';
+import { nextPageOf } from './content/next-page';
 import { featuresOf } from './content/page-features';
 import { prune } from './content/prune';
 import { withSafeguards } from './content/safeguards';
@@ -28,10 +28,11 @@ export function keepMainContent(body: DomElement, metadata: Metadata): boolean {
   // Nothing but furniture: its links are what the page has to offer.
   if (!plain.includes(true)) return false;
 
-  const next = attribute(nextPageLink(body, metadata.type === 'article') ?? null, 'href');
+  const next = nextPageOf(body, metadata);
   const isScored = page.blocks.length <= MAX_SCORED_BLOCKS;
   const chosen = isScored ? likelyContent(page, predict(model as Trees, featuresOf(page))) : plain;
-  const kept = withSafeguards(page, withoutClutter(page, chosen));
+  const wanted = withoutClutter(page, chosen);
+  const kept = withSafeguards(page, wanted.includes(true) ? wanted : plain);
   prune(layout, kept, page.kind);
   if (next && !select(body, 'a').some((link) => attribute(link, 'href') === next)) {
     body.append(create(body, 'p', {}, create(body, 'a', { href: next }, 'Next')));

@@ -1,4 +1,5 @@
 import { attribute, type DomElement, firstAttribute, named, namesOf, nearest, select, textOf } from '../dom';
+import type { Metadata } from '../head';
 
 const WORDS =
   'next|older|more results|weiter|nächste|suivante?|siguiente|próxim[ao]|successiv[ao]|volgende|следующая|далее|次へ|次の?ページ|下一页|下一頁|다음';
@@ -11,21 +12,21 @@ const NEXT = named('next');
 const PAGER = /pagina|pager|paging|page.?(?:nav|numbers|links)/i;
 const CURRENT = named('current|active|selected');
 
-/** The link to the next page of a list, a thread or a manual. The next story of a news site is not that. */
-export function nextPageLink(body: DomElement, isArticle: boolean): DomElement | undefined {
+/** The address of the next page of a list, a thread or a manual. The next story of a news site is not that. */
+export function nextPageOf(body: DomElement, { type, next }: Metadata): string {
   const links = select(body, 'a').filter((link) => !/^(?:#|javascript:|$)/i.test(attribute(link, 'href')));
   const isMarkedNext = (link: DomElement) => NEXT.test(attribute(link, 'rel'));
   const saysNext = (link: DomElement) =>
     [textOf(link), firstAttribute(link, ['aria-label', 'title'])].some((label) => SAYS_NEXT.test(label));
   const paging = links.filter(pagerOf);
-  return (
+  const link =
     paging.find((link) => isMarkedNext(link) || saysNext(link)) ??
     paging.find((link) => NEXT.test(namesOf(link) + namesOf(link.parentElement))) ??
     followingNumber(paging) ??
     paging.find((link) => ARROW.test(textOf(link))) ??
-    links.find(saysNext) ??
-    (isArticle ? undefined : links.find(isMarkedNext))
-  );
+    links.find(saysNext);
+  if (link || type === 'article') return attribute(link ?? null, 'href');
+  return attribute(links.find(isMarkedNext) ?? null, 'href') || next;
 }
 
 function pagerOf(link: DomElement): DomElement | null {
