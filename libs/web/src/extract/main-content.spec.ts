@@ -103,7 +103,7 @@ describe.each([
   it("a shop's list keeps each name, link and price", async () => {
     const card = (n) =>
       `<li class="card"><a href="p${n}"><img src="p${n}.jpg" alt=""></a><h3><a href="p${n}">Oar ${n}</a></h3><div class="price">£${n}.50</div></li>`;
-    const text = await read(`<h1>Ferries</h1>${paragraphs(2)}<ul>${times(12, card)}</ul>`);
+    const text = await read(`<h1>Ferries</h1><div>${paragraphs(25)}</div><ul>${times(12, card)}</ul>`);
     expect(text.match(/\[Oar \d+\]\(\S+\)\s+£\d+\.50/g)).toHaveLength(12);
   });
 

@@ -11,7 +11,7 @@ const WORDS = {
   consent: 'cookie cookies consent gdpr onetrust privacy',
   sharing: 'share sharing sharedaddy social follow like likes print reactions',
   related:
-    'related recommended recommendations recommend popular trending recent latest more similar suggested next prev previous upsell recirc',
+    'related recommended recommendations recommend popular trending recent latest more similar next prev previous upsell recirc',
   advert: 'ad ads advert advertisement sponsor sponsored promo promotion cta affiliate',
   signup: 'newsletter subscribe subscription signup login register optin paywall donate',
   comment: 'comment comments respond disqus discussion replies reply',

@@ -1,0 +1,33 @@
+import { type Block, totalsOf } from '../boxes';
+import { isFurniture } from '../furniture';
+import type { Survey } from '../survey';
+import type { Draft } from './draft';
+import { catalogue, contents, indexLinks, offer, posters, wholeLists } from './lists';
+import { codeAndTables, headings, sentences, simplePage, wholeDocument } from './text';
+
+/** Each gives blocks to keep, and sees what those before it have added. */
+const SAFEGUARDS: ((draft: Draft) => Block[])[] = [
+  simplePage,
+  indexLinks,
+  catalogue,
+  contents,
+  codeAndTables,
+  wholeDocument,
+  sentences,
+  posters,
+  offer,
+  wholeLists,
+  headings,
+];
+
+/** Adds to the model's choice what a good mean score could do without, but an agent could not. */
+export function withSafeguards(page: Survey, chosen: boolean[]): boolean[] {
+  const kept = [...chosen];
+  const plain = page.blocks.filter((block) => !isFurniture(page, block));
+  for (const safeguard of SAFEGUARDS) {
+    const keptIn = totalsOf(page.blocks, ({ index, counts }) => (kept[index] ? counts.length : 0));
+    const isKept = (index: number) => kept[index] ?? false;
+    for (const { index } of safeguard({ page, plain, keptIn, isKept })) kept[index] = true;
+  }
+  return kept;
+}

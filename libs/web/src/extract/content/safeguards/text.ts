@@ -1,0 +1,67 @@
+import { type Block, type Box, enclosing, isHeading, isMostlyLinks, outwards, type Span } from '../boxes';
+import { isCredit, isInLandmark, isPromotion, partOf } from '../furniture';
+import { PHRASES } from '../phrases';
+import type { Draft } from './draft';
+
+/** There is little to save on a simple page, and any line may be the one that is wanted. */
+export function simplePage({ page, plain }: Draft): Block[] {
+  return page.kind.isSimple ? plain.filter((block) => !isCredit(page, block)) : [];
+}
+
+export function codeAndTables({ page, plain }: Draft): Block[] {
+  const isOfControls = (block: Block) => partOf(page, block, 'navigation') ?? partOf(page, block, '<form>');
+  return plain.filter(
+    (block) => block.box.tag === 'pre' || (block.box.tag === 'table' && !isOfControls(block)),
+  );
+}
+
+/**
+ * Where nearly all of one box is content, a part in the middle of it is too, whatever its name. In a manual, the
+ * short lines and the links are as well.
+ */
+export function wholeDocument({ page, plain, keptIn }: Draft): Block[] {
+  const hasMost = (box: Box) => keptIn(box) > 0.9 * keptIn(page.root);
+  let core = page.root;
+  for (let inner: Box | undefined = core; inner; inner = core.children.find(hasMost)) core = inner;
+  if (page.kind.isStory || keptIn(core) < 0.75 * core.counts.length) return [];
+  const blocks = page.blocks.slice(core.start, core.end);
+  const isManual = core.roles.has('documentation') || blocks.some(({ box }) => box.tag === 'pre');
+  const isPlain = new Set(plain);
+  return blocks.filter((block) => {
+    if (isPlain.has(block)) return isManual && (!isCredit(page, block) || page.metadata.type !== 'article');
+    const isNote = isManual && partOf(page, block, '<aside>');
+    if ((isInLandmark(page, block) && !isNote) || isPromotion(page, block)) return false;
+    return isAmidKept(block, core, keptIn) || (isNote && block.roles.has('reference'));
+  });
+}
+
+/** A sentence among kept paragraphs stays, even if its class or id is one that furniture often has. */
+export function sentences({ page, keptIn }: Draft): Block[] {
+  return page.blocks.filter((block) => {
+    const { text, counts, box } = block;
+    if (keptIn(box) > 0 || !PHRASES.sentence.test(text) || isMostlyLinks(counts)) return false;
+    if (isInLandmark(page, block) || isPromotion(page, block)) return false;
+    if (page.kind.isStory && partOf(page, block, 'caption')) return false;
+    if ([PHRASES.pointer, PHRASES.credit, PHRASES.byline].some((phrase) => phrase.test(text))) return false;
+    const flow = outwards(box, (one) => keptIn(one) > 0);
+    if (keptIn(flow) < 0.6 * flow.counts.length) return false;
+    if (isAmidKept(block, flow, keptIn)) return true;
+    return !page.kind.isStory && box.tag === 'p' && enclosing(box, 1) === flow && !isCredit(page, block);
+  });
+}
+
+/** The title stays, and so does each later heading that leads straight to something kept. */
+export function headings({ page: { blocks, title }, isKept }: Draft): Block[] {
+  const found = title ? [title] : [];
+  for (let index = blocks.length - 2; index > (title?.index ?? -1); index--) {
+    const [{ box }, next] = [blocks[index]!, blocks[index + 1]!];
+    const endsSection = isHeading(next.box) && next.box.tag <= box.tag;
+    if (isHeading(box) && !endsSection && (isKept(next.index) || found.at(-1) === next))
+      found.push(blocks[index]!);
+  }
+  return found;
+}
+
+function isAmidKept({ index }: Block, { start, end }: Span, keptIn: Draft['keptIn']): boolean {
+  return keptIn({ start, end: index }) > 0 && keptIn({ start: index + 1, end }) > 0;
+}
