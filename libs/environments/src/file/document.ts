@@ -17,7 +17,7 @@ import { inMemory, TextFile } from './text-file';
 
 /** The parser holds a document whole. */
 const MAX_DOCUMENT_MB = 50;
-const SIGNATURE_BYTES = 64;
+export const SIGNATURE_BYTES = 64;
 const FOR_BYTES = 'For its bytes, pipe it with --raw.';
 
 const KINDS: [signature: RegExp, kind: string][] = [

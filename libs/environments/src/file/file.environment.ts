@@ -44,14 +44,14 @@ export function createFile(settings: Settings, store: Store): Environment {
         synonyms: ['cat', 'open', 'show', 'view', 'get'],
         summary: 'Read a text, PDF or Office file, with line numbers',
         details:
-          'DOCX, XLSX and PPTX come as Markdown. A feed comes as its entries, and as XML with --lines or --find. A pipe or a redirect gets the whole text, without the numbers.',
+          'DOCX, XLSX and PPTX come as Markdown. A feed comes as its entries, and as XML with --lines or --find. A pipe or a redirect gets the whole text, without the numbers. Of an Office file it gets the bytes, or the text with --lines 1-.',
         text: PATH,
         flags: {
           lines: { summary: 'Only these lines: 10-40, 10, or 10- for all from there' },
           find: { summary: 'Only the lines that hold all of these words' },
           page: PAGE,
           raw: {
-            summary: 'The exact bytes, also of a PDF or Office file, for a pipe or a redirect',
+            summary: 'The exact bytes, also of a PDF, for a pipe or a redirect',
             type: 'boolean',
           },
         },

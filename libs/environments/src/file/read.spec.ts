@@ -155,9 +155,17 @@ describe('file read', () => {
     save(docx);
     expect((await read()).outside).toBe('1\t# Tides\n2\t\n3\tHigh tide');
     expect((await read({ find: 'tide high' })).outside).toBe('3\tHigh tide');
-    expect(`${await pipe()}`).toBe('# Tides\n\nHigh tide\n');
-    expect(await pipe({ raw: 'true' })).toEqual(docx);
+    expect(`${await pipe({ lines: '1-' })}`).toBe('# Tides\n\nHigh tide\n');
     await expect(files.run('edit', 'a', { old: 'High', new: 'Low' })).rejects.toThrow('not a text file');
+  });
+
+  it.each([
+    ['whole', xlsxOf([sheetRows([['Quay']])])],
+    ['cut off', xlsxOf([sheetRows([['Quay']])]).subarray(0, 300)],
+    ['locked', compoundFileOf('EncryptedPackage')],
+  ])('pipes the bytes of an Office file that is %s', async (_, bytes) => {
+    save(bytes);
+    expect(await pipe()).toEqual(bytes);
   });
 
   it("shows the rows that it finds in a sheet under their table's header", async () => {

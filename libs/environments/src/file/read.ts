@@ -1,8 +1,9 @@
 import { formatSize, toUtf8 } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
+import { isCompoundFile, isZip, startsLikeOffice } from '@world/web';
 import type { AgentFiles, OpenFile } from '@world/workspace';
 import { unusedPage } from '../unused-page';
-import { describeBinary, textIn } from './document';
+import { describeBinary, SIGNATURE_BYTES, textIn } from './document';
 import { shownAsFeed } from './feed';
 import { nearestPassages } from './nearest-passages';
 import { type NumberedPage, numberedPage } from './numbered-page';
@@ -43,17 +44,26 @@ async function piped(file: OpenFile, flags: Flags, context: OsContext): Promise<
     }
   };
   try {
-    const { text } = flags.raw === 'true' ? {} : await textIn(file, flags, context);
+    const start = await file.read(0, SIGNATURE_BYTES);
+    const choosesLines = (flags.lines ?? flags.find) !== undefined;
+    // Scripts copy and unpack Office files through pipes, so their text goes only where lines are asked for.
+    const isCopied = flags.raw === 'true' || (!choosesLines && (isZip(start) || isCompoundFile(start)));
+    const { text } = isCopied ? {} : await textIn(file, flags, context);
     const source = text?.source ?? file;
-    const bytes =
-      text && (flags.lines ?? flags.find)
-        ? chosen(new Selection(text, flags))
-        : between(source, 0, source.size);
+    const bytes = text && choosesLines ? chosen(new Selection(text, flags)) : between(source, 0, source.size);
     const encoding = text?.otherEncoding;
-    if (!encoding) return { bytes: closing(bytes), notice: unusedPage(flags) };
-    const converted = `${file.path} was converted from ${encoding} to UTF-8. For its exact bytes, add --raw.`;
-    const notice = [converted, unusedPage(flags)].filter(Boolean).join('\n');
-    return { bytes: closing(toUtf8(encoding, bytes)), notice };
+    const notices = [
+      encoding && `${file.path} was converted from ${encoding} to UTF-8. For its exact bytes, add --raw.`,
+      !text &&
+        flags.raw !== 'true' &&
+        startsLikeOffice(start) &&
+        `${file.path} was passed on as its bytes. With --lines 1- a pipe gets its text.`,
+      unusedPage(flags),
+    ];
+    return {
+      bytes: closing(encoding ? toUtf8(encoding, bytes) : bytes),
+      notice: notices.filter(Boolean).join('\n') || undefined,
+    };
   } catch (error) {
     close();
     throw error;
