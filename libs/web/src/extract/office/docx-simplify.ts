@@ -3,7 +3,7 @@ import { asProse } from '../prose';
 import type { ParagraphStyles } from './docx-styles';
 import { equationText } from './equation';
 import { type Graphic, paragraphText } from './graphics';
-import { child, descendants, element, toXml, valueAt, type Xml } from './xml';
+import { child, childrenOf, descendants, element, toXml, valueAt, type Xml } from './xml';
 
 /** Opens the text of a list item that has its own label, and so needs no bullet. It is a Unicode noncharacter. */
 export const LABELLED = '\ufdd0';
@@ -28,6 +28,9 @@ export function paragraph(text: string, style?: string): Xml {
 export class Simplifier {
   /** What floats beside the current paragraph, and will follow it. */
   private floating: Xml[] = [];
+  /** The tables in the cells of the current table, which will follow it. */
+  private innerTables?: Xml[];
+  private innerTableCount = 0;
 
   constructor(
     private readonly styles: ParagraphStyles,
@@ -42,6 +45,8 @@ export class Simplifier {
     switch (node.name) {
       case 'p':
         return this.paragraph(node);
+      case 'tbl':
+        return this.table(node);
       case 'r':
         return this.run(node);
       case 'rPr': {
@@ -96,6 +101,20 @@ export class Simplifier {
     const opening = heading ? undefined : child(runs[0], 't');
     if (opening) opening.text = asProse(opening.text);
     return [element('w:p', {}, [element('w:pPr', {}, marks), ...runs]), ...floating];
+  }
+
+  /** A Markdown table cannot hold another. One that has a single row or column is only a frame, and needs no columns. */
+  private table(node: Xml): Xml[] {
+    const outer = this.innerTables;
+    const name = outer && `Inner table ${++this.innerTableCount}`;
+    const rows = childrenOf(node, 'tr');
+    const hasColumns = rows.length > 1 && rows.some((row) => childrenOf(row, 'tc').length > 1);
+    const inner = (this.innerTables = hasColumns ? [] : undefined);
+    const blocks = [{ ...node, children: this.contentOf(node) }, ...(inner ?? [])];
+    this.innerTables = outer;
+    if (!outer) return blocks;
+    for (const block of [paragraph(`${name}:`), ...blocks]) outer.push(block);
+    return [paragraph(`[${name}]`)];
   }
 
   private run(node: Xml): Xml[] {

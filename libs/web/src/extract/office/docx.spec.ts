@@ -44,6 +44,23 @@ it('keeps a table whose cells are merged or hold several paragraphs', async () =
   );
 });
 
+describe('a table that holds another', () => {
+  const row = (cells) => `<w:tr>${cells.map((cell) => `<w:tc>${cell}</w:tc>`).join('')}</w:tr>`;
+  const table = (...rows) => `<w:tbl>${rows.map(row).join('')}</w:tbl>`;
+  const inner = table([p('Boat'), p('Feet')], [p('Tern'), p('30')]);
+  const innerText = '| Boat | Feet |\n| --- | --- |\n| Tern | 30 |';
+
+  it('keeps its columns, and the other follows it', async () => {
+    expect(await read(table([p('Quay'), p('Boats')], [p('North'), inner]))).toBe(
+      `| Quay | Boats |\n| --- | --- |\n| North | [Inner table 1] |\n\nInner table 1:\n\n${innerText}`,
+    );
+  });
+
+  it('is left out if it is only a frame', async () => {
+    expect(await read(table([p('North') + inner]))).toBe(`North\n\n${innerText}`);
+  });
+});
+
 const math = (text) => `<m:r><m:t>${text}</m:t></m:r>`;
 const box = `<w:txbxContent>${p('Boxed')}</w:txbxContent>`;
 it.each([

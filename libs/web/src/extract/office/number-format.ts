@@ -9,7 +9,8 @@ const LONGEST_PATTERN = 255;
 
 /**
  * Shows the numbers that have an Excel format. Dates become `2026-03-04 09:30` whatever their format. Other numbers
- * keep their currency, unit, percent sign or leading zeros, and are neither rounded nor grouped.
+ * keep their currency, unit, percent sign or leading zeros, and are neither rounded nor grouped. Money keeps both
+ * digits of its cents.
  */
 export function valueFormatter(pattern: string, isFrom1904 = false): (saved: string) => string {
   const isValid = pattern.length <= LONGEST_PATTERN && isValidFormat(pattern);
@@ -28,11 +29,12 @@ function numberFormatter(pattern: string, isFrom1904: boolean): (value: number, 
     return (value) => (Number.isSafeInteger(value) ? format(pattern, value).trim() : digitsOf(value));
   }
   const [, before = '', after = isPercent ? '%' : ''] = /^(\D*)1(?:\.0*)?(\D*)$/.exec(sample) ?? [];
+  const isMoney = maxDecimals === 2 && /\p{Sc}/u.test(sample);
   return (value, saved) => {
     // An identifier may have more digits than a float holds.
     const isWhole = !isPercent && /^[1-9]\d*$/.test(saved);
     const digits = isWhole ? saved : digitsOf(Math.abs(isPercent ? value * 100 : value));
-    return `${value < 0 ? '-' : ''}${before.replace(/^\+/, '')}${digits}${after}`;
+    return `${value < 0 ? '-' : ''}${before.replace(/^\+/, '')}${isMoney ? digits.replace(/\.\d$/, '$&0') : digits}${after}`;
   };
 }
 

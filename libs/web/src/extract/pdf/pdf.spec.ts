@@ -4,13 +4,16 @@ import { pdfOf, pdfText, pdfWith } from '@test/support/pages';
 it.each([
   ['Japan1', '90ms-RKSJ-H', '93fa967b', '日本'],
   ['Japan1', 'UniJIS-UCS2-V', '65e5672c', '日本'],
+  ['Japan1', 'UniJIS-UCS2-V', '300c65e53001672c3002300d', '「日、本。」'],
   ['Japan1', 'EUC-H', 'c6fccbdc', '日本'],
   ['GB1', 'GBK-EUC-H', 'd6d0cec4', '中文'],
   ['CNS1', 'ETen-B5-H', 'a4a4a4e5', '中文'],
+  ['GB1', 'UniGB-UCS2-H', '56fe4e66', '图书'],
+  ['CNS1', 'UniGB-UCS2-H', '571666f8', '圖書'],
   ['Korea1', 'KSCms-UHC-H', 'c7d1b1b9', '한국'],
 ])('reads a font of %s that names the map %s', async (ordering, map, codes, text) => {
-  const descendant = `<</Type/Font/Subtype/CIDFontType0/BaseFont/A/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 2>>/FontDescriptor<</FontName/A/Flags 6>>>>`;
-  const font = `/Subtype/Type0/BaseFont/A/Encoding/${map}/DescendantFonts[${descendant}]`;
+  const descendant = `<</Type/Font/Subtype/CIDFontType0/BaseFont/A/CIDSystemInfo<</Registry(Adobe)/Ordering (${ordering})/Supplement 2>>/FontDescriptor<</FontName/A/Flags 6>>>>`;
+  const font = `/Subtype/Type0/BaseFont/A/DescendantFonts[${descendant}]/Encoding /${map}`;
   expect(await textOf(pdfWith({ font }, `BT /F 12 Tf 50 700 Td <${codes}> Tj ET`))).toBe(text);
 });
 

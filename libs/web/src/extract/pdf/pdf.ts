@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { Extraction, Unreadable } from '../extraction';
 import { printable } from '../printable';
 import { addAnnotations, type Annotation, type Piece } from './annotations';
+import { mendFonts } from './mend-fonts';
 import { PageText } from './page-text';
 
 const OPTIONS = {
@@ -12,6 +13,8 @@ const OPTIONS = {
   cMapPacked: true,
 };
 const LISTED_RANGES = 20;
+/** Fonts give these for ordinary characters: the radicals of dictionaries, and punctuation turned for vertical lines. */
+const LOOKALIKES = /[\u2f00-\u2fd5\ufe10-\ufe19\ufe30-\ufe48]/g;
 
 /** A page, a way to show it, and that way's numbers. */
 type Destination = [page: { num: number } | number | null, view?: { name: string }, ...(number | null)[]];
@@ -42,8 +45,10 @@ export async function extractPdf(bytes: Uint8Array): Promise<Extraction | Unread
   const { getDocumentProxy, getResolvedPDFJS } = await import('unpdf');
   // Loaded here, so that a failure to load is not taken for a damaged file.
   await getResolvedPDFJS();
+  const copy = new Uint8Array(bytes);
+  mendFonts(Buffer.from(copy.buffer));
   try {
-    const pdf = (await getDocumentProxy(new Uint8Array(bytes), OPTIONS)) as Pdf;
+    const pdf = (await getDocumentProxy(copy, OPTIONS)) as Pdf;
     return await readPdf(pdf).finally(() => pdf.destroy());
   } catch (error) {
     const isLocked = (error as Error).name === 'PasswordException';
@@ -59,7 +64,7 @@ async function readPdf(pdf: Pdf): Promise<Extraction | Unreadable> {
     const page = await pdf.getPage(number);
     const pieces = (await page.getTextContent()).items.map(
       ({ str, transform: [, , , , x = 0, y = 0], width, hasEOL }): Piece => ({
-        text: str,
+        text: str.replace(LOOKALIKES, (form) => form.normalize('NFKC')),
         x,
         y,
         width,
