@@ -118,6 +118,10 @@ it('names the words that are missing, and takes no common word for a match', asy
   expect(await find(filler(3), 'ferry zeppelin')).toMatchObject({ coverage: 0.5, missing: ['zeppelin'] });
 });
 
+it('does not name as missing the pair of characters between two words', async () => {
+  expect((await find('逾期罚款为每天五角。', '罚款多少')).missing).toEqual(['多少']);
+});
+
 it('stops when it is cancelled', () =>
   expect(findPassages({ text: 'a' }, 'a', { signal: AbortSignal.abort(new Error('Left')) })).rejects.toThrow(
     'Left',

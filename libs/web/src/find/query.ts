@@ -69,13 +69,21 @@ export class Query {
 
   /** The share of the wanted words that these terms give. */
   coverage(terms: readonly string[]): number {
-    return 1 - this.missing(terms).length / Math.max(1, this.wants.length);
+    return this.wants.length === 0 ? 1 : this.given(terms).length / this.wants.length;
   }
 
-  missing(found: readonly string[]): string[] {
+  /** The wanted words that these terms lack. A pair that shares a character with one that is there may be no word. */
+  missing(terms: readonly string[]): string[] {
+    const given = this.given(terms);
+    const characters = new Set(given.filter((word) => IS_UNSPACED.test(word)).flatMap((word) => [...word]));
     return this.wants
-      .filter(({ terms }) => !terms.some((term) => found.includes(term)))
-      .map(({ typed }) => typed);
+      .map(({ typed }) => typed)
+      .filter((word) => !given.includes(word) && ![...word].some((character) => characters.has(character)));
+  }
+
+  private given(terms: readonly string[]): string[] {
+    const found = new Set(terms);
+    return this.wants.filter((want) => want.terms.some((term) => found.has(term))).map(({ typed }) => typed);
   }
 
   private termOf(word: string): string {

@@ -16,20 +16,31 @@ type Fields = Partial<Record<keyof typeof BOOST, string>>;
 const BOOST = { text: 1, name: 1, context: 0.6 };
 /** One search of an index blocks the thread, so a longer text is ranked in rounds, whose best go on to the next. */
 const PASSAGES_PER_ROUND = 4000;
+/** Of the query's terms in those passages, which is what a search's time grows with. */
+const HITS_PER_ROUND = 30_000;
+/** Weighing a passage's name is slow, so only this many get that far. */
+const SHORTLISTED = 200;
 const KEPT = 20;
 const LONGEST_CONTEXT = 300;
+
+const bestFirst = (a: Match, b: Match) => b.score - a.score || a.passage.start - b.passage.start;
 
 /** Ranks passages by BM25, and then by how much of the query they have and whether they define it. */
 export class Ranking {
   /** The query's terms that occur anywhere. */
   readonly seen = new Set<string>();
   private passages: Passage[] = [];
+  private hits = 0;
   private index = this.createIndex();
 
   constructor(private readonly query: Query) {}
 
   add(passage: Passage): void {
-    if (this.passages.length === PASSAGES_PER_ROUND) this.beginRound();
+    if (this.passages.length === PASSAGES_PER_ROUND || this.hits > HITS_PER_ROUND) this.beginRound();
+    this.addToIndex(passage);
+  }
+
+  private addToIndex(passage: Passage): void {
     const context = [...passage.headings.slice(-2).map(({ title }) => title), passage.lead];
     this.index.add({
       id: this.passages.push(passage) - 1,
@@ -47,14 +58,13 @@ export class Ranking {
         const passage = this.passages[id as number]!;
         const coverage = query.coverage(terms);
         // MiniSearch multiplies by the number of terms that match, among which are common words and pairs.
-        return {
-          passage,
-          coverage,
-          score: (score / terms.length) * coverage ** 2 * (1 + this.fitOfName(passage)),
-        };
+        return { passage, coverage, score: (score / terms.length) * coverage ** 2 };
       })
       .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score || a.passage.start - b.passage.start)
+      .sort(bestFirst)
+      .slice(0, SHORTLISTED)
+      .map((match) => ({ ...match, score: match.score * (1 + this.fitOfName(match.passage)) }))
+      .sort(bestFirst)
       .slice(0, KEPT);
   }
 
@@ -72,7 +82,8 @@ export class Ranking {
     const best = this.best();
     this.passages = [];
     this.index = this.createIndex();
-    for (const { passage } of best) this.add(passage);
+    for (const { passage } of best) this.addToIndex(passage);
+    this.hits = 0;
   }
 
   private createIndex(): MiniSearch<Fields & { id: number }> {
@@ -80,7 +91,12 @@ export class Ranking {
       fields: Object.keys(BOOST),
       tokenize: (text) => this.query.termsIn(text),
       // The index serves one query, so it needs no other terms. They still count towards a passage's length.
-      processTerm: (term) => this.query.weights.has(term) && (this.seen.add(term), term),
+      processTerm: (term) => {
+        if (!this.query.weights.has(term)) return false;
+        this.seen.add(term);
+        this.hits++;
+        return term;
+      },
       searchOptions: {
         tokenize: (terms) => terms.split(' '),
         processTerm: (term) => term,
