@@ -1,7 +1,7 @@
 import { paragraphs, pdfOf, pdfText, startSite } from '@test/support/pages';
 import { clock, useTestOs } from '@test/support/test-os';
 import { DatabaseUnavailableError, Store } from '@world/store';
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 
 const start = useTestOs();
 const hintOf = (screen) => /^Next: (.*)$/m.exec(screen)?.[1];
@@ -73,12 +73,20 @@ describe('--find', () => {
   });
 
   it('refuses no words, and too many', async () => {
-    expect(await open(`${manual} --find " "`)).toContain('needs the words');
+    for (const rest of ['--find " "', '--find', '--find --all']) {
+      expect(await open(`${manual} ${rest}`)).toContain('needs the words');
+    }
     expect(await open(`${manual} --find ${'tide '.repeat(101)}`)).toContain('up to 500 characters');
   });
 });
 
 describe('an anchor', () => {
+  it('keeps its place after a secret, and cannot quote the start of one', async () => {
+    const url = site.serve('<p>Key crm-0123456789</p><p id="a">Ebb</p><p>Flood</p>');
+    expect(await open(`${url}#a`)).toContain('">\nEbb\n\nFlood');
+    expect(await open(`${url}#:~:text=crm-0123`)).toContain('The page has no');
+  });
+
   it('opens at its section, and reads on with nothing left out', async () => {
     const screen = await open(`${manual}#fares`);
     expect(screen).toContain('on page 2 of 4. It goes on at --page 3.\n<outside source="web">\n## Fares\n');
@@ -159,6 +167,16 @@ describe('the copy', () => {
     expect(await open(`${manual} --page 2`)).toContain('fetched afresh');
   });
 
+  it('holds no secret, from the text or the address', async () => {
+    const put = jest.spyOn(os.app.get(Store).pageCopies, 'put');
+    const location = `${site.serve('<p>Key crm-0123456789</p>')}#crm-0123456789`;
+    await open(site.serve('', { location }, 302));
+    expect(JSON.parse(`${gunzipSync(put.mock.calls[0][2])}`)).toMatchObject({
+      text: 'Key [hidden]',
+      url: expect.stringMatching(/#\[hidden\]$/),
+    });
+  });
+
   it('is done without while the database is away', async () => {
     const { pageCopies } = os.app.get(Store);
     for (const method of ['put', 'find']) {
@@ -202,6 +220,23 @@ it('still retries a busy site that explains itself', async () => {
   const screen = await clock.advanceUntil(open(url));
   expect(site.requests.filter(({ path }) => url.endsWith(path))).toHaveLength(3);
   expect(screen.match(/Back soon/g)).toHaveLength(1);
+});
+
+it('reloads a page that asks for it only if the page has set a cookie', async () => {
+  const reloading = (setsCookie) =>
+    site.serve((response, { headers, path }) =>
+      response
+        .writeHead(200, { 'content-type': 'text/html', ...(setsCookie && { 'set-cookie': 'seen=1' }) })
+        .end(
+          headers.cookie
+            ? '<p>Welcome</p>'
+            : `<meta http-equiv="refresh" content="0;url=${path}"><p>Wait</p>`,
+        ),
+    );
+  expect(await open(reloading(true))).toContain('Welcome');
+  const url = reloading(false);
+  expect(await open(url)).toContain('Wait');
+  expect(site.requests.filter(({ path }) => url.endsWith(path))).toHaveLength(1);
 });
 
 it('keeps cookies through a meta refresh', async () => {

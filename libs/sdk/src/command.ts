@@ -47,7 +47,10 @@ export interface FlagSpec {
   also?: 'null' | 'json';
   /** The value arrives as it was sent, with its `$` signs, backslashes and line endings. The command never runs on a guess. */
   literal?: boolean;
-  /** The value is words to look for. Without quotes it takes all of them, up to the next flag or the command's address. */
+  /**
+   * The value is words to look for. Without quotes it takes all of them, up to the next flag or the command's address.
+   * With no words, it is `''`.
+   */
   phrase?: boolean;
 }
 

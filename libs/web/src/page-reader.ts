@@ -68,12 +68,16 @@ export class PageReader {
   ): Promise<Reading> {
     const { allowHosts } = this.options;
     const maxBytes = Math.max(limits.maxBytes, limits.maxExactBytes ?? 0);
+    const sent = cookies.headerFor(url);
     const reading = await parse(
       await download(url.href, { ...limits, maxBytes, allowHosts, accept: ACCEPT, cookies }),
       limits,
     );
     if (!reading.movedTo || refreshes === MAX_REFRESHES) return reading;
-    return this.fetch(resolveWebUrl(reading.movedTo), limits, cookies, refreshes + 1);
+    const next = resolveWebUrl(reading.movedTo);
+    // A page that reloads itself has something new to show only if it has set a cookie.
+    if (reading.movedTo === reading.url && cookies.headerFor(next) === sent) return reading;
+    return this.fetch(next, limits, cookies, refreshes + 1);
   }
 
   private async render(browser: Browserless, url: URL, limits: PageRequest): Promise<Reading> {

@@ -17,6 +17,7 @@ import { type OpenRequest, openRequestOf } from './open-request';
 import type { PageCopies } from './page-copies';
 import type { PageScreens } from './page-screens';
 import { PageVisit } from './page-visit';
+import { withoutSecrets } from './without-secrets';
 
 const PARSING_SECONDS = 60;
 
@@ -33,8 +34,8 @@ export function openCommand(
     const mayPay = await context.mayPay();
     const reader = mayPay ? web : web.unpaid;
     const options = { account: agent.account, all: request.all };
-    const read = () => reader.read(request.url, signal, options);
-    const visit = new PageVisit(request, { read, copies, redactor, agent, signal });
+    const read = async () => withoutSecrets(await reader.read(request.url, signal, options), redactor);
+    const visit = new PageVisit(request, { read, copies, agent, signal });
 
     if (request.find) return visit.find(request.find);
     if (request.outline) return visit.outline(piped);

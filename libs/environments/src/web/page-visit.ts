@@ -1,4 +1,4 @@
-import { type Redactor, shorten } from '@world/common';
+import { shorten } from '@world/common';
 import { type Agent, PAGE_CHARACTERS, type Result } from '@world/sdk';
 import { findPassages, type Fragment, locate, type Page, redirectNote } from '@world/web';
 import type { OpenRequest } from './open-request';
@@ -6,9 +6,9 @@ import type { PageCopies, PageCopy } from './page-copies';
 import { PageScreens } from './page-screens';
 
 export interface VisitServices {
+  /** Gives the page with its secrets hidden. */
   read: () => Promise<Page>;
   copies: PageCopies;
-  redactor: Redactor;
   agent: Agent;
   signal: AbortSignal;
 }
@@ -34,12 +34,8 @@ export class PageVisit {
   }
 
   async find(words: string): Promise<Result> {
-    const { read, redactor, signal } = this.services;
-    // A match must not tell whether some letters are the start of a secret.
-    const search = async (opened: Page) => {
-      const page = { ...opened, text: redactor.hide(opened.text) };
-      return { page, found: await findPassages(page, words, { signal }) };
-    };
+    const { read, signal } = this.services;
+    const search = async (page: Page) => ({ page, found: await findPassages(page, words, { signal }) });
     const main = await search(await read());
     const screens = await this.keep(main.page, this.request.all);
     const { missing, coverage } = main.found;

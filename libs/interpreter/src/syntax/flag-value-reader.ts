@@ -48,7 +48,7 @@ export class FlagValueReader {
         ? token !== 'true' && token !== 'false' && !(also && token === 'null')
         : token === undefined && !Object.hasOwn(flags, name);
     if (isSwitch && !flag.joined) return literalValue('true');
-    if (token === undefined) return undefined;
+    if (token === undefined) return phrase ? literalValue('') : undefined;
     const words = phrase && this.takePhrase();
     if (words) return words;
     const mayBeJson =

@@ -35,11 +35,10 @@ export function extractHtml(html: string, url: string, all = false): Extraction 
   markTargets(targets);
   const page = { ...readMarkers(toMarkdown(body, base), targets), isMarkdown: true, hasMoreProse };
   if (!isThin) return page;
-  const movedTo = resolve(refreshTarget, base);
   return {
     ...page,
     javascript: needOfScripts(visible, scripts.map(textOf), hasEmptyMount),
-    movedTo: movedTo === url ? undefined : movedTo,
+    movedTo: resolve(refreshTarget, base),
   };
 }
 

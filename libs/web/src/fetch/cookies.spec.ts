@@ -11,6 +11,6 @@ it.each([
   ['a=1; Max-Age=0', 'https://www.a.example/', undefined],
 ])('with %s, a request to %s carries %s', (header, address, sent) => {
   const cookies = new Cookies();
-  cookies.keep(new URL('https://www.a.example/'), [header]);
+  cookies.keep(new URL('https://www.a.example/consent/accept'), [header]);
   expect(cookies.headerFor(new URL(address))).toBe(sent);
 });
