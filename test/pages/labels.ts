@@ -10,8 +10,9 @@ export function examplesOf(texts, labelled) {
   const labels = labelsOf(texts, labelled);
   const wanted = wordsOf(labelled).length;
   // Where scripts supply the content, the labels say nothing about the blocks.
-  if (wanted === 0 || f1Of(texts.filter((_, index) => labels[index] > 0.5).join(' '), labelled) < 0.5)
+  if (wanted === 0 || f1Of(texts.filter((_, index) => labels[index] > 0.5).join(' '), labelled) < 0.5) {
     return [];
+  }
   const sizes = texts.map((text) => wordsOf(text).length);
   const expected = Math.max(150, 0.85 * wanted + 0.15 * sizes.reduce((sum, size) => sum + size));
   let owed = 0;
@@ -42,8 +43,9 @@ export function labelsOf(texts, labelled) {
       const run = words.slice(start, start + length);
       let place = places.get(run[0])?.find((place) => follows(run, place));
       if (place === undefined) start++;
-      else
+      else {
         for (; start < words.length && unused[place] === words[start]; start++, taken++) unused[place++] = '';
+      }
     }
     return taken / words.length;
   }

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { brotliDecompressSync } from 'node:zlib';
 import { Layout } from '../../libs/web/src/extract/content/layout';
+import model from '../../libs/web/src/extract/content/model.json';
 import { featuresOf } from '../../libs/web/src/extract/content/page-features';
 import { Survey } from '../../libs/web/src/extract/content/survey';
 import { extractHtml, readPage } from '../../libs/web/src/extract/html';
@@ -48,11 +49,12 @@ function save({ features, trees }) {
 
 async function crossValidate(pages) {
   const siteOf = ({ url, id }) => URL.parse(url)?.hostname.replace(/^www\./, '') ?? id;
-  for (const page of pages)
+  for (const page of pages) {
     page.fold = createHash('md5').update(siteOf(page)).digest().readUInt16BE() % FOLDS;
+  }
   for (let fold = 0; fold < FOLDS; fold++) {
     // The reader shares this object, and so uses the trees of this fold.
-    Object.assign(require(MODEL), fit(pages.filter((page) => page.fold !== fold)));
+    Object.assign(model, fit(pages.filter((page) => page.fold !== fold)));
     await forEach(
       pages.filter((page) => page.fold === fold),
       (page) => {

@@ -56,8 +56,9 @@ export function headings({ page: { blocks, title }, isKept }: Draft): Block[] {
   for (let index = blocks.length - 2; index > (title?.index ?? -1); index--) {
     const [{ box }, next] = [blocks[index]!, blocks[index + 1]!];
     const endsSection = isHeading(next.box) && next.box.tag <= box.tag;
-    if (isHeading(box) && !endsSection && (isKept(next.index) || found.at(-1) === next))
+    if (isHeading(box) && !endsSection && (isKept(next.index) || found.at(-1) === next)) {
       found.push(blocks[index]!);
+    }
   }
   return found;
 }
