@@ -208,6 +208,12 @@ describe.each(['open', 'download'])('web %s', (action) => {
       `<outside source="web">\n${shown}\n</outside>\nError: ${site.host} answered 422`,
     );
   });
+
+  it("does not show the start of a secret where an error's body is cut", async () => {
+    const { screen } = await run(site.serve(`${'a'.repeat(1488)} crm-0123456789 and more`, {}, 422));
+    expect(screen).toContain('aaa');
+    expect(screen).not.toContain('crm-0');
+  });
 });
 
 it("shows an error's body beside a pipe, and passes nothing on", async () => {

@@ -1,8 +1,7 @@
-import { shorten, within } from '@world/common';
+import { within } from '@world/common';
 import type { Limits } from './limits';
 import type { WebError } from './web-error';
 
-const SHOWN_CHARACTERS = 1500;
 const PARSING_MS = 5000;
 
 /** The start of what a server sent with its error, as text. Gives nothing if none of it can be read soon. */
@@ -17,5 +16,5 @@ export async function errorBodyOf(
   const parsing = parserPool.extract(answer, { account, signal: giveUp.signal }).catch(() => undefined);
   const extraction = await within(PARSING_MS, parsing, signal);
   giveUp.abort();
-  return shorten(extraction?.text.trim() ?? '', SHOWN_CHARACTERS) || undefined;
+  return extraction?.text.trim() || undefined;
 }

@@ -1,3 +1,4 @@
+import type { Redactor } from '@world/common';
 import type { Settings } from '@world/config';
 import { type Command, CommandError, type OsContext } from '@world/sdk';
 import { downloadStream, parseWebUrl, redirectNote, WebError } from '@world/web';
@@ -11,7 +12,7 @@ const SAVING_MINUTES = 5;
 /** Within the 255 bytes of a name, in any script. */
 const NAME_END = /.{0,60}$/su;
 
-export function downloadCommand({ web, shell }: Settings): Command {
+export function downloadCommand({ web, shell, redactor }: Settings): Command {
   return {
     name: 'download',
     synonyms: ['save', 'wget'],
@@ -40,7 +41,7 @@ export function downloadCommand({ web, shell }: Settings): Command {
       });
       const saved = await files
         .write(pathFor(url, flags.to), bytes)
-        .catch((error: unknown) => explain(error, url, context));
+        .catch((error: unknown) => explain(error, url, context, redactor));
       return redirect ? { output: saved, notice: redirect } : saved;
     },
   };
@@ -58,10 +59,10 @@ function nameIn({ pathname }: URL): string {
   return NAME_END.exec(plain)![0].replace(/^[.+_-]+|\.+$/g, '') || 'index.html';
 }
 
-async function explain(error: unknown, url: URL, context: OsContext): Promise<never> {
+async function explain(error: unknown, url: URL, context: OsContext, redactor: Redactor): Promise<never> {
   if (error instanceof WebError) {
     const setting = error.code === 'too_large' ? 'That is SHELL_FILE_MB. ' : '';
-    throw await failureOf(error, url.href, context, { advice: `${setting}Nothing was saved.` });
+    throw await failureOf(error, url.href, context, redactor, { advice: `${setting}Nothing was saved.` });
   }
   if (error instanceof CommandError && error.options.code === 'is_folder') {
     throw new CommandError(`${error.message} To save into it, end --to with a slash.`, error.options);

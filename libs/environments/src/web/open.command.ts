@@ -76,7 +76,7 @@ export function openCommand(
         if (!(error instanceof WebError)) throw error;
         // What is binary, or too large to read, can still be saved.
         const hints = error.code && [downloadHint(request.url)];
-        throw await failureOf(error, request.url, context, { ...error.retry, hints });
+        throw await failureOf(error, request.url, context, redactor, { ...error.retry, hints });
       }
     },
   };
