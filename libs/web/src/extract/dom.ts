@@ -84,7 +84,7 @@ function following(element: DomElement, root: DomElement): DomElement | null {
   return next;
 }
 
-/** Those of some elements that have one of the tags.  */
+/** Those of some elements that have one of the tags. */
 export function withTag(elements: DomElement[], ...tags: string[]): DomElement[] {
   return elements.filter(({ localName }) => tags.includes(localName));
 }

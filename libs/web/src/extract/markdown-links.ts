@@ -1,3 +1,4 @@
+import { MARKER } from './anchors';
 import {
   attribute,
   type DomElement,
@@ -22,13 +23,13 @@ export function linkRules(body: DomElement, base: string): Rules {
   function absolute(address: string): string | undefined {
     // Opening a place on the same page would only give this page again.
     const url = address && !address.startsWith('#') ? URL.parse(address, base) : null;
-    return url && ['http:', 'https:', 'mailto:'].includes(url.protocol) ? url.href : undefined;
+    return url && ['http:', 'https:', 'mailto:', 'tel:'].includes(url.protocol) ? url.href : undefined;
   }
 
   function writeLink(content: string, link: DomElement): string {
     const href = attribute(link, 'href');
     const url = absolute(href);
-    if (!url) return content;
+    if (!url || (url.startsWith('tel:') && /\d/.test(content.replace(MARKER, '')))) return content;
     const previous = link.previousSibling;
     const followsLink = previous && isElement(previous) && previous.localName === 'a';
     const gap =

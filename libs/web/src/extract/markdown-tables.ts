@@ -21,7 +21,8 @@ export function tableRules(): Rules {
     const row = nearest(cell, ({ localName }) => localName === 'tr');
     const table = nearest(row, ({ localName }) => localName === 'table');
     const cells = row && table && rowsOf(table)?.get(row);
-    if (!cells) return content.endsWith('\n') ? content : `${content} `;
+    // In a layout, short cells side by side make one line, and a cell of several lines stands apart.
+    if (!cells) return content.includes('\n') ? `\n\n${content.trim()}\n\n` : `${content} `;
     cells.push([cell, cellText(content)]);
     return '';
   }

@@ -1,4 +1,4 @@
-import { itReads } from '@test/support/html';
+import { itReads, readHtml } from '@test/support/html';
 
 const to = (label) => `[${label}](https://a.example/x)`;
 
@@ -24,6 +24,8 @@ describe('links', () =>
       to('Oars'),
     ],
     ['two in a row', '<a href="/x">#ash</a><a href="/x">#oak</a>', `${to('#ash')} ${to('#oak')}`],
+    ['a telephone number', '<a href="tel:0123">Call us</a>', '[Call us](tel:0123)'],
+    ['a telephone number that is shown', '<a href="tel:0123">0 123</a>', '0 123'],
     ['a picture alone', '<a href="/x"><img alt="Oars" src="o.png"></a>', to('Oars')],
     [
       'a link to a larger picture',
@@ -41,6 +43,7 @@ describe('marks', () =>
       '**Harbour** **wall**.',
     ],
     ['a paragraph of no width', '<p>One<p>\u200d<p>Two', 'One\n\nTwo'],
+    ['soft hyphens', '<p>Liege&shy;platz', 'Liegeplatz'],
     ['code in code', '<p><code><i><code>n</code></i></code> <code>a`b</code>', '`n` `` a`b ``'],
   ]));
 
@@ -52,6 +55,9 @@ describe('lists and tables', () =>
       'Bow\n: Front\n\nStern\n: Back\n: Aft',
     ],
     ['a definition that is code', '<dl><dt>Run<dd><pre>ls</pre></dl>', 'Run\n\n```\nls\n```'],
+    ['a count from nought', '<ol start="0"><li>a<li>b</ol>', '0. a\n1. b'],
+    ['a list after its item', '<ul><li>a</li><ul><li>b</li></ul><li>c</li></ul>', '- a\n  - b\n- c'],
+    ['columns of a layout', '<table><tr><td>Home<br>Links<td>For sale</table>', 'Home\nLinks\n\nFor sale'],
     ['a countdown', '<ol reversed><li>a<li>b</ol>', '2. a\n1. b'],
     [
       'paragraphs in a cell',
@@ -64,3 +70,8 @@ describe('lists and tables', () =>
       'Fares\n\nIn pounds\n\n| A |\n| --- |',
     ],
   ]));
+
+it('reads a very long run of white space', async () => {
+  const code = `a${' '.repeat(500_000)}b`;
+  expect((await readHtml(`<pre>${code}</pre>`)).text).toBe(`\`\`\`\n${code}\n\`\`\``);
+});

@@ -35,6 +35,8 @@ const TEXT_RULES: Rules = {
   span: (content) => content,
   pre: (_content, pre) => codeBlock(pre),
   code: inlineCode,
+  ul: list,
+  ol: list,
   li: listItem,
   dt: (content) => `\n\n${content.trim()}\n`,
   dd: definition,
@@ -49,9 +51,21 @@ const TEXT_RULES: Rules = {
 
 /** Markdown for a model to read: no escapes, and only links that can be opened, made absolute against `base`. It uses up `body`. */
 export function toMarkdown(body: DomElement, base: string): string {
-  const rules: Rules = { ...TEXT_RULES, ...linkRules(body, base), ...tableRules() };
+  let markdown = '';
+  const rules: Rules = {
+    ...TEXT_RULES,
+    ...linkRules(body, base),
+    ...tableRules(),
+    // The result is taken here, since Turndown's own last step is quadratic in a long run of white space.
+    body: (content, element) => {
+      if (element !== body) return block(content);
+      markdown = content;
+      return '';
+    },
+  };
   const service = new TurndownService({ hr: '---', br: '' });
-  service.escape = (text) => text;
+  // Nothing is escaped. Soft hyphens are not seen, and would keep a word from being found.
+  service.escape = (text) => text.replaceAll('\u00ad', '');
   // One rule for all, since Turndown tries each of its rules on each element.
   service.addRule('all', {
     filter: ({ localName }: DomElement) => Object.hasOwn(rules, localName),
@@ -62,7 +76,8 @@ export function toMarkdown(body: DomElement, base: string): string {
     if (blank.localName !== 'img' || !attribute(blank, 'alt')) blank.replaceWith(' ');
   }
   // Turndown works on a copy, which takes as long to make as the Markdown. This page is not needed again.
-  return service.turndown({ nodeType: body.nodeType, cloneNode: () => body }).trim();
+  service.turndown({ nodeType: body.nodeType, cloneNode: () => body.parentElement });
+  return markdown.trim();
 }
 
 function heading(content: string, { localName }: DomElement): string {
@@ -120,6 +135,20 @@ function definition(content: string, { previousElementSibling: previous }: DomEl
   return followsTerm && text && !BLOCK_START.test(text) ? `\n: ${text}\n` : block(text);
 }
 
+/** Editors put an inner list after its item, and a browser indents it all the same. */
+function list(content: string, { parentElement: parent, nextElementSibling: next }: DomElement): string {
+  if (parent?.localName === 'li' && !next) return `\n${content}`;
+  const isInList = /^[uo]l$/.test(parent?.localName ?? '') && !/^(?:#|```)/m.test(content);
+  return isInList
+    ? content.replace(/^(?=.)/gm, parent?.localName === 'ol' ? '   ' : '  ')
+    : `\n\n${content}\n\n`;
+}
+
+function numberIn(element: DomElement, name: string): number | undefined {
+  const number = parseInt(attribute(element, name));
+  return Number.isNaN(number) ? undefined : number;
+}
+
 const lastNumbers = new WeakMap<DomElement, number>();
 
 /** Turndown's own rule pads each item, and searches the whole list for its number. */
@@ -129,8 +158,8 @@ function listItem(content: string, item: DomElement): string {
   if (list?.localName === 'ol') {
     const step = list.hasAttribute('reversed') ? -1 : 1;
     const last = lastNumbers.get(list);
-    const first = () => parseInt(attribute(list, 'start')) || (step === 1 ? 1 : list.children.length);
-    const number = parseInt(attribute(item, 'value')) || (last === undefined ? first() : last + step);
+    const first = () => numberIn(list, 'start') ?? (step === 1 ? 1 : list.children.length);
+    const number = numberIn(item, 'value') ?? (last === undefined ? first() : last + step);
     lastNumbers.set(list, number);
     marker = `${number}. `;
   }

@@ -1,9 +1,12 @@
 import { attribute, type DomElement, type DomNode, hoistContent, nearest } from './dom';
+import { isUndisplayed } from './elements/hidden';
 import { placeStreamedParts } from './elements/streamed';
 
 /** The steps that follow recurse, and slow down with depth. */
 const MAX_WRAPPER_DEPTH = 60;
 const MAX_DEPTH = 100;
+/** Setting an attribute searches all the others. */
+const MAX_ATTRIBUTES_MENDED = 100;
 const WRAPPER = /^(?:div|span|section|article|center|font|b|i)$/;
 
 const CELL = { ends: /^t[dh]$/, within: /^(?:tr|table)$/ };
@@ -30,14 +33,15 @@ function mendChildren(parent: DomElement, depth: number): void {
     const unclosed = endedBy(element);
     if (unclosed) return endBefore(element, unclosed);
     lowerAttributeNames(element);
-    if (isTooDeep(element, depth) || isShadowRoot(element)) hoistContent(element);
+    if (depth > MAX_DEPTH && isUndisplayed(element)) element.textContent = '';
+    else if (isTooDeep(element, depth) || isShadowRoot(element)) hoistContent(element);
     else mendChildren(element, depth + 1);
   }
 }
 
 /** HTML's attribute names have no case, but linkedom's do. */
 function lowerAttributeNames(element: DomElement): void {
-  for (const name of element.getAttributeNames()) {
+  for (const name of element.getAttributeNames().slice(0, MAX_ATTRIBUTES_MENDED)) {
     if (/^[A-Z][A-Za-z-]*$/.test(name)) element.setAttribute(name.toLowerCase(), attribute(element, name));
   }
 }

@@ -3,7 +3,7 @@ import { flattenCode } from './elements/code';
 import { showControls } from './elements/controls';
 import { inlineFrames, linkEmbeds } from './elements/embeds';
 import { writeFormulas } from './elements/formulas';
-import { removeHidden } from './elements/hidden';
+import { isUndisplayed, removeHidden } from './elements/hidden';
 import { showIcons } from './elements/icons';
 import { findImageSources } from './elements/images';
 import { tidyInlineText } from './elements/inline-text';
@@ -24,7 +24,7 @@ export function tidy(body: DomElement): void {
     if (!isIconLabel) element.remove();
   }
   for (const fallback of withTag(written, 'noscript', 'noframes', 'noembed')) {
-    if (lengthOf(fallback) > MIN_FALLBACK_CHARACTERS) hoistContent(fallback);
+    if (lengthOf(fallback) > MIN_FALLBACK_CHARACTERS && !isUndisplayed(fallback)) hoistContent(fallback);
     fallback.remove();
   }
   removeHidden(body, written);

@@ -55,6 +55,19 @@ it.each([
     `<pre>${lines((line, n) => `<div><span class="c7">${n}</span><span>${line}</span></div>`)}</pre>`,
   ],
   [
+    'numbers with no name and no lines',
+    `<pre>${lines((line, n) => `<a href="#L${n}">${n}</a>${line}\n`)}</pre>`,
+  ],
+  ['a column of numbers', `<div class="gutter"><pre>1\n2\n3</pre></div><div><pre>${CODE}</pre></div>`],
+  [
+    'Doxygen',
+    `<div class="fragment">${lines((line, n) => `<div class="line"><span class="lineno">  ${n}</span>${line}</div>`, '\n ')}</div>`,
+  ],
+  [
+    'a row for each line',
+    `<table class="code">${lines((line, n) => `<tr><td class="num">${n}<td><code>${line}</code>`)}</table>`,
+  ],
+  [
     'an editor',
     `<div class="cm-content">${lines((line) => `<div class="cm-line">${line || '<br>'}</div>`)}</div>`,
   ],

@@ -5,6 +5,7 @@ import {
   type DomElement,
   type DomNode,
   firstAttribute,
+  hasText,
   isElement,
   isText,
   isWithin,
@@ -13,12 +14,10 @@ import {
   select,
   withTag,
 } from '../dom';
+import { guttersBeside, isColumnOfNumbers, isGutter, LINE, unnamedNumbers } from './line-numbers';
 import { isInline } from './lines';
 
-const GUTTER =
-  /line.?(?:no|num)|gutter|numbering|blob-num|ln-num|-nums?\b|select-none|(?:^|\s)(?:lnt?|gl)(?:\s|$)/i;
 const CODE = named('code|blob-code|highlight|syntaxhighlighter|hljs|chroma');
-const LINE = /(?:^|\s)(?:(?:code-|token-|ec-|cm-)?line)(?:\s|$)/;
 const LANGUAGE = /\b(?:(?:language|lang|highlight(?:-source)?)-|brush: ?)([\w+#]+)/;
 
 /**
@@ -31,17 +30,11 @@ export function flattenCode(elements: DomElement[]): void {
     if (!block.parentElement || !isWithin(block, /^body$/) || isWithin(block.parentElement, /^pre$/)) {
       continue;
     }
-    for (const sibling of [block.previousElementSibling, block.nextElementSibling]) {
-      if (
-        sibling &&
-        isNumbers(sibling) &&
-        GUTTER.test(attribute(sibling, 'class')) &&
-        sibling.localName !== 'pre'
-      ) {
-        sibling.remove();
-      }
+    if (isColumnOfNumbers(block)) {
+      block.remove();
+      continue;
     }
-    for (const number of unnamedNumbers(block)) number.remove();
+    for (const numbers of [...guttersBeside(block), ...unnamedNumbers(block)]) numbers.remove();
     const language = languageOf(block);
     const content = contentOf(block);
     const pre = block.localName === 'pre' ? block : create(block, 'pre', {});
@@ -55,6 +48,7 @@ export function flattenCode(elements: DomElement[]): void {
 function isCodeBlock(element: DomElement): boolean {
   switch (element.localName) {
     case 'pre':
+    case 'xmp':
       return true;
     case 'table':
       return isNumberedCode(element);
@@ -64,10 +58,20 @@ function isCodeBlock(element: DomElement): boolean {
         !isWithin(element, /^(?:t[dh]|p)$/)
       );
     case 'div':
-      return /\b(?:cm-content|CodeMirror-code)\b/.test(attribute(element, 'class'));
+      return /\b(?:cm-content|CodeMirror-code)\b/.test(attribute(element, 'class')) || isListing(element);
     default:
       return false;
   }
+}
+
+/** Whether it is code with an element for each line and no `<pre>`, as Doxygen writes it. */
+function isListing(element: DomElement): boolean {
+  const classes = attribute(element, 'class');
+  if (!element.firstElementChild || (classes !== 'fragment' && !CODE.test(classes))) return false;
+  const isLine = (line: DomElement) =>
+    LINE.test(attribute(line, 'class')) || (!!line.firstElementChild && isGutter(line.firstElementChild));
+  const onlyLines = element.childNodes.every((node) => (isElement(node) ? isLine(node) : !hasText(node)));
+  return onlyLines && !element.querySelector('pre, table');
 }
 
 /** Whether a table has line numbers on the left and code on the right, in one row or in a row for each line. */
@@ -78,36 +82,6 @@ function isNumberedCode(table: DomElement): boolean {
   return (
     last.querySelector('pre') !== null || [last, table].some((one) => CODE.test(attribute(one, 'class')))
   );
-}
-
-function isNumbers({ textContent }: DomElement): boolean {
-  return /^[\s\d.:|]*$/.test(textContent);
-}
-
-function isGutter(element: DomElement): boolean {
-  const isMarked =
-    GUTTER.test(attribute(element, 'class')) ||
-    /user-select:\s*none/.test(attribute(element, 'style')) ||
-    (element.localName === 'td' &&
-      !!element.nextElementSibling &&
-      (element.hasAttribute('data-line-number') || !!element.querySelector('pre')));
-  // The same names are put on a whole block, and on its lines, to have them numbered.
-  return (
-    isMarked && isNumbers(element) && !LINE.test(attribute(element, 'class')) && element.localName !== 'code'
-  );
-}
-
-/** Generated class names say nothing. Then a number counts if each line is just it and the code, and they run on. */
-function unnamedNumbers(block: DomElement): DomElement[] {
-  const lines = Array.from(
-    (block.firstElementChild?.localName === 'code' ? block.firstElementChild : block).children,
-  );
-  const first = Number(lines[0]?.firstElementChild?.textContent);
-  const isNumbered = ({ childNodes }: DomElement, index: number) =>
-    childNodes.length === 2 &&
-    childNodes.every(isElement) &&
-    childNodes[0]!.textContent.trim() === `${first + index}`;
-  return lines.length > 1 && lines.every(isNumbered) ? lines.map((line) => line.firstElementChild!) : [];
 }
 
 function languageOf(block: DomElement): string {
@@ -159,8 +133,8 @@ function contentOf(block: DomElement): Content[] {
     if (isLine && (state !== 'at start' || writes === before)) state = 'ended';
   }
 
-  (block.localName === 'table' ? Array.from(block.children) : block.childNodes).forEach(visit);
-  return [...content, text];
+  (/^(?:table|div)$/.test(block.localName) ? Array.from(block.children) : block.childNodes).forEach(visit);
+  return [...content, text.trimEnd()];
 }
 
 function isLineOfCode(element: DomElement): boolean {

@@ -2,6 +2,7 @@ import {
   attribute,
   create,
   type DomElement,
+  firstAttribute,
   named,
   namesOf,
   nearest,
@@ -18,6 +19,12 @@ const OPENS_SOMETHING = named(
 /** These lists change how the site is shown, and say nothing of the page's subject. */
 const SITE_SETTING =
   /sort|order.?by|lang|locale|currency|country|quantity|qty|archive|nav|menu|per.?page|jump|theme|\bcat\b/i;
+const DRAWN_BOX = /\bcheckbox[-_ ]{1,2}(on|off|checked|unchecked)\b/;
+const STATE_CLASS = /(?:^|\s)(?:is-)?((?:un)?checked)(?:\s|$)/;
+const STATES = new Map([
+  ...['true', 'on', 'checked'].map((word) => [word, true] as const),
+  ...['false', 'off', 'unchecked'].map((word) => [word, false] as const),
+]);
 const MAX_OPTIONS = 30;
 
 /** Shows the state of checkboxes and radio buttons, the choices in lists, and the values that are there to be copied. */
@@ -29,14 +36,35 @@ export function showControls(elements: DomElement[]): void {
     if (element.localName === 'input') showInput(element);
     else if (element.localName === 'select') showOptions(element, messageForms.has(formOf(element)));
     else if (element.localName === 'textarea') showTextArea(element);
-    else if (element.hasAttribute('aria-checked') && !element.querySelector('input')) {
-      element.prepend(box(attribute(element, 'aria-checked') === 'true'));
-    }
+    else showDrawnBox(element);
   }
 }
 
 const formOf = (field: DomElement) => nearest(field, ({ localName }) => localName === 'form');
 const box = (isChecked: boolean) => (isChecked ? ' [x] ' : ' [ ] ');
+
+function showDrawnBox(element: DomElement): void {
+  const isChecked = drawnStateOf(element);
+  if (isChecked !== undefined && !element.querySelector('input, [aria-checked]')) {
+    element.prepend(box(isChecked));
+  }
+}
+
+/** Editors and wikis draw the boxes of their task lists with a style sheet, from an attribute or a class. */
+function drawnStateOf(element: DomElement): boolean | undefined {
+  if (element.hasAttribute('aria-checked')) return attribute(element, 'aria-checked') === 'true';
+  const classes = attribute(element, 'class');
+  const states =
+    element.localName === 'li'
+      ? [
+          firstAttribute(element, ['data-checked', 'data-list']),
+          attribute(element.parentElement, 'data-checked'),
+          STATE_CLASS.exec(classes)?.[1],
+          element.hasAttribute('data-inline-task-id') ? 'unchecked' : '',
+        ]
+      : [element.firstChild ? '' : DRAWN_BOX.exec(classes)?.[1]];
+  return states.map((state) => STATES.get(state ?? '')).find((state) => state !== undefined);
+}
 
 function showInput(input: DomElement): void {
   const type = attribute(input, 'type').toLowerCase();

@@ -25,6 +25,8 @@ describe('MathML', () =>
       '$a_{1}$',
     ],
     ['TeX in alttext', `<math alttext="x^2">${power}</math>`, '$x^2$'],
+    ['a comment in its TeX', annotated('a % first\n+ 5\\%'), '$a + 5\\%$'],
+    ['a hidden part', '<math><mi>x</mi><mtext hidden>note</mtext></math>', '$x$'],
     ['a note in alttext', `<math alttext="No text">${power}</math>`, '$x^{2}$'],
     ['an annotation that is not TeX', annotated('x sup 2', 'StarMath'), '$x^{2}$'],
     ['a broken formula', '<math><mfrac><mn>1</mn><mn>2</mn><mn>3</mn></mfrac></math>', '$1 2 3$'],

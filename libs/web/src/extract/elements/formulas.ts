@@ -12,6 +12,7 @@ import {
 } from '../dom';
 import { mend } from '../mend';
 import { mathmlOfMathJax, texOfKatex } from './drawn-formulas';
+import { isUndisplayed } from './hidden';
 
 /** The element in which a typesetter puts a formula's picture and its source. */
 const TYPESET =
@@ -24,13 +25,18 @@ export function writeFormulas(elements: DomElement[]): void {
   const formulas = elements.filter(isFormula).filter((formula) => !nearest(formula.parentElement, isFormula));
   // From the end, since MathJax 2 puts the script, which is the best source, after the pictures of it.
   for (const formula of formulas.reverse()) {
-    if (!formula.parentElement) continue;
+    if (!formula.parentElement || (formula.localName !== 'script' && isUndisplayed(formula))) continue;
     if (formula.localName === 'script') removePictures(formula);
-    const tex = oneLine(texOf(formula))
+    const tex = oneLine(withoutComments(texOf(formula)))
       .replace(/^\{\\(?:display|text)style (.*)\}$/, '$1')
       .trim();
     if (tex) replace(formula, isDisplayed(formula) ? ` $$${tex}$$ ` : `$${tex}$`);
   }
+}
+
+/** Once its line break is gone, a comment would run to the end of the formula. */
+function withoutComments(tex: string): string {
+  return tex.trim().includes('\n') ? tex.replace(/(?<!\\)%.*/g, '') : tex;
 }
 
 function isFormula(element: DomElement): boolean {
@@ -87,7 +93,7 @@ function texOfMathml(math: DomElement): string {
   // It may also be words to be spoken, or a note that there is no text.
   const alternative = attribute(math, 'alttext');
   if (/[\\^_=]/.test(alternative)) return alternative;
-  for (const annotation of annotations) annotation.remove();
+  for (const unseen of [...annotations, ...select(math, '*').filter(isUndisplayed)]) unseen.remove();
   return convert(math) || alternative || symbolsOf(math);
 }
 

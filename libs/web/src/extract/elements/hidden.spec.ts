@@ -9,6 +9,14 @@ it.each([
     'with its heading',
     `<p>Club</p><div style="visibility:hidden"><h1>March</h1><p>The slipway is shut.</div>`,
   ],
+  [
+    'in each paragraph',
+    `<h1>March</h1>${letter.replaceAll('<p>', '<p aria-hidden="true">')}<div>Join us</div>`,
+  ],
+  [
+    'behind a dialog that is longer',
+    `<div aria-hidden="true">${letter.replace(/<\/p><p>/g, ' ')}</div><div role="dialog">${'We use cookies. '.repeat(40)}</div>`,
+  ],
   ['on its body', `<html><body hidden>${letter}</body></html>`],
 ])('keeps a page that is hidden %s', async (_kind, html) => {
   expect((await readHtml(html)).text).toContain('The slipway');
@@ -50,6 +58,12 @@ it.each([
     '<button aria-expanded="false">Fares</button><ul hidden><li><a href="/s">The slipway</a></ul>',
   ],
   ['a note at the end of a line', '<p>Fares <span aria-hidden="true">The slipway</span></p>'],
+  ['a formula', '<p>Fares <math style="display:none"><mtext>The slipway</mtext></math>'],
+  ['a long fallback', `<h1>Fares</h1><noscript hidden>${letter.repeat(3)}</noscript>`],
+  [
+    'a note deep down',
+    `${'<div style="color:red">'.repeat(150)}<div hidden><p>The slipway</p></div><p>Fares`,
+  ],
   ['a note in an answer', '<div class="faq-answer" hidden><p>Fares<span hidden>The slipway</span></div>'],
 ])('leaves out %s', async (_kind, html) => {
   expect((await readHtml(html)).text).toMatch(/^(# )?Fares$/);

@@ -5,6 +5,7 @@ import {
   isElement,
   firstAttribute,
   hasText,
+  isText,
   isWithin,
   lengthOf,
   named,
@@ -38,6 +39,8 @@ interface Page {
   /** The ids of the elements that a button unfolds. */
   toggled: Set<string>;
   headings: DomElement[];
+  /** Whether nearly all of the text outside dialogs is marked `aria-hidden`, in one piece or in many. */
+  isMostlyUnspoken: boolean;
 }
 
 /** Removes what no reader would see. What a click or the page's own scripts would show is kept. */
@@ -69,10 +72,24 @@ function survey(body: DomElement, elements: DomElement[]): Page {
     length: lengthOf(body),
     toggled: new Set(targets.filter(Boolean)),
     headings: elements.filter(({ localName }) => localName === 'h1'),
+    isMostlyUnspoken: isMostlyUnspoken(body),
   };
 }
 
-function isUndisplayed(element: DomElement): boolean {
+function isMostlyUnspoken(body: DomElement): boolean {
+  let [spoken, unspoken] = [0, 0];
+  function visit(node: DomNode): void {
+    if (isText(node)) spoken += textOf(node).length;
+    if (!isElement(node) || isUndisplayed(node) || isPopUp(node)) return;
+    if (!isAriaHidden(node)) node.childNodes.forEach(visit);
+    else if (!isOverlay(node) && isProse(node)) unspoken += lengthOf(node);
+  }
+  visit(body);
+  // The slides of carousels alone can outweigh the rest of a page, but not by this much.
+  return unspoken > spoken * 3 && unspoken >= MAX_PHRASE_CHARACTERS;
+}
+
+export function isUndisplayed(element: DomElement): boolean {
   if (element.hasAttribute('hidden')) return true;
   if (element.localName === 'dialog' && !element.hasAttribute('open')) return true;
   const style = attribute(element, 'style');
@@ -96,10 +113,11 @@ function isShownLater(element: DomElement, page: Page): boolean {
 }
 
 function isOverlay(element: DomElement): boolean {
-  if (/dialog|menu|listbox|tooltip|alert/.test(`${element.localName} ${attribute(element, 'role')}`)) {
-    return true;
-  }
-  return OVERLAY.test(namesOf(element)) && !element.querySelector('main');
+  return isPopUp(element) || (OVERLAY.test(namesOf(element)) && !element.querySelector('main'));
+}
+
+function isPopUp(element: DomElement): boolean {
+  return /dialog|menu|listbox|tooltip|alert/.test(`${element.localName} ${attribute(element, 'role')}`);
 }
 
 /** Many a page is hidden until its scripts have run. */
@@ -148,6 +166,7 @@ function isSeenThoughUnspoken(element: DomElement, page: Page): boolean {
   if (element.querySelector('main, h1') || /^(?:main|h1)$/.test(element.localName)) return true;
   if (isOverlay(element)) return false;
   if (element.querySelector('article')) return true;
+  if (page.isMostlyUnspoken && !isInline(element)) return isProse(element);
   const length = lengthOf(element);
   const isMuch = length > page.length / 2 || select(element, 'p').length > 2;
   return isMuch && length >= MAX_PHRASE_CHARACTERS && isProse(element);

@@ -48,6 +48,20 @@ describe('in cells', () =>
       row('✓ | Soon'),
     ],
     [
+      'labels on wrappers and buttons',
+      table(
+        '<div title="Daily"><span><svg></svg></span></div>',
+        '<button aria-label="No"><svg></svg></button>',
+      ),
+      row('Daily | No'),
+    ],
+    [
+      'characters of an icon font',
+      table('<i>&#xf00c;</i>', '<i title="Never">&#xe5cd;</i>'),
+      row('✓ | Never'),
+    ],
+    ['other icons of a set', table(font('lock'), font('infinity')), row('[lock icon] | [infinity icon]')],
+    [
       'pictures with no name',
       table('<svg class="text-green-500"></svg>', '<svg></svg>'),
       row('[green icon] | [icon]'),
@@ -67,6 +81,7 @@ describe('elsewhere', () =>
       '<div role="img" aria-label="4 out of 5 stars"><svg></svg><svg></svg></div>',
       '4 out of 5 stars',
     ],
+    ['a rating with no role', `<div title="Rated 4 out of 5">${font('star')}</div>`, 'Rated 4 out of 5'],
     ['a sentence', '<p>Press <svg aria-label="Settings"></svg> twice', 'Press Settings twice'],
     [
       'a link that is only an icon',

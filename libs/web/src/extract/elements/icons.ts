@@ -6,11 +6,12 @@ import {
   isWithin,
   nearest,
   oneLine,
+  select,
   textOf,
   withTag,
 } from '../dom';
 import { isMidSentence } from './lines';
-import { isLigature, type Mark, markOf } from './marks';
+import { isGlyph, type Mark, markOf, nameInSet } from './marks';
 
 const VERDICT = /^(?:yes|no|(?:not |un)?(?:included|available|supported))$/i;
 const RATING = /\d.{0,20}(?:stars?|out of|\/ ?(?:5|10))|^rat(?:ed|ing)\b.{0,20}\d/i;
@@ -36,9 +37,10 @@ interface Line {
 /** Whether an element is a picture with no text, or may be drawn as one by a style sheet. */
 export function isIcon(element: DomElement): boolean {
   if (element.localName === 'svg') return true;
-  if (!/^(?:i|span|em|div|abbr)$|-icon$/.test(element.localName)) return false;
-  if (!element.firstElementChild) return !hasText(element) || isLigature(element);
-  return attribute(element, 'role') === 'img' && !hasText(element) && !element.querySelector('img');
+  if (!/^(?:i|b|span|em|div|abbr)$|-icon$/.test(element.localName)) return false;
+  if (!element.firstElementChild) return !hasText(element) || isGlyph(element);
+  const isPicture = attribute(element, 'role') === 'img' || RATING.test(ownLabelOf(element));
+  return isPicture && !hasText(element) && !element.querySelector('img');
 }
 
 /** Puts words or a mark for each icon that says something that the text does not, and removes the drawings. */
@@ -109,13 +111,20 @@ function meaningOf(
   return isDescription || isInText ? words : undefined;
 }
 
-/** A cell may be labelled itself. One with a picture that has no name must at least not look empty. */
+/** The label may be on the cell, or on any wrapper in it. A cell with a picture must at least not look empty. */
 function fillEmptyCell(cell: DomElement): void {
-  if (cell.querySelector('img[alt], input, a, button')) return;
+  if (cell.querySelector('img[alt], input, a, td')) return;
+  const inner = select(cell, '*');
+  const label = [cell, ...inner].map(ownLabelOf).find(Boolean) ?? '';
+  // A button's label is most often an action, such as Delete.
+  if (withTag(inner, 'button').length > 0 && !VERDICT.test(label)) return;
   const picture = cell.querySelector('svg, i[class]');
-  const colour = /green|red|gr[ae]y/.exec(attribute(picture, 'class'))?.[0];
-  const unnamed = picture ? `[${colour ? `${colour} ` : ''}icon]` : '';
-  cell.append(ownLabelOf(cell) || (markOf(cell, true) ?? unnamed));
+  cell.append(label || (markOf(cell, true) ?? (picture ? unlabelled(picture) : '')));
+}
+
+function unlabelled(icon: DomElement): string {
+  const colour = /green|red|gr[ae]y/.exec(attribute(icon, 'class'))?.[0];
+  return `[${[colour, nameInSet(icon), 'icon'].filter(Boolean).join(' ')}]`;
 }
 
 function isCell(element: DomElement): boolean {

@@ -1,4 +1,5 @@
 import { attribute, type DomElement, firstAttribute, select, withTag } from '../dom';
+import { isUndisplayed } from './hidden';
 
 /** Where scripts that load an image late keep its address. `src` is then a placeholder, or absent. */
 const LATE_SOURCES = [
@@ -13,9 +14,12 @@ const LATE_SOURCES = [
   'data-url',
   'nitro-lazy-src',
 ];
-const SOURCE_SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
+/** Other scripts' names for it. These may also name a second picture, so they count only if `src` is of no use. */
+const OTHER_SOURCE = /src$|^data-(?:image|img)(?:-url)?$/;
+const LATE_SOURCE_SETS = ['data-srcset', 'data-lazy-srcset'];
+const NO_ADDRESS = /^(?:data:|about:|#|$)/;
 const PLACEHOLDER =
-  /^(?:data:|about:|#|$)|(?:placeholder|spacer|blank|transparent|pixel|loading|lazy|1x1|gr[ae]y)[\w-]{0,20}\.(?:gif|png|svg|jpe?g)/i;
+  /(?:placeholder|spacer|blank|transparent|pixel|loading|lazy|1x1|gr[ae]y)[\w-]{0,20}\.(?:gif|png|svg|jpe?g)/i;
 
 export const lateSourceOf = (element: DomElement): string => firstAttribute(element, LATE_SOURCES);
 
@@ -32,12 +36,30 @@ export function findImageSources(elements: DomElement[]): void {
 }
 
 function sourceOf(image: DomElement): string | undefined {
-  const isReal = (address: string) => !PLACEHOLDER.test(address);
-  const plain = [lateSourceOf(image), attribute(image, 'src')].find(isReal);
-  if (plain) return plain;
-  const first = image.parentElement?.localName === 'picture' ? image.parentElement.firstElementChild : null;
-  const choices = first ? [image, first] : [image];
-  return choices.map((choice) => largestOf(firstAttribute(choice, SOURCE_SETS))).find(isReal);
+  const late = [lateSourceOf(image), largestOf(firstAttribute(image, LATE_SOURCE_SETS))].find(isAddress);
+  if (late) return late;
+  const source = attribute(image, 'src');
+  if (isAddress(source) && !PLACEHOLDER.test(source)) return source;
+  const others = image.getAttributeNames().filter((name) => name !== 'src' && OTHER_SOURCE.test(name));
+  const sets = [image, ...alternativesTo(image)].map((one) =>
+    firstAttribute(one, [...LATE_SOURCE_SETS, 'srcset']),
+  );
+  return [...others.map((name) => attribute(image, name)), ...sets.map(largestOf)].find(isAddress);
+}
+
+const isAddress = (text: string) => !NO_ADDRESS.test(text);
+
+/** The `<source>` elements of its `<picture>`. */
+function alternativesTo(image: DomElement): DomElement[] {
+  const sources: DomElement[] = [];
+  for (
+    let one = image.previousElementSibling;
+    one?.localName === 'source';
+    one = one.previousElementSibling
+  ) {
+    sources.push(one);
+  }
+  return sources.reverse();
 }
 
 /** An address in a `srcset` may hold commas, so the list is cut at its sizes. */
@@ -56,12 +78,13 @@ function useFallback(noscript: DomElement, fallback: DomElement): void {
   const twin = [noscript.previousElementSibling, noscript.nextElementSibling]
     .map((sibling) => (sibling?.localName === 'img' ? sibling : sibling?.querySelector('img')))
     .find((image) => image && ['', attribute(fallback, 'alt')].includes(attribute(image, 'alt')));
-  if (!twin) {
+  // Some scripts hide the image until they have loaded it.
+  if (!twin || isUndisplayed(twin)) {
     if (!isTiny(fallback)) noscript.before(fallback);
     return;
   }
   twin.setAttribute('alt', attribute(fallback, 'alt'));
-  if (PLACEHOLDER.test(attribute(twin, 'src'))) twin.setAttribute('src', attribute(fallback, 'src'));
+  if (isAddress(attribute(fallback, 'src'))) twin.setAttribute('src', attribute(fallback, 'src'));
 }
 
 /** Whether it is too small to see, like the images and frames that count visits. */
