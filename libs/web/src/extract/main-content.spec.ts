@@ -28,7 +28,9 @@ describe.each([
   }
 
   it('an article is its text, under one title', async () => {
-    const text = await read(`<article><h1>Ferries</h1>${paragraphs(12)}</article><aside>FURNITURE</aside>`);
+    const text = await read(`<a href="#text">Skip to FURNITURE</a>
+      <article><h1>Ferries</h1>${paragraphs(12)}</article>
+      <aside>FURNITURE</aside><div class="side">${links('recent', 2)}</div>`);
     expect(text).toMatch(/^# Ferries\n\nParagraph 1\..*Paragraph 12\./s);
   });
 
@@ -70,18 +72,22 @@ describe.each([
       const text = 'Tickets are kept for a year, and then burnt.';
       expect(await read(head + amid(part.replace('TEXT', text)))).toContain(text);
     });
-  });
 
-  it.each(['<p id="consent">TEXT</p>', '<section id="cookies"><h2>Cookies</h2><p>TEXT</p></section>'])(
-    'a policy may end with %s',
-    async (part) => {
+    it.each([
+      '<p id="consent">TEXT</p>',
+      '<p class="comment">TEXT</p>',
+      '<div class="cookie-policy"><h2>Cookies</h2><p>TEXT</p></div>',
+    ])('does not cost the last part, %s', async (part) => {
       const text = 'You may withdraw it by letter at any time.';
-      const sections = times(3, (n) => `<section><h2>Part ${n}</h2>${paragraphs(3)}</section>`);
-      expect(await read(`<main><h1>Ferries</h1>${sections}${part.replace('TEXT', text)}</main>`)).toContain(
-        text,
-      );
-    },
-  );
+      const page = `${head}<main><h1>Ferries</h1>${paragraphs(9)}${part.replace('TEXT', text)}</main>`;
+      expect(await read(page)).toContain(text);
+    });
+
+    it("does not cost a quotation's source", async () => {
+      const quote = '<blockquote><p>Never again.</p><footer>A purser</footer></blockquote>';
+      expect(await read(head + amid(quote))).toContain('A purser');
+    });
+  });
 
   it.each([
     ['a list', (links) => `<ul>${links((link) => `<li>${link}</li>`)}</ul>`],

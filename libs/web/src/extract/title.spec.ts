@@ -35,6 +35,11 @@ itReads([
     '# Quay News | Fares\n\n# Quay News\n\nText',
   ],
   ['a title that names a section', page('Fares - Help - Quay', '<h1>Fares</h1>'), '# Fares\n\nText'],
+  [
+    'a heading that only names the site',
+    page('Winter fares | Quay', '<h1>Thousands sail with Quay</h1>'),
+    '# Winter fares | Quay\n\n# Thousands sail with Quay\n\nText',
+  ],
   ['a subtitle', page('Fares: winter', '<h1>Fares</h1>'), '# Fares: winter\n\n# Fares\n\nText'],
   [
     'a site that is known',

@@ -71,7 +71,7 @@ function saysTitle(heading: DomElement, naming: Naming): boolean {
   // The names of a site and its sections are short. After a colon comes a subtitle, and not a name.
   return parts.every((part, index) => {
     if (isSaid(part) || isAmong(naming.siteNames, part)) return true;
-    if (index < first) return lettersOf(part).length < said.length;
+    if (index < first) return lettersOf(part).length < lettersOf(parts.filter(isSaid).join('')).length;
     return (
       index > last && !title.includes(`: ${part}`) && part.trim().split(' ').length <= MAX_SITE_NAME_WORDS
     );

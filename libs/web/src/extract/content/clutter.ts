@@ -1,5 +1,5 @@
 import { type Block, type Box, sizeOf } from './boxes';
-import { isCredit, isInLandmark } from './furniture';
+import { isCredit, isInLandmark, isInMenu } from './furniture';
 import { PHRASES } from './phrases';
 import type { Survey, Template } from './survey';
 
@@ -12,7 +12,7 @@ export function withoutClutter(page: Survey, chosen: boolean[]): boolean[] {
   const isButton = repeatedButtons(page);
   const copies = isSimple || hasCode ? new Set() : copiesIn(page, chosen);
   const isClutter = (block: Block) =>
-    (isSimple && isInLandmark(page, block)) ||
+    (isSimple && (isInLandmark(page, block) || isInMenu(page, block))) ||
     (!hasCode && isCredit(page, block)) ||
     (isStory && block.counts.linked > 0 && PHRASES.pointer.test(block.text)) ||
     isButton(block) ||

@@ -38,7 +38,7 @@ export function isInLandmark(page: Survey, block: Block): boolean {
   const part = (role: Role) => partOf(page, block, role) !== undefined;
   return (
     (part('<nav>') && !isTableOfContents(block)) ||
-    part('<footer>') ||
+    (part('<footer>') && !part('quote')) ||
     part('<dialog>') ||
     // Manuals put notes and footnotes in asides.
     (part('<aside>') && !part('documentation') && !part('reference')) ||
@@ -46,19 +46,23 @@ export function isInLandmark(page: Survey, block: Block): boolean {
   );
 }
 
-/** Whether a block is in a landmark, or in a part whose class or id names it as a menu, a banner or the like. */
+/** Whether a block is in a part that is named as a menu and is mostly links, or is a link that skips the menus. */
+export function isInMenu(page: Survey, block: Block): boolean {
+  if (block.counts.jumps >= block.counts.length && block.index < (page.title?.index ?? 0)) return true;
+  const menus = lesserParts(page, block, NAMES_OF_MENUS);
+  return menus.some(({ counts }) => isMostlyLinks(counts)) && !isTableOfContents(block);
+}
+
+/** Whether a block is in a landmark, a menu, or a part whose class or id names it as a banner or the like. */
 export function isFurniture(page: Survey, block: Block): boolean {
-  return (
-    isInLandmark(page, block) ||
-    lesserParts(page, block, NAMES).length > 0 ||
-    (lesserParts(page, block, NAMES_OF_MENUS).some(({ counts }) => isMostlyLinks(counts)) &&
-      !isTableOfContents(block))
-  );
+  return isInLandmark(page, block) || isInMenu(page, block) || lesserParts(page, block, NAMES).length > 0;
 }
 
 /** A box that is named like a promotion is one only if it has something to click, or says so. */
 export function isPromotion(page: Survey, block: Block): boolean {
-  const saysSo = () => PHRASES.appeal.test(block.text) || /^advert/i.test(block.text);
+  // A policy on cookies may well speak of signing in.
+  const saysSo = () =>
+    (PHRASES.appeal.test(block.text) && !block.roles.has('consent')) || /^advert/i.test(block.text);
   return lesserParts(page, block, PROMOTIONS).some(
     ({ counts }) => counts.controls > 0 || isMostlyLinks(counts) || saysSo(),
   );

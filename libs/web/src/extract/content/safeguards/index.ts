@@ -3,7 +3,7 @@ import { isFurniture } from '../furniture';
 import type { Survey } from '../survey';
 import type { Draft } from './draft';
 import { catalogue, contents, indexLinks, offer, posters, wholeLists } from './lists';
-import { codeAndTables, headings, sentences, simplePage, wholeDocument } from './text';
+import { codeAndTables, headings, sentences, simplePage, wholeDocument, wholeQuotes } from './text';
 
 /** Each gives blocks to keep, and sees what those before it have added. */
 const SAFEGUARDS: ((draft: Draft) => Block[])[] = [
@@ -14,6 +14,7 @@ const SAFEGUARDS: ((draft: Draft) => Block[])[] = [
   codeAndTables,
   wholeDocument,
   sentences,
+  wholeQuotes,
   posters,
   offer,
   wholeLists,

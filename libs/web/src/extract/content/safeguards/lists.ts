@@ -1,5 +1,5 @@
 import { type Block, type Box, outwards, totalsOf } from '../boxes';
-import { partOf } from '../furniture';
+import { isInMenu, partOf } from '../furniture';
 import { PHRASES } from '../phrases';
 import { best, type Survey, type Template } from '../survey';
 import type { Draft } from './draft';
@@ -88,11 +88,12 @@ export function wholeLists({ page, isKept, keptIn }: Draft): Block[] {
   page.templates.forEach((template, index) =>
     votes.set(template, (votes.get(template) ?? 0) + Number(isKept(index))),
   );
-  return page.blocks.filter(({ box, roles, index }) => {
+  return page.blocks.filter((block) => {
+    const { box, roles, index } = block;
     const [list, template] = [roles.get('list'), page.templates[index]!];
     if (list && ['li', 'dt', 'dd'].includes(box.tag) && keptIn(list) >= list.counts.length / 2) return true;
     // A story's paragraphs share a template with the notes that follow them.
     const isField = template.counts.prose === 0 || !page.kind.isStory;
-    return isField && votes.get(template)! > template.blocks / 5;
+    return isField && votes.get(template)! > template.blocks / 5 && !isInMenu(page, block);
   });
 }

@@ -1,6 +1,7 @@
-import { type Block, type Box, enclosing, isHeading, isMostlyLinks, outwards, type Span } from '../boxes';
-import { isCredit, isInLandmark, isPromotion, partOf } from '../furniture';
+import { type Block, type Box, isHeading, isMostlyLinks, outwards, sizeOf, type Span } from '../boxes';
+import { isCredit, isFurniture, isInLandmark, isPromotion, partOf } from '../furniture';
 import { PHRASES } from '../phrases';
+import type { Survey } from '../survey';
 import type { Draft } from './draft';
 
 /** There is little to save on a simple page, and any line may be the one that is wanted. */
@@ -45,8 +46,25 @@ export function sentences({ page, keptIn }: Draft): Block[] {
     if ([PHRASES.pointer, PHRASES.credit, PHRASES.byline].some((phrase) => phrase.test(text))) return false;
     const flow = outwards(box, (one) => keptIn(one) > 0);
     if (keptIn(flow) < 0.6 * flow.counts.length) return false;
-    if (isAmidKept(block, flow, keptIn)) return true;
-    return !page.kind.isStory && box.tag === 'p' && enclosing(box, 1) === flow && !isCredit(page, block);
+    return isAmidKept(block, flow, keptIn) || mayEndText(page, block, flow);
+  });
+}
+
+/** A last paragraph or section of plain text may be content. A note on the author or a list of comments is not. */
+function mayEndText(page: Survey, block: Block, flow: Box): boolean {
+  const part = outwards(block.box, (box) => box.parent === flow);
+  const { links, images, controls } = part.counts;
+  if (block.box.tag !== 'p' || images + controls > 0 || isCredit(page, block)) return false;
+  if (sizeOf(part) > 1 && (links > 0 || partOf(page, block, 'comment'))) return false;
+  // A story often ends with notes that the model rightly drops, so there it is only a name that is overruled.
+  return page.kind.isStory || sizeOf(part) > 1 ? links === 0 && isFurniture(page, block) : true;
+}
+
+/** A quotation keeps its source. */
+export function wholeQuotes({ page, keptIn }: Draft): Block[] {
+  return page.blocks.filter(({ roles }) => {
+    const quote = roles.get('quote');
+    return quote?.tag === 'blockquote' && keptIn(quote) > quote.counts.length / 3;
   });
 }
 
