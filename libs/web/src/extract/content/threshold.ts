@@ -5,6 +5,8 @@ import type { Survey, Template } from './survey';
 
 /** How much a block's score leans on those of its template, which keeps like things together. */
 const TEMPLATE_WEIGHT = 0.4;
+/** A block raises the expected F1 if its chance is over half of that F1. This is higher, as safeguards add more. */
+const LIKELY = 0.6;
 
 /**
  * Which blocks to keep, given each one's chance of being content. The threshold is the page's own: it is low
@@ -23,10 +25,9 @@ export function likelyContent(page: Survey, chances: Float32Array): boolean[] {
   });
   // What is named a comment may be a post of a thread.
   const isRuledOut = (block: Block) => isFurniture(page, block) && !block.roles.has('comment');
-  // A block raises the expected F1 if its chance is over half of that F1.
-  const threshold = bestExpectedF1(scored) / 2;
+  const threshold = LIKELY * bestExpectedF1(scored);
   return scored.map(
-    ({ score }, index) => score >= 0.5 || (score >= threshold && !isRuledOut(blocks[index]!)),
+    ({ score }, index) => score >= LIKELY || (score >= threshold && !isRuledOut(blocks[index]!)),
   );
 }
 
