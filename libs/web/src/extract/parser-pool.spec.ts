@@ -57,6 +57,6 @@ describe('a page that costs too much', () => {
 
   it('is stopped when it inflates outside the heap', async () => {
     const pool = new ParserPool({ timeoutMs: 50_000, megabytesPerThread: 48 });
-    await expect(pool.extract(resource(pdfOf(Buffer.alloc(2 ** 28, ' '))))).rejects.toThrow(/out of memory/);
+    await expect(pool.extract(resource(pdfOf(Buffer.alloc(2 ** 29, ' '))))).rejects.toThrow(/out of memory/);
   });
 });

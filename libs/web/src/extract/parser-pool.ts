@@ -50,9 +50,12 @@ export class ParserPool {
 
   /** A thread's cap covers only its heap. A PDF inflates outside that, so the process's growth is watched too. */
   private runWithinMemory(resource: Resource, signal: AbortSignal): Promise<Extraction | Unreadable> {
-    const ceiling = process.memoryUsage.rss() + MAX_THREADS * this.limits.megabytesPerThread * 2 ** 20;
+    let lowest = process.memoryUsage.rss();
+    // From the lowest point, or garbage that is freed meanwhile would hide the growth.
+    const hasOutgrown = (rss: number) =>
+      rss - (lowest = Math.min(lowest, rss)) > MAX_THREADS * this.limits.megabytesPerThread * 2 ** 20;
     return new Promise((resolve, reject) => {
-      const watch = setInterval(() => process.memoryUsage.rss() > ceiling && reject(outOfMemory()), 100);
+      const watch = setInterval(() => hasOutgrown(process.memoryUsage.rss()) && reject(outOfMemory()), 100);
       this.threads
         .run(resource, { signal })
         .finally(() => clearInterval(watch))
