@@ -17,10 +17,15 @@ export function oneLine(text: string, length: number): string {
   );
 }
 
-/** The text in a Markdown fence that nothing in it can close. */
+/** A run of backticks that nothing in the text can close. */
+export function fenceFor(text: string, shortest = 3): string {
+  const runs = text.match(/`+/g) ?? [];
+  return '`'.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), shortest));
+}
+
+/** The text in a Markdown fence. */
 export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = fenceFor(text);
   return `${fence}\n${text}\n${fence}`;
 }
 

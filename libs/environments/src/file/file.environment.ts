@@ -50,10 +50,7 @@ export function createFile(settings: Settings, store: Store): Environment {
           lines: { summary: 'Only these lines: 10-40, 10, or 10- for all from there' },
           find: { summary: 'Only the lines that hold all of these words' },
           page: PAGE,
-          raw: {
-            summary: 'The exact bytes, also of a PDF, for a pipe or a redirect',
-            type: 'boolean',
-          },
+          raw: { summary: 'The exact bytes, also of a PDF, for a pipe or a redirect', type: 'boolean' },
         },
         example: 'file read notes.md --lines 10-40',
         effect: 'read',

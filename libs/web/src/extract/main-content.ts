@@ -24,15 +24,15 @@ const MUCH_PROSE = 1000;
 export function keepMainContent(body: DomElement, metadata: Metadata): boolean {
   const layout = new Layout(body);
   const page = new Survey(layout, metadata);
-  const plain = page.blocks.map((block) => !isFurniture(page, block));
+  const isPlain = page.blocks.map((block) => !isFurniture(page, block));
   // Nothing but furniture: its links are what the page has to offer.
-  if (!plain.includes(true)) return false;
+  if (!isPlain.includes(true)) return false;
 
   const next = nextPageOf(body, metadata);
   const isScored = page.blocks.length <= MAX_SCORED_BLOCKS;
-  const chosen = isScored ? likelyContent(page, predict(model as Trees, featuresOf(page))) : plain;
+  const chosen = isScored ? likelyContent(page, predict(model as Trees, featuresOf(page)), isPlain) : isPlain;
   const wanted = withoutClutter(page, chosen);
-  const kept = withSafeguards(page, wanted.includes(true) ? wanted : plain);
+  const kept = withSafeguards(page, wanted.includes(true) ? wanted : isPlain, isPlain);
   prune(layout, kept, page.kind);
   if (next && !select(body, 'a').some((link) => attribute(link, 'href') === next)) {
     body.append(create(body, 'p', {}, create(body, 'a', { href: next }, 'Next')));

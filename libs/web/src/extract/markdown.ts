@@ -1,3 +1,4 @@
+import { fenceFor } from '@world/common';
 import TurndownService from 'turndown';
 import { MARKER } from './anchors';
 import {
@@ -112,7 +113,7 @@ function codeBlock(pre: DomElement): string {
   // An address that names the block opens at its fence.
   const [, , markers = ''] = LEADING_MARKERS.exec(text) ?? [];
   const code = text.replace(LEADING_MARKERS, '$1');
-  const fence = fenceFor(code, 3);
+  const fence = fenceFor(code);
   return block(`${fence}${markers}${attribute(pre, 'data-language')}\n${code}\n${fence}`);
 }
 
@@ -121,12 +122,6 @@ function inlineCode(content: string, code: DomElement): string {
   const fence = fenceFor(content, 1);
   const padding = fence.length > 1 ? ' ' : '';
   return [fence, content.replace(/\n+/g, ' '), fence].join(padding);
-}
-
-function fenceFor(code: string, shortest: number): string {
-  return '`'.repeat(
-    (code.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest),
-  );
 }
 
 function definition(content: string, { previousElementSibling: previous }: DomElement): string {

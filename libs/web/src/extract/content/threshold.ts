@@ -1,6 +1,4 @@
-import type { Block } from './boxes';
 import { share } from './features';
-import { isFurniture } from './furniture';
 import type { Survey, Template } from './survey';
 
 /** How much a block's score leans on those of its template, which keeps like things together. */
@@ -12,7 +10,7 @@ const LIKELY = 0.6;
  * Which blocks to keep, given each one's chance of being content. The threshold is the page's own: it is low
  * where no block stands out, as on a list of short items. Furniture is not helped by that.
  */
-export function likelyContent(page: Survey, chances: Float32Array): boolean[] {
+export function likelyContent(page: Survey, chances: Float32Array, isPlain: boolean[]): boolean[] {
   const { blocks, templates } = page;
   const sums = new Map<Template, number>();
   for (const { index, counts } of blocks) {
@@ -24,11 +22,9 @@ export function likelyContent(page: Survey, chances: Float32Array): boolean[] {
     return { length, score: chances[index]! + TEMPLATE_WEIGHT * (usual - chances[index]!) };
   });
   // What is named a comment may be a post of a thread.
-  const isRuledOut = (block: Block) => isFurniture(page, block) && !block.roles.has('comment');
+  const mayBeContent = (index: number) => isPlain[index] || blocks[index]!.roles.has('comment');
   const threshold = LIKELY * bestExpectedF1(scored);
-  return scored.map(
-    ({ score }, index) => score >= LIKELY || (score >= threshold && !isRuledOut(blocks[index]!)),
-  );
+  return scored.map(({ score }, index) => score >= LIKELY || (score >= threshold && mayBeContent(index)));
 }
 
 function bestExpectedF1(scored: { length: number; score: number }[]): number {

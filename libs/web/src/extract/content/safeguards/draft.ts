@@ -6,6 +6,7 @@ export interface Draft {
   page: Survey;
   /** The blocks that are not furniture. */
   plain: Block[];
+  isPlain: boolean[];
   isKept: (index: number) => boolean;
   /** The length of what is kept. */
   keptIn: (span: Span) => number;

@@ -1,5 +1,4 @@
 import { type Block, totalsOf } from '../boxes';
-import { isFurniture } from '../furniture';
 import type { Survey } from '../survey';
 import type { Draft } from './draft';
 import { catalogue, contents, indexLinks, offer, posters, wholeLists } from './lists';
@@ -22,13 +21,13 @@ const SAFEGUARDS: ((draft: Draft) => Block[])[] = [
 ];
 
 /** Adds to the model's choice what a good mean score could do without, but an agent could not. */
-export function withSafeguards(page: Survey, chosen: boolean[]): boolean[] {
+export function withSafeguards(page: Survey, chosen: boolean[], isPlain: boolean[]): boolean[] {
   const kept = [...chosen];
-  const plain = page.blocks.filter((block) => !isFurniture(page, block));
+  const plain = page.blocks.filter(({ index }) => isPlain[index]);
   for (const safeguard of SAFEGUARDS) {
     const keptIn = totalsOf(page.blocks, ({ index, counts }) => (kept[index] ? counts.length : 0));
     const isKept = (index: number) => kept[index] ?? false;
-    for (const { index } of safeguard({ page, plain, keptIn, isKept })) kept[index] = true;
+    for (const { index } of safeguard({ page, plain, isPlain, keptIn, isKept })) kept[index] = true;
   }
   return kept;
 }

@@ -20,16 +20,15 @@ export function codeAndTables({ page, plain }: Draft): Block[] {
  * Where nearly all of one box is content, a part in the middle of it is too, whatever its name. In a manual, the
  * short lines and the links are as well.
  */
-export function wholeDocument({ page, plain, keptIn }: Draft): Block[] {
+export function wholeDocument({ page, isPlain, keptIn }: Draft): Block[] {
   const hasMost = (box: Box) => keptIn(box) > 0.9 * keptIn(page.root);
   let core = page.root;
   for (let inner: Box | undefined = core; inner; inner = core.children.find(hasMost)) core = inner;
   if (page.kind.isStory || keptIn(core) < 0.75 * core.counts.length) return [];
   const blocks = page.blocks.slice(core.start, core.end);
   const isManual = core.roles.has('documentation') || blocks.some(({ box }) => box.tag === 'pre');
-  const isPlain = new Set(plain);
   return blocks.filter((block) => {
-    if (isPlain.has(block)) return isManual && (!isCredit(page, block) || page.metadata.type !== 'article');
+    if (isPlain[block.index]) return isManual && (!isCredit(page, block) || page.metadata.type !== 'article');
     const isNote = isManual && partOf(page, block, '<aside>');
     if ((isInLandmark(page, block) && !isNote) || isPromotion(page, block)) return false;
     return isAmidKept(block, core, keptIn) || (isNote && block.roles.has('reference'));
@@ -57,7 +56,8 @@ function mayEndText(page: Survey, block: Block, flow: Box): boolean {
   if (block.box.tag !== 'p' || images + controls > 0 || isCredit(page, block)) return false;
   if (sizeOf(part) > 1 && (links > 0 || partOf(page, block, 'comment'))) return false;
   // A story often ends with notes that the model rightly drops, so there it is only a name that is overruled.
-  return page.kind.isStory || sizeOf(part) > 1 ? links === 0 && isFurniture(page, block) : true;
+  const mustBeNamed = page.kind.isStory || sizeOf(part) > 1;
+  return !mustBeNamed || (links === 0 && isFurniture(page, block));
 }
 
 /** A quotation keeps its source. */
