@@ -16,9 +16,10 @@ const LIBRARIES = {
   store: ['common', 'config'],
   workspace: ['common', 'sdk', 'config'],
   web: ['common', 'http', 'llm'],
+  browser: ['common', 'http', 'web'],
   jobs: ['common', 'sdk', 'config'],
   agents: ['common', 'http', 'client', 'llm', 'web'],
-  environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'workspace', 'config'],
+  environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'browser', 'workspace', 'config'],
   os: ['common', 'http', 'sdk', 'interpreter', 'jobs', 'store', 'llm', 'config'],
   runs: ['common', 'http', 'sdk', 'config', 'interpreter', 'jobs', 'store', 'llm', 'os', 'agents'],
   testing: ['common', 'sdk', 'config', 'os'],
@@ -38,7 +39,7 @@ const ROOMS = {
   builtins: ['inbox', 'catalogue', 'policy', 'spending', 'worker', 'lifecycle', 'screen'],
   turn: ['inbox', 'catalogue', 'policy', 'lifecycle', 'builtins', 'screen', 'telemetry'],
 };
-const WITHOUT_NEST = ['common', 'http', 'client', 'sdk', 'interpreter', 'llm', 'web', 'agents'];
+const WITHOUT_NEST = ['common', 'http', 'client', 'sdk', 'interpreter', 'llm', 'web', 'browser', 'agents'];
 const OS = 'libs/os/src';
 const ENVIRONMENTS = 'libs/environments/src';
 

@@ -1,4 +1,5 @@
 export * from './env-file';
+export * from './groups/browser.settings';
 export * from './groups/jobs.settings';
 export * from './groups/meme.settings';
 export * from './groups/model.settings';

@@ -1,4 +1,5 @@
 import { Redactor } from '@world/common';
+import { BrowserSettings } from './groups/browser.settings';
 import { JobsSettings } from './groups/jobs.settings';
 import { MemeSettings } from './groups/meme.settings';
 import { ModelSettings } from './groups/model.settings';
@@ -24,6 +25,7 @@ export class Settings {
   readonly os: OsSettings;
   readonly models: ModelSettings;
   readonly web: WebSettings;
+  readonly browser: BrowserSettings;
   readonly shell: ShellSettings;
   readonly twitter: TwitterSettings;
   readonly meme: MemeSettings;
@@ -46,6 +48,7 @@ export class Settings {
     this.os = reader.read(new OsSettings());
     this.models = new ModelSettings(reader);
     this.web = reader.read(new WebSettings());
+    this.browser = reader.read(new BrowserSettings());
     this.shell = reader.read(new ShellSettings());
     this.twitter = reader.read(new TwitterSettings());
     this.meme = reader.read(new MemeSettings());
