@@ -82,7 +82,8 @@ class TestOs extends GatewayDriver {
 
   async open({ env = {}, plugins = [] }) {
     const keys = { WORLD_INTERFACE_KEY: AGENT_KEY, WORLD_ADMIN_KEY: ADMIN_KEY };
-    const settings = new Settings({ ...keys, WORLD_DATA_DIR: this.dir, SHELL_SANDBOX: 'off', ...env });
+    const off = { SHELL_SANDBOX: 'off', BROWSER_PATH: 'off' };
+    const settings = new Settings({ ...keys, WORLD_DATA_DIR: this.dir, ...off, ...env });
     const plugin = await readPlugin(settings, { source: 'test' }, () => [this.lab.environment, ...plugins]);
     const module = await Test.createTestingModule({ imports: [GatewayModule.forRoot(settings, [plugin])] })
       .setLogger(log)

@@ -17,10 +17,16 @@ describe('the redactor', () => {
     ['that overlap', ['abcdefgh', 'efghijkl'], '-abcdefghijkl-', '-[hidden]-'],
     ['as JSON spells them', ['pass"word\\1'], JSON.stringify({ a: 'pass"word\\1' }), '{"a":"[hidden]"}'],
     ['as a URL spells them', ['pass/word+1'], '?k=pass%2Fword%2B1', '?k=[hidden]'],
+    ['as a form spells them', ['open sesame!'], '?k=open+sesame%21', '?k=[hidden]'],
     ['of several lines', ['first-line\r\nsecond-line'], 'first-line\nsecond-line', '[hidden]\n[hidden]'],
     ['but no stand-ins', ['ollama', undefined], 'ollama', 'ollama'],
   ])('hides secrets %s', (_name, secrets, text, hidden) => {
     expect(new Redactor(secrets).hide(text)).toBe(hidden);
+  });
+
+  it('can hide a short password, and leave the same word in another case', () => {
+    const redactor = new Redactor(['secret', 'short'], { shortest: 6, matchCase: true });
+    expect(redactor.hide('Secret: secret, short')).toBe('Secret: [hidden], short');
   });
 
   it.each([KEY, 'correct horse battery', 'k'.repeat(9) + 'y'.repeat(400)])(

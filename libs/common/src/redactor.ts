@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 
-const HIDDEN = '[hidden]';
+export const HIDDEN = '[hidden]';
 /** A shorter value is a stand-in such as `none` or `ollama`, and hiding it would mangle honest text. */
 const SHORTEST_SECRET = 8;
 /** The start of a word that a stream passes on at once, which is about as long as a vendor's public prefix. */
@@ -12,6 +12,13 @@ const { imul } = Math;
 
 type Span = [start: number, end: number];
 
+export interface RedactorOptions {
+  /** A shorter secret is not hidden. Default: 8. */
+  shortest?: number;
+  /** For secrets that may be ordinary words, such as passwords. */
+  matchCase?: boolean;
+}
+
 /** Hides secrets in text that arrives in pieces. */
 export interface RedactingStream {
   /** Gives what can be shown now. */
@@ -21,28 +28,36 @@ export interface RedactingStream {
 }
 
 /**
- * Replaces secrets with `[hidden]`, in any letter case. Whoever chooses the text learns nothing from a near miss:
+ * Replaces secrets with `[hidden]`, by default in any letter case. Whoever chooses the text learns nothing from a near miss:
  * neither the time taken nor what a stream holds back depends on how much of a secret the text matches.
  */
 export class Redactor {
-  /** `value` is in lower case. `shift` takes the hash of what comes before a text of its length out of the sum. */
+  /** `value` is as `fold` gives it. `shift` takes the hash of what comes before a text of its length out of the sum. */
   private readonly secrets: { value: string; length: number; hash: number; shift: number }[] = [];
   private shortest = Infinity;
   private longest = 0;
   private separators = [' ', '\n'];
 
-  constructor(secrets: Iterable<string | undefined> = []) {
+  constructor(
+    secrets: Iterable<string | undefined> = [],
+    private readonly options: RedactorOptions = {},
+  ) {
     this.add(secrets);
   }
 
-  /** Each is also known as JSON and URLs spell it. Each line of one is a secret of its own. */
+  /** Each is also known as JSON, URLs and forms spell it. Each line of one is a secret of its own. */
   add(secrets: Iterable<string | undefined>): void {
     const spellings = [...secrets]
       .flatMap((secret = '') => secret.split('\n').map((line) => line.trim()))
-      .filter((line) => line.length >= SHORTEST_SECRET)
-      .flatMap((line) => [line, JSON.stringify(line).slice(1, -1), encodeURIComponent(line)]);
+      .filter((line) => line.length >= (this.options.shortest ?? SHORTEST_SECRET))
+      .flatMap((line) => [
+        line,
+        JSON.stringify(line).slice(1, -1),
+        encodeURIComponent(line),
+        formEncoded(line),
+      ]);
     for (const spelling of spellings) {
-      const [value, { length }] = [spelling.toLowerCase(), spelling];
+      const [value, { length }] = [this.fold(spelling), spelling];
       if (this.secrets.some((known) => known.value === value)) continue;
       let shift = 1;
       for (let count = 0; count < length; count++) shift = imul(shift, HASH_BASE);
@@ -92,11 +107,22 @@ export class Redactor {
     for (const { value, length, hash, shift } of this.secrets) {
       for (let start = 0, end = length; end <= text.length; start++, end++) {
         const isLikely = ((prefixes[end]! - imul(prefixes[start]!, shift)) | 0) === hash;
-        if (isLikely && text.slice(start, end).toLowerCase() === value) spans.push([start, end]);
+        if (isLikely && this.fold(text.slice(start, end)) === value) spans.push([start, end]);
       }
     }
     return spans.sort(([a], [b]) => a - b);
   }
+
+  private fold(text: string): string {
+    return this.options.matchCase ? text : text.toLowerCase();
+  }
+}
+
+const formEncoded = (text: string) => new URLSearchParams({ '': text }).toString().slice(1);
+
+/** Whether a variable is named as those are that hold secrets. */
+export function isSecretName(name: string): boolean {
+  return /_(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name);
 }
 
 /** Every log line is searched, so short texts share one array. */

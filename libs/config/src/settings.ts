@@ -1,4 +1,4 @@
-import { Redactor } from '@world/common';
+import { isSecretName, Redactor } from '@world/common';
 import { BrowserSettings } from './groups/browser.settings';
 import { JobsSettings } from './groups/jobs.settings';
 import { MemeSettings } from './groups/meme.settings';
@@ -14,8 +14,6 @@ import { describeNearMisses } from './near-misses';
 import { SettingsReader, type Variables } from './settings-reader';
 import { StartupError } from './startup-error';
 import { readTextFile } from './text-file';
-
-const SECRET_NAME = /_(KEY|TOKEN|SECRET|PASSWORD)$/i;
 
 /** Every setting, read and validated once, and grouped by concern. */
 export class Settings {
@@ -70,7 +68,7 @@ export class Settings {
   /** Adds these to the secrets. A plugin may have set variables as it loaded, so the names are looked through again. */
   hideVariables(names: readonly string[]): void {
     for (const name of names) this.#pluginSecrets.add(name);
-    const byName = Object.keys(this.#variables).filter((name) => SECRET_NAME.test(name));
+    const byName = Object.keys(this.#variables).filter(isSecretName);
     this.redactor.add([...names, ...byName].map((name) => this.#variables[name]));
   }
 
