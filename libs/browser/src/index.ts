@@ -1,1 +1,3 @@
 export * from './browser-error';
+export * from './engine/browser';
+export type { Session, SessionOptions, StorageState } from './engine/session';

@@ -2,6 +2,7 @@ export * from './error-body';
 export * from './extract/document';
 export type { Extraction } from './extract/extraction';
 export * from './extract/kinds';
+export { AddressGuard } from './fetch/address-guard';
 export * from './fetch/download';
 export { dnsResolver } from './fetch/dns-resolver';
 export { HostAllowlist } from './fetch/host-allowlist';

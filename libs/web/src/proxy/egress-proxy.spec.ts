@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { HostAllowlist } from '../fetch/host-allowlist';
 import { EgressProxy } from './egress-proxy';
 
 describe('EgressProxy', () => {
@@ -18,9 +19,11 @@ describe('EgressProxy', () => {
     other = await startHttpServer((_, response) => response.end());
     notices = [];
     const allowHosts = [site.host, named(site), named(other)];
-    proxy = new EgressProxy({ allowHosts, privateHosts: [site.host, named(site)] }, (notice) =>
-      notices.push(notice),
-    );
+    proxy = new EgressProxy({
+      guard: () => new HostAllowlist(allowHosts, [site.host, named(site)]),
+      onRefusal: (message) => notices.push(message),
+      maxConnections: 8,
+    });
     await proxy.listen(join(dir, 'proxy'));
   });
   afterEach(async () => {
@@ -71,7 +74,7 @@ describe('EgressProxy', () => {
     expect(site.requests).toHaveLength(1);
   });
 
-  it('refuses what either list lacks, and says so once a host', async () => {
+  it('refuses what either list lacks, and says so', async () => {
     for (const line of [
       `GET ${other.url}/`,
       `CONNECT ${other.host}`,
@@ -82,7 +85,7 @@ describe('EgressProxy', () => {
       );
     }
     expect(await ask(head(`CONNECT ${named(other)}`))).toMatch(/403 [^]*WEB_ALLOW_HOSTS/);
-    expect(notices).toEqual([expect.stringContaining(other.host), expect.stringContaining(named(other))]);
+    expect(notices).toEqual([other.host, other.host, other.host, named(other)].map(expect.stringContaining));
     expect(other.requests).toEqual([]);
   });
 
@@ -92,11 +95,6 @@ describe('EgressProxy', () => {
       expect(await ask(head(line))).toContain('This proxy takes');
     },
   );
-
-  it('names only so many hosts', async () => {
-    for (let n = 0; n < 30; n++) await ask(head(`CONNECT ${n}.test:443`));
-    expect(notices.slice(20)).toEqual([expect.stringContaining('More hosts')]);
-  });
 
   it('says when a listed host is down', async () => {
     await site.close();

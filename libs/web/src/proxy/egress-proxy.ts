@@ -1,40 +1,43 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse, STATUS_CODES } from 'node:http';
-import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
+import {
+  type AddressInfo,
+  connect,
+  type ListenOptions,
+  isIP,
+  type LookupFunction,
+  type Socket,
+} from 'node:net';
 import { pipeline } from 'node:stream';
-import { dnsResolver } from '../fetch/dns-resolver';
-import { HostAllowlist } from '../fetch/host-allowlist';
+import type { AddressGuard } from '../fetch/address-guard';
 import { portOf } from '../fetch/host-list';
+import { MAX_HEADER_BYTES } from '../fetch/site-failures';
 import { WebError } from '../web-error';
 import { endToEndHeaders } from './hop-by-hop';
 
-const MAX_CONNECTIONS = 128;
 const IDLE_MS = 300_000;
-const MAX_NOTICES = 20;
 const NOT_FOR_A_PROXY = 'This proxy takes CONNECT host:port, and requests for http:// addresses.';
+/** Chromium fails a request that gets this answer. After no answer at all, it may send the request again. */
+const BROKEN_ANSWER = 'HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nContent-Length: 1\r\n\r\n';
 
 export interface EgressOptions {
-  /** `SHELL_ALLOW_HOSTS` */
-  allowHosts: readonly string[];
-  /** `WEB_ALLOW_HOSTS` */
-  privateHosts: readonly string[];
-  /** Whose look-ups these are. */
-  account?: string;
+  /** Makes the guard for one connection. `signal` aborts when its client leaves, so that look-ups cannot pile up. */
+  guard: (signal: AbortSignal) => Pick<AddressGuard, 'requireAllowed'>;
+  /** Hears why a connection was not made. A tunnel's `url` is `https://host:port/`. */
+  onRefusal: (message: string, url?: URL) => void;
+  maxConnections: number;
+  /** For a browser, which would take the text of a refusal for the site's own page. */
+  failsRequests?: boolean;
 }
 
-/** An HTTP proxy for one client that is not trusted. It leads only to the addresses that a `HostAllowlist` gives. */
+/** An HTTP proxy for one client that is not trusted. It leads only to the addresses that its guard gives. */
 export class EgressProxy {
   // An upload may take as long as it keeps moving.
-  private readonly server = createServer({ requestTimeout: 0 });
+  private readonly server = createServer({ requestTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES });
   private readonly clients = new Set<Socket>();
-  private readonly told = new Set<string>();
 
-  /** `onNotice` hears, once for each host, why a connection was not made. */
-  constructor(
-    private readonly options: EgressOptions,
-    private readonly onNotice: (notice: string) => void,
-  ) {
-    this.server.maxConnections = MAX_CONNECTIONS;
+  constructor(private readonly options: EgressOptions) {
+    this.server.maxConnections = options.maxConnections;
     // One request to a connection, so that the limit also bounds the connections that go out.
     this.server.maxRequestsPerSocket = 1;
     this.server.on('connection', (client) => {
@@ -43,18 +46,29 @@ export class EgressProxy {
       client.setTimeout(IDLE_MS, () => client.destroy());
     });
     this.server.on('request', (incoming, response) => {
-      this.forward(incoming, response).catch((error: unknown) => this.refuse(incoming.socket, error));
+      const { url: target = '', socket: client } = incoming;
+      const url = /^http:\/\//i.test(target) ? parse(target) : undefined;
+      this.connectTo(url, client)
+        .then((upstream) => this.forward(url!, incoming, upstream, response))
+        .catch((error: unknown) => this.refuse(client, error, url));
     });
-    this.server.on('connect', (incoming, _, head) => {
-      this.tunnel(incoming, head).catch((error: unknown) => this.refuse(incoming.socket, error));
+    this.server.on('connect', ({ url: target = '', socket: client }, _, head) => {
+      const url = /^[^/?#@\\]+:\d+$/.test(target) ? parse(`https://${target}`) : undefined;
+      this.connectTo(url, client)
+        .then((upstream) => this.tunnel(client, upstream, head))
+        .catch((error: unknown) => this.refuse(client, error, url));
     });
   }
 
   /** `path` is that of a Unix socket. */
-  async listen(path: string): Promise<void> {
-    await once(this.server.listen(path), 'listening');
-    // A connection that cannot be accepted fails by itself.
-    this.server.on('error', () => undefined);
+  listen(path: string): Promise<void> {
+    return this.start({ path });
+  }
+
+  /** Gives the proxy's URL. */
+  async listenOnLoopback(): Promise<string> {
+    await this.start({ host: '127.0.0.1', port: 0 });
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
   }
 
   close(): void {
@@ -62,18 +76,27 @@ export class EgressProxy {
     for (const client of this.clients) client.destroy();
   }
 
-  private async tunnel({ url: target = '', socket: client }: IncomingMessage, head: Buffer): Promise<void> {
-    const upstream = await this.connectTo(/^[^/?#@\\]+:\d+$/.test(target) ? `http://${target}` : '', client);
+  private async start(address: ListenOptions): Promise<void> {
+    await once(this.server.listen(address), 'listening');
+    // A connection that cannot be accepted fails by itself.
+    this.server.on('error', () => undefined);
+  }
+
+  private tunnel(client: Socket, upstream: Socket, head: Buffer): void {
     client.write('HTTP/1.1 200 Connection established\r\n\r\n');
     upstream.write(head);
     upstream.on('error', () => client.destroy());
     client.pipe(upstream).pipe(client);
   }
 
-  private async forward(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { method, url: target = '', socket: client } = incoming;
-    const upstream = await this.connectTo(target, client);
-    const { host, pathname, search } = new URL(target);
+  private async forward(
+    url: URL,
+    incoming: IncomingMessage,
+    upstream: Socket,
+    response: ServerResponse,
+  ): Promise<void> {
+    const { method, socket: client } = incoming;
+    const { host, pathname, search } = url;
     const framing = incoming.headers['transfer-encoding'] ? { 'transfer-encoding': 'chunked' } : {};
     // The client's own Host could name another site at the same address.
     const headers = { ...endToEndHeaders(incoming), ...framing, host };
@@ -86,10 +109,11 @@ export class EgressProxy {
   }
 
   /** The connection ends with the client's. */
-  private async connectTo(target: string, client: Socket): Promise<Socket> {
-    if (!/^http:\/\//i.test(target) || !URL.canParse(target)) throw new WebError(NOT_FOR_A_PROXY);
-    const url = new URL(target);
-    const addresses = await this.requireAllowed(url, client);
+  private async connectTo(url: URL | undefined, client: Socket): Promise<Socket> {
+    if (!url) throw new WebError(NOT_FOR_A_PROXY);
+    const gone = new AbortController();
+    client.on('close', () => gone.abort());
+    const addresses = await this.options.guard(gone.signal).requireAllowed(url);
     if (client.destroyed) throw new Error('The client has left.');
     const found = addresses.map((address) => ({ address, family: isIP(address) }));
     const lookup: LookupFunction = (_host, _options, done) => process.nextTick(done, null, found);
@@ -99,34 +123,25 @@ export class EgressProxy {
     client.on('close', () => upstream.destroy());
     upstream.on('error', () => undefined);
     await once(upstream, 'connect').catch(({ code }: NodeJS.ErrnoException) => {
-      throw new WebError(`${url.host} is listed, but could not be reached (${code}).`, { transient: true });
+      throw new WebError(`${url.host} could not be reached (${code}).`, { transient: true });
     });
     return upstream;
   }
 
-  /** A look-up that still waits its turn goes with the client, so that they cannot pile up. */
-  private requireAllowed(url: URL, client: Socket): Promise<string[]> {
-    const { allowHosts, privateHosts, account } = this.options;
-    const gone = new AbortController();
-    client.on('close', () => gone.abort());
-    const resolve = dnsResolver({ account, signal: gone.signal });
-    return new HostAllowlist(allowHosts, privateHosts, resolve).requireAllowed(url);
-  }
-
-  private refuse(client: Socket, error: unknown): void {
+  private refuse(client: Socket, error: unknown, url?: URL): void {
     if (!(error instanceof WebError) || client.destroyed) return void client.destroy();
-    this.tell(error.message);
-    const status = error.retry.transient ? 502 : 403;
-    const body = `${error.message}\n`;
-    const headers = `Content-Type: text/plain\r\nContent-Length: ${Buffer.byteLength(body)}\r\nConnection: close`;
-    client.resume().end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${body}`);
+    this.options.onRefusal(error.message, url);
+    client.resume().end(this.options.failsRequests ? BROKEN_ANSWER : answerFor(error));
   }
+}
 
-  private tell(notice: string): void {
-    if (this.told.has(notice) || this.told.size > MAX_NOTICES) return;
-    this.told.add(notice);
-    this.onNotice(
-      this.told.size > MAX_NOTICES ? 'More hosts were refused, which are not named here.' : notice,
-    );
-  }
+function parse(target: string): URL | undefined {
+  return URL.canParse(target) ? new URL(target) : undefined;
+}
+
+function answerFor({ message, retry }: WebError): string {
+  const status = retry.transient ? 502 : 403;
+  const body = `${message}\n`;
+  const headers = `Content-Type: text/plain\r\nContent-Length: ${Buffer.byteLength(body)}\r\nConnection: close`;
+  return `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${body}`;
 }

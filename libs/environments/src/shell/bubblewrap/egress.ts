@@ -1,5 +1,5 @@
 import type { Settings } from '@world/config';
-import { EgressProxy } from '@world/web';
+import { dnsResolver, EgressProxy, HostAllowlist } from '@world/web';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import type { OutputListener } from '../sandbox';
@@ -8,6 +8,8 @@ import { quote } from './programs';
 import { RELAY } from './relay';
 
 const SOCKET = 'proxy';
+const MAX_CONNECTIONS = 128;
+const MAX_NOTICES = 20;
 const OWN_HOSTS = 'localhost,127.0.0.1,::1,0.0.0.0,sandbox';
 const LOOPBACK = /^(localhost\.?|127\.0\.0\.1|\[?::1\]?)(:\d+)?$/i;
 const NO_RELAY =
@@ -22,10 +24,17 @@ export async function openProxy(
   { shell, web }: Settings,
   { channel, account, onOutput }: { channel: Channel; account: string; onOutput: OutputListener },
 ): Promise<EgressProxy> {
-  const proxy = new EgressProxy(
-    { allowHosts: shell.allowHosts, privateHosts: web.allowHosts, account },
-    (notice) => onOutput('stderr', Buffer.from(`${notice}\n`)),
-  );
+  const told = new Set<string>();
+  const proxy = new EgressProxy({
+    guard: (signal) => new HostAllowlist(shell.allowHosts, web.allowHosts, dnsResolver({ account, signal })),
+    maxConnections: MAX_CONNECTIONS,
+    onRefusal(message) {
+      if (told.has(message) || told.size > MAX_NOTICES) return;
+      told.add(message);
+      const notice = told.size > MAX_NOTICES ? 'More hosts were refused, which are not named here.' : message;
+      onOutput('stderr', Buffer.from(`${notice}\n`));
+    },
+  });
   const path = join(channel.path, SOCKET);
   await proxy.listen(path);
   chmodSync(path, 0o666);
