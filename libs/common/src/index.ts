@@ -3,6 +3,7 @@ export * from './deadline';
 export * from './decode';
 export * from './edit-distance';
 export * from './fair-semaphore';
+export * from './file-name';
 export * from './fold';
 export * from './keyed-lock';
 export * from './loose-json';

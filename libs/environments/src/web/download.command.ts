@@ -1,4 +1,4 @@
-import type { Redactor } from '@world/common';
+import { plainFileName, type Redactor } from '@world/common';
 import type { Settings } from '@world/config';
 import { type Command, CommandError, type OsContext } from '@world/sdk';
 import { downloadStream, parseWebUrl, redirectNote, WebError } from '@world/web';
@@ -9,8 +9,6 @@ import { failureOf } from './failure';
 const TRANSFER_MINUTES = 10;
 /** For the way from this worker into the workspace. */
 const SAVING_MINUTES = 5;
-/** Within the 255 bytes of a name, in any script. */
-const NAME_END = /.{0,60}$/su;
 
 export function downloadCommand({ web, shell, redactor }: Settings): Command {
   return {
@@ -52,11 +50,8 @@ function pathFor(url: URL, to = '.'): string {
   return /(?:^|\/)\.\.?$|^(?:~|\/workspace)$/.test(to) ? `${to}/${nameIn(url)}` : to;
 }
 
-/** The last part of the address, as a name that is not hidden and means nothing to a shell. */
 function nameIn({ pathname }: URL): string {
-  const given = unescape(pathname.slice(pathname.lastIndexOf('/') + 1)).slice(-1000);
-  const plain = given.normalize().replace(/[^\p{L}\p{M}\p{N}.+_-]+/gu, '_');
-  return NAME_END.exec(plain)![0].replace(/^[.+_-]+|\.+$/g, '') || 'index.html';
+  return plainFileName(unescape(pathname.slice(pathname.lastIndexOf('/') + 1))) || 'index.html';
 }
 
 async function explain(error: unknown, url: URL, context: OsContext, redactor: Redactor): Promise<never> {
