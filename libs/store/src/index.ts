@@ -9,6 +9,7 @@ export type { AgentRow } from './agents/agent.repository';
 export { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow } from './audit/audit.repository';
 export { BlobGoneError, type BlobRef, type BlobRepository } from './blobs/blob.repository';
 export type { PageCopyRepository } from './pages/page-copy.repository';
+export type { BrowserProfileChanges, BrowserProfileRepository } from './browser/browser-profile.repository';
 export type { PinRow } from './pins/pin.repository';
 export { checkChain } from './inbox/chain.repository';
 export * from './inbox/delivery';

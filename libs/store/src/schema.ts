@@ -3,6 +3,7 @@ import type { BudgetTables } from './accounts/budget.repository';
 import type { HostedAgentTables } from './agents/hosted-agent.repository';
 import type { AuditTables } from './audit/audit.repository';
 import type { BlobTables } from './blobs/blob.repository';
+import type { BrowserTables } from './browser/browser-profile.repository';
 import type { EnvironmentTables } from './environments/environment.repository';
 import type { InboxTables } from './inbox/inbox.tables';
 import type { JobTables } from './jobs/job-row';
@@ -24,6 +25,7 @@ export interface Schema
     AccountTables,
     AuditTables,
     BlobTables,
+    BrowserTables,
     BudgetTables,
     EnvironmentTables,
     HostedAgentTables,

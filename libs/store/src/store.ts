@@ -9,6 +9,7 @@ import { AgentRepository } from './agents/agent.repository';
 import { HostedAgentRepository } from './agents/hosted-agent.repository';
 import { AuditRepository } from './audit/audit.repository';
 import { BlobRepository } from './blobs/blob.repository';
+import { BrowserProfileRepository } from './browser/browser-profile.repository';
 import type { Database, Dialect } from './database';
 import { openPostgres } from './dialects/postgres';
 import { openSqlite } from './dialects/sqlite';
@@ -73,6 +74,7 @@ export class Store {
   readonly images: ImageRepository;
   readonly blobs: BlobRepository;
   readonly pageCopies: PageCopyRepository;
+  readonly browserProfiles: BrowserProfileRepository;
   readonly pins: PinRepository;
   readonly timers: TimerRepository;
   readonly runs: RunRepository;
@@ -108,6 +110,7 @@ export class Store {
     this.images = new ImageRepository(db);
     this.blobs = new BlobRepository(db);
     this.pageCopies = new PageCopyRepository(db);
+    this.browserProfiles = new BrowserProfileRepository(db);
     this.pins = new PinRepository(db);
     this.timers = new TimerRepository(db, dialect);
     this.runs = new RunRepository(db, dialect);

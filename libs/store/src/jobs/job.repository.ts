@@ -109,6 +109,14 @@ export class JobRepository {
     return count;
   }
 
+  async hasHeld(agentId: string): Promise<boolean> {
+    return !!(await this.open('held')
+      .select('id')
+      .where('agent_id', '=', agentId)
+      .limit(1)
+      .executeTakeFirst());
+  }
+
   /** Says that this process still looks after them. */
   async renewOwner(ids: readonly string[], owner: string): Promise<void> {
     for (let start = 0; start < ids.length; start += ROWS_AT_ONCE) {

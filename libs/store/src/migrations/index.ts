@@ -11,6 +11,7 @@ import { createSpending } from './0010-spending';
 import { createInbox } from './0011-inbox';
 import { createHostedAgents } from './0012-agents';
 import { createPageCopies } from './0013-page-copies';
+import { createBrowserProfiles } from './0014-browser-profiles';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -27,4 +28,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0011-inbox': createInbox,
   '0012-agents': createHostedAgents,
   '0013-page-copies': createPageCopies,
+  '0014-browser-profiles': createBrowserProfiles,
 };
