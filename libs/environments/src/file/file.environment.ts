@@ -66,6 +66,7 @@ export function createFile(settings: Settings, store: Store): Environment {
         flags: {
           text: { summary: 'What to write', literal: true },
           append: { summary: 'Add to the end of the file', type: 'boolean' },
+          keep: { summary: 'If the name is taken, add a number to it', type: 'boolean' },
         },
         example: 'file write notes.md "High tide is at six."',
         effect: 'write',

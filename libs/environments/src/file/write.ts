@@ -8,8 +8,11 @@ import {
   type Result,
 } from '@world/sdk';
 import type { AgentFiles, OpenFile } from '@world/workspace';
+import { posix } from 'node:path';
 import { isPlainText } from './document';
 import { asContent, encodeFor, TextFile } from './text-file';
+
+const MOST_COPIES = 10_000;
 
 export async function write(
   files: AgentFiles,
@@ -18,7 +21,9 @@ export async function write(
 ): Promise<Result> {
   const content = contentOf(flags.text, stdin);
   if (flags.append !== 'true') {
-    const { path, size } = await files.write(text, content);
+    const { path, size } = await (flags.keep === 'true'
+      ? writeBeside(files, text, content)
+      : files.write(text, content));
     return { output: `Wrote ${path} (${formatSize(size)}).` };
   }
   let added = content;
@@ -29,6 +34,28 @@ export async function write(
     return { size: old.size + added.size, bytes: joined(old.chunks(), added.bytes) };
   });
   return { output: `Added ${formatSize(added.size)} to ${path} (now ${formatSize(size)}).` };
+}
+
+/** Tries `name.csv`, `name-2.csv` and so on. */
+async function writeBeside(
+  files: AgentFiles,
+  path: string,
+  content: Content,
+): ReturnType<AgentFiles['write']> {
+  const taken = new CommandError(`That name is taken, also with every number up to ${MOST_COPIES}.`);
+  const extension = posix.extname(path);
+  for (let number = 1; number <= MOST_COPIES; number++) {
+    const name =
+      number === 1 ? path : `${path.slice(0, path.length - extension.length)}-${number}${extension}`;
+    try {
+      return await files.write(name, (_open, exists) =>
+        exists ? Promise.reject(taken) : Promise.resolve(content),
+      );
+    } catch (error) {
+      if (error !== taken) throw error;
+    }
+  }
+  throw taken;
 }
 
 async function encodedLike(file: OpenFile, text: string): Promise<Content> {

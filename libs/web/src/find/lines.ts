@@ -6,6 +6,8 @@ export interface PageText {
   text: string;
   /** Its `#` lines are headings, and it may have code fences. */
   isMarkdown?: boolean;
+  /** Default: as in `paginate`. */
+  pageLength?: number;
 }
 
 export interface Line {
@@ -34,10 +36,14 @@ const BOX_TITLE = /^#{3,6} (?:Note|Tip|Warning|Caution|Important)\s*$/;
 const HEADING = /^(#{1,6}) (.*)/;
 
 /** The lines of each page in turn. Other work gets its turn between pages, so a long text holds nothing up. */
-export async function* linesByPage({ text: whole, isMarkdown }: PageText): AsyncGenerator<Line[]> {
+export async function* linesByPage({
+  text: whole,
+  isMarkdown,
+  pageLength,
+}: PageText): AsyncGenerator<Line[]> {
   let start = 0;
   let open: { marks: string; line: string } | undefined;
-  for (const [index, pageText] of paginate(whole).entries()) {
+  for (const [index, pageText] of paginate(whole, pageLength).entries()) {
     const page = index + 1;
     yield pageText.split(/(?<=\n)/).map((text) => {
       const line: Line = { text, start, page, isCode: Boolean(open) };
