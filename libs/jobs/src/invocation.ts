@@ -1,4 +1,4 @@
-import type { Agent, CommandInput, Effect, Message } from '@world/sdk';
+import type { Agent, CommandInput, Effect, Message, Review } from '@world/sdk';
 import type { ContentRef } from './content';
 import type { JobRef } from './job';
 
@@ -33,6 +33,8 @@ export interface Invocation {
   /** The commands of a line with pipes. */
   stages?: (CommandInput & { environment: string; action: string; effect?: Effect })[];
   stdin?: ContentRef;
+  /** Holds its `Wording`, if the one here is redacted. */
+  unredacted?: ContentRef;
   /** Its whole content is wanted, in `Outcome.content`. */
   piped?: boolean;
   cwd?: string;
@@ -51,6 +53,10 @@ export interface Invocation {
   scopeNames?: readonly string[];
   /** It was sent with `jobs start`, or with its flag for that. */
   background?: boolean;
+  /** Only the command's `review` is to run. Such a job has no row. */
+  isReview?: boolean;
+  /** What that gave, before it was held. */
+  review?: Review;
   /** An operator has released it. */
   approved?: boolean;
   /** To be refunded by whichever process learns that it never ran. */
@@ -61,6 +67,9 @@ export interface Invocation {
   /** When the agent stops waiting, so that the outcome has to be kept. */
   waitUntil: number;
 }
+
+/** All of an invocation that holds the agent's own words. */
+export type Wording = Pick<Invocation, 'line' | 'typed' | 'input' | 'stages'>;
 
 export function refOf({ id, environment, queue = environment }: Invocation): JobRef {
   return { id, queue };

@@ -1,4 +1,4 @@
-import type { CommandSpec, Passage } from '@world/sdk';
+import type { CommandSpec, Passage, Review } from '@world/sdk';
 import type { ContentRef } from './content';
 import type { Usage } from './usage';
 
@@ -27,6 +27,9 @@ export interface Outcome {
   /** As in `Result`. */
   abridged?: boolean;
   stderr?: string;
+  unredacted?: boolean;
+  /** What a job with `isReview` gives. */
+  review?: Review;
   /** A job that has not ended, and that this command stands for. The agent sees the status `pending`. */
   pending?: Pending;
   /** The ids of the inbox's messages that it holds. They count as read once it has been shown. */

@@ -135,6 +135,14 @@ export interface CommandContext {
   countTokens: (tokens: number) => void;
 }
 
+/** What a command would act on, as it was when the command was held for approval. */
+export interface Review {
+  /** For the operator. */
+  preview: string;
+  /** Comes back as `OsContext.approvedState`, so that the command can refuse to act on anything else. */
+  state: string;
+}
+
 export interface Command extends CommandSpec {
   /** Says what is wrong with the input, if anything, before a budget is spent. Also run in a dry run. */
   validate?(input: CommandInput): string | undefined;
@@ -147,5 +155,15 @@ export interface Command extends CommandSpec {
   sameAs?(input: CommandInput): CommandInput & { action: string };
   /** What an approving operator should see, where the command line alone does not tell. */
   preview?(input: CommandInput, agent: Agent): Promise<string | undefined>;
+  /**
+   * In place of `preview`, where only the worker can tell. It runs there as a `read`, just before the command is held.
+   * If it fails, the command fails at once and no operator is asked.
+   */
+  review?(input: CommandInput, context: CommandContext): Promise<Review>;
+  /**
+   * For input that may hold a secret: gives what stands for it in jobs, approvals, the audit and on screens. `run` and
+   * `review` get the real input. It is called before the input is checked.
+   */
+  redact?(input: CommandInput): CommandInput | undefined;
   run(input: CommandInput, context: CommandContext): Result | string | Promise<Result | string>;
 }

@@ -13,8 +13,23 @@ export interface Content {
  */
 export interface Files {
   read(path: string): Promise<Content>;
-  /** Whole or not at all. Gives the sentence that tells the agent where it is. */
-  write(path: string, bytes: Bytes): Promise<string>;
+  /** Whole or not at all. Gives the sentence that tells the agent where it is. `keep` is as for `file write`. */
+  write(path: string, bytes: Bytes, options?: { keep?: boolean }): Promise<string>;
+}
+
+/** A built-in command, by its environment's queue, since a plugin may have taken the name. */
+export interface PartCall {
+  queue: string;
+  action: string;
+  text: string;
+  flags?: Readonly<Record<string, string>>;
+}
+
+/** Has another worker do a part of the calling command. Like `Files`, a part needs no right of its own. */
+export interface Parts {
+  isSetUp(call: PartCall): Promise<boolean>;
+  /** Gives its whole content. Failures are `CommandError`s. */
+  read(call: PartCall): Promise<Content>;
 }
 
 export interface ProgramCall {
@@ -53,7 +68,11 @@ export interface OsContext extends CommandContext {
   cwd?: string;
   /** Nobody waits for it: it was sent with `jobs start` or its `backgroundFlag`. */
   background: boolean;
+  /** The `state` that its `review` gave, if it was held for approval. */
+  approvedState?: string;
   files: Files;
+  /** For built-in environments. */
+  parts: Parts;
   /** For a command that declares `startsCommands`. */
   programs: Programs;
   /** Sets what `jobs show` adds to the output so far while it runs. `render` is called twice a second. */

@@ -31,6 +31,8 @@ export interface Result {
   exitCode?: number;
   /** A last line about how it went, which is no part of the content. */
   notice?: string;
+  /** What `redact` hid has turned out to be no secret, so the ended job and the audit show it. */
+  unredacted?: boolean;
   /** For `oncePerDay`: the id of what it made. */
   created?: string;
   /** An id that was `created` in this environment and is now gone, so that the command which made it may run again. */

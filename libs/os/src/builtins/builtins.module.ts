@@ -1,8 +1,9 @@
 import { Module } from '@nestjs/common';
+import type { EnvironmentSpec } from '@world/sdk';
 import { Store } from '@world/store';
 import { CatalogueService, queueOf } from '../catalogue';
 import { InboxEnvironment, InboxModule } from '../inbox';
-import { CommandService, Ledger, LifecycleModule, PIPE } from '../lifecycle';
+import { CommandService, Ledger, LifecycleModule } from '../lifecycle';
 import { AccountsService, PolicyModule } from '../policy';
 import { Contents, WorkerModule } from '../worker';
 import { AGENT_QUEUE } from './agent.environment';
@@ -12,7 +13,10 @@ import { withHelp } from './help/help.commands';
 import { createJobs } from './jobs.environment';
 
 /** By their queues, since a plugin may have the name of one. */
-const HIDDEN: string[] = [CORRECTOR.environment, PIPE.environment, AGENT_QUEUE];
+const HIDDEN: string[] = [CORRECTOR.environment, AGENT_QUEUE];
+
+/** One that is named after its queue, such as `shell.pipes`, has no name that an agent could type. */
+const isHidden = (spec: EnvironmentSpec) => HIDDEN.includes(queueOf(spec)) || spec.name.includes('.');
 
 /** Adds `help`, `env`, `jobs` and `inbox` to the catalogue, and keeps what only the OS itself starts out of agents' sight. */
 @Module({ imports: [InboxModule, LifecycleModule, PolicyModule, WorkerModule] })
@@ -33,9 +37,7 @@ export class BuiltinsModule {
         ...own.map((spec) => ({ spec, local: spec.commands })),
         ...inbox.listingsBeside(listings),
       ];
-      const marked = all.map((each) =>
-        HIDDEN.includes(queueOf(each.spec)) ? { ...each, hidden: true } : each,
-      );
+      const marked = all.map((each) => (isHidden(each.spec) ? { ...each, hidden: true } : each));
       return withHelp(marked, catalogue, accounts);
     });
   }

@@ -1,9 +1,13 @@
+import { HIDDEN, isSecretName } from '@world/common';
 import { CommandError, type Environment } from '@world/sdk';
 import type { VariableRepository } from '@world/store';
 
 const NAME = /^[A-Za-z_]\w{0,63}$/;
 const MOST_VARIABLES = 100;
 const LONGEST_VALUE = 4000;
+
+/** Such a variable's value is shown by `env list` alone. */
+export const holdsSecret = (name: string) => isSecretName(name) || /passw/i.test(name);
 
 /** Takes `NAME value`, `NAME=value` and `$NAME value`. */
 function splitAssignment(text: string): { name: string; value?: string } {
@@ -39,6 +43,10 @@ export function createEnv(variables: VariableRepository): Environment {
         effect: 'write',
         quick: true,
         validate: ({ text }) => checkAssignment(text),
+        redact({ text }) {
+          const { name, value } = splitAssignment(text);
+          return value && holdsSecret(name) ? { text: `${name} ${HIDDEN}`, flags: {} } : undefined;
+        },
         async run({ text }, { agent }) {
           const { name, value = '' } = splitAssignment(text);
           const all = await variables.all(agent.id);

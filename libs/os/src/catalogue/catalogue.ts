@@ -5,11 +5,13 @@ import {
   Interpreter,
   type Pipe,
 } from '@world/interpreter';
-import type { Command, CommandSpec, Environment, EnvironmentSpec } from '@world/sdk';
+import type { Command, CommandSpec, Environment, EnvironmentSpec, PartCall } from '@world/sdk';
 import { LRUCache } from 'lru-cache';
 
 const LONGEST_REMEMBERED = 200;
-const FILES_QUEUE = 'shell.files';
+export const FILES_QUEUE = 'shell.files';
+
+type Line = CommandCall & { pipe?: Pipe; inner?: Line };
 
 /** The brakes that one of the OS's own commands can be free of. `wildcard budget` is a budget on `*`. */
 export type Brake = 'scope' | 'storage' | 'approval' | 'wildcard budget' | 'named budget';
@@ -59,10 +61,12 @@ export class Catalogue {
     exact: new LRUCache<string, Interpretation>({ max: 1000 }),
   };
   private readonly entries = new Map<string, Map<string, Entry>>();
+  private readonly namesByQueue = new Map<string, string>();
 
   constructor(listings: readonly Listing[]) {
     for (const listing of listings) {
-      const { name, commands } = listing.spec;
+      const { name, queue, commands } = listing.spec;
+      if (queue) this.namesByQueue.set(queue, name);
       this.entries.set(name, new Map(commands.map((spec) => [spec.name, entryOf(listing, spec)])));
     }
     this.environments = listings.filter(({ hidden }) => !hidden).map(({ spec }) => spec);
@@ -97,9 +101,28 @@ export class Catalogue {
     return this.entries.get(environment)?.get(action);
   }
 
-  /** One of the built-in commands on files, even where a plugin or an MCP server has taken the name `file`. */
-  fileCall(action: string, text: string, flags: CommandCall['flags'] = {}): CommandCall {
-    return { environment: this.entries.has(FILES_QUEUE) ? FILES_QUEUE : 'file', action, text, flags };
+  /** A built-in command, even where a plugin or an MCP server has taken its environment's name. */
+  builtInCall({ queue, action, text, flags = {} }: PartCall): CommandCall {
+    return { environment: this.namesByQueue.get(queue) ?? queue, action, text, flags };
+  }
+
+  fileCall(action: string, text: string, flags?: CommandCall['flags']): CommandCall {
+    return this.builtInCall({ queue: FILES_QUEUE, action, text, flags });
+  }
+
+  /** The command as it may be recorded and shown, if any part of it may hold a secret. */
+  redacted<Call extends Line>(call: Call): Call | undefined {
+    const { inner, pipe } = call;
+    if (inner) {
+      const shown = this.redacted(inner);
+      return shown && { ...call, inner: shown, text: this.lineOf(shown) };
+    }
+    const own = this.find(call)?.command?.redact?.(call);
+    const later = pipe?.into.map((stage) => this.redacted(stage));
+    if (!own && !later?.some(Boolean)) return undefined;
+    const { text, flags, unparsed } = own ?? call;
+    const into = pipe?.into.map((stage, index) => later?.[index] ?? stage);
+    return { ...call, text, flags, unparsed, pipe: pipe && { ...pipe, into } };
   }
 
   entriesOf(environment: string): Entry[] {
@@ -127,7 +150,7 @@ export class Catalogue {
   }
 
   /** The canonical line of a command that this catalogue's interpreter gave. */
-  lineOf(call: CommandCall & { pipe?: Pipe }): string {
+  lineOf(call: Line): string {
     return formatLine(call, (stage) => this.find(stage)!.spec);
   }
 }

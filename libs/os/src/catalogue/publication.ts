@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 
 /** A plugin's object may well have a `queue` of its own making. */
 export function queueOf({ name, queue }: EnvironmentSpec): string {
-  return typeof queue === 'string' && /^(shell|agent)\./.test(queue) ? queue : name;
+  return typeof queue === 'string' && /^(shell|agent|browser)\./.test(queue) ? queue : name;
 }
 
 /** An environment's declarations as JSON, under the name of its queue. Picking them out reads getters, wherever they are defined. */

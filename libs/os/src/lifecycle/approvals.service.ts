@@ -88,11 +88,12 @@ export class ApprovalsService {
   }
 
   private async approvalOf({ invocation, createdAt }: JobRecord, catalogue: Catalogue): Promise<Approval> {
-    const { id, agent, environment, action, input, line, stdin } = invocation;
+    const { id, agent, environment, action, input, line, stdin, review } = invocation;
     const entry = catalogue.find(invocation);
     const describe = async () =>
       stdin ? describeInput(stdin, this.contents) : entry?.command?.preview?.(input, agent);
-    const preview = await describe().catch((error: unknown) => `No preview: ${String(error)}`);
+    const preview =
+      review?.preview ?? (await describe().catch((error: unknown) => `No preview: ${String(error)}`));
     return {
       id,
       agent,

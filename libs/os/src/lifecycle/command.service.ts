@@ -3,14 +3,15 @@ import { ModuleRef } from '@nestjs/core';
 import { Settings } from '@world/config';
 import { interrupted, type Invocation, notRun, type Outcome } from '@world/jobs';
 import { Store } from '@world/store';
-import { KeyPolicy, Refusal, StorageQuota } from '../policy';
+import { type Decision, KeyPolicy, Refusal, StorageQuota } from '../policy';
 import { Metrics } from '../telemetry';
 import { Contents, SUBCOMMANDS, type SubcommandFactory } from '../worker';
 import { type Cancellation, JobEmitter, type JobHandle } from './job-handle';
 import type { JobRecord } from './job-record';
 import { Launcher } from './launcher';
-import { Ledger } from './ledger';
+import { Ledger, type Repeat } from './ledger';
 import { prepared } from './preparation';
+import { Reviewer } from './reviewer';
 import { type CommandRequest, type Submission, submissionOf } from './submission';
 
 /** The one way to start a command. Whatever comes through here meets the key's brakes, the ledger and the audit. */
@@ -23,6 +24,7 @@ export class CommandService {
     private readonly quota: StorageQuota,
     private readonly ledger: Ledger,
     private readonly launcher: Launcher,
+    private readonly reviewer: Reviewer,
     private readonly metrics: Metrics,
     private readonly contents: Contents,
     private readonly modules: ModuleRef,
@@ -90,27 +92,41 @@ export class CommandService {
   }
 
   private async admit(job: JobEmitter, submission: Submission): Promise<void> {
-    const { invocation, keys = {}, fault } = submission;
     try {
-      const decision = fault ? undefined : await this.policy.decide(submission, keys.request !== undefined);
-      // Whatever has changed since, a repeat is told what became of the first job.
-      const repeat = await (decision?.kind === 'held' || decision?.kind === 'queued'
-        ? this.ledger.open(invocation, decision.kind, keys)
-        : this.ledger.findRepeat(keys));
-
-      if (repeat) {
-        [job.invocation, job.replay] = [repeat.of.invocation, repeat.kind];
+      const entered = await this.enter(submission);
+      if ('of' in entered) {
+        [job.invocation, job.replay] = [entered.of.invocation, entered.kind];
         // The agent is about to get the outcome itself, so it need not also be told of it.
-        if (repeat.kind === 'resend') await this.store.notices.markAwaited(job.id).catch(() => {});
-        await this.ledger.markShown(repeat.of);
-        this.follow(job, submission, repeat.of);
-      } else if (!decision) await this.stop(job, fault!);
-      else if (decision.kind === 'deny') await this.stop(job, decision.outcome);
-      else if (decision.kind === 'held') this.follow(job, submission, { state: 'held' });
+        if (entered.kind === 'resend') await this.store.notices.markAwaited(job.id).catch(() => {});
+        await this.ledger.markShown(entered.of);
+        this.follow(job, submission, entered.of);
+      } else if (entered.kind === 'deny') await this.stop(job, entered.outcome);
+      else if (entered.kind === 'held') this.follow(job, submission, { state: 'held' });
       else await this.start(job, submission);
     } finally {
-      this.quota.release(invocation);
+      this.quota.release(submission.invocation);
     }
+  }
+
+  /** Gives it a row if it is to have one. Whatever has changed since, a repeat is told what became of the first job. */
+  private async enter(submission: Submission): Promise<Decision | Repeat> {
+    const { invocation, entry, wording, keys = {}, fault } = submission;
+    const decision: Decision = fault
+      ? { kind: 'deny', outcome: fault }
+      : await this.policy.decide(submission, keys.request !== undefined);
+    if (wording && decision.kind !== 'deny') {
+      invocation.unredacted ??= await this.contents.putWording(wording, invocation.agent);
+    }
+    if (decision.kind === 'held' && entry.command?.review) {
+      const repeat = await this.ledger.findRepeat(keys);
+      if (repeat) return repeat;
+      const objection = await this.reviewer.review(submission);
+      if (objection) return { kind: 'deny', outcome: objection };
+    }
+    const repeat = await (decision.kind === 'held' || decision.kind === 'queued'
+      ? this.ledger.open(invocation, decision.kind, keys)
+      : this.ledger.findRepeat(keys));
+    return repeat ?? decision;
   }
 
   /** The budget comes after the row, so that of two repeats that race, only one is charged. */
@@ -134,7 +150,7 @@ export class CommandService {
       outcome = await this.ledger.end(job.invocation, 'callOff', outcome);
       this.metrics.countOutcome(job.invocation, outcome);
     }
-    this.contents.release(job.invocation.stdin);
+    this.contents.releaseInputOf(job.invocation);
     job.emit({ type: 'ended', outcome });
   }
 
@@ -145,7 +161,7 @@ export class CommandService {
     first: Pick<JobRecord, 'state' | 'awaits' | 'outcome'>,
   ): void {
     const end = (outcome: Outcome) => {
-      this.contents.release(submission.invocation.stdin);
+      this.contents.releaseInputOf(submission.invocation);
       job.emit({ type: 'ended', outcome });
     };
     if (first.outcome) return end(first.outcome);

@@ -1,10 +1,11 @@
 import { Injectable, Logger } from '@nestjs/common';
+import { messageOf } from '@world/common';
 import { type Invocation, type JobControls, notRun, type Outcome, refOf } from '@world/jobs';
 import type { Command } from '@world/sdk';
 import { Store } from '@world/store';
 import { Registry } from '../catalogue';
 import { KeyPolicy } from '../policy';
-import { CommandRunner, Contents } from '../worker';
+import { CommandRunner, Contents, ENDING, type OsResult } from '../worker';
 import { Ledger } from './ledger';
 
 /** Claims a job, runs it and records its outcome, on a worker or where it was submitted. */
@@ -39,14 +40,32 @@ export class JobProcessor {
   async process(invocation: Invocation, command: Command, controls?: JobControls): Promise<Outcome> {
     const standing = await this.ledger.claim(invocation);
     if (standing) return { ...standing, recorded: true };
-    const outcome = await this.runner.run(command, invocation, controls);
-    this.contents.release(invocation.stdin);
+    const { outcome, shown } = await this.run(invocation, command, controls);
+    if (invocation.isReview) return outcome;
+    this.contents.releaseInputOf(invocation);
     // If this fails, the job's owner records it.
-    outcome.recorded ||= await this.ledger.record(invocation, 'finish', outcome).catch((error: unknown) => {
+    outcome.recorded ||= await this.ledger.record(shown, 'finish', outcome).catch((error: unknown) => {
       this.logger.warn(`Job ${invocation.id}: ${String(error)}`);
       return false;
     });
     return outcome;
+  }
+
+  /** `shown` is the invocation as the ledger and the audit may have it. */
+  private async run(
+    invocation: Invocation,
+    command: Command,
+    controls?: JobControls,
+  ): Promise<{ outcome: Outcome; shown: Invocation }> {
+    const { unredacted, isReview } = invocation;
+    let whole = invocation;
+    try {
+      if (unredacted) whole = { ...invocation, ...(await this.contents.readWording(unredacted)) };
+    } catch (error) {
+      return { outcome: notRun(messageOf(error)), shown: invocation };
+    }
+    const outcome = await this.runner.run(isReview ? reviewOf(command) : command, whole, controls);
+    return { outcome, shown: outcome.unredacted ? whole : invocation };
   }
 
   private async findObjection(invocation: Invocation): Promise<Outcome | undefined> {
@@ -59,4 +78,11 @@ export class JobProcessor {
     // A read was allowed when it was submitted, and need not fail with the database.
     return invocation.effect === 'read' ? rechecking.catch(() => undefined) : rechecking;
   }
+}
+
+function reviewOf(command: Command): Command {
+  const run: Command['run'] = async (input, context): Promise<OsResult> => ({
+    [ENDING]: { review: await command.review?.(input, context) },
+  });
+  return { ...command, effect: 'read', run };
 }

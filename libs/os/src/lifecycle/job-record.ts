@@ -65,9 +65,11 @@ export function storedForm(invocation: Invocation, state: JobState): string {
   return JSON.stringify({ ...invocation, claimed: true, history });
 }
 
-/** Once it has run, its line says all that its input did, and its key's storage need not hold both. */
-export function withoutLongInput(invocation: Invocation): JobChanges {
-  if (invocation.line.length < KEPT_CHARACTERS) return {};
+/** How a job is kept once it has run. A long line says all that its input did, and its key's storage need not hold both. */
+export function keptFormOf(invocation: Invocation, { unredacted }: Outcome): JobChanges {
+  if (invocation.line.length < KEPT_CHARACTERS) {
+    return unredacted ? { invocation: storedForm(invocation, 'ended') } : {};
+  }
   return {
     invocation: storedForm({ ...invocation, input: { text: '', flags: {} }, stages: undefined }, 'ended'),
   };

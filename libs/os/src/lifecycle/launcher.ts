@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { messageOf, oneLine } from '@world/common';
+import { messageOf } from '@world/common';
 import { Settings } from '@world/config';
 import {
   Dispatcher,
@@ -19,6 +19,7 @@ import type { Cancellation, JobEmitter } from './job-handle';
 import { JobProcessor } from './job-processor';
 import { JobRecovery } from './job-recovery';
 import { Ledger } from './ledger';
+import { queuedJobOf } from './queued-job';
 import type { Submission } from './submission';
 
 /** Starts and stops admitted commands: here if they are quick, and otherwise on a queue. */
@@ -39,7 +40,8 @@ export class Launcher {
   }
 
   /** A quick command has ended when this resolves, unless it waits. If it rejects, the command did not run and never will. */
-  async launch(job: JobEmitter, { invocation, entry, live = false }: Submission): Promise<void> {
+  async launch(job: JobEmitter, submission: Submission): Promise<void> {
+    const { invocation, entry } = submission;
     const emitEnd = (outcome: Outcome) => this.emitEnd(job, outcome);
     if (isQuick(entry)) {
       const controls = entry.command.waits ? this.cancellable(job) : undefined;
@@ -55,18 +57,13 @@ export class Launcher {
         .then(emitEnd);
     }
 
-    const { id, agent, line, parent, accountId: group } = invocation;
-    // It must not wait for the turn that the script which started it holds.
-    const ownQueue = entry.spec.serial && !invocation.approved ? parent?.turns?.[entry.queue] : undefined;
-    const queue = ownQueue ?? entry.queue;
-    const title = `${oneLine(line, 80)} | ${agent.account}${agent.name && `/${agent.name}`}`;
-    const serialKey = entry.spec.serial && !ownQueue ? agent.id : undefined;
+    const queued = queuedJobOf(submission);
     let onEnd!: (ending: Ending) => void;
     const ending = new Promise<Ending>((resolve) => (onEnd = resolve));
     try {
       const priority = this.inFlight.add(invocation, ending);
       await this.dispatcher.submit(
-        { id, queue, title, payload: invocation, live, priority, group, serialKey },
+        { ...queued, priority },
         { onEnd, onOutput: (chunk) => job.emit({ type: 'output', chunk }) },
       );
     } catch (error) {
@@ -75,7 +72,7 @@ export class Launcher {
         throw error;
       }
       // It may have reached a worker after all.
-      this.dispatcher.subscribe({ id, queue }, { onEnd });
+      this.dispatcher.subscribe(queued, { onEnd });
     }
     void this.recovery.own(invocation, ending).then(emitEnd);
   }

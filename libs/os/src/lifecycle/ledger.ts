@@ -9,10 +9,10 @@ import {
   type DedupeKeys,
   endingOf,
   type JobRecord,
+  keptFormOf,
   recordOf,
   rowOf,
   storedForm,
-  withoutLongInput,
 } from './job-record';
 import { type Move, type Transition, TRANSITIONS } from './transitions';
 
@@ -159,9 +159,9 @@ export class Ledger {
     if (!invocation.claimed && Date.now() < invocation.waitUntil - CLOCK_SLACK_MS) return false;
     if (outcome.deleted) await this.store.jobs.freeContentSlotsOfCreators(outcome.deleted);
     const actual = outcome.status === 'unknown' ? 'presume' : move;
-    const changes = { ...endingOf(outcome), ...(!outcome.neverRan && withoutLongInput(invocation)) };
+    const changes = { ...endingOf(outcome), ...(!outcome.neverRan && keptFormOf(invocation, outcome)) };
     if (!(await this.change(invocation, actual, changes, outcome, alongside))) return false;
-    if (outcome.neverRan) this.contents.release(invocation.stdin);
+    if (outcome.neverRan) this.contents.releaseInputOf(invocation);
     // The row, and not this process's copy, knows what was charged.
     const stored = outcome.neverRan && (await this.find(invocation.id).catch(() => undefined));
     if (stored) await this.policy.refund(stored.invocation);

@@ -9,12 +9,13 @@ import { JobProcessor } from './job-processor';
 import { JobRecovery } from './job-recovery';
 import { Launcher } from './launcher';
 import { Ledger } from './ledger';
+import { Reviewer } from './reviewer';
 
 const exported = [ApprovalsService, CommandService, JobProcessor, JobRecovery, Ledger];
 
 @Module({
   imports: [PolicyModule, TelemetryModule, WorkerModule],
-  providers: [...exported, Housekeeping, Launcher],
+  providers: [...exported, Housekeeping, Launcher, Reviewer],
   exports: exported,
 })
 export class LifecycleModule {}

@@ -13,14 +13,14 @@ const PREVIEW_BYTES = 4000;
 
 /** Whether a program should read its input. One that has all it needs must not: the input may be a loop's. */
 export function lacksInput(call: CommandCall, spec: CommandSpec): boolean {
-  if (spec.stdin) return !hasRest(call, spec);
+  if (spec.stdin || takesRest(call, spec)) return !hasRest(call, spec);
   if (!spec.text || spec.text.kind === 'command') return false;
   return DASH.test(call.text) || (!hasText(call, spec) && (!spec.text.optional || spec.effect !== 'read'));
 }
 
 /** Whether a command has a place for what a pipe gives it. Free text has, after the words that are there. */
 export function takesInput(call: CommandCall, spec: CommandSpec): boolean {
-  if (spec.stdin || !spec.text) return lacksInput(call, spec);
+  if (spec.stdin || !spec.text || takesRest(call, spec)) return lacksInput(call, spec);
   const { kind = 'prose' } = spec.text;
   return (
     kind === 'prose' ||
@@ -43,6 +43,7 @@ export async function withInput(
     return { call: { ...call, flags: Object.fromEntries(flags) }, stdin: input };
   }
   const text = await textOf(input, contents).finally(() => contents.release(input));
+  if (takesRest(call, spec)) return { call: { ...call, flags: { ...call.flags, [spec.text!.rest!]: text } } };
   const joined = (own: string, isWhole: boolean) => {
     const start = own.replace(DASH, '').trimEnd();
     return [start, text].filter(Boolean).join(isWhole ? '\n\n' : ' ');
@@ -76,6 +77,11 @@ async function textOf(input: ContentRef, contents: Contents): Promise<string> {
 function hasText({ text, flags }: CommandCall, spec: CommandSpec): boolean {
   if (spec.text?.flag && spec.text.flag in flags) return true;
   return spec.text?.kind === 'keyed' ? /[\s=]/.test(text) : text !== '';
+}
+
+/** Its word is there, so input is the text that follows that word. */
+function takesRest(call: CommandCall, spec: CommandSpec): boolean {
+  return spec.text?.rest !== undefined && hasText(call, spec) && !DASH.test(call.text);
 }
 
 function hasRest({ flags }: CommandCall, { text }: CommandSpec): boolean {

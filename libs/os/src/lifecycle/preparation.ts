@@ -15,15 +15,15 @@ export async function prepared(
   settings: Settings,
   store: Store,
 ): Promise<Submission> {
-  const { entry, invocation } = submission;
+  const { entry, invocation, wording = invocation } = submission;
   const late = () => new Error('Its input could not be read in time.');
   try {
     const input = await withDeadline({ timeoutMs: TIMEOUT_MS, late }, ({ signal }) => {
       // It has not been admitted yet, so it may only read.
       const { files } = subcommands.of({ ...invocation, effect: 'read' }, signal);
-      return entry.command!.prepare!(invocation.input, { agent: invocation.agent, files });
+      return entry.command!.prepare!(wording.input, { agent: invocation.agent, files });
     });
-    if (input === invocation.input) return submission;
+    if (input === wording.input) return submission;
     const { command } = request;
     const changed = command.inner
       ? { ...command, inner: { ...command.inner, ...input } }

@@ -1,8 +1,8 @@
 import { shorten } from '@world/common';
 import type { Settings } from '@world/config';
 import { checkInput, type CommandCall, inputOf, type Pipe, usageOf } from '@world/interpreter';
-import type { ContentRef, Invocation, Outcome, Parent } from '@world/jobs';
-import type { Agent, Message } from '@world/sdk';
+import type { ContentRef, Invocation, Outcome, Parent, Wording } from '@world/jobs';
+import type { Agent, CommandInput, Message } from '@world/sdk';
 import type { Store } from '@world/store';
 import { hash, randomUUID } from 'node:crypto';
 import type { Brake, Catalogue, Entry } from '../catalogue';
@@ -51,6 +51,8 @@ export interface CommandRequest {
 /** A request, with all that follows from the catalogue. */
 export interface Submission extends Candidate, Pick<CommandRequest, 'live' | 'isAbandoned'> {
   keys?: DedupeKeys;
+  /** Set if the invocation's own is redacted. */
+  wording?: Wording;
   /** Set if it is out of scope or malformed. */
   fault?: Outcome;
 }
@@ -58,30 +60,36 @@ export interface Submission extends Candidate, Pick<CommandRequest, 'live' | 'is
 export function submissionOf(request: CommandRequest, settings: Settings, store: Store): Submission {
   const { account, agent, command, catalogue, idempotencyKey, live, isAbandoned } = request;
   const call = command.inner ?? command;
-  const stages = call.pipe && stagesOf(call, call.pipe, catalogue);
-  const { entry, input, history } = stages
+  const { entry, input, history } = call.pipe
     ? asPipe(request)
     : guardHelp(request, entryOf(request, call), call);
   const background = isBackground(command, catalogue.find(call)!) || undefined;
-
   const { name: action, effect, paid, verifyWith } = entry.spec;
-  const line = settings.redactor.hide(catalogue.lineOf(call));
-  const typed = command.typed && command.typed !== line ? settings.redactor.hide(command.typed) : line;
+
+  const wordingOf = (of: Line, written?: string): Wording => {
+    const line = settings.redactor.hide(catalogue.lineOf(of));
+    const typed = written && written !== line ? settings.redactor.hide(written) : line;
+    return {
+      line: effect === 'read' ? shorten(line, KEPT_CHARACTERS) : line,
+      typed: shorten(typed, KEPT_CHARACTERS),
+      input: of === call || of.pipe ? input : inputOf(of, entry.spec),
+      stages: of.pipe && stagesOf(of, of.pipe, catalogue),
+    };
+  };
+  const real = wordingOf(call, command.typed);
+  const redacted = catalogue.redacted(call);
   const invocation: Invocation = {
-    id: `j${randomUUID().slice(-12)}`,
-    line: effect === 'read' ? shorten(line, KEPT_CHARACTERS) : line,
+    id: newJobId(),
+    ...(redacted ? wordingOf(redacted) : real),
     agent,
     environment: entry.environment,
     action,
     queue: entry.queue === entry.environment ? undefined : entry.queue,
-    input,
-    stages,
     stdin: request.stdin,
     // What runs in the background has no reader.
     piped: request.piped && !background,
     cwd: request.cwd,
     parent: request.parent,
-    typed: shorten(typed, KEPT_CHARACTERS),
     effect,
     paid: paid || undefined,
     history,
@@ -95,11 +103,14 @@ export function submissionOf(request: CommandRequest, settings: Settings, store:
     waitUntil: request.waitUntil ?? Date.now() + settings.jobs.waitSeconds * 1000,
   };
   const fault = account.allows(entry)
-    ? (malformed(invocation, entry, settings) ?? (stages && checkStages(stages, account, catalogue)))
+    ? (malformed(input, entry, settings) ?? (real.stages && checkStages(real.stages, account, catalogue)))
     : outOfScope(invocation);
-  const content = entry.spec.oncePerDay && !fault ? contentKeyOf(invocation, entry) : undefined;
-  return { account, entry, invocation, keys: { request: idempotencyKey, content }, fault, live, isAbandoned };
+  const content = entry.spec.oncePerDay && !fault ? contentKeyOf(invocation, input, entry) : undefined;
+  const keys = { request: idempotencyKey, content };
+  return { account, entry, invocation, keys, wording: redacted && real, fault, live, isAbandoned };
 }
+
+export const newJobId = () => `j${randomUUID().slice(-12)}`;
 
 /** Whether its sender does not wait for it. */
 export function isBackground(command: CommandRequest['command'], { spec }: Entry): boolean {
@@ -120,7 +131,11 @@ function asPipe({ catalogue, history }: CommandRequest) {
   return { entry, input: { text: '', flags: {} }, history };
 }
 
-function contentKeyOf({ agent, environment, action, input }: Invocation, { spec, command }: Entry): string {
+function contentKeyOf(
+  { agent, environment, action }: Invocation,
+  input: CommandInput,
+  { spec, command }: Entry,
+): string {
   const call = command?.sameAs?.(input) ?? { action, ...input };
   const name = `${environment} ${call.action}`.toLowerCase();
   return hash(
@@ -129,7 +144,7 @@ function contentKeyOf({ agent, environment, action, input }: Invocation, { spec,
   );
 }
 
-function malformed({ input }: Invocation, entry: Entry, { redactor }: Settings): Outcome | undefined {
+function malformed(input: CommandInput, entry: Entry, { redactor }: Settings): Outcome | undefined {
   const { environment, spec, command } = entry;
   const problem = checkInput(input, spec, command);
   if (!problem) return undefined;

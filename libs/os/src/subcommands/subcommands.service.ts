@@ -8,6 +8,7 @@ import { CatalogueService, Registry } from '../catalogue';
 import { CommandService, withInput } from '../lifecycle';
 import { AccountsService } from '../policy';
 import { Contents, Pins, type StageOptions, type SubcommandFactory, type Subcommands } from '../worker';
+import { PartRunner } from './part-runner';
 import { ProgramRunner } from './program-runner';
 import { type Services, SubcommandRunner } from './subcommand-runner';
 import { WorkspaceFiles } from './workspace-files';
@@ -32,8 +33,10 @@ export class SubcommandsService implements SubcommandFactory {
 
   of(parent: Invocation, signal: AbortSignal, onUsage?: (usage: Usage) => void): Subcommands {
     const runner = new SubcommandRunner(this.services, parent, signal, onUsage);
+    const parts = new PartRunner(runner);
     return {
-      files: new WorkspaceFiles(runner),
+      parts,
+      files: new WorkspaceFiles(parts),
       programs: new ProgramRunner(
         runner,
         parent,

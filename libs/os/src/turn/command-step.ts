@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { HIDDEN } from '@world/common';
 import type { ParsedCommand } from '@world/interpreter';
 import { interrupted, type Outcome, type Pending, type Usage } from '@world/jobs';
 import type { Message } from '@world/sdk';
@@ -67,7 +68,9 @@ export class CommandStep {
     const fault = this.commands.check(requestOf(turn, step));
     const view = await introduce(turn, step);
     if (fault) return show(view, fault);
-    turn.screen.say(`Dry run: would run ${turn.catalogue.lineOf(step.command)}`);
+    turn.screen.say(
+      `Dry run: would run ${turn.catalogue.lineOf(turn.catalogue.redacted(step.command) ?? step.command)}`,
+    );
     return { status: 'planned' };
   }
 
@@ -116,7 +119,10 @@ function requestOf(turn: Turn, { command, index, history, runsOnce }: Step): Com
 async function introduce(turn: Turn, { command, index, count }: Step): Promise<CommandView> {
   await turn.accept();
   const view = new CommandView(turn.screen);
-  view.introduce(command, () => turn.catalogue.lineOf(command), index, count);
+  const redacted = turn.catalogue.redacted(command);
+  // There is no telling where a secret stands in what was typed.
+  const shown = redacted ? { ...redacted, typed: '', ignored: command.ignored?.map(() => HIDDEN) } : command;
+  view.introduce(shown, () => turn.catalogue.lineOf(shown), index, count);
   return view;
 }
 

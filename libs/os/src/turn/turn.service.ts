@@ -107,7 +107,8 @@ export class TurnService {
       // What an earlier attempt began is never reported as skipped, whatever has failed before it this time.
       const runs = (goesOn || step.index <= reached) && !turn.client.gone;
       const { status, job, replayed, usage } = runs ? (last = await this.runOne(plan, step)) : SKIPPED;
-      const { environment, action, text, flags, corrected } = step.command;
+      const { environment, action, text, flags, corrected } =
+        turn.catalogue.redacted(step.command) ?? step.command;
       commands.push({ environment, action, text, flags, corrected, status, job, replayed });
       if (usage) total = addUsage(total, usage);
       if (status !== 'ok' && status !== 'planned') goesOn = false;

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { decodeUnicode } from '@world/common';
 import { Settings } from '@world/config';
-import type { ContentRef } from '@world/jobs';
+import type { ContentRef, Invocation, Wording } from '@world/jobs';
 import { type Agent, type Bytes, CommandError, type Content } from '@world/sdk';
 import { Store } from '@world/store';
 import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
+import { buffer, json } from 'node:stream/consumers';
 
 const MB = 2 ** 20;
 /** Well within the longest string that Node can make. */
@@ -75,6 +75,22 @@ export class Contents {
       }
     };
     return { size, bytes: once() };
+  }
+
+  /** Never inline, however short, since the point is to keep it out of the job. */
+  putWording(wording: Wording, agent: Agent): Promise<ContentRef> {
+    const blob = { agentId: agent.id, expiresAt: Date.now() + CONTENT_KEPT_MS };
+    return this.store.blobs.add([Buffer.from(JSON.stringify(wording))], blob);
+  }
+
+  readWording(ref: ContentRef): Promise<Wording> {
+    return json(Readable.from(this.open(ref).bytes)) as Promise<Wording>;
+  }
+
+  /** For a job that has run, or never will. */
+  releaseInputOf({ stdin, unredacted }: Invocation): void {
+    this.release(stdin);
+    this.release(unredacted);
   }
 
   /** If this fails, the content expires. */

@@ -8,11 +8,11 @@ import type { OutputBuffer } from './output-buffer';
 export const ENDING = Symbol('ending');
 
 export interface OsResult extends Result {
-  [ENDING]?: Partial<Pick<Outcome, 'status' | 'reason' | 'code' | 'pending' | 'recorded'>>;
+  [ENDING]?: Partial<Pick<Outcome, 'status' | 'reason' | 'code' | 'pending' | 'recorded' | 'review'>>;
 }
 
 export function outcomeOf(result: OsResult, written: OutputBuffer, environment: string): Outcome {
-  const { output, abridged, failed, hints, exitCode, notice, created, deleted } = result;
+  const { output, abridged, failed, hints, exitCode, notice, unredacted, created, deleted } = result;
   const outcome: Outcome = {
     status: failed ? 'error' : 'ok',
     output: written.end(output),
@@ -20,6 +20,7 @@ export function outcomeOf(result: OsResult, written: OutputBuffer, environment: 
     hints: listOf(hints),
     exitCode,
     notice,
+    unredacted,
     created: created && `${environment} ${created}`,
     deleted: deleted && `${environment} ${deleted}`,
   };

@@ -9,7 +9,7 @@ import {
   type Usage,
 } from '@world/jobs';
 import type { Meter, Metering } from '@world/llm';
-import type { Content, Files, Message, OsContext, Output, Programs } from '@world/sdk';
+import type { Content, Files, Message, OsContext, Output, Parts, Programs } from '@world/sdk';
 import { CommandMeter, type Spending } from '../spending';
 import type { Contents } from './contents';
 import type { OutputBuffer } from './output-buffer';
@@ -29,6 +29,7 @@ export interface StageOptions {
 /** The ways in which a running command starts others. */
 export interface Subcommands {
   readonly files: Files;
+  readonly parts: Parts;
   readonly programs: Programs & { readonly started: number };
   runStage(call: CommandCall, options: StageOptions): Promise<Outcome>;
 }
@@ -113,6 +114,14 @@ export class RunContext implements OsContext, Metering {
 
   get files(): Files {
     return this.subcommands.files;
+  }
+
+  get parts(): Parts {
+    return this.subcommands.parts;
+  }
+
+  get approvedState(): string | undefined {
+    return this.invocation.review?.state;
   }
 
   get programs(): Programs {

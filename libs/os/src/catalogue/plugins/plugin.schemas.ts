@@ -45,6 +45,8 @@ const command = z.object({
   history: z.enum(['messages', 'exchanges']).optional(),
   validate: method.optional(),
   preview: method.optional(),
+  review: method.optional(),
+  redact: method.optional(),
   run: method,
 });
 
