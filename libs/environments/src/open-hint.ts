@@ -7,8 +7,8 @@ const URL_LINE = /^https?:\/\/[!-~]{1,200}$/m;
 /** As one argument, whatever the URL holds. */
 const quoteUrl = (url: string) => (PLAIN_URL.test(url) ? url : quote(url));
 
-export function openHint(url: string): string {
-  return `web open ${quoteUrl(url)}`;
+export function openHint(url: string, environment = 'web'): string {
+  return `${environment} open ${quoteUrl(url)}`;
 }
 
 export function downloadHint(url: string): string {

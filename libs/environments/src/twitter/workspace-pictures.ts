@@ -3,6 +3,7 @@ import type { Settings } from '@world/config';
 import { type Command, CommandError, type Content } from '@world/sdk';
 import { type Image, IMAGES_ROUTE, type Store } from '@world/store';
 import { createHmac } from 'node:crypto';
+import { bufferOf } from '../buffer-of';
 import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
 import { isPath } from './media-path';
@@ -54,14 +55,9 @@ export class WorkspacePictures {
   }
 }
 
-async function pictureIn({ size, bytes: pieces }: Content): Promise<Image> {
-  const parts: Uint8Array[] = [];
-  for await (const piece of pieces) {
-    // Inside the loop, since only content that has been begun is let go.
-    if (size > MOST_GIF_BYTES) throw tooLarge();
-    parts.push(piece);
-  }
-  const bytes = Buffer.concat(parts);
+async function pictureIn(content: Content): Promise<Image> {
+  const bytes = await bufferOf(content, MOST_GIF_BYTES);
+  if (!bytes) throw tooLarge();
   const type = imageTypeOf(bytes);
   if (!type) throw new CommandError('The file of --media_url is not a PNG, JPEG, GIF or WebP image.');
   requireAllowedSize({ type, bytes });

@@ -3,7 +3,7 @@ import type { Settings } from '@world/config';
 import { type Command, CommandError, type OsContext } from '@world/sdk';
 import { downloadStream, parseWebUrl, redirectNote, WebError } from '@world/web';
 import { unescape } from 'node:querystring';
-import { checkUrl } from './check-url';
+import { checkUrl } from '../check-url';
 import { failureOf } from './failure';
 
 const TRANSFER_MINUTES = 10;

@@ -1,17 +1,11 @@
 import type { Redactor } from '@world/common';
 import type { Settings } from '@world/config';
 import type { Completer, Meter, Metering } from '@world/llm';
-import {
-  type Command,
-  type CommandContext,
-  type CommandInput,
-  type OsContext,
-  outside,
-  type Result,
-} from '@world/sdk';
-import { LONGEST_QUERY, type Page, redirectNote, type Web, WebError } from '@world/web';
+import { type Command, type CommandContext, type OsContext, outside, type Result } from '@world/sdk';
+import { type Page, redirectNote, type Web, WebError } from '@world/web';
+import { checkPaging } from '../check-paging';
+import { checkUrl } from '../check-url';
 import { downloadHint } from '../open-hint';
-import { checkUrl } from './check-url';
 import { failureOf, SOURCE } from './failure';
 import { type OpenRequest, openRequestOf } from './open-request';
 import type { PageCopies } from './page-copies';
@@ -66,7 +60,7 @@ export function openCommand(
     example: 'web open https://example.com',
     effect: 'read',
     timeoutSeconds: 2 * timeoutSeconds + PARSING_SECONDS + summarySeconds,
-    validate,
+    validate: (input) => checkPaging(input) ?? checkUrl(input.text),
 
     async run(input, context: OsContext & Metering) {
       const request = openRequestOf(input, context.piped);
@@ -80,13 +74,6 @@ export function openCommand(
       }
     },
   };
-}
-
-function validate({ text, flags: { page, find } }: CommandInput): string | undefined {
-  if (Number(page) < 1) return 'Pages are counted from 1.';
-  if (find?.trim() === '') return '--find needs the words to look for.';
-  if (find && find.length > LONGEST_QUERY) return `--find takes up to ${LONGEST_QUERY} characters.`;
-  return checkUrl(text);
 }
 
 async function summaryOrFirstPage(

@@ -1,8 +1,9 @@
 import type { Settings } from '@world/config';
 import { createChatModel, type Meter, metered } from '@world/llm';
-import type { Check, Environment } from '@world/sdk';
+import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
 import { Web } from '@world/web';
+import { checkOf } from '../check-of';
 import { downloadCommand } from './download.command';
 import { openCommand } from './open.command';
 import { PageCopies } from './page-copies';
@@ -16,7 +17,7 @@ export function createWeb(settings: Settings, store: Store): Environment {
 
   return {
     name: 'web',
-    synonyms: ['browser', 'browse', 'internet', 'www'],
+    synonyms: ['browse', 'internet', 'www'],
     summary: 'read pages, search',
     defaultAction: 'open',
     commands: [
@@ -34,13 +35,4 @@ export function createWeb(settings: Settings, store: Store): Environment {
         ),
       ]),
   };
-}
-
-async function checkOf(subject: string, setUp: string, probe?: Promise<string | undefined>): Promise<Check> {
-  try {
-    const detail = await probe;
-    return detail ? { subject, state: 'ok', detail } : { subject, state: 'off', detail: setUp };
-  } catch (error) {
-    return { subject, state: 'failing', detail: (error as Error).message };
-  }
 }
