@@ -1,0 +1,178 @@
+import { isWithin } from '@world/common';
+import { BrowserError } from '../browser-error';
+import { type Control, fitness, hasRealHref, type Use } from './control';
+import { plainLabel } from './labels';
+import type { Widget } from './tree';
+import type { Wording } from './wording';
+
+/** A control, with what only this folder may see of it. */
+export interface Entry {
+  control: Control;
+  widget: Widget;
+  surroundings: string;
+}
+
+const REF = /^\[?(?:@|ref=)?(e\d{1,15})(?:\]?$| [^]*\]$)/i;
+const MOST_LISTED = { matches: 12, nearest: 5 };
+const LONGEST = { mark: 160, surroundings: 100, labelWords: 12, comparedWords: 20 };
+const USES: Use[] = ['upload', 'select', 'fill', 'click'];
+
+/** Finds a control by its reference or its label. */
+export class Finder {
+  private readonly names = new Map<Entry, string[]>();
+
+  constructor(
+    private readonly entries: readonly Entry[],
+    /** References below this one have been handed out. */
+    private readonly nextRef: number,
+    private readonly wording: Wording,
+  ) {}
+
+  find(name: string, use: Use): Entry {
+    const ref = REF.exec(name.trim())?.[1]?.toLowerCase();
+    // What looks like a reference is never tried as a label, since a page could give that label to anything.
+    const tiers = ref ? [[this.byRef(ref)]] : [this.exact(name), this.partial(name)];
+    for (const matches of tiers) {
+      const best = fittest(matches, use);
+      if (best.length === 1) return best[0]!;
+      if (best.length > 1) {
+        throw new BrowserError(
+          `${best.length} controls match, so nothing was done. Name one by its reference.`,
+          {
+            code: 'ambiguous',
+            quoted: this.list(best, MOST_LISTED.matches),
+          },
+        );
+      }
+    }
+    const other = tiers.flat()[0];
+    throw other ? this.wrongKind(other, use) : this.noControl(name, use);
+  }
+
+  splitLabel(control: string, rest: string, use: Use): [control: string, rest: string] {
+    const isLabel = (name: string) => fittest(this.exact(name), use).length > 0;
+    if (REF.test(control) || isLabel(control)) return [control, rest];
+    const words = [...rest.slice(0, 1000).matchAll(/\S+\s+/g)].slice(0, LONGEST.labelWords);
+    const splits = words.map(({ 0: word, index }): [string, string] => [
+      `${control} ${rest.slice(0, index + word.length).trim()}`,
+      rest.slice(index + word.length),
+    ]);
+    return splits.findLast(([label]) => isLabel(label)) ?? [control, rest];
+  }
+
+  private byRef(ref: string): Entry {
+    const entry = this.entries.find(({ control }) => control.ref === ref);
+    if (entry) return entry;
+    if (Number(ref.slice(1)) < this.nextRef) throw staleError(ref);
+    throw new BrowserError(`No control has the reference ${ref}.`, { code: 'no_control' });
+  }
+
+  private exact(name: string): Entry[] {
+    const wanted = plainLabel(name);
+    const matches = this.entries.filter((entry) => this.namesOf(entry).includes(wanted));
+    return wanted ? matches : [];
+  }
+
+  private partial(name: string): Entry[] {
+    const wanted = spaced(plainLabel(name));
+    if (!wanted.trim()) return [];
+    return this.entries.filter((entry) => this.namesOf(entry).some((own) => spaced(own).includes(wanted)));
+  }
+
+  private namesOf(entry: Entry): string[] {
+    if (!this.names.has(entry)) {
+      const { label, wholeText, data } = entry.widget;
+      const names = [
+        label,
+        entry.control.label,
+        wholeText,
+        data.caption,
+        data.name,
+        data.placeholder,
+        data.title,
+      ];
+      this.names.set(
+        entry,
+        [...new Set(names)].flatMap((name) => (name ? plainLabel(name) : [])),
+      );
+    }
+    return this.names.get(entry)!;
+  }
+
+  private wrongKind(entry: Entry, use: Use): BrowserError {
+    const { ref, role } = entry.control;
+    const fitting = USES.find((other) => fitness(entry.widget.data, other) === 2) ?? 'click';
+    const kind = `${role === 'option' ? 'an' : 'a'} ${role}`;
+    return new BrowserError(
+      `${ref} is ${kind}, which takes \`browser ${fitting}\`, not \`browser ${use}\`.`,
+      {
+        code: 'wrong_kind',
+        quoted: this.list([entry], 1),
+      },
+    );
+  }
+
+  private noControl(name: string, use: Use): BrowserError {
+    const wordsOf = (text: string) => spaced(plainLabel(text)).trim().split(' ', LONGEST.comparedWords);
+    const wanted = wordsOf(name);
+    const isNear = (a: string, b: string) =>
+      isWithin(Math.min(2, Math.floor(a.length / 3)), a, b) ||
+      (a.length > 2 && b.length > 2 && (a.includes(b) || b.includes(a)));
+    const scored = this.entries
+      .filter(({ widget }) => fitness(widget.data, use) > 0)
+      .map((entry) => {
+        const own = wordsOf(entry.control.label);
+        const shared = wanted.filter((word) => own.some((other) => isNear(word, other))).length;
+        return { entry, score: shared / (wanted.length + own.length) };
+      })
+      .sort((a, b) => b.score - a.score);
+    const near = scored.filter(({ score }) => score > 0);
+    const listed = (near.length > 0 ? near : scored).slice(0, MOST_LISTED.nearest).map(({ entry }) => entry);
+    // The name is not repeated: unquoted, it may have run into a password.
+    return new BrowserError(
+      `No control to ${use} has that label.${listed.length > 0 ? ' These are nearest.' : ''}`,
+      {
+        code: 'no_control',
+        quoted: this.list(listed, MOST_LISTED.nearest) || undefined,
+      },
+    );
+  }
+
+  private list(entries: Entry[], most: number): string {
+    const lines = entries.slice(0, most).map(({ control, widget, surroundings }) => {
+      const { ref, role, label, mark } = control;
+      const short = mark.length <= LONGEST.mark ? mark : `[${ref} ${role} ${this.wording.quoted(label, 80)}]`;
+      const place = surroundings ? ` in: ${this.wording.line(surroundings, LONGEST.surroundings)}` : '';
+      const target = hasRealHref(widget.data) ? ` to ${this.wording.line(widget.data.href!, 100)}` : '';
+      return short + (place || target);
+    });
+    if (entries.length > most) lines.push(`and ${entries.length - most} more`);
+    return lines.join('\n');
+  }
+}
+
+export function staleError(ref: string): BrowserError {
+  return new BrowserError(
+    `${ref} is stale: the page has changed since it was shown, so nothing was done. \`browser look\` shows the page now.`,
+    { code: 'stale' },
+  );
+}
+
+/** The matches that suit the use best. Links to one address count as one. */
+function fittest(matches: Entry[], use: Use): Entry[] {
+  const withFitness = (level: number) => matches.filter(({ widget }) => fitness(widget.data, use) === level);
+  const best = [withFitness(2), withFitness(1)].find((some) => some.length > 0) ?? [];
+  const seen = new Set<string>();
+  return best.filter(({ widget: { data, label } }) => {
+    const key = `${data.href} ${plainLabel(label)}`;
+    return !hasRealHref(data) || (!seen.has(key) && seen.add(key));
+  });
+}
+
+/** Words between single spaces. In scripts that are written without spaces, each character is a word. */
+function spaced(text: string): string {
+  return ` ${text
+    .replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, ' $& ')
+    .replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
+    .trim()} `;
+}

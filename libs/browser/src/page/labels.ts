@@ -1,0 +1,130 @@
+import { fold } from '@world/common';
+import { hasRealHref, isField, isToggle } from './control';
+import { columnHeaderOf } from './tables';
+import { type Box, box, hasWords, isBox, isInside, isText, isWidget, type Leaf, outline } from './tree';
+import { placesAround, replace, textOf, tidy, type TreeNode, type Widget } from './tree';
+
+/** A control with more text than this is named by its heading or its first words, and the rest follows its mark. */
+const LONGEST_CONTENT = 80;
+const LONGEST_NEIGHBOUR = 60;
+
+/** The form in which labels are compared. */
+export function plainLabel(text: string): string {
+  const plain = tidy(fold(text));
+  let end = plain.length;
+  while (end > 0 && ' :*'.includes(plain[end - 1]!)) end--;
+  return plain.slice(0, end).replace(/^\* ?/, '') || plain;
+}
+
+/** Gives each control its label, and takes that text out of the flow. Afterwards no control has children. */
+export function labelControls(root: Box): void {
+  labelByContent(root);
+  const { leaves } = outline(root);
+  for (const [index, leaf] of leaves.entries()) {
+    if (isWidget(leaf.node)) labelByNeighbours(leaf, leaf.node, leaves[index - 1], leaves[index + 1]);
+  }
+  for (const [index, leaf] of leaves.entries()) {
+    if (isRepeatedPicture(leaf, [leaves[index - 1], leaves[index + 1]])) replace(leaf, (leaf.node = ''));
+  }
+}
+
+function labelByContent(parent: Box | Widget): void {
+  parent.children = parent.children.flatMap((node) => {
+    if (isText(node)) return node;
+    labelByContent(node);
+    return isBox(node) ? node : unwrap(node);
+  });
+}
+
+/** The nodes that stand for a control and its content. */
+function unwrap(widget: Widget): TreeNode[] {
+  const content: Box = { kind: 'span', children: widget.children };
+  const { data } = widget;
+  widget.children = [];
+  const { leaves, places } = outline(content);
+  const inner = leaves.map(({ node }) => node).filter(isWidget);
+  const texts = leaves.filter((leaf) => isText(leaf.node) && leaf.parent.box.kind !== 'image');
+  const sole = inner.length === 1 && data.role !== 'listbox' ? inner[0]! : undefined;
+  if (sole && (texts.length === 0 || (data.role === 'combobox' && sole.data.isEditable))) {
+    merge(widget, sole);
+    return content.children;
+  }
+  if (isField(data)) return [widget, box('block', content)];
+
+  const whole = tidy(texts.map(textOf).join(' '));
+  const hasParts = inner.length > 0 || places.some(({ box }) => box.kind === 'cell');
+  if (!hasParts && (whole.length <= LONGEST_CONTENT || texts.length === 1)) {
+    const isNamed = data.caption ?? data.name ?? data.title;
+    widget.label = hasWords(whole) || !isNamed ? whole : '';
+    return places.some(({ box }) => box.kind === 'heading' && texts.length === 1)
+      ? [{ ...places.find(({ box }) => box.kind === 'heading')!.box, children: [widget] }]
+      : [widget];
+  }
+  const worded = texts.filter((leaf) => hasWords(textOf(leaf)));
+  const title = worded.find((leaf) => isInside(leaf, 'heading')) ?? worded[0];
+  if (!title) return [widget, ...content.children];
+  widget.label = tidy(textOf(title));
+  widget.wholeText = whole;
+  replace(title, widget);
+  return content.children;
+}
+
+/** A wrapper and the one control inside it, such as a tab and its link, are one control. */
+function merge({ data: outer }: Widget, { data: inner }: Widget): void {
+  const isPlain = inner.role === 'link' || inner.role === 'button' || inner.role === 'clickable';
+  if (outer.role === 'combobox' ? inner.role === 'textbox' : isPlain && outer.role !== 'clickable') {
+    inner.role = outer.role;
+  }
+  inner.states = [...new Set([...inner.states, ...outer.states])];
+  inner.name ??= outer.name;
+  inner.isFocused ||= outer.isFocused;
+}
+
+function labelByNeighbours(leaf: Leaf, widget: Widget, before?: Leaf, after?: Leaf): void {
+  const { data } = widget;
+  if (widget.label) return;
+  const take = (neighbour: Leaf) => {
+    const text = textOf(neighbour);
+    replace(neighbour, (neighbour.node = ''));
+    return text;
+  };
+  const neighbours = (isToggle(data) ? [after, before] : [before]).filter(
+    (other): other is Leaf => !!other && isText(other.node) && !isInside(other, 'heading', 'image', 'header'),
+  );
+  let label = [data.caption, data.name].find((text) => text && hasWords(text)) ?? data.caption;
+  if (!label && (isField(data) || isToggle(data))) {
+    const near = neighbours.find((other) => mayLabel(other, leaf, !!(data.placeholder ?? data.title)));
+    const header = columnHeaderOf(leaf);
+    const isOwn = near && (!header || placesAround(near).some(({ box }) => box === header.cell));
+    label = isOwn ? take(near) : (data.placeholder ?? data.title ?? (header?.text || undefined));
+  }
+  label ??= data.name ?? data.title;
+  widget.isGuessed = !label;
+  widget.label = tidy(label ?? data.hint ?? '');
+  const plain = plainLabel(widget.label);
+  const repeat = label && neighbours.find((other) => plainLabel(textOf(other)) === plain);
+  if (repeat && !data.caption) take(repeat);
+}
+
+/** Short text that shares a small box with the field. A field with words of its own takes only a clear label. */
+function mayLabel(text: Leaf, field: Leaf, hasOwnWords: boolean): boolean {
+  const words = tidy(textOf(text));
+  if (!hasWords(words) || words.length > LONGEST_NEIGHBOUR || text.parent.box.isMessage) return false;
+  if (/[:*]$/.test(words)) return true;
+  const around = placesAround(text);
+  const shared = placesAround(field).find((place) => around.includes(place))!;
+  const isPair = shared.end - shared.start === 2;
+  return hasOwnWords ? isPair && !/[.!]$/.test(words) : isPair || !/[.!]$/.test(words);
+}
+
+/** A picture, or a linked one, beside the words or the link that say the same. */
+function isRepeatedPicture({ node, parent }: Leaf, neighbours: (Leaf | undefined)[]): boolean {
+  if (isText(node)) {
+    const isSame = (other?: Leaf) => !!other && plainLabel(textOf(other)) === plainLabel(node);
+    return parent.box.kind === 'image' && neighbours.some(isSame);
+  }
+  if (node.isGuessed === undefined || node.data.role !== 'link' || !hasRealHref(node.data)) return false;
+  return neighbours.some(
+    (other) => isWidget(other?.node) && other.node.data.href === node.data.href && !other.node.isGuessed,
+  );
+}

@@ -1,0 +1,89 @@
+import { withoutClocks } from './clocks';
+import { hasRealHref, isField } from './control';
+import { type Box, hasWords, isText, isWidget, type Leaf, type Place, placesAround } from './tree';
+import { textOf, tidy, type Widget } from './tree';
+
+/** A box with more leaves than this is a region of the page, not a row or a card. */
+const MOST_LEAVES = 80;
+const LONGEST_TEXT = 2000;
+const ROWS: Box['kind'][] = ['row', 'item', 'card', 'dialog'];
+
+export interface Surroundings {
+  /** The other words in its row, list item, card or dialog. */
+  text: string;
+  /** Those of them that tell its row from others, and that filling in a form does not change. */
+  identity: string;
+}
+
+interface Placed {
+  widget: Widget;
+  leaf: Leaf;
+  position: number;
+}
+
+/** What each control belongs to. */
+export function surroundingsOf(leaves: Leaf[]): Map<Widget, Surroundings> {
+  const groups = new Map<string, Placed[]>();
+  for (const [position, leaf] of leaves.entries()) {
+    if (!isWidget(leaf.node)) continue;
+    const { label, data } = leaf.node;
+    const key = JSON.stringify([data.role, label, hasRealHref(data) && data.href]);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push({ widget: leaf.node, leaf, position });
+  }
+  return new Map([...groups.values()].flatMap((twins) => surroundingsOfTwins(twins, leaves)));
+}
+
+/** Twins are controls that look the same, such as the Delete buttons of a table. */
+function surroundingsOfTwins(twins: Placed[], leaves: Leaf[]): [Widget, Surroundings][] {
+  const rows = twins.map((twin, index) => {
+    const place = rowOf(twin, twins[index - 1], twins[index + 1], leaves);
+    const inside = place ? leaves.slice(place.start, place.end) : [];
+    const words = (some: Leaf[]) => wordsOf(some.filter((leaf) => leaf !== twin.leaf && isTelling(leaf)));
+    const firstField = inside.findIndex(({ node }) => isWidget(node) && isField(node.data));
+    const text = words(inside);
+    if (firstField < 0) return { text, steady: text, lead: '', isForm: false };
+    const isSteady = (leaf: Leaf) =>
+      !placesAround(leaf).some((at) => at.box.isMessage && isSmaller(at, place!));
+    const lead = words(inside.slice(0, firstField).filter(isSteady));
+    return { text, steady: words(inside.filter(isSteady)), lead, isForm: true };
+  });
+  // Totals and complaints follow a field, so what precedes it serves better, if that tells the rows apart.
+  const leads = new Set(rows.map(({ lead }) => lead).filter((lead) => /\p{L}/u.test(lead)));
+  const leadsDiffer = twins.length === 1 || leads.size === twins.length;
+  return rows.map(({ text, steady, lead, isForm }, index) => [
+    twins[index]!.widget,
+    { text, identity: withoutClocks(isForm && leadsDiffer ? lead : steady) },
+  ]);
+}
+
+/** The nearest row that says something, or else the largest box that holds no twin. */
+function rowOf(own: Placed, before: Placed | undefined, after: Placed | undefined, leaves: Leaf[]) {
+  const small = placesAround(own.leaf).filter(({ start, end }) => end - start <= MOST_LEAVES);
+  const saysMore = ({ start, end }: Place) =>
+    leaves.slice(start, end).some((leaf) => leaf !== own.leaf && isTelling(leaf));
+  const row = small.find((place) => ROWS.includes(place.box.kind) && saysMore(place));
+  if (row || !(before ?? after) || hasRealHref(own.widget.data)) return row;
+  return small.findLast(
+    ({ start, end }) => start > (before?.position ?? -1) && end <= (after?.position ?? end),
+  );
+}
+
+/** Buttons are the same in every row, and change their labels as they are used. */
+function isTelling(leaf: Leaf): boolean {
+  const { node, parent } = leaf;
+  const isAction = !isText(node) && (/^(?:button|menuitem|option)$/.test(node.data.role) || node.isGuessed);
+  return !isAction && parent.box.kind !== 'timer' && hasWords(textOf(leaf).slice(0, LONGEST_TEXT));
+}
+
+const isSmaller = (inner: Place, outer: Place) => inner.end - inner.start < outer.end - outer.start;
+
+function wordsOf(leaves: Leaf[]): string {
+  let words = '';
+  // Whole leaves only, since secrets have yet to be hidden.
+  for (const leaf of leaves) {
+    const text = textOf(leaf);
+    if (words.length < LONGEST_TEXT && text.length < LONGEST_TEXT) words += `${words && ' · '}${tidy(text)}`;
+  }
+  return words;
+}

@@ -1,0 +1,34 @@
+import { shorten } from '@world/common';
+import { tidy } from './tree';
+
+/** Controls, private glyphs of icon fonts, and what is invisible or turns text around. Joiners spell, so they stay. */
+const UNPRINTABLE = /[^\P{Cc}\s]|\p{Co}|[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+const START_OF_MARK = /[[［](?=[\s\p{DI}\p{Cc}]*[eеｅ]\p{DI}*\p{Nd})/giu;
+
+/** Makes a page's text fit to show: secrets are hidden first, and nothing in it can pass for a mark. */
+export class Wording {
+  constructor(readonly hide: (text: string) => string) {}
+
+  /** Keeps the spacing. */
+  text(raw: string): string {
+    const hidden = this.hide(raw);
+    const printable = hidden.replace(UNPRINTABLE, '');
+    return withoutMarks(printable === hidden ? hidden : this.hide(printable));
+  }
+
+  line(raw: string, length: number): string {
+    return shorten(tidy(this.text(raw)), length);
+  }
+
+  quoted(raw: string, length: number): string {
+    return JSON.stringify(this.line(raw, length));
+  }
+
+  /** A field's value, with its line breaks. */
+  value(raw: string, length: number): string {
+    const text = this.text(raw);
+    return JSON.stringify(shorten(text, length)) + (text.length > length ? ' (cut)' : '');
+  }
+}
+
+export const withoutMarks = (text: string) => text.replace(START_OF_MARK, '(');
