@@ -2,6 +2,8 @@ import type { ChatModel } from '@world/llm';
 
 export const WEB_DEFAULTS = { timeoutSeconds: 20, summarySeconds: 45, maxMegabytes: 10 };
 
+export const BROWSERLESS_URL = 'https://production-sfo.browserless.io';
+
 export interface WebOptions {
   /** `host` or `host:port` that may be fetched although they are not public. */
   allowHosts?: readonly string[];

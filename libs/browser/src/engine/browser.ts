@@ -1,23 +1,19 @@
 import { withDeadline } from '@world/common';
+import type { Download, Limits } from '@world/web';
 import { BrowserError } from '../browser-error';
-import { ChromiumEngine } from './chromium.engine';
+import { BrowserlessEngine, type BrowserlessOptions } from './browserless.engine';
+import { ChromiumEngine, type ChromiumOptions } from './chromium.engine';
 import { findChromium } from './find-chromium';
+import { render } from './render';
 import type { Engine, Session, SessionOptions } from './session';
 
 const OPEN_MS = 90_000;
 const NONE =
   'There is no browser. The operator can install Chromium or Chrome, or set BROWSERLESS_TOKEN or BROWSERLESS_URL.';
 
-export interface BrowserOptions {
+export interface BrowserOptions extends ChromiumOptions, BrowserlessOptions {
   /** Chromium or Chrome, or `off`. Default: the first that is found. */
   path?: string;
-  /** Either of these sets Browserless up, which is used if there is no Chromium. */
-  browserlessUrl?: string;
-  browserlessToken?: string;
-  /** `host` or `host:port` that pages may reach although they are not public. */
-  allowHosts?: readonly string[];
-  /** For the pages of one session together. */
-  memoryMb: number;
 }
 
 /** Opens sessions whose every request passes the address guard. Making one starts nothing. */
@@ -28,8 +24,13 @@ export class Browser {
 
   constructor(private readonly options: BrowserOptions) {
     const path = findChromium(options.path);
-    if (path || (options.path && options.path !== 'off')) this.kind = 'chromium';
-    if (path) this.engine = new ChromiumEngine({ ...options, path });
+    if (path || (options.path && options.path !== 'off')) {
+      this.kind = 'chromium';
+      if (path) this.engine = new ChromiumEngine(path, options);
+    } else if (options.browserlessUrl || options.browserlessToken) {
+      this.kind = 'browserless';
+      this.engine = new BrowserlessEngine(options);
+    }
   }
 
   get isPaid(): boolean {
@@ -50,14 +51,20 @@ export class Browser {
     }
   }
 
+  /**
+   * Gives a page's HTML once its scripts have run, from a session of its own with no cookies.
+   * It fails with a `WebError` because of the page, and with a `BrowserError` because of the browser.
+   */
+  render(url: URL, limits: Limits): Promise<Download> {
+    return render((options) => this.openSession(options), url, limits);
+  }
+
   /** Says how the browser is, having opened a session in it. */
   async probe(signal?: AbortSignal): Promise<string> {
     const session = await this.openSession({ signal });
     const version = session.context.browser()!.version();
     await session.close();
-    const sandbox =
-      process.getuid?.() === 0 ? 'without its sandbox, since it runs as root' : 'in its sandbox';
-    return `Chromium ${version} starts, ${sandbox}.`;
+    return this.requireEngine().describe(version);
   }
 
   async close(): Promise<void> {

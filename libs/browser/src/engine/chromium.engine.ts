@@ -1,59 +1,70 @@
-import { within } from '@world/common';
-import { AddressGuard, dnsResolver, EgressProxy } from '@world/web';
+import { AddressGuard, brokenConnection, dnsResolver, EgressProxy } from '@world/web';
 import { launch, type Launched } from './launch';
+import { ResendGuard } from './resend-guard';
 import { contextOptions, type Engine, type Session, type SessionOptions } from './session';
+import { sessionEnd } from './session-end';
+import { type SessionLimits, Watchdog } from './watchdog';
 
-const LINGER_MS = 60_000;
-const CLOSE_MS = 2000;
+/** Above Chromium's own limits, for requests and WebSockets together. */
+const MAX_CONNECTIONS = 512;
 
-interface ChromiumOptions {
-  path: string;
+export interface ChromiumOptions extends SessionLimits {
+  /** `host` or `host:port` that pages may reach although they are not public. */
   allowHosts?: readonly string[];
-  memoryMb: number;
+  /** How long Chromium runs on after its last session. Default: a minute. */
+  lingerMs?: number;
 }
 
-/** One Chromium on this machine, which runs only while it is needed. */
+/** One Chromium on this machine, which runs only while it is needed. Each session has a proxy of its own. */
 export class ChromiumEngine implements Engine {
-  private running?: Promise<Launched>;
-  private users = 0;
+  private running?: Promise<Launched & { watchdog: Watchdog }>;
+  private sessions = 0;
   private linger?: NodeJS.Timeout;
 
-  constructor(private readonly options: ChromiumOptions) {}
+  constructor(
+    private readonly path: string,
+    private readonly options: ChromiumOptions,
+  ) {}
 
   async open(options: SessionOptions): Promise<Session> {
-    this.users++;
-    clearTimeout(this.linger);
+    const { account, onRefusal, onLost } = options;
+    const resends = new ResendGuard((url) => onRefusal?.(url, brokenConnection(url).message));
     const proxy = new EgressProxy({
-      guard: (signal) => new AddressGuard(this.options.allowHosts, dnsResolver({ ...options, signal })),
-      onRefusal: (message, url) => url && options.onRefusal?.(url, message),
-      maxConnections: 512,
+      guard: (signal) => new AddressGuard(this.options.allowHosts, dnsResolver({ account, signal })),
+      onRefusal: (message, url) => url && onRefusal?.(url, message),
+      maxConnections: MAX_CONNECTIONS,
       failsRequests: true,
+      relay: (site, browser, url) => resends.relay(site, browser, url),
     });
-    const leave = () => {
-      proxy.close();
-      if (--this.users === 0) this.linger = setTimeout(() => void this.close(), LINGER_MS).unref();
-    };
+    this.enter();
     try {
-      const { browser } = await this.start();
-      const server = await proxy.listenOnLoopback();
+      const { browser, watchdog } = await this.start();
       const context = await browser.newContext({
         ...contextOptions(options),
-        proxy: { server, bypass: '<-loopback>' },
+        // Without this rule, loopback and link-local addresses go round any proxy.
+        proxy: { server: await proxy.listenOnLoopback(), bypass: '<-loopback>' },
       });
-      let closed: Promise<void> | undefined;
-      const close = () => (closed ??= within(CLOSE_MS, context.close()).then(leave, leave));
-      const lose = (reason: string) => {
-        if (closed) return;
-        void close();
-        options.onLost?.(reason);
+      const release = () => {
+        watchdog.forget(watched);
+        proxy.close();
+        this.leave();
+        return context.close();
       };
-      context.on('close', () => lose('the browser stopped'));
-      context.on('page', (page) => page.on('crash', () => lose('its page crashed')));
-      return { context, close, use: (work) => work() };
+      const { close, lose } = sessionEnd(context, { release, onLost, gone: 'the browser stopped' });
+      const watched = watchdog.watch(context, lose);
+      resends.watch(context);
+      return { context, close, use: (work) => watched.use(work) };
     } catch (error) {
-      leave();
+      proxy.close();
+      this.leave();
       throw error;
     }
+  }
+
+  describe(version: string): string {
+    const sandbox =
+      process.getuid?.() === 0 ? 'without its sandbox, since it runs as root' : 'in its sandbox';
+    return `Chromium ${version} (${this.path}) starts ${sandbox}.`;
   }
 
   async close(): Promise<void> {
@@ -62,11 +73,26 @@ export class ChromiumEngine implements Engine {
     await (await running?.catch(() => undefined))?.kill();
   }
 
-  private start(): Promise<Launched> {
+  private enter(): void {
+    this.sessions++;
+    clearTimeout(this.linger);
+  }
+
+  private leave(): void {
+    const { lingerMs = 60_000 } = this.options;
+    if (--this.sessions === 0) this.linger = setTimeout(() => void this.close(), lingerMs).unref();
+  }
+
+  private start(): NonNullable<typeof this.running> {
     if (this.running) return this.running;
-    const running = launch(this.options.path);
-    const forget = () => void (this.running === running && (this.running = undefined));
-    running.then(({ browser }) => browser.on('disconnected', forget), forget);
+    const running = launch(this.path).then((chromium) => {
+      chromium.browser.on('disconnected', forget);
+      return { ...chromium, watchdog: new Watchdog(chromium, this.options) };
+    });
+    const forget = () => {
+      if (this.running === running) this.running = undefined;
+    };
+    running.catch(forget);
     return (this.running = running);
   }
 }

@@ -4,26 +4,14 @@ import { once } from 'node:events';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Browser, CDPSession } from 'playwright-core';
+import { stripVTControlCharacters } from 'node:util';
+import type { Browser, CDPSession, Page } from 'playwright-core';
 import { BrowserError } from '../browser-error';
+import { SWITCHES } from './switches';
 
 const LAUNCH_MS = 60_000;
 /** None of these holds a secret. */
 const INHERITED = /^(PATH|HOME|LANG|LANGUAGE|LC_\w+|TZ|LD_LIBRARY_PATH|FONTCONFIG_\w+|CHROME_DEVEL_SANDBOX)$/;
-
-const ARGUMENTS = [
-  // Each session has a proxy, which looks names up for it. Chromium's own traffic gets one that leads nowhere.
-  '--proxy-server=http://nowhere.invalid',
-  '--proxy-bypass-list=<-loopback>',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-  // UDP cannot pass a proxy. Chrome and its headless shell spell the second switch differently.
-  '--disable-quic',
-  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
-  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-  // It would send a request again after a failure, unasked.
-  '--disable-auto-reload',
-  '--disable-gpu',
-];
 
 /** Reads a process group, and waits for its input to end. That also happens when this process is killed. */
 const CLEAN_UP =
@@ -33,6 +21,8 @@ export interface Launched {
   browser: Browser;
   /** With the browser as a whole. */
   cdp: CDPSession;
+  /** An empty page that belongs to no session. */
+  blank: Page;
   /** Ends every process of it, and removes its files. */
   kill(): Promise<void>;
 }
@@ -57,7 +47,7 @@ export async function launch(executablePath: string): Promise<Launched> {
   try {
     const profile = await chromium.launchPersistentContext(join(folder, 'profile'), {
       executablePath,
-      args: ARGUMENTS,
+      args: SWITCHES,
       env: { ...inherited, TMPDIR: folder, XDG_CONFIG_HOME: folder, XDG_CACHE_HOME: folder },
       artifactsDir: join(folder, 'downloads'),
       // Chromium refuses to start its sandbox as root.
@@ -72,10 +62,12 @@ export async function launch(executablePath: string): Promise<Launched> {
     const { processInfo } = await cdp.send('SystemInfo.getProcessInfo');
     cleaner.stdin.write(`${processInfo.find(({ type }) => type === 'browser')!.id}\n`);
     browser.on('disconnected', () => void kill());
-    return { browser, cdp, kill };
+    return { browser, cdp, blank: profile.pages()[0]!, kill };
   } catch (error) {
     await kill();
-    throw new BrowserError(`Chromium (${executablePath}) did not start: ${causeIn(messageOf(error))}`);
+    throw new BrowserError(
+      `Chromium (${executablePath}) did not start: ${causeIn(stripVTControlCharacters(messageOf(error)))}`,
+    );
   }
 }
 

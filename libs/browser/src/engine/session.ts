@@ -26,6 +26,8 @@ export interface Session {
 /** Where sessions run. */
 export interface Engine {
   open(options: SessionOptions): Promise<Session>;
+  /** For `world doctor`, given the browser's version. */
+  describe(version: string): string;
   close(): Promise<void>;
 }
 

@@ -7,6 +7,7 @@ import {
   type VendorRequest,
 } from '@world/http';
 import type { Limits } from '../limits';
+import { BROWSERLESS_URL } from '../web-options';
 import type { AddressGuard } from './address-guard';
 import type { Download } from './download';
 import { statusFailure } from './site-failures';
@@ -21,7 +22,7 @@ export class Browserless {
 
   constructor(
     private readonly token?: string,
-    private readonly baseUrl = 'https://production-sfo.browserless.io',
+    private readonly baseUrl = BROWSERLESS_URL,
   ) {
     const settings = { apiKey: 'BROWSERLESS_TOKEN', baseUrl: 'BROWSERLESS_URL' };
     this.vendor = { name: 'Browserless', settings, secrets: [token] };

@@ -24,13 +24,14 @@ export function statusFailure(answer: Download, status: number, headers?: HttpFa
   return Object.assign(error, { answer });
 }
 
-export function connectionFailure({ host }: URL, error: unknown): WebError {
+export function brokenConnection({ host }: URL): WebError {
+  return new WebError(`The connection to ${host} broke before the answer was complete.`, { transient: true });
+}
+
+export function connectionFailure(url: URL, error: unknown): WebError {
+  const { host } = url;
   const { code = 'no answer' } = error as NodeJS.ErrnoException;
-  if (code === 'ECONNRESET' || code === 'Z_BUF_ERROR') {
-    return new WebError(`The connection to ${host} broke before the answer was complete.`, {
-      transient: true,
-    });
-  }
+  if (code === 'ECONNRESET' || code === 'Z_BUF_ERROR') return brokenConnection(url);
   if (code === 'ECONNREFUSED') return new WebError(`Could not reach ${host}: it refused the connection.`);
   if (code === 'HPE_HEADER_OVERFLOW') {
     return new WebError(

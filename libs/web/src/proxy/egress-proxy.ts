@@ -11,11 +11,10 @@ import {
 import { pipeline } from 'node:stream';
 import type { AddressGuard } from '../fetch/address-guard';
 import { portOf } from '../fetch/host-list';
-import { MAX_HEADER_BYTES } from '../fetch/site-failures';
+import { connectionFailure, MAX_HEADER_BYTES } from '../fetch/site-failures';
 import { WebError } from '../web-error';
 import { endToEndHeaders } from './hop-by-hop';
 
-const IDLE_MS = 300_000;
 const NOT_FOR_A_PROXY = 'This proxy takes CONNECT host:port, and requests for http:// addresses.';
 /** Chromium fails a request that gets this answer. After no answer at all, it may send the request again. */
 const BROKEN_ANSWER = 'HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nContent-Length: 1\r\n\r\n';
@@ -26,8 +25,12 @@ export interface EgressOptions {
   /** Hears why a connection was not made. A tunnel's `url` is `https://host:port/`. */
   onRefusal: (message: string, url?: URL) => void;
   maxConnections: number;
+  /** Ends a connection that has been silent for this long. Default: never. */
+  idleMs?: number;
   /** For a browser, which would take the text of a refusal for the site's own page. */
   failsRequests?: boolean;
+  /** Passes on what comes back through a tunnel, and its end. Default: as it is. */
+  relay?: (upstream: Socket, client: Socket, url: URL) => void;
 }
 
 /** An HTTP proxy for one client that is not trusted. It leads only to the addresses that its guard gives. */
@@ -43,7 +46,7 @@ export class EgressProxy {
     this.server.on('connection', (client) => {
       this.clients.add(client);
       client.on('error', () => undefined).on('close', () => this.clients.delete(client));
-      client.setTimeout(IDLE_MS, () => client.destroy());
+      client.setTimeout(options.idleMs ?? 0, () => client.destroy());
     });
     this.server.on('request', (incoming, response) => {
       const { url: target = '', socket: client } = incoming;
@@ -55,7 +58,7 @@ export class EgressProxy {
     this.server.on('connect', ({ url: target = '', socket: client }, _, head) => {
       const url = /^[^/?#@\\]+:\d+$/.test(target) ? parse(`https://${target}`) : undefined;
       this.connectTo(url, client)
-        .then((upstream) => this.tunnel(client, upstream, head))
+        .then((upstream) => this.tunnel(url!, client, upstream, head))
         .catch((error: unknown) => this.refuse(client, error, url));
     });
   }
@@ -82,11 +85,11 @@ export class EgressProxy {
     this.server.on('error', () => undefined);
   }
 
-  private tunnel(client: Socket, upstream: Socket, head: Buffer): void {
+  private tunnel(url: URL, client: Socket, upstream: Socket, head: Buffer): void {
     client.write('HTTP/1.1 200 Connection established\r\n\r\n');
     upstream.write(head);
-    upstream.on('error', () => client.destroy());
-    client.pipe(upstream).pipe(client);
+    client.pipe(upstream);
+    (this.options.relay ?? passOn)(upstream, client, url);
   }
 
   private async forward(
@@ -100,12 +103,25 @@ export class EgressProxy {
     const framing = incoming.headers['transfer-encoding'] ? { 'transfer-encoding': 'chunked' } : {};
     // The client's own Host could name another site at the same address.
     const headers = { ...endToEndHeaders(incoming), ...framing, host };
-    const outgoing = request({ method, path: pathname + search, headers, createConnection: () => upstream });
-    outgoing.on('error', () => client.destroy());
+    const outgoing = request({
+      method,
+      path: pathname + search,
+      headers,
+      maxHeaderSize: MAX_HEADER_BYTES,
+      createConnection: () => upstream,
+    });
+    outgoing.on('error', () => response.headersSent && client.destroy());
     incoming.pipe(outgoing);
-    const [answer] = (await once(outgoing, 'response')) as [IncomingMessage];
-    response.writeHead(answer.statusCode!, { ...endToEndHeaders(answer), connection: 'close' });
-    pipeline(answer, response, () => undefined);
+    try {
+      const [answer] = (await once(outgoing, 'response')) as [IncomingMessage];
+      response.writeHead(answer.statusCode!, { ...endToEndHeaders(answer), connection: 'close' });
+      // The head of a stream of events may come long before its first event.
+      response.flushHeaders();
+      pipeline(answer, response, () => undefined);
+    } catch (error) {
+      incoming.resume();
+      throw new WebError(connectionFailure(url, error).message, { transient: true });
+    }
   }
 
   /** The connection ends with the client's. */
@@ -133,6 +149,10 @@ export class EgressProxy {
     this.options.onRefusal(error.message, url);
     client.resume().end(this.options.failsRequests ? BROKEN_ANSWER : answerFor(error));
   }
+}
+
+function passOn(upstream: Socket, client: Socket): void {
+  upstream.on('error', () => client.destroy()).pipe(client);
 }
 
 function parse(target: string): URL | undefined {

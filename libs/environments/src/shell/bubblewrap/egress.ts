@@ -9,6 +9,7 @@ import { RELAY } from './relay';
 
 const SOCKET = 'proxy';
 const MAX_CONNECTIONS = 128;
+const IDLE_MS = 300_000;
 const MAX_NOTICES = 20;
 const OWN_HOSTS = 'localhost,127.0.0.1,::1,0.0.0.0,sandbox';
 const LOOPBACK = /^(localhost\.?|127\.0\.0\.1|\[?::1\]?)(:\d+)?$/i;
@@ -28,6 +29,7 @@ export async function openProxy(
   const proxy = new EgressProxy({
     guard: (signal) => new HostAllowlist(shell.allowHosts, web.allowHosts, dnsResolver({ account, signal })),
     maxConnections: MAX_CONNECTIONS,
+    idleMs: IDLE_MS,
     onRefusal(message) {
       if (told.has(message) || told.size > MAX_NOTICES) return;
       told.add(message);
