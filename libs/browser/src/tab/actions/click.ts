@@ -1,0 +1,69 @@
+import { messageOf, oneLine, sleep } from '@world/common';
+import type { ElementHandle } from 'playwright-core';
+import { type Aim, aimAt, clickableFor } from './aim.script';
+import { type Details, refusal, type Step, type Target } from './plan';
+
+/** For a cover to fade. */
+const PATIENCE_MS = 1000;
+const RETRY_MS = 100;
+/** For Playwright's own checks. They take far less, but for a control that moves or a machine under load. */
+const TRY_MS = 2000;
+const COVERED = 'Nothing was clicked, since something covers the control. Close or answer that first.';
+const UNREACHABLE = 'Nothing was clicked, since a pointer cannot reach the control.';
+const GONE = 'Nothing was clicked, since the control has left the page.';
+
+export function planClick(target: Target): Details {
+  return { done: `Clicked ${target.control.mark}.`, run: (step) => click(target, step) };
+}
+
+/** Sends one click at most. */
+export async function click(target: Target, step: Step): Promise<void> {
+  const element = await target.element.evaluateHandle(clickableFor);
+  for (;;) {
+    const { position, href } = await requireAim(target, element, step);
+    const options = { position, timeout: TRY_MS, signal: step.signal };
+    try {
+      // What appears under the pointer must be there before the click checks what it would hit.
+      await element.hover(options);
+      step.send();
+      // With this option Playwright makes no second try once it has pressed the button.
+      await element.click({ ...options, noWaitAfter: true });
+    } catch (error) {
+      // Only its log tells how far Playwright got.
+      const log = messageOf(error);
+      const isLate = (error as Error).name === 'TimeoutError';
+      if (isLate && log.includes('performing click action')) return;
+      if (!isLate && !log.includes('not attached to the DOM')) throw error;
+      step.unsend();
+      const obstacle = obstacleIn(log);
+      if (obstacle) throw refusal(target, obstacle);
+      continue;
+    }
+    if (href?.startsWith('file:'))
+      step.tell(`The link leads to ${href}, but only http and https addresses are opened.`);
+    return;
+  }
+}
+
+async function requireAim(
+  target: Target,
+  element: ElementHandle<HTMLElement>,
+  step: Step,
+): Promise<Extract<Aim, { kind: 'clear' }>> {
+  const until = performance.now() + PATIENCE_MS;
+  for (; ; await sleep(RETRY_MS, step.signal)) {
+    const aim = await element.evaluate(aimAt);
+    if (aim.kind === 'clear') return aim;
+    if (aim.kind === 'gone') throw refusal(target, GONE);
+    if (performance.now() < until) continue;
+    if (aim.kind !== 'covered') throw refusal(target, UNREACHABLE);
+    throw refusal(target, COVERED, `Covered by: ${oneLine(step.hide(aim.cover), 300)}`);
+  }
+}
+
+function obstacleIn(log: string): string | undefined {
+  if (log.includes('intercepts pointer events')) return COVERED;
+  if (log.includes('is not stable')) return 'Nothing was clicked, since the control keeps moving.';
+  if (/is not enabled|is inert/.test(log)) return 'Nothing was clicked, since the control is disabled.';
+  return /is not visible|outside of the viewport/.test(log) ? UNREACHABLE : undefined;
+}

@@ -1,0 +1,80 @@
+import { fold, oneLine, shorten } from '@world/common';
+import { createHash } from 'node:crypto';
+import { BrowserError } from '../browser-error';
+import type { OpenDialog } from './dialogs';
+import type { Action, Review } from './types';
+
+const MAX_MESSAGE = 2000;
+
+export type DialogPart = 'OK' | 'Cancel' | 'Answer';
+
+/** An open confirm or prompt, as a screen with controls. */
+export class DialogScreen {
+  private readonly refs = new Map<DialogPart, string>();
+
+  constructor(
+    readonly dialog: OpenDialog,
+    private readonly url: string,
+    newRef: () => string,
+    private readonly hide: (text: string) => string,
+  ) {
+    if (dialog.kind === 'prompt') this.refs.set('Answer', newRef());
+    this.refs.set('OK', newRef()).set('Cancel', newRef());
+  }
+
+  get text(): string {
+    const marks = [...this.refs.keys()].map((part) => this.markOf(part));
+    return `The page asks, in a dialog:\n${this.message}\n\n${marks.join(' ')}`;
+  }
+
+  /** A prompt that asks for a password stands for a password field. */
+  get asksForPassword(): boolean {
+    return /pass(?:word|phrase|code)|\bPIN\b/i.test(this.dialog.message);
+  }
+
+  markOf(part: DialogPart): string {
+    if (part !== 'Answer') return `[${this.refs.get(part)} button "${part}"]`;
+    const text = this.asksForPassword
+      ? '[hidden]'
+      : JSON.stringify(oneLine(this.hide(this.dialog.text), 200));
+    return `[${this.refs.get(part)} textbox "Answer"${this.dialog.text && ` = ${text}`}]`;
+  }
+
+  /** The part that the action is meant for. Nothing else on the page can be used meanwhile. */
+  find(action: Action): DialogPart {
+    const part = action.kind === 'press' ? KEYS.get(action.key) : this.partNamed(action.control);
+    const isFit =
+      part === 'Answer' ? action.kind === 'fill' : action.kind === 'click' || action.kind === 'press';
+    if (part && isFit) return part;
+    throw this.refusal();
+  }
+
+  refusal(): BrowserError {
+    return new BrowserError(
+      'A dialog is open. Answer it first, with `browser click OK` or `browser click Cancel`.',
+      {
+        quoted: this.text,
+      },
+    );
+  }
+
+  describe(part: DialogPart): Review {
+    const preview = `Address: ${this.hide(this.url)}\nControl: ${this.markOf(part)}\n${this.text}`;
+    return { preview, state: createHash('sha256').update(preview).digest('hex') };
+  }
+
+  private get message(): string {
+    return shorten(this.hide(this.dialog.message), MAX_MESSAGE);
+  }
+
+  private partNamed(name: string): DialogPart | undefined {
+    const wanted = fold(name.trim()).replace(/^\[|\]$/g, '');
+    if (wanted === fold(this.message.trim()) && this.refs.has('Answer')) return 'Answer';
+    return [...this.refs].find(([part, ref]) => wanted === ref || wanted === fold(part))?.[0];
+  }
+}
+
+const KEYS = new Map<string, DialogPart>([
+  ['Enter', 'OK'],
+  ['Escape', 'Cancel'],
+]);

@@ -1,0 +1,88 @@
+import type { Dialog } from 'playwright-core';
+import type { Events } from './events';
+import type { Pages } from './pages';
+
+/** More than this in one call, or between two, come from a script that would never stop. */
+const MAX_DISMISSED = 20;
+
+export interface OpenDialog {
+  kind: 'confirm' | 'prompt';
+  message: string;
+  /** What a prompt is answered with. */
+  text: string;
+}
+
+/** Dismisses alerts, and keeps a confirm or a prompt open for the agent to answer. */
+export class Dialogs {
+  private held?: { dialog: Dialog; open: OpenDialog };
+  private opening = new AbortController();
+  private dismissed = 0;
+  private isLeaving = false;
+
+  constructor(
+    private readonly pages: Pages,
+    private readonly events: Events,
+  ) {}
+
+  get open(): OpenDialog | undefined {
+    return this.held?.open;
+  }
+
+  /** Aborted while one is open, when the page answers nothing. */
+  get opened(): AbortSignal {
+    return this.opening.signal;
+  }
+
+  onDialog(dialog: Dialog): void {
+    const kind = dialog.type();
+    if (kind === 'beforeunload') return void dialog.accept().catch(() => undefined);
+    const isAskable = !this.isLeaving && !this.held && dialog.page() === this.pages.current.page;
+    if (!isAskable || (kind !== 'confirm' && kind !== 'prompt')) return void this.dismiss(dialog);
+    this.held = { dialog, open: { kind, message: dialog.message(), text: dialog.defaultValue() } };
+    this.opening.abort();
+  }
+
+  /** It also closes when its page navigates or closes. */
+  onClosed(dialog: Dialog): void {
+    if (dialog === this.held?.dialog) this.release();
+  }
+
+  /** Only dialogs that come in one run count as endless. */
+  resetCount(): void {
+    this.dismissed = 0;
+  }
+
+  async answer(isAccepted: boolean): Promise<void> {
+    const { dialog, open } = this.held!;
+    this.release();
+    await (isAccepted ? dialog.accept(open.text) : dialog.dismiss());
+  }
+
+  /** Dismisses the open one, and any that the page opens to keep the agent from leaving. */
+  async whileLeaving(leave: () => Promise<void>): Promise<void> {
+    this.isLeaving = true;
+    try {
+      const dialog = this.held?.dialog;
+      this.release();
+      if (dialog) await this.dismiss(dialog);
+      await leave();
+    } finally {
+      this.isLeaving = false;
+    }
+  }
+
+  private release(): void {
+    if (this.held) this.opening = new AbortController();
+    this.held = undefined;
+  }
+
+  private async dismiss(dialog: Dialog): Promise<void> {
+    const name = dialog.type() === 'alert' ? 'An alert' : `A ${dialog.type()} dialog`;
+    if (++this.dismissed <= 5) this.events.add(`${name} was dismissed: "${dialog.message()}"`);
+    if (this.dismissed > MAX_DISMISSED) {
+      this.events.add('The page opened dialogs without end, so its script was stopped.');
+      this.pages.current.cdp.then((cdp) => cdp.send('Runtime.terminateExecution')).catch(() => undefined);
+    }
+    await dialog.dismiss().catch(() => undefined);
+  }
+}

@@ -1,0 +1,49 @@
+import { BrowserError } from '../browser-error';
+
+const MAX_REFUSALS = 100;
+
+/** Says in plain words why a page could not be loaded. */
+export class LoadFailures {
+  private readonly refusals = new Map<string, string>();
+
+  onRefusal(url: URL, message: string): void {
+    if (this.refusals.size >= MAX_REFUSALS) this.refusals.delete([...this.refusals.keys()][0]!);
+    this.refusals.set(placeOf(url), message);
+  }
+
+  forget(): void {
+    this.refusals.clear();
+  }
+
+  refusalOf(url: URL): string | undefined {
+    return this.refusals.get(placeOf(url));
+  }
+
+  /** `errorText` is Chromium's, such as `net::ERR_EMPTY_RESPONSE`. */
+  explain(url: URL, errorText: string): BrowserError {
+    const refusal = this.refusalOf(url);
+    if (refusal) return new BrowserError(refusal);
+    const code = /ERR_\w+/.exec(errorText)?.[0] ?? 'no answer';
+    const isBroken = /EMPTY_RESPONSE|CONNECTION_|TIMED_OUT|NETWORK_CHANGED/.test(code);
+    return new BrowserError(wordsFor(code, url), { transient: isBroken });
+  }
+}
+
+function placeOf({ hostname, port, protocol }: URL): string {
+  return `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+}
+
+function wordsFor(code: string, { host, port }: URL): string {
+  if (code === 'ERR_CACHE_MISS') return 'That page was the answer to a form, which is not sent again.';
+  if (code === 'ERR_TOO_MANY_REDIRECTS') return `${host} redirects without end.`;
+  if (code === 'ERR_UNSAFE_PORT') return `Browsers do not connect to port ${port}.`;
+  if (code === 'ERR_UNSAFE_REDIRECT') return `${host} redirects to an address that is not http or https.`;
+  if (code === 'ERR_NAME_NOT_RESOLVED') return `Could not find ${host}.`;
+  if (code.includes('AUTH_'))
+    return `${host} asks for a login of a kind that the browser cannot give (${code}).`;
+  if (/CERT|SSL/.test(code)) return `Could not make a secure https connection to ${host} (${code}).`;
+  if (/EMPTY_RESPONSE|CONNECTION_(?:RESET|CLOSED)/.test(code)) {
+    return `The connection to ${host} broke before the answer was complete.`;
+  }
+  return `Could not load the page from ${host} (${code}).`;
+}

@@ -1,0 +1,121 @@
+import { startHttpServer } from '@test/support/http-server';
+import { answer, answerAfter, failureOf, useTabs } from '@test/support/tab';
+import { describeWith } from '@test/support/tools';
+
+const OUT = '<p id=out></p>';
+const SHORT = { timeoutMs: 6000 };
+
+describeWith('chromium')('a tab, while pages load', () => {
+  const open = useTabs();
+
+  it('waits for requests, timers and spinners', async () => {
+    const { first, click } = await open(
+      `<script>const show = (path) => fetch(path).then((r) => r.text()).then((text) => setTimeout(() => out.textContent = text, 300)); show('/1')</script>
+      <button onclick="show('/2')">Next</button>
+      <button onclick="out.ariaBusy = true; new Worker('/work').onmessage = () => { out.ariaBusy = false; out.textContent = 'Worked' }">Work</button>${OUT}`,
+      {
+        '/1': answerAfter(300, 'Page one'),
+        '/2': answerAfter(300, 'Page two'),
+        '/work': answer(200, { 'content-type': 'text/javascript' }, 'setTimeout(() => postMessage(1), 600)'),
+      },
+    );
+    expect(first.text).toContain('Page one');
+    expect((await click('Next')).text).toContain('Page two');
+    expect((await click('Work')).text).toContain('Worked');
+  });
+
+  it('is not held up by clocks, polls and streams', async () => {
+    const { click } = await open(
+      `<p id=clock></p><button onclick="out.textContent = 'Done'">Go</button>${OUT}<script>
+      setInterval(() => clock.textContent = Date.now(), 20);
+      (function poll() { fetch('/poll?' + Date.now()).then(() => setTimeout(poll, 50)) })();
+      (function wait() { fetch('/wait?' + Date.now()).then(wait) })();
+      new EventSource('/stream')</script>`,
+      { '/poll': 'ok', '/wait': answerAfter(400, 'ok'), '/stream': () => undefined },
+    );
+    const view = await click('Go');
+    expect([view.text, view.events]).toEqual([expect.stringContaining('Done'), []]);
+  });
+
+  it('goes back, but not before the start, and sends no form again', async () => {
+    const { tab, click, requestsTo } = await open(
+      'Start <form method=post action=/sent><button>Send</button></form>',
+      {
+        '/sent': answer(
+          200,
+          { 'content-type': 'text/html', 'cache-control': 'no-store' },
+          '<a href=/next>Next</a>',
+        ),
+        '/next': 'The next page',
+      },
+    );
+    await click('Send');
+    await click('Next');
+    await expect(tab.back()).rejects.toThrow('not sent again');
+    expect((await tab.back()).text).toContain('Start');
+    await expect(tab.back()).rejects.toThrow('no page before');
+    expect(requestsTo('/sent')).toHaveLength(1);
+  });
+
+  it('says why a page did not load', async () => {
+    const other = await startHttpServer((_, response) => response.end());
+    const { tab, first, goto, click } = await open(
+      `<img src=${other.url}/a.png><a href=/away>Away</a> <a href=/away target=_blank>Popup</a> <a href=mailto:a@b.example>Mail</a>`,
+      {
+        '/away': answer(302, { location: other.url }),
+        '/broken': (_, response) => response.destroy(),
+        '/empty': answer(500, {}),
+      },
+    );
+    try {
+      expect(first.events).toEqual([expect.stringContaining(`requests to ${other.host} did not go through`)]);
+      expect((await click('Mail')).events).toEqual([expect.stringContaining('mailto:a@b.example')]);
+      await expect(click('Popup')).rejects.toThrow(/was clicked.*WEB_ALLOW_HOSTS/);
+      await expect(click('Away')).rejects.toThrow(/was clicked.*WEB_ALLOW_HOSTS/);
+      expect(await tab.look()).toMatchObject({ text: '', url: `${other.url}/` });
+      await expect(goto('/away')).rejects.toThrow('WEB_ALLOW_HOSTS');
+      await expect(goto('/broken')).rejects.toThrow('broke');
+      await expect(goto('file:///nothing')).rejects.toThrow('only http');
+      expect(await goto('/missing')).toMatchObject({
+        text: 'No such page',
+        events: ['The site answered HTTP 404 Not Found.'],
+      });
+      expect(await goto('/empty')).toMatchObject({ text: '', events: [expect.stringContaining('HTTP 500')] });
+      expect(other.requests).toEqual([]);
+    } finally {
+      await other.close();
+    }
+  });
+
+  it('keeps the tab while a server is slow, and shows the answer once it comes', async () => {
+    let held;
+    const { tab, click, lost, requestsTo } = await open(
+      '<form method=post action=/slow><button>Send</button></form>',
+      { '/slow': (_, response) => (held = response) },
+      SHORT,
+    );
+    expect((await click('Send')).events).toEqual([expect.stringContaining('has not answered yet')]);
+    held.end('At last');
+    expect((await tab.look()).text).toContain('At last');
+    expect([lost, requestsTo('/slow').length]).toEqual([[], 1]);
+  });
+
+  it('stays usable after an abort, which is uncertain only once something was sent', async () => {
+    let stop;
+    const { tab, goto, click } = await open('<a href=/never>Never</a>', {
+      '/never': () => stop.abort(new Error('Stopped')),
+    });
+    stop = new AbortController();
+    await expect(goto('/never', stop.signal)).rejects.toThrow('Stopped');
+    await expect(click('Never', stop.signal)).rejects.toThrow('Stopped');
+    stop = new AbortController();
+    expect((await failureOf(click('Never', stop.signal))).uncertain).toBe(true);
+    expect((await tab.back()).text).toContain('Never');
+  });
+
+  it('gives up a page that hangs', async () => {
+    const { click, lost } = await open('<button onclick="for (;;);">Hang</button>', {}, SHORT);
+    expect(await failureOf(click('Hang'))).toMatchObject({ code: 'lost', uncertain: true });
+    expect(lost).toEqual(['its page stopped responding']);
+  });
+});

@@ -1,0 +1,60 @@
+import { sleep, within } from '@world/common';
+import type { Activity } from './activity.script';
+import type { Call } from './call';
+import type { Dialogs } from './dialogs';
+import type { Downloads } from './downloads';
+import type { Pages } from './pages';
+import type { TabPage } from './tab-page';
+
+const POLL_MS = 30;
+/** For this long nothing may have happened. */
+const QUIET_MS = 100;
+/** These count from the action or the newest document, or from the last request that followed from them. */
+const TIMERS_MS = 3500;
+const SPINNER_MS = 8000;
+/** Of all the waiting for one document, once it is there. */
+const LONGEST_MS = 15_000;
+
+const STILL_LOADING = 'The page is still loading. `browser look` shows how it goes on.';
+const STILL_CHANGING = 'The page is still changing. `browser look` shows how it goes on.';
+const STILL_ASKING =
+  'The page still waits for an answer from its server. `browser look` shows how it goes on.';
+
+interface Watched {
+  pages: Pages;
+  dialogs: Dialogs;
+  downloads: Downloads;
+}
+
+/** Waits until what was set off has calmed, or a dialog is open. If it has to give up, it gives a sentence that says so. */
+export async function settle(call: Call, watched: Watched): Promise<string | undefined> {
+  const { pages, dialogs, downloads } = watched;
+  const startedAt = performance.now();
+  let unfinished: string | undefined = STILL_LOADING;
+  for (; call.waitingLeftMs > 0; await sleep(POLL_MS, call.signal)) {
+    if (dialogs.open) return undefined;
+    const page = pages.current;
+    const { navigation, requests } = page;
+    unfinished = navigation.pending || pages.awaitsPopup ? STILL_LOADING : undefined;
+    if (unfinished || downloads.isAwaited) continue;
+
+    const signal = AbortSignal.any([call.signal, dialogs.opened, navigation.started]);
+    const activity = await within(call.waitingLeftMs, page.activity(), signal);
+    if (page !== pages.current || navigation.pending || pages.awaitsPopup) continue;
+    const since = Math.max(startedAt, navigation.activeAt);
+    unfinished = activity ? unrestOf(page, activity, since) : STILL_LOADING;
+    if (performance.now() - since > LONGEST_MS) break;
+    if (unfinished || downloads.isAwaited) continue;
+    if (requests.hasUnanswered) return STILL_ASKING;
+    return activity?.some(({ isBusy }) => isBusy) ? STILL_LOADING : undefined;
+  }
+  return unfinished;
+}
+
+function unrestOf({ requests }: TabPage, frames: Activity[], since: number): string | undefined {
+  if (frames[0]!.isParsing || requests.isBusy) return STILL_LOADING;
+  const idleMs = performance.now() - Math.max(since, requests.activeAt);
+  if (idleMs < SPINNER_MS && frames.some(({ isBusy }) => isBusy)) return STILL_LOADING;
+  const isChanging = frames.some(({ hasTimer, quietMs }) => hasTimer || quietMs < QUIET_MS);
+  return idleMs < (isChanging ? TIMERS_MS : QUIET_MS) ? STILL_CHANGING : undefined;
+}
