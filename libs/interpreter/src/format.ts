@@ -90,6 +90,7 @@ function format(call: CommandCall, spec: Grammar, write: Write, isPiped: boolean
     const flag = flagSpecOf(spec, name);
     const word = PLAIN_FLAG.test(name) || Object.hasOwn(spec.flags ?? {}, name) ? name : `"${escape(name)}"`;
     if (flag.literal) return `${name === rest && call.text ? '' : `--${word} `}${quoteLiteral(value)}`;
+    if (name === rest && call.text && Object.keys(call.flags).length === 1) return writeFree(value);
     if (flag.type === 'boolean') return value === 'true' ? `--${word}` : `--${word}=${write(value)}`;
     if (isBareLiteral(value, flag)) return `--${word} ${value}`;
     return `--${word} ${(flag.type ?? 'string') === 'string' ? writeFree(value) : write(value)}`;

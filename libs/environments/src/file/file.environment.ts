@@ -72,6 +72,8 @@ export function createFile(settings: Settings, store: Store): Environment {
         effect: 'write',
         stdin: true,
         timeoutSeconds,
+        validate: ({ flags }) =>
+          flags.keep === 'true' && flags.append === 'true' ? 'Give --keep or --append, not both.' : undefined,
       }),
       command('edit', {
         synonyms: ['replace', 'str_replace', 'change'],

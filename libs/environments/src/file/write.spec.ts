@@ -64,6 +64,15 @@ describe('file write', () => {
     await expect(write('new/', 'x')).rejects.toMatchObject(failure('invalid_path', "file's name"));
   });
 
+  it('numbers the new file with --keep, also when several come at once', async () => {
+    await Promise.all(['a', 'b', 'c'].map((text) => write('in/bill.pdf', text, { keep: 'true' })));
+    expect(['bill', 'bill-2', 'bill-3'].map((name) => textAt(`in/${name}.pdf`)).sort()).toEqual([
+      'a',
+      'b',
+      'c',
+    ]);
+  });
+
   it('loses none of many appends and edits at once, by whatever name', async () => {
     await write('log', 'start\n');
     fs.symlinkSync('log', at('link'));

@@ -134,7 +134,7 @@ export class ArgumentReader implements TextReader {
     }
     const value = this.literals
       ? this.literals.take({ orLines: true })
-      : (this.cursor.takeQuoted() ?? this.takeWords());
+      : (this.cursor.takeQuoted() ?? this.cursor.takeHeredoc() ?? this.takeWords());
     if (value) found.flags.set(rest, value);
     return value !== undefined;
   }

@@ -18,12 +18,14 @@ const MARKUP = wordSet(`
   input label style table video button canvas center dialog footer header iframe script select strong details
   section marquee blink think t
 `);
+/** How the browser shows a control. */
+const REFERENCE = /^\[e\d+\]$/;
 /** A longer value is a document, whose brackets are its own. */
 const LONGEST_FORM = 400;
 
 /** Whether the value is, or has, a slot that was meant to be filled in. Triple quotes say that it is not. */
 export function holdsPlaceholder({ text, quotes }: Pick<Value, 'text' | 'quotes'>): boolean {
-  if (quotes === 'triple' || text.length > LONGEST_FORM) return false;
+  if (quotes === 'triple' || text.length > LONGEST_FORM || REFERENCE.test(text)) return false;
   if (SHOUTED.test(text) || SPELLED_OUT.test(text)) return true;
   const isSlot = (slot: string) => slot === text.replace(/^[@#]/, '') || namesSlot(slot);
   return (text.match(BRACKETED) ?? []).some((slot) => isSlot(slot) && !isElement(slot, text));
