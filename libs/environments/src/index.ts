@@ -1,6 +1,7 @@
 import type { Settings } from '@world/config';
 import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
+import { createBrowserEnvironments } from './browser/browser.environment';
 import { createExo } from './exo/exo.environment';
 import { createFile } from './file/file.environment';
 import { createMcpEnvironments } from './mcp/mcp.environment';
@@ -14,7 +15,7 @@ import { createWeb } from './web/web.environment';
 export { SANDBOX_CHECK, sandboxReportIn } from './shell/sandbox-report';
 
 /** The built-in environments that give up their name to a plugin or an MCP server that has it. */
-export const YIELDED_NAMES = ['file', 'inbox', 'agent'];
+export const YIELDED_NAMES = ['file', 'inbox', 'agent', 'browser'];
 
 /** The environments that ship with the product, in the order that help lists them. Making them starts nothing. */
 export function builtInEnvironments(settings: Settings, store: Store): Environment[] {
@@ -22,6 +23,7 @@ export function builtInEnvironments(settings: Settings, store: Store): Environme
     createExo(settings, store),
     createSearch(settings),
     createWeb(settings, store),
+    ...createBrowserEnvironments(settings, store),
     createSydney(settings),
     createMeme(settings, store),
     createTwitter(settings, store),

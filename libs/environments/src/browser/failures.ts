@@ -1,0 +1,28 @@
+import { BrowserError } from '@world/browser';
+import { CommandError, outside } from '@world/sdk';
+import { openHint } from '../open-hint';
+
+export const SOURCE = 'browser';
+export const LOOK = 'browser look';
+
+export const lossNotice = (reason: string) =>
+  `Your browser tab was lost, since ${reason}. Your cookies are kept.`;
+
+export function noTab(lastUrl?: string | null): CommandError {
+  return new CommandError('No page is open. Begin with: browser open <url>', {
+    code: 'no_page',
+    hints: lastUrl ? [openHint(lastUrl, 'browser')] : [],
+  });
+}
+
+/** Rethrows a failure as the OS takes it, with the page's own words marked as outside text. */
+export function explain(error: unknown): never {
+  if (!(error instanceof BrowserError)) throw error;
+  const { quoted, ...options } = error.options;
+  const needsLook = ['no_control', 'stale', 'changed'].includes(options.code ?? '');
+  throw new CommandError(error.message, {
+    ...options,
+    output: quoted ? outside(SOURCE, quoted) : undefined,
+    hints: needsLook ? [LOOK] : [],
+  });
+}
