@@ -1,7 +1,7 @@
-/// <reference lib="dom" />
 import { HIDDEN } from '@world/common';
 import type { Page } from 'playwright-core';
 import type { Snapshot } from '../page/snapshot';
+import { scripts } from './scripts';
 
 const CLIP = { x: 0, y: 0, width: 2560, height: 10_000 };
 
@@ -9,19 +9,11 @@ const CLIP = { x: 0, y: 0, width: 2560, height: 10_000 };
 export async function takeScreenshot(page: Page, snapshot: Snapshot, signal: AbortSignal): Promise<Buffer> {
   const secret = snapshot.controls.filter(({ isPassword, mark }) => isPassword || mark.includes(HIDDEN));
   const masks = await Promise.all(
-    secret.map(async (control) => (await snapshot.elementOf(control)).evaluateHandle(mask)),
+    secret.map(async (control) => (await snapshot.elementOf(control)).evaluateHandle(scripts.mask)),
   );
   try {
     return await page.screenshot({ fullPage: true, clip: CLIP, signal, timeout: 0 });
   } finally {
     for (const masked of masks) masked.evaluate(({ restore }) => restore()).catch(() => undefined);
   }
-}
-
-/** Runs in the page. */
-function mask(element: HTMLElement): { restore: () => void } {
-  const [{ style }, name] = [element, '-webkit-text-security'];
-  const before = style.getPropertyValue(name);
-  style.setProperty(name, 'disc', 'important');
-  return { restore: () => style.setProperty(name, before) };
 }

@@ -1,9 +1,9 @@
 import { sleep, within } from '@world/common';
-import type { Activity } from './activity.script';
 import type { Call } from './call';
 import type { Dialogs } from './dialogs';
 import type { Downloads } from './downloads';
 import type { Pages } from './pages';
+import type { Activity } from './script-types';
 import type { TabPage } from './tab-page';
 
 const POLL_MS = 30;

@@ -1,8 +1,9 @@
 import { within } from '@world/common';
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { ACTIVITY_KEY, type Activity, type ActivityWatch } from './activity.script';
 import type { Navigation } from './navigation';
 import { Requests } from './requests';
+import type { Activity, ActivityWatch } from './script-types';
+import { ACTIVITY_KEY } from './scripts';
 
 const MAX_FRAMES = 10;
 /** A frame that hangs, or has yet to load, must not hold its page up. */

@@ -5,7 +5,6 @@ import type { Session, StorageState } from '../engine/session';
 import { PageReader } from '../page/page-reader';
 import type { Plan, Step } from './actions/plan';
 import { planOnDialog, planOnPage, requireValid } from './actions/plan-action';
-import { ACTIVITY_KEY, watchActivity } from './activity.script';
 import type { Call } from './call';
 import { Calls } from './calls';
 import { Dialogs } from './dialogs';
@@ -16,6 +15,7 @@ import { goBack, goTo, requireWebUrl } from './moves';
 import { Pages } from './pages';
 import { Passwords } from './passwords';
 import { takeScreenshot } from './screenshot';
+import { ACTIVITY_KEY, scripts } from './scripts';
 import { settle } from './settle';
 import { Storage } from './storage';
 import type { ActedView, Action, FinishedDownload, Review, View } from './types';
@@ -188,7 +188,7 @@ export class Tab {
     });
     context.on('dialog', (dialog) => dialogs.onDialog(dialog));
     context.on('dialogclosed', (dialog) => dialogs.onClosed(dialog));
-    await Promise.all([reader.install(context), context.addInitScript(watchActivity, ACTIVITY_KEY)]);
+    await Promise.all([reader.install(context), context.addInitScript(scripts.watchActivity, ACTIVITY_KEY)]);
     await pages.openFirst(() => this.lose('its page closed itself'));
     await this.downloads.watch(pages.current);
   }

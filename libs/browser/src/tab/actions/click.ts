@@ -1,6 +1,7 @@
 import { messageOf, oneLine, sleep } from '@world/common';
 import type { ElementHandle } from 'playwright-core';
-import { type Aim, aimAt, clickableFor } from './aim.script';
+import type { Aim } from '../script-types';
+import { scripts } from '../scripts';
 import { type Details, refusal, type Step, type Target } from './plan';
 
 /** For a cover to fade. */
@@ -18,7 +19,7 @@ export function planClick(target: Target): Details {
 
 /** Sends one click at most. */
 export async function click(target: Target, step: Step): Promise<void> {
-  const element = await target.element.evaluateHandle(clickableFor);
+  const element = (await target.element.evaluateHandle(scripts.clickableFor)) as ElementHandle;
   for (;;) {
     const { position, href } = await requireAim(target, element, step);
     const options = { position, timeout: TRY_MS, signal: step.signal };
@@ -47,12 +48,12 @@ export async function click(target: Target, step: Step): Promise<void> {
 
 async function requireAim(
   target: Target,
-  element: ElementHandle<HTMLElement>,
+  element: ElementHandle,
   step: Step,
 ): Promise<Extract<Aim, { kind: 'clear' }>> {
   const until = performance.now() + PATIENCE_MS;
   for (; ; await sleep(RETRY_MS, step.signal)) {
-    const aim = await element.evaluate(aimAt);
+    const aim = await element.evaluate(scripts.aimAt);
     if (aim.kind === 'clear') return aim;
     if (aim.kind === 'gone') throw refusal(target, GONE);
     if (performance.now() < until) continue;

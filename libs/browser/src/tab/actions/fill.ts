@@ -1,4 +1,6 @@
-import { describeField, type Field, fieldIn, hasFocus, valueOf } from './field.script';
+import type { ElementHandle } from 'playwright-core';
+import type { Field } from '../script-types';
+import { scripts } from '../scripts';
 import { type Details, refusal, type Step, type Target } from './plan';
 
 const FORMATS: Record<string, string> = {
@@ -18,9 +20,12 @@ const SAFE_KEY = /^[!-~]$/;
 const NOT_KEPT = 'The field did not keep the text as it was given.';
 
 export async function planFill(wrapper: Target, given: string): Promise<Details> {
-  const target = { ...wrapper, element: await wrapper.element.evaluateHandle(fieldIn) };
+  const target = {
+    ...wrapper,
+    element: (await wrapper.element.evaluateHandle(scripts.fieldIn)) as ElementHandle,
+  };
   const { control, element } = target;
-  const field = await element.evaluate(describeField, given.trim());
+  const field = await element.evaluate(scripts.describeField, given.trim());
   const format = FORMATS[field.type];
   const text = format ? given.trim() : given;
   requireFit(target, field, text);
@@ -37,7 +42,7 @@ export async function planFill(wrapper: Target, given: string): Promise<Details>
       await element.fill(text, { force: true, signal: step.signal });
     },
     async check() {
-      const kept = await element.evaluate(valueOf);
+      const kept = await element.evaluate(scripts.textIn);
       if (kept === undefined || isCode || isSame(kept, text, field)) return undefined;
       return isSecret ? NOT_KEPT : `${NOT_KEPT} It ${kept ? `holds "${kept}".` : 'is empty.'}`;
     },
@@ -70,7 +75,7 @@ async function type(target: Target, text: string, isCode: boolean, step: Step): 
   const { element, page } = target;
   await element.focus();
   await element.selectText({ force: true, signal: step.signal });
-  if (!(await element.evaluate(hasFocus))) {
+  if (!(await element.evaluate(scripts.hasFocus))) {
     throw refusal(
       target,
       'Nothing was typed, since the field does not keep the focus. Something may be open over it.',
@@ -82,7 +87,7 @@ async function type(target: Target, text: string, isCode: boolean, step: Step): 
   const last = SAFE_KEY.exec(text.slice(-1))?.[0] ?? '';
   if (text !== last) {
     await page.keyboard.insertText(text.slice(0, text.length - last.length));
-    if (!(await element.evaluate(hasFocus))) return;
+    if (!(await element.evaluate(scripts.hasFocus))) return;
   }
   step.signal.throwIfAborted();
   await (last ? page.keyboard.type(last) : page.keyboard.press('Shift'));

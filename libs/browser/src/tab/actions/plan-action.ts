@@ -31,7 +31,7 @@ export async function planOnPage(given: Action, page: Page, snapshot: Snapshot, 
   const control = action.kind === 'press' ? snapshot.focused : snapshot.find(action.control, action.kind);
   const targetOf = async (): Promise<Target> => {
     if (control!.isDisabled) throw refusal({ control: control! }, 'That control is disabled.');
-    return { page, control: control!, element: (await snapshot.elementOf(control!)) as Target['element'] };
+    return { page, control: control!, element: await snapshot.elementOf(control!) };
   };
   const { detail, ...details } =
     action.kind === 'press'

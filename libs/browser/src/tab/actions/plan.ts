@@ -35,7 +35,7 @@ export interface Step {
 export interface Target {
   page: Page;
   control: Control;
-  element: ElementHandle<HTMLElement>;
+  element: ElementHandle;
 }
 
 export function refusal({ control }: Pick<Target, 'control'>, message: string, more?: string): BrowserError {

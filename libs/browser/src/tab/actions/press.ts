@@ -1,7 +1,7 @@
-/// <reference lib="dom" />
 import type { Page } from 'playwright-core';
 import type { Control } from '../../page/snapshot';
 import { isEditingKey } from '../keys';
+import { scripts } from '../scripts';
 import type { Details } from './plan';
 
 const SCROLLING_KEYS = ['End', 'Home', 'PageDown', 'PageUp'];
@@ -14,27 +14,9 @@ export function planPress(page: Page, focused: Control | undefined, key: string)
     detail: isSecret ? undefined : `Key: ${key}`,
     isSecret,
     async run(step) {
-      if (SCROLLING_KEYS.includes(key)) await page.evaluate(focusScroller);
+      if (SCROLLING_KEYS.includes(key)) await page.evaluate(scripts.focusScroller);
       step.send();
       await page.keyboard.press(key);
     },
   };
-}
-
-/**
- * Runs in the page. Keys scroll what has the focus. Where the window does not scroll, a person would first click on the
- * pane that does.
- */
-function focusScroller(): void {
-  const scrolls = (element: Element) => element.scrollHeight > element.clientHeight + 1;
-  const { activeElement, scrollingElement } = document;
-  if (activeElement?.matches(':read-write, select, iframe, [role], [type=range]')) return;
-  if (scrollingElement && scrolls(scrollingElement)) return;
-  const area = (element: Element) => element.clientWidth * element.clientHeight;
-  const [pane] = [...document.querySelectorAll<HTMLElement>('body *')]
-    .filter((element) => scrolls(element) && /auto|scroll/.test(getComputedStyle(element).overflowY))
-    .sort((a, b) => area(b) - area(a));
-  if (!pane || pane.contains(activeElement)) return;
-  if (!pane.hasAttribute('tabindex')) pane.tabIndex = -1;
-  pane.focus({ preventScroll: true });
 }

@@ -1,20 +1,14 @@
-/// <reference lib="dom" />
 import { fold } from '@world/common';
+import type { Option } from '../script-types';
+import { scripts } from '../scripts';
 import { type Details, refusal, type Target } from './plan';
 
 const MAX_LISTED = 40;
 
-interface Option {
-  index: number;
-  label: string;
-  value: string;
-  isDisabled: boolean;
-}
-
 /** Only for a native list. Any other takes clicks, which a command that is a mere `write` must not make. */
 export async function planSelect(target: Target, wanted: string): Promise<Details> {
   const { element, control } = target;
-  const list = await element.evaluate(readList);
+  const list = await element.evaluate(scripts.readList);
   if (!list) {
     throw refusal(
       target,
@@ -89,16 +83,4 @@ function listOf(options: Option[], withValues = false): string {
     );
   const more = options.length > MAX_LISTED ? `, and ${options.length - MAX_LISTED} more` : '';
   return `Options: ${shown.join(', ') || 'none'}${more}`;
-}
-
-/** Runs in the page. */
-function readList(element: HTMLElement): { options: Option[]; isMultiple: boolean } | undefined {
-  if (!(element instanceof HTMLSelectElement)) return undefined;
-  const options = [...element.options].map((option, index) => ({
-    index,
-    label: option.label,
-    value: option.value,
-    isDisabled: option.matches(':disabled'),
-  }));
-  return { options, isMultiple: element.multiple };
 }

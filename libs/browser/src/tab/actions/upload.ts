@@ -1,7 +1,7 @@
-/// <reference lib="dom" />
 import { formatSize, within } from '@world/common';
 import { createHash } from 'node:crypto';
 import type { ElementHandle, FileChooser } from 'playwright-core';
+import { scripts } from '../scripts';
 import type { UploadFile } from '../types';
 import { click } from './click';
 import { type Details, refusal, type Step, type Target } from './plan';
@@ -17,7 +17,7 @@ export async function planUpload(target: Target, { name, bytes }: UploadFile): P
       `The file is too large to upload: it must be under ${formatSize(MAX_UPLOAD_BYTES)}.`,
     );
   }
-  const kind = await target.element.evaluate(inputKindOf);
+  const kind = await target.element.evaluate(scripts.inputKindOf);
   if (kind === 'folder')
     throw refusal(target, 'That control takes a whole folder, which cannot be uploaded.');
   const size = formatSize(bytes.length);
@@ -45,11 +45,4 @@ async function openChooser(target: Target, step: Step): Promise<ElementHandle> {
   } finally {
     target.page.off('filechooser', onChooser);
   }
-}
-
-/** Runs in the page. */
-function inputKindOf(element: HTMLElement): 'file' | 'folder' | undefined {
-  const input = element instanceof HTMLLabelElement ? element.control : element;
-  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return undefined;
-  return input.webkitdirectory ? 'folder' : 'file';
 }

@@ -1,25 +1,6 @@
-/// <reference lib="dom" />
+import type { ActivityWatch } from '../script-types';
 
-/** Each is a reason to wait before reading. */
-export interface Activity {
-  isParsing: boolean;
-  /** A short timer or a transition that began after the action has yet to end. */
-  hasTimer: boolean;
-  /** A spinner or the like is shown. */
-  isBusy: boolean;
-  /** Since the document last changed or scrolled. */
-  quietMs: number;
-}
-
-export interface ActivityWatch {
-  /** What already goes on is the page's own business, and is not awaited. */
-  beforeAction(): void;
-  read(): Activity;
-}
-
-export const ACTIVITY_KEY = 'world.activity';
-
-/** Runs in each document before its own scripts, so it can use nothing from outside itself. */
+/** Runs in each document before the page's own scripts. */
 export function watchActivity(key: string): void {
   const LONGEST_TIMER_MS = 3000;
   /** A timer that repeats is awaited for this long after an action, as it may be a countdown. */

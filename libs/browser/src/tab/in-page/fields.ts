@@ -1,16 +1,4 @@
-/// <reference lib="dom" />
-
-// These run in the page, so each can use nothing from outside itself.
-
-export interface Field {
-  /** The type of an input, `textarea`, `editable`, or `none` for what takes no text. */
-  type: string;
-  isReadOnly: boolean;
-  maxLength: number;
-  /** Whether a field of this type can hold the text. */
-  takesText: boolean;
-  range: string;
-}
+import type { Field, Option } from '../script-types';
 
 /** A widget may wrap the element that takes its text. */
 export function fieldIn(element: HTMLElement): HTMLElement {
@@ -48,7 +36,31 @@ export function hasFocus(element: HTMLElement): boolean {
 }
 
 /** Undefined once it has left the page. */
-export function valueOf(element: HTMLElement): string | undefined {
+export function textIn(element: HTMLElement): string | undefined {
   if (!element.isConnected) return undefined;
   return element.isContentEditable ? element.innerText : (element as HTMLInputElement).value;
+}
+
+export function readList(element: HTMLElement): { options: Option[]; isMultiple: boolean } | undefined {
+  if (!(element instanceof HTMLSelectElement)) return undefined;
+  const options = [...element.options].map((option, index) => ({
+    index,
+    label: option.label,
+    value: option.value,
+    isDisabled: option.matches(':disabled'),
+  }));
+  return { options, isMultiple: element.multiple };
+}
+
+export function inputKindOf(element: HTMLElement): 'file' | 'folder' | undefined {
+  const input = element instanceof HTMLLabelElement ? element.control : element;
+  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return undefined;
+  return input.webkitdirectory ? 'folder' : 'file';
+}
+
+export function mask(element: HTMLElement): { restore: () => void } {
+  const [{ style }, name] = [element, '-webkit-text-security'];
+  const before = style.getPropertyValue(name);
+  style.setProperty(name, 'disc', 'important');
+  return { restore: () => style.setProperty(name, before) };
 }

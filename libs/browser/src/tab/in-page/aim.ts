@@ -1,11 +1,4 @@
-/// <reference lib="dom" />
-
-// These run in the page, so each can use nothing from outside itself.
-
-export type Aim =
-  | { kind: 'clear'; position: { x: number; y: number }; href?: string }
-  | { kind: 'covered'; cover: string }
-  | { kind: 'gone' | 'hidden' };
+import type { Aim } from '../script-types';
 
 /** What a person would click for this element. For a box that is drawn by its label, that is the label. */
 export function clickableFor(element: HTMLElement): HTMLElement {

@@ -1,0 +1,53 @@
+/** Each is a reason to wait before reading. */
+export interface Activity {
+  isParsing: boolean;
+  /** A short timer or a transition that began after the action has yet to end. */
+  hasTimer: boolean;
+  /** A spinner or the like is shown. */
+  isBusy: boolean;
+  /** Since the document last changed or scrolled. */
+  quietMs: number;
+}
+
+export interface ActivityWatch {
+  /** What already goes on is the page's own business, and is not awaited. */
+  beforeAction(): void;
+  read(): Activity;
+}
+
+export type Aim =
+  | { kind: 'clear'; position: { x: number; y: number }; href?: string }
+  | { kind: 'covered'; cover: string }
+  | { kind: 'gone' | 'hidden' };
+
+export interface Field {
+  /** The type of an input, `textarea`, `editable`, or `none` for what takes no text. */
+  type: string;
+  isReadOnly: boolean;
+  maxLength: number;
+  /** Whether a field of this type can hold the text. */
+  takesText: boolean;
+  range: string;
+}
+
+export interface Option {
+  index: number;
+  label: string;
+  value: string;
+  isDisabled: boolean;
+}
+
+/** The functions that run in the page. */
+export interface Scripts<Element> {
+  watchActivity: (key: string) => void;
+  clickableFor: (element: Element) => Element;
+  aimAt: (element: Element) => Aim;
+  fieldIn: (element: Element) => Element;
+  describeField: (element: Element, text: string) => Field;
+  hasFocus: (element: Element) => boolean;
+  textIn: (element: Element) => string | undefined;
+  readList: (element: Element) => { options: Option[]; isMultiple: boolean } | undefined;
+  inputKindOf: (element: Element) => 'file' | 'folder' | undefined;
+  mask: (element: Element) => { restore: () => void };
+  focusScroller: () => void;
+}
