@@ -95,23 +95,31 @@ export interface FrameNode {
 }
 export type PageNode = string | BoxOf<PageNode> | ControlNode | FrameNode;
 
-/** A schema for each level, so that no answer can nest without end. An element makes at most three levels. */
-function nodesWithin(levels: number): z.ZodType<PageNode[]> {
-  if (levels === 0) return z.array(z.string());
-  const children = z.lazy(() => nodesWithin(levels - 1));
-  const parent = z.discriminatedUnion('kind', [
-    z.object({ kind: z.enum(BOXES), children, number: id.optional(), isMessage: flag, isModal: flag }),
-    z.object({ kind: z.literal('control'), data: controlData, children }),
-    z.object({ kind: z.literal('frame'), id, title: text, isInert: flag, isFocused: flag }),
-  ]);
-  return z.array(z.union([z.string(), parent]));
+const children = z.custom<unknown[]>(Array.isArray);
+const parent = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(BOXES), children, number: id.optional(), isMessage: flag, isModal: flag }),
+  z.object({ kind: z.literal('control'), data: controlData, children }),
+  z.object({ kind: z.literal('frame'), id, title: text, isInert: flag, isFocused: flag }),
+]);
+
+/** Level by level, so that no answer can nest without end. */
+function parseNodes(nodes: unknown[], levels: number): PageNode[] {
+  if (levels === 0) throw new RangeError('The nodes are nested too deeply.');
+  return nodes.map((node) => {
+    if (typeof node === 'string') return node;
+    const parsed = parent.parse(node);
+    return parsed.kind === 'frame'
+      ? parsed
+      : { ...parsed, children: parseNodes(parsed.children, levels - 1) };
+  });
 }
 
 export const documentData = z.object({
   /** New for each document, and each time that one comes back from the back/forward cache. */
   id: text,
   title: text,
-  nodes: nodesWithin(LIMITS.boxDepth * 3),
+  // An element makes at most three levels: a box, a control and a picture.
+  nodes: children.transform((nodes) => parseNodes(nodes, LIMITS.boxDepth * 3)),
   fields: z.array(fieldData).max(LIMITS.controls),
   /** The limit that cut it short. */
   cutBy: z.enum(['nodes', 'characters', 'controls', 'depth']).optional(),
