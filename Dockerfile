@@ -34,6 +34,20 @@ ENV NODE_ENV=production HOST=0.0.0.0 WORLD_DATA_DIR=/data
 USER node
 CMD ["world", "worker", "--queues", "shell"]
 
+# The browser worker. Without the fonts, screenshots show boxes in place of many scripts and of emoji.
+FROM base AS browser
+RUN apt-get update \
+  && apt-get install -y --no-install-recommends \
+    chromium fonts-liberation fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core \
+  && rm -rf /var/lib/apt/lists/*
+WORKDIR /app
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/package.json ./
+COPY --from=build /app/dist dist
+ENV NODE_ENV=production HOST=0.0.0.0 WORLD_DATA_DIR=/data
+USER node
+CMD ["world", "worker", "--queues", "browser.tabs,browser.render"]
+
 # Every other service. It is last, so a plain `docker build` gives it.
 FROM base
 WORKDIR /app

@@ -114,7 +114,8 @@ services:
 
   worker:
     <<: *world
-    command: [world, worker, --except, shell]
+    # The browser's queues are named in full, so that a plugin or an MCP server called `browser` stays with its keys.
+    command: [world, worker, --except, 'shell,browser.tabs,browser.render']
     # The only service that gets all of .env: the vendors' keys, and whatever plugins and MCP servers read.
     env_file:
       - { path: .env, required: false }
@@ -163,6 +164,35 @@ services:
     healthcheck: *worker-check
     mem_limit: 4g
     pids_limit: 2048
+
+  browser-worker:
+    <<: *world
+    build:
+      context: .
+      target: browser
+    command: [world, worker, --queues, 'browser.tabs,browser.render']
+    security_opt:
+      - no-new-privileges:true
+      # What Chromium's own sandbox needs.
+      - seccomp=./deploy/seccomp-browser.json
+    environment:
+      <<: *settings
+      WORLD_WORKER_PORT: '3001'
+      BROWSER_IDLE_SECONDS:
+      BROWSER_MAX_TABS:
+      BROWSER_MEMORY_MB:
+      BROWSER_PATH:
+      BROWSER_TIMEOUT_SECONDS:
+      WEB_MAX_MEGABYTES:
+      WEB_TIMEOUT_SECONDS:
+    volumes: [*plugins]
+    networks: [data, outside]
+    # For a site on the machine itself, once it is in WEB_ALLOW_HOSTS.
+    extra_hosts: ['host.docker.internal:host-gateway']
+    healthcheck: *worker-check
+    # For 16 tabs and 4 renderings of 250 MB, and one more page at its limit. Each thread counts as a process.
+    mem_limit: 6g
+    pids_limit: 4096
 
   redis:
     <<: *service

@@ -53,10 +53,10 @@ export class DockerStack extends GatewayDriver {
     return stdout;
   }
 
-  /** The row about the sandbox, as `world doctor` gives it in one of the services. */
-  async doctor(service) {
+  /** A row as `world doctor` gives it in one of the services. */
+  async doctor(service, row = 'shell sandbox') {
     const { stdout } = await this.#spawn(['exec', '-T', service, 'world', 'doctor', '--json']).exited;
-    return JSON.parse(stdout).data.find(({ subject }) => subject === 'shell sandbox');
+    return JSON.parse(stdout).data.find(({ subject }) => subject === row);
   }
 
   workspace(agent, path, options = {}) {
@@ -83,7 +83,7 @@ export class DockerStack extends GatewayDriver {
 function testServices() {
   const built = (name) => [name, { image: `${IMAGES}-${name}`, build: { context: ROOT } }];
   return {
-    ...Object.fromEntries(['gateway', 'worker', 'shell-worker'].map(built)),
+    ...Object.fromEntries(['gateway', 'worker', 'shell-worker', 'browser-worker'].map(built)),
     site: {
       image: `${IMAGES}-shell-worker`,
       pull_policy: 'never',

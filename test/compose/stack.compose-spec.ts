@@ -41,6 +41,21 @@ describe('the stack as it comes', () => {
     expect(status).toMatch(/^Uid:\s+1000\s.*^CapBnd:\s+0+$.*^NoNewPrivs:\s+1$.*^Seccomp:\s+2$/ms);
   });
 
+  it('runs pages in a Chromium that has its sandbox, for the browser and for web open', async () => {
+    for (const environment of ['web', 'browser']) {
+      expect(await ok('surfer', `${environment} open http://${SITE}/app.html`)).toContain(
+        'drawn by a script',
+      );
+    }
+    expect(await stack.doctor('browser-worker', 'browser')).toMatchObject({
+      detail: expect.stringContaining('in its sandbox'),
+    });
+    const script = 'cat $(grep -l "type=[r]enderer" /proc/[0-9]*/cmdline | sed s/cmdline/status/)';
+    const status = await stack.compose('exec', '-T', 'browser-worker', 'sh', '-c', script);
+    // A renderer has process namespaces of its own, and Chromium's filter on top of Docker's.
+    expect(status).toMatch(/^NSpid:(\s+\d+){2,}$.*^CapEff:\s+0+$.*^Seccomp_filters:\s+[2-9]/ms);
+  });
+
   it('downloads a spreadsheet, works out a figure, draws a chart and hands it over', async () => {
     await ok('analyst', `web download http://${SITE}/rain.xlsx`);
     await ok('analyst', `file write chart.py <<'EOF'\n${CHART}\nEOF`);

@@ -1,3 +1,4 @@
+import { readJson } from '@test/support/files';
 import { copyProject } from '@test/support/stack/project';
 import { removeDir } from '@test/support/temp';
 import { describeWith } from '@test/support/tools';
@@ -101,13 +102,16 @@ describeWith('compose')('docker-compose.yml', () => {
 
   it("passes on every one of the product's own settings", () => {
     const own = settings.filter(
-      (name) => /^(WORLD_|SHELL_|LOG_|PREPROCESSOR$)/.test(name) && name !== 'WORLD_URL',
+      (name) => /^(WORLD_|SHELL_|BROWSER_|LOG_|PREPROCESSOR$)/.test(name) && name !== 'WORLD_URL',
     );
-    const given = { ...services.gateway.environment, ...services['shell-worker'].environment };
+    const given = Object.assign(
+      {},
+      ...['gateway', 'shell-worker', 'browser-worker'].map((name) => services[name].environment),
+    );
     expect(own.filter((name) => !given[name])).toEqual([]);
   });
 
-  it('keeps the browser away from all but the workers', () => {
+  it('keeps Browserless away from all but the workers', () => {
     const { networks } = services.browserless;
     const neighbours = namesWhere((each) =>
       Object.keys(each.networks).some((network) => network in networks),
@@ -133,8 +137,8 @@ describeWith('compose')('docker-compose.yml', () => {
       plain = await servicesWith();
     });
 
-    it('loosens only the shell worker, which stays unprivileged, filtered and off the outside', () => {
-      const { 'shell-worker': shell, ...others } = plain;
+    it("keeps the shell worker unprivileged, filtered and off the outside, and loosens no other but the browser's", () => {
+      const { 'shell-worker': shell, ...others } = { ...plain, 'browser-worker': {} };
       expect(JSON.stringify(others)).not.toMatch(/unconfined|seccomp|"target":"shell"/);
       expect(shell).toMatchObject({
         build: { target: 'shell' },
@@ -143,6 +147,20 @@ describeWith('compose')('docker-compose.yml', () => {
         security_opt: expect.arrayContaining(['no-new-privileges:true', 'seccomp=./deploy/seccomp.json']),
       });
       expect(Object.keys(shell.networks)).toEqual(['data']);
+    });
+
+    it("gives the browser worker a route, and only what Chromium's sandbox needs", () => {
+      expect(plain['browser-worker']).toMatchObject({
+        build: { target: 'browser' },
+        cap_drop: ['ALL'],
+        networks: { data: null, outside: null },
+        security_opt: ['no-new-privileges:true', 'seccomp=./deploy/seccomp-browser.json'],
+      });
+      const [forShell, forBrowser] = ['seccomp.json', 'seccomp-browser.json'].map(
+        (name) => readJson(project.dir, `deploy/${name}`).syscalls,
+      );
+      expect(forBrowser[0].names).toEqual(['chroot', 'clone', 'unshare']);
+      expect(forBrowser.slice(2)).toEqual(forShell.slice(2));
     });
 
     it('asks for no number of open files, which an engine may refuse', () => {

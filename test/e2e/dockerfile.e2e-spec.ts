@@ -68,6 +68,7 @@ describe('the Dockerfile', () => {
       if (instruction === 'RUN' && words[0] === 'npm') await run(words, image.dir);
       if (words.includes('ln')) image.program = words.at(-2).replace(/^\/app\//, '');
       if (words.includes('python3')) image.hasPython = true;
+      if (words.includes('chromium')) image.hasChromium = true;
       if (instruction === 'ENV') {
         Object.assign(image.env, Object.fromEntries(words.map((word) => word.split('='))));
       }
@@ -79,12 +80,14 @@ describe('the Dockerfile', () => {
 
   it('builds, in a clean folder, a gateway that works without sources or development tools', async () => {
     copyContext();
-    const { last: image, shell } = await build();
+    const { last: image, shell, browser } = await build();
     const program = join(image.dir, image.program);
     expect(image.user).toBe('node');
     expect(shell).toMatchObject({ user: 'node', env: image.env, program: image.program, hasPython: true });
     expect(readdirSync(shell.dir)).toEqual(readdirSync(image.dir));
-    expect(image.hasPython).toBeUndefined();
+    expect(browser).toMatchObject({ user: 'node', env: image.env, hasChromium: true });
+    expect(readdirSync(browser.dir)).toEqual(readdirSync(image.dir));
+    expect([image.hasPython, image.hasChromium]).toEqual([undefined, undefined]);
     for (const path of ['apps', 'node_modules/jest']) expect(existsSync(join(image.dir, path))).toBe(false);
 
     const local = { HOST: '127.0.0.1', PORT: '0', WORLD_DATA_DIR: join(dir, 'data') };

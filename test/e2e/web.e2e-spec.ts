@@ -4,6 +4,7 @@ import { gate, startFakePerplexity } from '@test/fakes/perplexity';
 import { startFakeSerper } from '@test/fakes/serper';
 import { paragraphs, pdfOf, pdfText, startSite } from '@test/support/pages';
 import { describeWith } from '@test/support/tools';
+import { until } from '@test/support/until';
 import { describeInBothModes, ROOT, startWorld } from '@test/support/world';
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
@@ -111,4 +112,30 @@ it('lets a program that has read a page end by itself', async () => {
     timeout: 40_000,
   });
   expect(stdout).toBe('Done\n');
+});
+
+describeWith('chromium', 'redis')('a page that needs JavaScript', () => {
+  let world;
+  beforeAll(
+    async () => (world = await startWorld({ redis: true, workers: 0, env: { WEB_ALLOW_HOSTS: site.host } })),
+  );
+  afterAll(() => world.close());
+
+  it('is rendered by the worker that has Chromium, and shown as it is once that has gone', async () => {
+    const [, withChromium] = await Promise.all([
+      world.addWorker(['--except', 'shell,browser'], { BROWSER_PATH: 'off' }),
+      world.addWorker(['--queues', 'browser']),
+    ]);
+    const script = site.serve('document.body.append("Open from " + 3 * 3 + " until five")', {
+      'content-type': 'text/javascript',
+    });
+    const url = site.serve(
+      `<p>Opening hours</p><noscript>Please enable JavaScript.</noscript><script src="${script}"></script>`,
+    );
+    const open = async () => (await world.run(`web open ${url}`)).screen;
+    await until(async () => expect(await open()).toContain('Open from 9 until five'));
+
+    await withChromium.stop();
+    expect(await open()).toMatch(/probably needs JavaScript.*Opening hours/s);
+  });
 });

@@ -14,7 +14,9 @@ export interface Clients {
 export function createClients(options: WebOptions): Clients {
   const { browserlessToken, browserlessUrl, allowHosts, renderFirst, noBrowserReason } = options;
   const browser =
-    browserlessToken || browserlessUrl ? new Browserless(browserlessToken, browserlessUrl) : undefined;
+    browserlessToken || browserlessUrl
+      ? new Browserless(browserlessToken, browserlessUrl, allowHosts)
+      : undefined;
   const reader = new PageReader({ allowHosts, browser, renderFirst, noBrowserReason });
   return { engine: engineOf(options), browser, reader };
 }

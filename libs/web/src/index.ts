@@ -7,6 +7,7 @@ export * from './fetch/download';
 export { dnsResolver } from './fetch/dns-resolver';
 export { HostAllowlist } from './fetch/host-allowlist';
 export * from './fetch/redirect-note';
+export * from './fetch/renderer';
 export { brokenConnection, statusFailure } from './fetch/site-failures';
 export { parseWebUrl, resolveWebUrl } from './fetch/web-url';
 export * from './find/find-passages';

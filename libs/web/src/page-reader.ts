@@ -1,11 +1,9 @@
 import type { Extraction } from './extract/extraction';
 import { isPdf, isZip } from './extract/kinds';
 import { parserPool } from './extract/parser-pool';
-import { AddressGuard } from './fetch/address-guard';
-import type { Browserless } from './fetch/browserless';
 import { Cookies } from './fetch/cookies';
-import { dnsResolver } from './fetch/dns-resolver';
 import { type Download, download } from './fetch/download';
+import { NotRendered, type Renderer } from './fetch/renderer';
 import { parseWebUrl, resolveWebUrl } from './fetch/web-url';
 import type { Limits } from './limits';
 import { WebError } from './web-error';
@@ -30,11 +28,13 @@ export interface Page extends Pick<Extraction, 'anchors' | 'isMarkdown' | 'hasMo
 export interface PageRequest extends Limits {
   /** Asks for everything visible, in place of the main content. */
   all?: boolean;
+  /** In place of the reader's own browser. */
+  renderer?: Renderer;
 }
 
 export interface ReaderOptions {
   allowHosts?: readonly string[];
-  browser?: Browserless;
+  browser?: Renderer;
   renderFirst?: boolean;
   noBrowserReason?: string;
 }
@@ -46,10 +46,10 @@ export class PageReader {
   constructor(private readonly options: ReaderOptions) {}
 
   async read(address: string, limits: PageRequest): Promise<Page> {
-    const { browser, renderFirst } = this.options;
+    const { renderer: browser = this.options.browser } = limits;
     const url = parseWebUrl(address);
-    if (browser && renderFirst) {
-      const rendered = await this.render(browser, url, limits);
+    if (browser && this.options.renderFirst) {
+      const rendered = await parse(await browser.render(url, limits), limits);
       // A browser has no text to give for a PDF.
       return pageOf(rendered.text ? rendered : await this.fetch(url, limits));
     }
@@ -57,7 +57,14 @@ export class PageReader {
     const direct = await this.fetch(url, limits);
     if (!direct.javascript) return pageOf(direct);
     if (!browser) return withoutScripts(direct, this.options.noBrowserReason);
-    return pageOf(await this.render(browser, new URL(direct.url), limits));
+    try {
+      const rendered = await parse(await browser.render(new URL(direct.url), limits), limits);
+      if (rendered.text.trim() || direct.javascript === 'required') return pageOf(rendered);
+      return withoutScripts(direct, 'In a browser it showed nothing.');
+    } catch (error) {
+      if (error instanceof NotRendered) return withoutScripts(direct, error.message);
+      throw error;
+    }
   }
 
   private async fetch(
@@ -78,11 +85,6 @@ export class PageReader {
     // A page that reloads itself has something new to show only if it has set a cookie.
     if (reading.movedTo === reading.url && cookies.headerFor(next) === sent) return reading;
     return this.fetch(next, limits, cookies, refreshes + 1);
-  }
-
-  private async render(browser: Browserless, url: URL, limits: PageRequest): Promise<Reading> {
-    const guard = new AddressGuard(this.options.allowHosts, dnsResolver(limits));
-    return parse(await browser.render(url, guard, limits), limits);
   }
 }
 

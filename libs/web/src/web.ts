@@ -11,7 +11,7 @@ import { WEB_DEFAULTS, type WebOptions } from './web-options';
 const MAX_EXACT_BYTES = 32 * 2 ** 20;
 const PAUSED = 'An operator has paused paid services, so it was not rendered.';
 
-type ReadOptions = Pick<PageRequest, 'account' | 'all'>;
+type ReadOptions = Pick<PageRequest, 'account' | 'all' | 'renderer'>;
 
 interface SummaryRequest extends Pick<SummaryOptions, 'onText' | 'buffered' | 'onTokens'> {
   /** In place of `summaryModel`. */

@@ -5,6 +5,7 @@ import type { Store } from '@world/store';
 import { checkOf } from '../check-of';
 import { actionCommands } from './action.commands';
 import { readingCommands } from './reading.commands';
+import { renderCommand } from './render.command';
 import { TabPool } from './tab-pool';
 import { tabCommands } from './tab.commands';
 
@@ -53,7 +54,7 @@ export function createBrowserEnvironments(settings: Settings, store: Store): Env
       queue: 'browser.render',
       summary: 'pages for web open',
       concurrency: RENDERINGS_AT_ONCE,
-      commands: [],
+      commands: [renderCommand(browser, settings)],
       stop: () => browser.close(),
       check: () => Promise.resolve([]),
     },

@@ -7,6 +7,7 @@ import { checkPaging } from '../check-paging';
 import { checkUrl } from '../check-url';
 import { downloadHint } from '../open-hint';
 import { failureOf, SOURCE } from './failure';
+import { jobRenderer, rendersWithBrowserless } from './job-renderer';
 import { type OpenRequest, openRequestOf } from './open-request';
 import type { PageCopies } from './page-copies';
 import type { PageScreens } from './page-screens';
@@ -19,15 +20,19 @@ const refuse: Meter = () => Promise.reject(new Error('An operator has paused pai
 
 export function openCommand(
   web: Web,
-  { web: { timeoutSeconds, summarySeconds }, redactor }: Settings,
+  settings: Settings,
   copies: PageCopies,
   summaryModel?: (meter: Meter) => Completer,
 ): Command {
+  const { redactor } = settings;
+  const { timeoutSeconds, summarySeconds } = settings.web;
+
   async function open(request: OpenRequest, context: OsContext & Metering): Promise<Result> {
     const { agent, signal, piped } = context;
     const mayPay = await context.mayPay();
     const reader = mayPay ? web : web.unpaid;
-    const options = { account: agent.account, all: request.all };
+    const renderer = rendersWithBrowserless(settings) ? undefined : jobRenderer(context.parts);
+    const options = { account: agent.account, all: request.all, renderer };
     const read = async () => withoutSecrets(await reader.read(request.url, signal, options), redactor);
     const visit = new PageVisit(request, { read, copies, agent, signal });
 

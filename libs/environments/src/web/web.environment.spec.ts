@@ -5,8 +5,10 @@ import { paragraphs, startSite } from '@test/support/pages';
 import { until } from '@test/support/until';
 import { unmetered } from '../../../../test/support/unmetered';
 import { Settings } from '@world/config';
+import { CommandError } from '@world/sdk';
 import { Store } from '@world/store';
 import { parserPool } from '../../../web/src/extract/parser-pool';
+import { packPage } from '../render-part';
 import { createWeb } from './web.environment';
 
 const neverAborted = new AbortController().signal;
@@ -26,19 +28,20 @@ afterAll(() => Promise.all([site, model, serper, browser, store].map((each) => e
 beforeEach(() => model.reset());
 
 const webWith = (variables = {}) =>
-  createWeb(new Settings({ WEB_ALLOW_HOSTS: site.host, ...variables }), store);
+  createWeb(new Settings({ WEB_ALLOW_HOSTS: site.host, BROWSER_PATH: 'off', ...variables }), store);
 
 /** Runs a command, and gives its own words apart from the outside text. */
 async function run(
   command,
   text,
-  { page, agent = 'ada', account = 'default', signal = neverAborted, ...flags } = {},
+  { page, agent = 'ada', account = 'default', signal = neverAborted, parts, ...flags } = {},
 ) {
   const written = [];
   let tokens = 0;
   const context = {
     agent: { id: agent, account },
     signal,
+    parts,
     write: (output) => written.push(output),
     ...unmetered((n) => (tokens += n)),
   };
@@ -137,6 +140,35 @@ describe('web open', () => {
   });
 });
 
+describe('web open, for a page that needs JavaScript', () => {
+  const APP = '<div id="root"></div><script src="/app.js"></script>';
+  const SHELL =
+    '<p>Opening hours</p><noscript>Please enable JavaScript.</noscript><script src="/app.js"></script>';
+  const drawn = () =>
+    Promise.resolve({ bytes: packPage({ url: site.url, bytes: Buffer.from('<p>Drawn here</p>') }) });
+  const open = (page, variables, read = drawn) =>
+    run(webWith(variables).commands[0], site.serve(page), {
+      parts: { isSetUp: async () => Boolean(read), read },
+    });
+
+  it('prefers a Chromium that is named, then Browserless, then a Chromium that is found', async () => {
+    expect((await open(APP, { ...browser.env, BROWSER_PATH: 'chromium' })).outside).toBe('Drawn here');
+    expect((await open(APP, { ...browser.env, BROWSER_PATH: '' })).outside).toBe('Rendered in a browser.');
+    expect((await open(APP, { BROWSER_PATH: '' })).outside).toBe('Drawn here');
+  });
+
+  it.each([
+    ['is not set up', null, /install Chromium.*BROWSERLESS_URL/],
+    ['does not answer', () => Promise.reject(new CommandError('No worker is there.')), /No worker is there/],
+  ])('shows what it can when the browser %s', async (_, read, cause) => {
+    await expect(open(APP, {}, read)).rejects.toThrow(cause);
+    expect(await open(SHELL, {}, read)).toMatchObject({
+      outside: expect.stringContaining('Opening hours'),
+      words: expect.stringMatching(cause),
+    });
+  });
+});
+
 describe('web open, piped', () => {
   const pipe = (url, flags = {}) =>
     webWith({ WEB_MAX_MEGABYTES: '1', CRM_API_KEY: 'crm-0123456789' }).commands[0].run(
@@ -195,6 +227,7 @@ it('tells the doctor what is off, well and failing', async () => {
     (await webWith(variables).check(neverAborted)).map(({ state }) => state);
   const all = { ...serper.env, ...browser.env };
   expect(await states({})).toEqual(['off', 'off']);
+  expect(await states({ BROWSER_PATH: process.execPath })).toEqual(['off', 'ok']);
   expect(await states(all)).toEqual(['ok', 'ok']);
   expect(await states({ ...all, BROWSERLESS_TOKEN: 'old' })).toEqual(['ok', 'failing']);
 });

@@ -1,3 +1,4 @@
+import { findChromium } from '@world/browser';
 import type { Settings } from '@world/config';
 import { createChatModel, type Meter, metered } from '@world/llm';
 import type { Environment } from '@world/sdk';
@@ -5,6 +6,7 @@ import type { Store } from '@world/store';
 import { Web } from '@world/web';
 import { checkOf } from '../check-of';
 import { downloadCommand } from './download.command';
+import { rendersWithBrowserless } from './job-renderer';
 import { openCommand } from './open.command';
 import { PageCopies } from './page-copies';
 import { searchCommand } from './search.command';
@@ -30,9 +32,15 @@ export function createWeb(settings: Settings, store: Store): Environment {
         checkOf('web search', 'Set SERPER_API_KEY or SEARXNG_URL.', web.probe('engine', signal)),
         checkOf(
           'web open: JavaScript',
-          'Set BROWSERLESS_TOKEN or BROWSERLESS_URL. Other pages are read without it.',
-          web.probe('browser', signal),
+          'This machine has no Chromium. Unless a browser worker has one, install it, or set BROWSERLESS_TOKEN or BROWSERLESS_URL. Other pages are read without it.',
+          rendersWithBrowserless(settings) ? web.probe('browser', signal) : describeChromium(settings),
         ),
       ]),
   };
+}
+
+function describeChromium({ browser }: Settings): Promise<string | undefined> {
+  return Promise.resolve(
+    findChromium(browser.path) && 'Chromium renders such pages. The row "browser" says how it is.',
+  );
 }

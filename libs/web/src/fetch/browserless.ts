@@ -8,8 +8,10 @@ import {
 } from '@world/http';
 import type { Limits } from '../limits';
 import { BROWSERLESS_URL } from '../web-options';
-import type { AddressGuard } from './address-guard';
+import { AddressGuard } from './address-guard';
+import { dnsResolver } from './dns-resolver';
 import type { Download } from './download';
+import type { Renderer } from './renderer';
 import { statusFailure } from './site-failures';
 import { resolveWebUrl } from './web-url';
 
@@ -17,18 +19,20 @@ import { resolveWebUrl } from './web-url';
 const GRACE_MS = 5000;
 
 /** Renders pages in a browser elsewhere. */
-export class Browserless {
+export class Browserless implements Renderer {
   private readonly vendor: Vendor;
 
   constructor(
     private readonly token?: string,
     private readonly baseUrl = BROWSERLESS_URL,
+    private readonly allowHosts?: readonly string[],
   ) {
     const settings = { apiKey: 'BROWSERLESS_TOKEN', baseUrl: 'BROWSERLESS_URL' };
     this.vendor = { name: 'Browserless', settings, secrets: [token] };
   }
 
-  async render(url: URL, guard: AddressGuard, limits: Limits): Promise<Download> {
+  async render(url: URL, limits: Limits): Promise<Download> {
+    const guard = new AddressGuard(this.allowHosts, dnsResolver(limits));
     await guard.requireAllowed(url);
     // No `bestAttempt`: a page that it rescues comes without the headers that say where the browser ended up.
     const body = {
