@@ -6,7 +6,9 @@ const MOST_LINKS = 15;
 /** Puts an open dialog first, and long menus that stand before the content last. */
 export function arrange(root: Box): Box {
   const { leaves, places } = outline(root);
-  const dialogs = places.filter((place) => place.box.isModal && !isWithinModal(place));
+  const dialogs = places.filter(
+    (place) => place.box.isModal && place.end > place.start && !isWithinModal(place),
+  );
   const contentStart = startOfContent(leaves, places);
   const menus: Place[] = [];
   for (const place of places) {
@@ -21,7 +23,7 @@ export function arrange(root: Box): Box {
     kind: 'block',
     children: [
       ...first.flatMap((dialog) => [heading('Dialog'), dialog]),
-      first.length > 0 ? heading(isBlocked ? 'Behind the dialog, out of reach' : 'Behind the dialog') : '',
+      first.length > 0 ? heading(isBlocked ? 'Behind the dialog, out of reach' : 'Page') : '',
       root,
       last.length > 0 ? heading('Menus') : '',
       ...last,

@@ -38,12 +38,12 @@ export function fitness(data: ControlData, use: Use): number {
   const { role, isEditable } = data;
   switch (use) {
     case 'click':
+      if (role === 'select' && data.isHidden) return 0;
       return isField(data) ? 1 : 2;
     case 'fill':
       return isEditable || role === 'slider' ? 2 : Number(role === 'textbox' || role === 'combobox');
     case 'select':
-      if (role === 'select' || role === 'listbox' || role === 'combobox') return 2;
-      return Number(!!data.opensList);
+      return role === 'select' ? 2 : Number(role === 'listbox' || role === 'combobox');
     case 'upload':
       // A button may open the file chooser.
       return role === 'file' ? 2 : Number(role === 'button' || role === 'clickable' || role === 'link');

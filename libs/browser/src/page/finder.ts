@@ -12,14 +12,14 @@ export interface Entry {
   surroundings: string;
 }
 
-const REF = /^\[?(?:@|ref=)?(e\d{1,15})(?:\]?$| [^]*\]$)/i;
+const REF = /^\[?(?:@|ref=)?(e\d{1,15})(?:\]?$| [^]*\]$)/;
 const MOST_LISTED = { matches: 12, nearest: 5 };
 const LONGEST = { mark: 160, surroundings: 100, labelWords: 12, comparedWords: 20 };
 const USES: Use[] = ['upload', 'select', 'fill', 'click'];
 
 /** Finds a control by its reference or its label. */
 export class Finder {
-  private readonly names = new Map<Entry, string[]>();
+  private readonly names = new Map<Entry, string[][]>();
 
   constructor(
     private readonly entries: readonly Entry[],
@@ -29,9 +29,9 @@ export class Finder {
   ) {}
 
   find(name: string, use: Use): Entry {
-    const ref = REF.exec(name.trim())?.[1]?.toLowerCase();
+    const ref = REF.exec(name.trim())?.[1];
     // What looks like a reference is never tried as a label, since a page could give that label to anything.
-    const tiers = ref ? [[this.byRef(ref)]] : [this.exact(name), this.partial(name)];
+    const tiers = ref ? [[this.byRef(ref)]] : this.matches(name, use);
     for (const matches of tiers) {
       const best = fittest(matches, use);
       if (best.length === 1) return best[0]!;
@@ -50,7 +50,7 @@ export class Finder {
   }
 
   splitLabel(control: string, rest: string, use: Use): [control: string, rest: string] {
-    const isLabel = (name: string) => fittest(this.exact(name), use).length > 0;
+    const isLabel = (name: string) => fittest(this.exact(name).flat(), use).length > 0;
     if (REF.test(control) || isLabel(control)) return [control, rest];
     const words = [...rest.slice(0, 1000).matchAll(/\S+\s+/g)].slice(0, LONGEST.labelWords);
     const splits = words.map(({ 0: word, index }): [string, string] => [
@@ -67,33 +67,33 @@ export class Finder {
     throw new BrowserError(`No control has the reference ${ref}.`, { code: 'no_control' });
   }
 
-  private exact(name: string): Entry[] {
-    const wanted = plainLabel(name);
-    const matches = this.entries.filter((entry) => this.namesOf(entry).includes(wanted));
-    return wanted ? matches : [];
-  }
-
-  private partial(name: string): Entry[] {
+  /** Best first. */
+  private matches(name: string, use: Use): Entry[][] {
     const wanted = spaced(plainLabel(name));
-    if (!wanted.trim()) return [];
-    return this.entries.filter((entry) => this.namesOf(entry).some((own) => spaced(own).includes(wanted)));
+    const isPart = (own: string) => wanted.trim() !== '' && spaced(own).includes(wanted);
+    const partial = this.entries.filter((entry) => this.namesOf(entry).flat().some(isPart));
+    const tiers = [...this.exact(name), partial];
+    // The button beside a file field often has the same words, and sends the form.
+    const files = tiers.map((tier) => tier.filter(({ control }) => control.role === 'file'));
+    return use === 'upload' ? [...files, ...tiers] : tiers;
   }
 
-  private namesOf(entry: Entry): string[] {
+  private exact(name: string): Entry[][] {
+    const wanted = plainLabel(name);
+    return [0, 1].map((rank) => this.entries.filter((entry) => this.namesOf(entry)[rank]!.includes(wanted)));
+  }
+
+  /** Its labels, and the other words that it goes by. */
+  private namesOf(entry: Entry): string[][] {
     if (!this.names.has(entry)) {
       const { label, wholeText, data } = entry.widget;
       const names = [
-        label,
-        entry.control.label,
-        wholeText,
-        data.caption,
-        data.name,
-        data.placeholder,
-        data.title,
+        [label, entry.control.label, data.caption, data.name],
+        [wholeText, data.placeholder, data.title],
       ];
       this.names.set(
         entry,
-        [...new Set(names)].flatMap((name) => (name ? plainLabel(name) : [])),
+        names.map((some) => [...new Set(some)].map((name) => plainLabel(name ?? '')).filter(Boolean)),
       );
     }
     return this.names.get(entry)!;
@@ -130,7 +130,7 @@ export class Finder {
     const listed = (near.length > 0 ? near : scored).slice(0, MOST_LISTED.nearest).map(({ entry }) => entry);
     // The name is not repeated: unquoted, it may have run into a password.
     return new BrowserError(
-      `No control to ${use} has that label.${listed.length > 0 ? ' These are nearest.' : ''}`,
+      `No control to ${use} has that label.${listed.length > 0 ? ' These come nearest.' : ''}`,
       {
         code: 'no_control',
         quoted: this.list(listed, MOST_LISTED.nearest) || undefined,

@@ -1,8 +1,26 @@
 import { fold } from '@world/common';
 import { hasRealHref, isField, isToggle } from './control';
+import { LIMITS } from './limits';
 import { columnHeaderOf } from './tables';
-import { type Box, box, hasWords, isBox, isInside, isText, isWidget, type Leaf, outline } from './tree';
-import { placesAround, replace, textOf, tidy, type TreeNode, type Widget } from './tree';
+import {
+  type Box,
+  box,
+  hasWords,
+  isBox,
+  isInside,
+  isText,
+  isWidget,
+  type Leaf,
+  outline,
+  placeOfBoth,
+  placesAround,
+  replace,
+  sizeOf,
+  textOf,
+  tidy,
+  type TreeNode,
+  type Widget,
+} from './tree';
 
 /** A control with more text than this is named by its heading or its first words, and the rest follows its mark. */
 const LONGEST_CONTENT = 80;
@@ -49,23 +67,22 @@ function unwrap(widget: Widget): TreeNode[] {
     merge(widget, sole);
     return content.children;
   }
-  if (isField(data)) return [widget, box('block', content)];
+  if (isField(data)) return leaves.length > 0 ? [widget, box('block', content)] : [widget];
 
-  const whole = tidy(texts.map(textOf).join(' '));
+  const whole = texts.map(textOf).join(' ');
   const hasParts = inner.length > 0 || places.some(({ box }) => box.kind === 'cell');
-  if (!hasParts && (whole.length <= LONGEST_CONTENT || texts.length === 1)) {
+  const heading = places.find(({ box }) => box.kind === 'heading')?.box;
+  if (!hasParts && tidy(whole).length <= LONGEST_CONTENT && !(heading && texts.length > 1)) {
     const isNamed = data.caption ?? data.name ?? data.title;
-    widget.label = hasWords(whole) || !isNamed ? whole : '';
-    return places.some(({ box }) => box.kind === 'heading' && texts.length === 1)
-      ? [{ ...places.find(({ box }) => box.kind === 'heading')!.box, children: [widget] }]
-      : [widget];
+    widget.label = hasWords(whole) || !isNamed ? whole.trim() : '';
+    return [heading ? { ...heading, children: [widget] } : widget];
   }
   const worded = texts.filter((leaf) => hasWords(textOf(leaf)));
   const title = worded.find((leaf) => isInside(leaf, 'heading')) ?? worded[0];
   if (!title) return [widget, ...content.children];
-  widget.label = tidy(textOf(title));
+  widget.label = textOf(title).trim();
   widget.wholeText = whole;
-  replace(title, widget);
+  replace(title, widget.label.length > LIMITS.labelLength ? box('span', widget, ' ', title.node) : widget);
   return content.children;
 }
 
@@ -88,9 +105,9 @@ function labelByNeighbours(leaf: Leaf, widget: Widget, before?: Leaf, after?: Le
     replace(neighbour, (neighbour.node = ''));
     return text;
   };
-  const neighbours = (isToggle(data) ? [after, before] : [before]).filter(
-    (other): other is Leaf => !!other && isText(other.node) && !isInside(other, 'heading', 'image', 'header'),
-  );
+  const neighbours = (isToggle(data) ? [after, before] : [before])
+    .filter((other): other is Leaf => !!other && isText(other.node) && !isInside(other, 'heading', 'image'))
+    .sort((a, b) => sizeOf(placeOfBoth(leaf, a)) - sizeOf(placeOfBoth(leaf, b)));
   let label = [data.caption, data.name].find((text) => text && hasWords(text)) ?? data.caption;
   if (!label && (isField(data) || isToggle(data))) {
     const near = neighbours.find((other) => mayLabel(other, leaf, !!(data.placeholder ?? data.title)));
@@ -100,27 +117,31 @@ function labelByNeighbours(leaf: Leaf, widget: Widget, before?: Leaf, after?: Le
   }
   label ??= data.name ?? data.title;
   widget.isGuessed = !label;
-  widget.label = tidy(label ?? data.hint ?? '');
+  widget.label = (label ?? data.hint ?? '').trim();
   const plain = plainLabel(widget.label);
   const repeat = label && neighbours.find((other) => plainLabel(textOf(other)) === plain);
-  if (repeat && !data.caption) take(repeat);
+  if (repeat && !data.caption && !columnHeaderOf(leaf)) take(repeat);
 }
 
-/** Short text that shares a small box with the field. A field with words of its own takes only a clear label. */
+/** Short text that reads like a label. A field with words of its own takes only a clear one. */
 function mayLabel(text: Leaf, field: Leaf, hasOwnWords: boolean): boolean {
   const words = tidy(textOf(text));
-  if (!hasWords(words) || words.length > LONGEST_NEIGHBOUR || text.parent.box.isMessage) return false;
-  if (/[:*]$/.test(words)) return true;
-  const around = placesAround(text);
-  const shared = placesAround(field).find((place) => around.includes(place))!;
-  const isPair = shared.end - shared.start === 2;
-  return hasOwnWords ? isPair && !/[.!]$/.test(words) : isPair || !/[.!]$/.test(words);
+  const shared = placeOfBoth(field, text);
+  const isMessage = text.parent.message && sizeOf(text.parent.message) < sizeOf(shared);
+  if (!hasWords(words) || words.length > LONGEST_NEIGHBOUR || isMessage) return false;
+  if (words.endsWith(':')) return text.position < field.position;
+  if (isInside(text, 'header') && shared.box.kind !== 'row') return false;
+  const [isPair, isSentence] = [sizeOf(shared) === 2, /[.!]$/.test(words)];
+  return hasOwnWords ? (isPair && !isSentence) || words.endsWith('*') : isPair || !isSentence;
 }
 
 /** A picture, or a linked one, beside the words or the link that say the same. */
 function isRepeatedPicture({ node, parent }: Leaf, neighbours: (Leaf | undefined)[]): boolean {
   if (isText(node)) {
-    const isSame = (other?: Leaf) => !!other && plainLabel(textOf(other)) === plainLabel(node);
+    const isSame = (other?: Leaf) =>
+      !!other &&
+      textOf(other).length < node.length * 3 &&
+      plainLabel(textOf(other)).includes(plainLabel(node));
     return parent.box.kind === 'image' && neighbours.some(isSame);
   }
   if (node.isGuessed === undefined || node.data.role !== 'link' || !hasRealHref(node.data)) return false;

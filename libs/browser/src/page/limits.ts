@@ -9,12 +9,16 @@ export const LIMITS = {
   boxDepth: 80,
   /** Of one label, value or address. It is far more than is shown, so that no secret is cut before it is hidden. */
   textLength: 10_000,
-  options: 2000,
+  /** A longer label is cut short in its mark, and stays whole in the text. */
+  labelLength: 300,
+  /** Of one select. Only the first few are shown. */
+  options: 60,
   frames: 30,
   frameDepth: 5,
   frameMs: 3000,
-  /** One document's answer, as JSON. */
+  /** The answer of the main document, and of each frame, as JSON. */
   answerLength: 12_000_000,
+  frameAnswerLength: 3_000_000,
 };
 
 export type Limits = typeof LIMITS;

@@ -1,9 +1,10 @@
 import { type Control, isField } from './control';
+import { LIMITS } from './limits';
 import type { ControlData } from './page-data';
 import type { Widget } from './tree';
 import type { Wording } from './wording';
 
-const LONGEST = { label: 300, hint: 30, value: 2000, option: 40, problem: 200 };
+const LONGEST = { hint: 40, value: 2000, option: 40, problem: 200 };
 /** The options of a select are listed until they take this many characters. */
 const OPTIONS_LENGTH = 120;
 /** Inputs whose text must have a certain form. */
@@ -40,8 +41,11 @@ export function controlOf(widget: Widget, ref: string, wording: Wording): Contro
   };
 }
 
-export function labelOf({ label, data, isGuessed }: Widget, wording: Wording): string {
-  const line = wording.line(label, isGuessed ? LONGEST.hint : LONGEST.label);
+function labelOf({ label, data, isGuessed }: Widget, wording: Wording): string {
+  const line = wording.line(
+    label,
+    isGuessed || label.length > LIMITS.labelLength ? LONGEST.hint : LIMITS.labelLength,
+  );
   return isField(data) ? line.replace(/ ?:$/, '') : line;
 }
 

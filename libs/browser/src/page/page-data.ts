@@ -47,7 +47,7 @@ const controlData = z.object({
   /** Where its form is sent, as `POST https://…`. */
   target: text.optional(),
   isEditable: flag,
-  opensList: flag,
+
   isHidden: flag,
   isFocused: flag,
   isInert: flag,

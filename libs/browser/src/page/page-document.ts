@@ -20,9 +20,10 @@ export class PageDocument {
   ) {}
 
   static async read(frame: Frame, budget: Budget): Promise<PageDocument> {
+    const longest = frame.parentFrame() ? LIMITS.frameAnswerLength : LIMITS.answerLength;
     // The length is checked in the page, by operators that it cannot replace, so that a flood never gets here.
     const answer = await frame.evaluate(
-      `((json) => typeof json === 'string' && json.length <= ${LIMITS.answerLength} && json)(
+      `((json) => typeof json === 'string' && json.length <= ${longest} && json)(
         ${READER}.read(${JSON.stringify(budget)}))`,
     );
     if (typeof answer !== 'string') {

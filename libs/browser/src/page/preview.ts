@@ -67,7 +67,9 @@ function shownValue({ label, data }: Widget, wording: Wording): string[] {
   const name = wording.line(label, LONGEST.label).replace(/ ?:$/, '') || data.role;
   const isChecked = data.states.includes('checked');
   if (data.role === 'radio' && !isChecked) return [];
-  if (isToggle(data)) return [`${name}: ${isChecked ? 'checked' : 'not checked'}`];
+  // Its label may be a mere "Yes".
+  const group = data.role === 'radio' && data.hint ? ` (${wording.line(data.hint, LONGEST.label)})` : '';
+  if (isToggle(data)) return [`${name}${group}: ${isChecked ? 'checked' : 'not checked'}`];
   if (data.role === 'password') return [`${name}: ${data.states.includes('filled') ? '(hidden)' : '""'}`];
   return [`${name}: ${wording.value(data.value ?? '', LONGEST.value)}`];
 }

@@ -78,7 +78,7 @@ class TreeReader {
     }
     const document = await within(LIMITS.frameMs, this.documentIn(parent, node)).catch(() => undefined);
     if (!document || document.url.startsWith('chrome-error:')) {
-      return [`(A frame has not loaded, or does not answer${node.title && `: ${node.title}`}.)`];
+      return [`(A frame has not loaded, or cannot be read${node.title && `: ${node.title}`}.)`];
     }
     return this.adopt(document, {
       depth: outer.depth + 1,

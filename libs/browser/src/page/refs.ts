@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { createHash } from 'node:crypto';
 import { LIMITS } from './limits';
-import type { Widget } from './tree';
+import { tidy, type Widget } from './tree';
 
 /** Hands out references. One that has stood for a control never stands for another. */
 export class Refs {
@@ -27,7 +27,7 @@ export class Refs {
   refOf({ document, data, label }: Widget, surroundings: string): string {
     const element = `${document.data.id} ${data.id}`;
     const identity = createHash('sha256')
-      .update(JSON.stringify([document.url, data.role, label, data.href, surroundings]))
+      .update(JSON.stringify([document.url, data.role, tidy(label), data.href, surroundings]))
       .digest('base64');
     const known = this.known.get(element);
     if (known?.identity === identity) return known.ref;

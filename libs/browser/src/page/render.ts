@@ -6,7 +6,7 @@ import { withoutMarks, type Wording } from './wording';
 /** These cannot come from a page, whose control characters are dropped. */
 const [ANCHOR, MARK] = ['\u0001', '\u0002'];
 const FLOWING: Box['kind'][] = ['span', 'image', 'timer', 'target'];
-const LONGEST = { joinedLine: 200, picture: 100, cellLines: 6, marksInLine: 12 };
+const LONGEST = { joinedLine: 200, picture: 80, cellLines: 6, marksInLine: 12 };
 const STAND_IN = new RegExp(`${MARK}(\\d+)${MARK}`, 'g');
 const ONLY_MARK = new RegExp(`^${ANCHOR}?${STAND_IN.source}$`);
 const HEADING = /^#{1,6} /;

@@ -1,7 +1,18 @@
 import { withoutClocks } from './clocks';
 import { hasRealHref, isField } from './control';
-import { type Box, hasWords, isText, isWidget, type Leaf, type Place, placesAround } from './tree';
-import { textOf, tidy, type Widget } from './tree';
+import {
+  type Box,
+  hasWords,
+  isText,
+  isWidget,
+  type Leaf,
+  type Place,
+  placesAround,
+  sizeOf,
+  textOf,
+  tidy,
+  type Widget,
+} from './tree';
 
 /** A box with more leaves than this is a region of the page, not a row or a card. */
 const MOST_LEAVES = 80;
@@ -18,18 +29,17 @@ export interface Surroundings {
 interface Placed {
   widget: Widget;
   leaf: Leaf;
-  position: number;
 }
 
 /** What each control belongs to. */
 export function surroundingsOf(leaves: Leaf[]): Map<Widget, Surroundings> {
   const groups = new Map<string, Placed[]>();
-  for (const [position, leaf] of leaves.entries()) {
+  for (const leaf of leaves) {
     if (!isWidget(leaf.node)) continue;
     const { label, data } = leaf.node;
-    const key = JSON.stringify([data.role, label, hasRealHref(data) && data.href]);
+    const key = JSON.stringify([data.role, tidy(label), hasRealHref(data) && data.href]);
     if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push({ widget: leaf.node, leaf, position });
+    groups.get(key)!.push({ widget: leaf.node, leaf });
   }
   return new Map([...groups.values()].flatMap((twins) => surroundingsOfTwins(twins, leaves)));
 }
@@ -42,30 +52,40 @@ function surroundingsOfTwins(twins: Placed[], leaves: Leaf[]): [Widget, Surround
     const words = (some: Leaf[]) => wordsOf(some.filter((leaf) => leaf !== twin.leaf && isTelling(leaf)));
     const firstField = inside.findIndex(({ node }) => isWidget(node) && isField(node.data));
     const text = words(inside);
-    if (firstField < 0) return { text, steady: text, lead: '', isForm: false };
-    const isSteady = (leaf: Leaf) =>
-      !placesAround(leaf).some((at) => at.box.isMessage && isSmaller(at, place!));
-    const lead = words(inside.slice(0, firstField).filter(isSteady));
-    return { text, steady: words(inside.filter(isSteady)), lead, isForm: true };
+    if (firstField < 0) return { text, steady: text };
+    const isSteady = ({ parent: { message } }: Leaf) => !message || sizeOf(message) >= sizeOf(place!);
+    const [steady, lead] = [inside, inside.slice(0, firstField + 1)].map((some) =>
+      words(some.filter(isSteady)),
+    );
+    // The label of a row's first field says nothing of what a lone button acts on.
+    const needsRow = twins.length === 1 && firstField === 0 && !isField(twin.widget.data);
+    return { text, steady: steady!, lead: needsRow && /row|item/.test(place!.box.kind) ? undefined : lead };
   });
   // Totals and complaints follow a field, so what precedes it serves better, if that tells the rows apart.
-  const leads = new Set(rows.map(({ lead }) => lead).filter((lead) => /\p{L}/u.test(lead)));
+  const leads = new Set(rows.map(({ lead = '' }) => lead).filter((lead) => /\p{L}/u.test(lead)));
   const leadsDiffer = twins.length === 1 || leads.size === twins.length;
-  return rows.map(({ text, steady, lead, isForm }, index) => [
-    twins[index]!.widget,
-    { text, identity: withoutClocks(isForm && leadsDiffer ? lead : steady) },
-  ]);
+  const identities = rows.map(({ steady, lead }) =>
+    withoutClocks(tidy(leadsDiffer ? (lead ?? steady) : steady)),
+  );
+  const counts = new Map<string, number>();
+  for (const identity of identities) counts.set(identity, (counts.get(identity) ?? 0) + 1);
+  return twins.map(({ widget }, index) => {
+    const identity = identities[index]!;
+    // Of rows that read the same, any may have taken another's place once their number has changed.
+    const alike = hasRealHref(widget.data) ? 1 : counts.get(identity)!;
+    return [widget, { text: rows[index]!.text, identity: `${alike} ${identity}` }];
+  });
 }
 
 /** The nearest row that says something, or else the largest box that holds no twin. */
 function rowOf(own: Placed, before: Placed | undefined, after: Placed | undefined, leaves: Leaf[]) {
-  const small = placesAround(own.leaf).filter(({ start, end }) => end - start <= MOST_LEAVES);
+  const small = placesAround(own.leaf).filter((place) => sizeOf(place) <= MOST_LEAVES);
   const saysMore = ({ start, end }: Place) =>
     leaves.slice(start, end).some((leaf) => leaf !== own.leaf && isTelling(leaf));
   const row = small.find((place) => ROWS.includes(place.box.kind) && saysMore(place));
   if (row || !(before ?? after) || hasRealHref(own.widget.data)) return row;
   return small.findLast(
-    ({ start, end }) => start > (before?.position ?? -1) && end <= (after?.position ?? end),
+    ({ start, end }) => start > (before?.leaf.position ?? -1) && end <= (after?.leaf.position ?? end),
   );
 }
 
@@ -76,14 +96,12 @@ function isTelling(leaf: Leaf): boolean {
   return !isAction && parent.box.kind !== 'timer' && hasWords(textOf(leaf).slice(0, LONGEST_TEXT));
 }
 
-const isSmaller = (inner: Place, outer: Place) => inner.end - inner.start < outer.end - outer.start;
-
 function wordsOf(leaves: Leaf[]): string {
   let words = '';
   // Whole leaves only, since secrets have yet to be hidden.
   for (const leaf of leaves) {
     const text = textOf(leaf);
-    if (words.length < LONGEST_TEXT && text.length < LONGEST_TEXT) words += `${words && ' · '}${tidy(text)}`;
+    if (words.length < LONGEST_TEXT && text.length < LONGEST_TEXT) words += `${words && ' · '}${text.trim()}`;
   }
   return words;
 }

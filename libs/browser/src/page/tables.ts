@@ -1,4 +1,5 @@
-import { type Box, isBox, isText, type Leaf, placesAround, tidy, type TreeNode } from './tree';
+import { LIMITS } from './limits';
+import { type Box, isBox, isText, type Leaf, placesAround, type TreeNode } from './tree';
 
 const WIDEST_SPAN = 20;
 
@@ -38,11 +39,16 @@ export function columnHeaderOf(leaf: Leaf): { cell: Box; text: string } | undefi
   if (!cell || !row || !table) return undefined;
   if (!headers.has(table)) {
     const first = partsOf(table, 'row').find((part): part is Box => isBox(part) && part.kind === 'row');
-    headers.set(table, first && isHeaderRow(first) ? cellsOf(first).map(wordsIn).map(tidy) : []);
+    headers.set(table, first && isHeaderRow(first) ? cellsOf(first).map(headingOf) : []);
   }
   if (!columns.has(row)) columns.set(row, new Map(cellsOf(row).map((cell, index) => [cell, index])));
   const text = headers.get(table)![columns.get(row)!.get(cell) ?? -1];
   return text === undefined ? undefined : { cell, text };
+}
+
+function headingOf(cell: TreeNode): string {
+  const words = wordsIn(cell).trim();
+  return words.length <= LIMITS.labelLength ? words : '';
 }
 
 function wordsIn(node: TreeNode): string {

@@ -12,6 +12,7 @@ export interface Widget {
   document: PageDocument;
   /** Empty once it has its label. */
   children: TreeNode[];
+  /** With the page's spacing, which may be part of a secret. */
   label: string;
   /** All its text, if the label is only a part of that. */
   wholeText?: string;
@@ -31,6 +32,9 @@ export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 /** Text that is not blank, or a control, and where it stands. */
 export interface Leaf {
   node: string | Widget;
+  /** Among all the leaves. */
+  position: number;
+  /** Among its parent's children. */
   index: number;
   parent: Place;
 }
@@ -41,6 +45,8 @@ export interface Place {
   parent?: Place;
   start: number;
   end: number;
+  /** The nearest box around it, or itself, that looks like a hint or a complaint. */
+  message?: Place;
 }
 
 /** The leaves in reading order, and the places of the boxes, outermost first. */
@@ -48,11 +54,13 @@ export function outline(root: Box): { leaves: Leaf[]; places: Place[] } {
   const leaves: Leaf[] = [];
   const places: Place[] = [];
   const visit = (box: Box, parent?: Place) => {
-    const place = { box, parent, start: leaves.length, end: 0 };
+    const place: Place = { box, parent, start: leaves.length, end: 0 };
+    place.message = box.isMessage ? place : parent?.message;
     places.push(place);
     for (const [index, node] of box.children.entries()) {
       if (isBox(node)) visit(node, place);
-      else if (isWidget(node) || node.trim()) leaves.push({ node, index, parent: place });
+      else if (isWidget(node) || node.trim())
+        leaves.push({ node, position: leaves.length, index, parent: place });
     }
     place.end = leaves.length;
   };
@@ -65,6 +73,13 @@ export function placesAround({ parent }: Leaf): Place[] {
   const places = [];
   for (let place: Place | undefined = parent; place; place = place.parent) places.push(place);
   return places;
+}
+
+export const sizeOf = ({ start, end }: Place) => end - start;
+
+/** The smallest box that holds both. */
+export function placeOfBoth(leaf: Leaf, { position }: Leaf): Place {
+  return placesAround(leaf).find(({ start, end }) => start <= position && position < end)!;
 }
 
 export function isInside(leaf: Leaf, ...kinds: Box['kind'][]): boolean {

@@ -24,7 +24,6 @@ export function createBoxes({ dom }: { dom: Dom }) {
     KINDS.flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind] as const)),
   );
   const CARD = /(?:^|[\s_-])(?:card|tile)(?:\s|$)|Card-root/;
-  const MESSAGE = /error|invalid|feedback|help|hint|warning|validation|message|msg/i;
 
   function kindOf(element: Element, { display, flexDirection }: CSSStyleDeclaration): BoxKind | undefined {
     const role = dom.attribute(element, 'role');
@@ -49,9 +48,7 @@ export function createBoxes({ dom }: { dom: Dom }) {
     /** An empty box, or nothing for an element that flows with the text around it. */
     boxOf(element: Element, style: CSSStyleDeclaration): BoxOf<PageNode> | undefined {
       const kind = kindOf(element, style);
-      const isMessage =
-        element.matches('output, [role=alert], [role=status], [aria-live]') ||
-        MESSAGE.test(`${dom.attribute(element, 'class')} ${dom.attribute(element, 'id')}`);
+      const isMessage = dom.isMessage(element);
       if (kind) return { kind, children: [], number: numberOf(element, kind), isMessage };
       return isMessage ? { kind: 'span', children: [], isMessage } : undefined;
     },

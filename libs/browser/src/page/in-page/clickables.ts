@@ -7,10 +7,11 @@ export type Clickables = ReturnType<typeof createClickables>;
 /** Elements that take clicks without saying that they are controls. */
 export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
   /** More text than this makes a region of the page, whose listener serves what is inside it. */
-  const MOST_TEXT = { pointed: 1000, other: 200 };
+  const MOST_TEXT = { pointed: 1000, other: 400 };
   const LARGEST_ICON = 120;
   const LISTS = 'ul, ol, table, tbody';
-  const REGIONS = `html, body, main, form, dialog, [role=dialog], [role=main], [role=menu], [role=tablist], ${LISTS}`;
+  const ROOTS = 'html, body, #root, #app, #__next, #__nuxt';
+  const REGIONS = `${ROOTS}, main, form, dialog, [role=dialog], [role=main], [role=menu], [role=tablist], ${LISTS}`;
   const ITEMS = 'li, tr, [role=row], [role=listitem]';
 
   /** The controls and the length of the other text, counted only as far as it matters. */
@@ -29,7 +30,7 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
   /** The cursor is inherited, so it counts where it begins. A list passes it, and its listener, on to its items. */
   function signOf(element: Element, style: CSSStyleDeclaration, parentCursor: string) {
     const isItem = element.matches(ITEMS);
-    if (style.cursor === 'pointer' && (parentCursor !== 'pointer' || isItem)) return 'pointer';
+    if (style.cursor === 'pointer' && parentCursor !== 'pointer') return 'pointer';
     if (watch.hearsClicks(element) || element.matches('[ng-click], [data-action*="click"]'))
       return 'listener';
     const list = isItem && element.parentElement?.closest(LISTS);
@@ -41,7 +42,9 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
   }
 
   return {
-    contentOf,
+    /** The cursor that an element's children are compared with. */
+    cursorFor: (element: Element, style: CSSStyleDeclaration, parentCursor: string) =>
+      style.cursor === 'pointer' && element.matches(LISTS) ? parentCursor : style.cursor,
 
     isClickable(
       element: Element,

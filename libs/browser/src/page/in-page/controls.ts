@@ -1,4 +1,5 @@
 import type { ControlData, Role, State } from '../page-data';
+import type { Captions } from './captions';
 import type { Dom } from './dom';
 import type { Fields } from './fields';
 import type { Names } from './names';
@@ -7,15 +8,17 @@ import type { Watch } from './watch';
 
 export type Controls = ReturnType<typeof createControls>;
 
-/** Which elements say that they are controls, and what there is to tell about one. */
-export function createControls(parts: {
+interface Parts {
   dom: Dom;
   watch: Watch;
   visibility: Visibility;
   names: Names;
+  captions: Captions;
   fields: Fields;
-}) {
-  const { dom, watch, visibility, names, fields } = parts;
+}
+
+/** Which elements say that they are controls, and what there is to tell about one. */
+export function createControls({ dom, watch, visibility, names, captions, fields }: Parts) {
   const SAME = [
     'link',
     'button',
@@ -89,18 +92,8 @@ export function createControls(parts: {
     }
     const showsValue = role === 'combobox' || role === 'textbox';
     const value =
-      own('aria-valuetext') || own('aria-valuenow') || (showsValue && visibility.textOf(element, false));
+      own('aria-valuetext') || own('aria-valuenow') || (showsValue && visibility.wordsOf(element, {}).text);
     return { value: value || undefined, range };
-  }
-
-  function captionOf(element: Element): string {
-    const label = fields.shownLabelOf(element);
-    return label ? visibility.textOf(label, false) : '';
-  }
-
-  function spokenLabelOf(element: Element): string {
-    const label = (element as HTMLInputElement).labels?.[0];
-    return label ? visibility.textOf(label, true) : '';
   }
 
   function dataOf(element: Element, role: Role, hasWords: boolean): ControlData {
@@ -110,7 +103,7 @@ export function createControls(parts: {
     if (role === 'password' && ((element as HTMLInputElement).value || element.textContent))
       states.unshift('filled');
     if (details.problem !== undefined || own('aria-invalid') === 'true') states.push('invalid');
-    const caption = captionOf(element);
+    const caption = captions.captionOf(element).text;
     const needsLabel = !hasWords && role !== 'listbox' && !isEditor(element);
     return {
       id: dom.idOf(element),
@@ -118,13 +111,13 @@ export function createControls(parts: {
       tag: dom.cut(element.localName),
       inputType: dom.is(element, 'input') ? element.type : undefined,
       caption: caption || undefined,
-      name: names.ariaName(element) || (caption ? '' : spokenLabelOf(element)) || undefined,
+      name: names.ariaName(element) || (caption ? '' : captions.spokenLabelOf(element)) || undefined,
       placeholder: own('placeholder') || own('aria-placeholder') || own('data-placeholder') || undefined,
       title: (needsLabel ? names.titleOf(element) : own('title')) || undefined,
       hint: hasWords ? undefined : names.hintOf(element),
       href: element.matches(':any-link') ? dom.addressOf(own('href'), element) : undefined,
       states,
-      opensList: element.matches('input[list], [aria-haspopup]:not([aria-haspopup=false])'),
+
       ...fields.formOf(element),
       ...details,
     };

@@ -11,6 +11,8 @@ export function createDom({ limits }: { limits: Limits }) {
   const ids = new WeakMap<Element, number>();
   let lastId = 0;
 
+  const MESSAGE = /error|invalid|feedback|help|hint|warning|validation|message|msg/i;
+
   const cut = (text: string) => text.slice(0, limits.textLength);
 
   return {
@@ -28,12 +30,29 @@ export function createDom({ limits }: { limits: Limits }) {
     /** Not the property, which a form's field of the same name would replace. */
     attribute: (element: Element, name: string) => cut(element.getAttribute(name) ?? '').trim(),
 
+    /** It looks like a hint or a complaint. */
+    isMessage: (element: Element) =>
+      element.matches('output, [role=alert], [role=status], [aria-live]') ||
+      MESSAGE.test(`${element.getAttribute('class')} ${element.getAttribute('id')}`),
+
     /** An image or a form may have taken the property's name. */
     ofDocument: <Name extends keyof Document>(name: Name) =>
       get(documentPrototype, name, document) as Document[Name],
 
-    parentOf: (element: Element): Element | undefined =>
-      element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host,
+    /** Its text is drawn as dots. */
+    isMasked: (style: CSSStyleDeclaration) =>
+      /disc|circle|square/.test(style.getPropertyValue('-webkit-text-security')),
+
+    /** From the element itself outwards, through slots and shadow roots. */
+    ancestorsOf(element: Element | undefined): Element[] {
+      const ancestors = [];
+      // A field named `parentElement` would make a loop.
+      for (let at = element; at && ancestors.length < limits.depth;) {
+        ancestors.push(at);
+        at = at.assignedSlot ?? at.parentElement ?? (at.parentNode as ShadowRoot | null)?.host;
+      }
+      return ancestors;
+    },
 
     idOf(element: Element): number {
       if (!ids.has(element)) ids.set(element, ++lastId);

@@ -1,15 +1,14 @@
 import type { Limits } from '../limits';
 import type { ControlData, FieldData } from '../page-data';
 import type { Dom } from './dom';
-import type { Visibility } from './visibility';
+
 import type { Watch } from './watch';
 
 export type Fields = ReturnType<typeof createFields>;
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 /** Native fields: their values, labels and forms. */
-export function createFields(parts: { limits: Limits; dom: Dom; watch: Watch; visibility: Visibility }) {
-  const { limits, dom, watch, visibility } = parts;
+export function createFields({ limits, dom, watch }: { limits: Limits; dom: Dom; watch: Watch }) {
   const SELECTOR = 'input, textarea, select';
   const NOT_TYPED = /^(?:checkbox|radio|file|range|submit|reset|button|image|select-one|select-multiple)$/;
 
@@ -50,10 +49,8 @@ export function createFields(parts: { limits: Limits; dom: Dom; watch: Watch; vi
     isPassword,
 
     /** Pages hide these and draw something nicer. */
-    mayBeHidden: (element: Element): element is HTMLInputElement =>
-      dom.is(element, 'input') && (isToggle(element) || element.type === 'file'),
-
-    shownLabelOf: (element: Element) => [...((element as Field).labels ?? [])].find(visibility.isShown),
+    mayBeHidden: (element: Element) =>
+      element.matches('select, input:is([type=checkbox], [type=radio], [type=file])'),
 
     detailsOf(field: Field): Partial<ControlData> {
       const hasValue = !isToggle(field) && !isPassword(field);
@@ -77,6 +74,11 @@ export function createFields(parts: { limits: Limits; dom: Dom; watch: Watch; vi
     },
 
     allIn: (root: Document | ShadowRoot) => [...root.querySelectorAll<Field>(SELECTOR)],
+
+    /** An editor that draws dots is a password field too. */
+    dataOfEditor(editor: Element): FieldData {
+      return { id: dom.idOf(editor), name: '', value: dom.cut(editor.textContent), isPassword: true };
+    },
 
     dataOf(field: Field): FieldData {
       const value = sentValueOf(field);

@@ -1,5 +1,6 @@
 import type { Limits } from '../limits';
 import { createBoxes } from './boxes';
+import { createCaptions } from './captions';
 import { createClickables } from './clickables';
 import { createControls } from './controls';
 import { createDom } from './dom';
@@ -21,6 +22,7 @@ const PARTS = {
   watch: createWatch,
   visibility: createVisibility,
   names: createNames,
+  captions: createCaptions,
   fields: createFields,
   controls: createControls,
   clickables: createClickables,

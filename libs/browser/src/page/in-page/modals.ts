@@ -20,16 +20,12 @@ export function createModals({ dom, watch }: { dom: Dom; watch: Watch }) {
     return found;
   }
 
-  function ancestorsOf(element: Element | undefined): Element[] {
-    const ancestors = [];
-    for (let at = element; at; at = dom.parentOf(at)) ancestors.push(at);
-    return ancestors;
-  }
-
   function isOnTop(element: Element): boolean {
     const { left, top, right, bottom } = element.getBoundingClientRect();
     const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
-    return bottom > 0 && top < innerHeight && ancestorsOf(elementAt((left + right) / 2, y)).includes(element);
+    return (
+      bottom > 0 && top < innerHeight && dom.ancestorsOf(elementAt((left + right) / 2, y)).includes(element)
+    );
   }
 
   /** Many a banner calls itself modal and blocks nothing, so this looks for a backdrop. */
@@ -41,7 +37,9 @@ export function createModals({ dom, watch }: { dom: Dom; watch: Watch }) {
       return isPlaced && width >= innerWidth * 0.95 && height >= innerHeight * 0.95;
     };
     const corners = [elementAt(2, 2), elementAt(innerWidth - 30, innerHeight - 30)];
-    return corners.every((corner) => corner && (fillsWindow(corner) || ancestorsOf(corner).includes(dialog)));
+    return corners.every(
+      (corner) => corner && (fillsWindow(corner) || dom.ancestorsOf(corner).includes(dialog)),
+    );
   }
 
   return {
@@ -52,7 +50,9 @@ export function createModals({ dom, watch }: { dom: Dom; watch: Watch }) {
       const dialog =
         front.find(({ element }) => blocksPage(element)) ??
         latestFirst.find(({ element }) => element.matches(':modal'));
-      const first = dialog ?? latestFirst.find(({ element }) => element.matches('[aria-modal=true]'));
+      const first =
+        dialog ??
+        latestFirst.find(({ element }) => element.matches('[aria-modal=true]:not([aria-hidden=true])'));
       if (first) first.box.isModal = true;
       if (!dialog) return undefined;
       // A dialog's menus and pickers are often drawn outside it, above the backdrop.

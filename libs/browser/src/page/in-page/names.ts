@@ -32,13 +32,15 @@ export function createNames({ dom, visibility }: { dom: Dom; visibility: Visibil
         .attribute(element, 'aria-labelledby')
         .split(/\s+/, 10)
         .map((id) => root.getElementById(id))
-        .map((source) => (source ? visibility.textOf(source, true) : ''));
+        .map((source) => (source ? visibility.wordsOf(source, { isSpoken: true }).text : ''));
       return dom.cut(texts.join(' ').trim()) || dom.attribute(element, 'aria-label');
     },
 
     /** For a control that shows no words. */
     titleOf(element: Element): string {
-      const spoken = element.matches('input, select, textarea') ? '' : visibility.textOf(element, true);
+      const spoken = element.matches('input, select, textarea')
+        ? ''
+        : visibility.wordsOf(element, { isSpoken: true }).text;
       const tooltips = partsOf(element).map(
         (part) => dom.attribute(part, 'title') || dom.attribute(part, 'data-tooltip'),
       );
@@ -50,16 +52,17 @@ export function createNames({ dom, visibility }: { dom: Dom; visibility: Visibil
       const own = (name: string) => dom.attribute(element, name);
       if (element.matches('select, textarea, input:not([type=image])')) return own('name') || own('id');
       const parts = partsOf(element);
+      const href = own('href').replace(/^javascript:.*|^#$/is, '');
       const picture = parts.map((part) => dom.attribute(part, 'src')).find((src) => /^(?!data:)./.test(src));
       return (
         parts.map(iconOf).find(Boolean) ||
         ACTION.exec(parts.map((part) => dom.attribute(part, 'class')).join(' '))?.[0] ||
-        lastWordOf(own('href')) ||
+        lastWordOf(href) ||
         parts.map((part) => dom.attribute(part, 'data-testid')).find(Boolean) ||
         own('name') ||
         own('id') ||
         lastWordOf(picture ?? '') ||
-        own('href')
+        href.split('?')[0]!
       );
     },
   };

@@ -40,11 +40,14 @@ export function createReader({ limits, dom, watch, fields, modals, walker }: Par
         if (modal && !around.includes(modal.dialog)) data.isInert ||= !modal.isInReach(element);
       }
       const allFields = [document, ...shadowRoots].flatMap(fields.allIn);
+      const editors = [...found.values()]
+        .filter(({ element, data }) => data.role === 'password' && !fields.isField(element))
+        .map(({ element }) => fields.dataOfEditor(element));
       const data: DocumentData = {
         id: documentId,
         title: dom.cut(dom.ofDocument('title')),
         nodes,
-        fields: allFields.slice(0, limits.controls).map((field) => fields.dataOf(field)),
+        fields: [...editors, ...allFields.map((field) => fields.dataOf(field))].slice(0, limits.controls),
         cutBy: cutBy ?? (allFields.length > limits.controls ? 'controls' : undefined),
       };
       return dom.toJson(data);

@@ -3,6 +3,13 @@ import type { Watch } from './watch';
 
 export type Visibility = ReturnType<typeof createVisibility>;
 
+interface Reading {
+  /** Adds what only screen readers get. */
+  isSpoken?: boolean;
+  leavesOut?: (element: Element) => boolean;
+  until?: Element;
+}
+
 /** What a person could see by scrolling. */
 export function createVisibility({ dom, watch }: { dom: Dom; watch: Watch }) {
   const NEVER_TEXT =
@@ -15,7 +22,7 @@ export function createVisibility({ dom, watch }: { dom: Dom; watch: Watch }) {
     if (
       element.matches('select, [type=checkbox], [type=radio], [type=file], [type=range], [role=combobox]')
     ) {
-      return false;
+      return element.matches('[aria-hidden=true]');
     }
     if (element.getAnimations().some(({ playState }) => playState === 'running')) return false;
     if (style.pointerEvents === 'none' || style.position === 'fixed') return true;
@@ -33,7 +40,7 @@ export function createVisibility({ dom, watch }: { dom: Dom; watch: Watch }) {
     if (/^inset\((?:50|100)%\)$/.test(style.clipPath)) return true;
     const { width, height, left, top, right, bottom } = element.getBoundingClientRect();
     if ((width <= 1 && overflowX !== 'visible') || (height <= 1 && overflowY !== 'visible')) {
-      return style.display !== 'inline' && !holdsPlacedChild(element, isPlaced);
+      return style.display !== 'inline' && !holdsPlacedChild(element, position);
     }
     if (!isPlaced || width === 0 || height === 0) return false;
     if (position === 'fixed') return right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
@@ -42,10 +49,10 @@ export function createVisibility({ dom, watch }: { dom: Dom; watch: Watch }) {
     return (right <= 0 && isFar(style.left)) || (bottom <= 0 && isFar(style.top));
   }
 
-  /** A wrapper with no size does not clip a child that is fixed to the window. */
-  function holdsPlacedChild(element: Element, isPlaced: boolean): boolean {
-    const child = element.firstElementChild;
-    return !isPlaced && !!child && dom.styleOf(child).position === 'fixed';
+  /** A wrapper with no size does not clip a child that is placed against something further out. */
+  function holdsPlacedChild({ firstElementChild: child }: Element, own: string): boolean {
+    const position = child && dom.styleOf(child).position;
+    return position === 'fixed' || (position === 'absolute' && own === 'static');
   }
 
   /** Neither it nor anything inside it is drawn. */
@@ -59,35 +66,47 @@ export function createVisibility({ dom, watch }: { dom: Dom; watch: Watch }) {
     isGone(element, style) || isTransparent(element, style) || isOutOfSight(element, style);
 
   const showsText = (style: CSSStyleDeclaration) =>
-    style.visibility === 'visible' && style.fontSize !== '0px' && !ICON_FONT.test(style.fontFamily);
+    style.visibility === 'visible' &&
+    style.fontSize !== '0px' &&
+    !ICON_FONT.test(style.fontFamily) &&
+    !dom.isMasked(style);
 
   function isShown(element: Element): boolean {
-    const style = dom.styleOf(element);
-    const isDrawn = style.display === 'contents' || element.checkVisibility({ visibilityProperty: true });
-    return isDrawn && !hidesAll(element, style);
+    const { display } = dom.styleOf(element);
+    if (display !== 'contents' && !element.checkVisibility({ visibilityProperty: true })) return false;
+    return !dom
+      .ancestorsOf(element)
+      .slice(0, 10)
+      .some((at) => hidesAll(at, dom.styleOf(at)));
   }
 
-  /** The text inside an element, without that of its fields. `isSpoken` adds what only screen readers get. */
-  function textOf(root: Element, isSpoken: boolean): string {
+  /** The text inside an element, without that of its fields, and the nodes that hold it. */
+  function wordsOf(root: Element, { isSpoken, leavesOut, until }: Reading) {
     let text = '';
+    const nodes: Text[] = [];
     let visitsLeft = 500;
     const visit = (element: Element) => {
       const style = dom.styleOf(element);
-      if (element.matches('select, textarea, [contenteditable]')) return;
-      if (element !== root && (isSpoken ? isGone : hidesAll)(element, style)) return;
+      if (element === until) visitsLeft = 0;
+      if (element.matches('select, textarea, [contenteditable]') || dom.isMasked(style)) return;
+      if (element !== root && (leavesOut?.(element) || (isSpoken ? isGone : hidesAll)(element, style)))
+        return;
       const gap = style.display === 'inline' && !dom.is(element, 'br') ? '' : ' ';
       const name = isSpoken && (dom.attribute(element, 'aria-label') || dom.attribute(element, 'alt'));
       text += name ? ` ${name}` : gap;
       for (const child of name ? [] : watch.childrenOf(element)) {
         if (visitsLeft-- <= 0) return;
         if (dom.isElement(child)) visit(child);
-        else if (dom.isText(child) && (isSpoken || showsText(style))) text += dom.cut(child.data);
+        else if (dom.isText(child) && (isSpoken || showsText(style))) {
+          text += dom.cut(child.data);
+          nodes.push(child);
+        }
       }
       text += gap;
     };
     visit(root);
-    return dom.cut(text.trim());
+    return { text: dom.cut(text.trim()), nodes };
   }
 
-  return { hidesAll, showsText, isShown, textOf };
+  return { hidesAll, showsText, isShown, wordsOf };
 }

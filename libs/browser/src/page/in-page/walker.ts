@@ -1,6 +1,7 @@
 import type { Budget, Limits } from '../limits';
-import type { ControlNode, DocumentData, PageNode, Role } from '../page-data';
+import type { ControlNode, DocumentData, FrameNode, PageNode, Role } from '../page-data';
 import type { Boxes } from './boxes';
+import type { Captions } from './captions';
 import type { Clickables } from './clickables';
 import type { Controls } from './controls';
 import type { Dom } from './dom';
@@ -16,6 +17,7 @@ interface Parts {
   dom: Dom;
   watch: Watch;
   visibility: Visibility;
+  captions: Captions;
   fields: Fields;
   controls: Controls;
   clickables: Clickables;
@@ -30,7 +32,6 @@ interface Scope {
   dialogs: Dialog[];
   isInert?: boolean;
   isInControl?: boolean;
-  /** Its text is a field's label, and is shown in that field's mark. */
   isInLabel?: boolean;
   isStruck?: boolean;
 }
@@ -38,18 +39,20 @@ interface Scope {
 /** A control or a frame. */
 export interface Found {
   element: Element;
-  data: { isInert?: boolean; isFocused?: boolean };
+  data: { role?: Role; isInert?: boolean; isFocused?: boolean };
   dialogs: Dialog[];
 }
 
 /** Turns what is drawn into a tree of text, boxes and controls. */
-export function createWalker({ limits, dom, watch, visibility, fields, controls, clickables, boxes }: Parts) {
-  const LONGEST_LABEL = 200;
+export function createWalker(parts: Parts) {
+  const { limits, dom, watch, visibility, captions, fields, controls, clickables, boxes } = parts;
 
   return function walk(budget: Budget) {
     const left = { ...budget };
     const found = new dom.Map<Element, Found>();
     const dialogs: Dialog[] = [];
+    /** Text that is shown in a field's mark, and so not in its own place. */
+    const captionTexts = new dom.Set<Text>();
     const shadowRoots: ShadowRoot[] = [];
     const target = document.querySelector(':target');
     let cutBy: DocumentData['cutBy'];
@@ -86,33 +89,40 @@ export function createWalker({ limits, dom, watch, visibility, fields, controls,
       return { kind: 'control', data, children };
     }
 
-    function addHiddenField(nodes: PageNode[], field: HTMLInputElement, scope: Scope) {
+    function addHiddenField(nodes: PageNode[], field: Element, scope: Scope) {
       if (found.has(field)) return;
       const control = controlOf(field, controls.roleOf(field)!, [], scope);
       control.data.isHidden = true;
       add(nodes, control);
     }
 
+    function enterLabel(nodes: PageNode[], label: Element, field: Element, scope: Scope) {
+      if (captions.shownLabelOf(field) !== label) return;
+      const isShown = visibility.isShown(field);
+      if (!isShown && fields.mayBeHidden(field)) addHiddenField(nodes, field, scope);
+      const role = isShown || found.has(field) ? controls.roleOf(field) : undefined;
+      if (!role || (role === 'button' && field.textContent.trim())) return;
+      scope.isInLabel = true;
+      const caption = captions.captionOf(field);
+      if (caption.text.length <= limits.labelLength) for (const text of caption.nodes) captionTexts.add(text);
+    }
+
     function contentOf(element: Element, style: CSSStyleDeclaration, scope: Scope): PageNode[] {
       const nodes: PageNode[] = [];
-      const field = dom.is(element, 'label') && element.control;
-      if (field && fields.shownLabelOf(field) === element) {
-        const isShown = visibility.isShown(field);
-        if (!isShown && fields.mayBeHidden(field)) addHiddenField(nodes, field, scope);
-        const isShort = visibility.textOf(element, false).length <= LONGEST_LABEL;
-        scope.isInLabel =
-          isShort && (isShown || found.has(field)) && !field.matches('button, output, meter, progress');
-      }
+      if (dom.is(element, 'label') && element.control) enterLabel(nodes, element, element.control, scope);
+      if (dom.is(element, 'sup') && /^-?\d+$/.test(element.textContent)) add(nodes, '^');
       const picture = boxes.pictureOf(element);
       if (picture !== undefined)
         return picture && !scope.isInLabel ? [{ kind: 'image', children: [picture] }] : [];
       const shadowRoot = watch.shadowRootOf(element);
       if (shadowRoot) shadowRoots.push(shadowRoot);
-      const showsText = !scope.isInLabel && visibility.showsText(style);
+      const showsText = visibility.showsText(style);
       for (const child of watch.childrenOf(element)) {
         if (isSpent() || !spend('nodes', 1)) break;
         if (dom.isElement(child)) visit(child, scope, nodes);
-        else if (dom.isText(child) && showsText) addText(nodes, child, style, scope);
+        else if (dom.isText(child) && showsText && !(scope.isInLabel && captionTexts.has(child))) {
+          addText(nodes, child, style, scope);
+        }
       }
       return nodes;
     }
@@ -124,7 +134,7 @@ export function createWalker({ limits, dom, watch, visibility, fields, controls,
       if (visibility.hidesAll(element, style) || (!isVisible && fields.isField(element))) {
         // A file field is often out of sight, behind a button or a place to drop files.
         const isFileField = dom.is(element, 'input') && element.type === 'file';
-        if (isFileField && !fields.shownLabelOf(element)) addHiddenField(nodes, element, outer);
+        if (isFileField && !captions.shownLabelOf(element)) addHiddenField(nodes, element, outer);
         return;
       }
       if (outer.depth >= limits.depth) return void (cutBy ??= 'depth');
@@ -136,7 +146,7 @@ export function createWalker({ limits, dom, watch, visibility, fields, controls,
         ...outer,
         depth: outer.depth + 1,
         boxDepth: outer.boxDepth + (box || role ? 1 : 0),
-        cursor: style.cursor,
+        cursor: clickables.cursorFor(element, style, outer.cursor),
         isInert: element.hasAttribute('inert') || (outer.isInert && !element.matches(':modal')),
         isInControl: outer.isInControl || (!!role && role !== 'listbox'),
         isInLabel: outer.isInLabel && !role,
@@ -145,13 +155,10 @@ export function createWalker({ limits, dom, watch, visibility, fields, controls,
       if (element.matches('iframe, frame')) {
         const { width, height } = element.getBoundingClientRect();
         if (!isVisible || width <= 1 || height <= 1) return;
-        const data = {
-          kind: 'frame' as const,
-          id: dom.idOf(element),
-          title: dom.attribute(element, 'title'),
-        };
-        found.set(element, { element, data: { ...data, isInert: scope.isInert }, dialogs: scope.dialogs });
-        return add(nodes, found.get(element)!.data as PageNode);
+        const title = dom.attribute(element, 'title');
+        const data: FrameNode = { kind: 'frame', id: dom.idOf(element), title, isInert: scope.isInert };
+        found.set(element, { element, data, dialogs: scope.dialogs });
+        return add(nodes, data);
       }
       if (box?.kind === 'dialog' && isVisible) {
         dialogs.push({ element, box });
@@ -162,7 +169,10 @@ export function createWalker({ limits, dom, watch, visibility, fields, controls,
       const mayClick = isVisible && mayNest && !scope.isInControl && !scope.isInLabel;
       const isClickable = mayClick && !role && clickables.isClickable(element, style, outer.cursor, content);
       if (role || isClickable) content = [controlOf(element, role ?? 'clickable', content, scope)];
-      if (box) return add(nodes, ((box.children = content), box));
+      if (box) {
+        box.children = content;
+        return add(nodes, box);
+      }
       const edge = mayNest ? boxes.edgeOf(element, style) : ' ';
       for (const node of [edge, ...content, edge]) add(nodes, node);
     }

@@ -88,7 +88,7 @@ export function createWatch({ dom }: { dom: Dom }) {
         field.matches(
           '[type=password], [autocomplete~=current-password i], [autocomplete~=new-password i]',
         ) ||
-        /disc|circle|square/.test(dom.styleOf(field).getPropertyValue('-webkit-text-security'));
+        dom.isMasked(dom.styleOf(field));
       if (isPassword) passwords.add(field);
       if (isPassword && name) passwordNames.add(name);
       return isPassword;
