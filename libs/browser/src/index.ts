@@ -5,5 +5,5 @@ export type { Session, SessionOptions, StorageState } from './engine/session';
 export * from './page';
 export { MAX_UPLOAD_BYTES } from './tab/actions/upload';
 export { checkKey } from './tab/keys';
-export { Tab, type TabOptions } from './tab/tab';
+export { Tab } from './tab/tab';
 export type * from './tab/types';

@@ -16,6 +16,17 @@ describe('changesOf', () => {
     expect(changesOf(page('one', 'two', 'three'), after)).toEqual({ focus: after.indexOf('three') });
   });
 
+  it('gives no lines when one went away and another came elsewhere', () => {
+    expect(changesOf(page('row', 'end'), page('end', 'Deleted')).changedLines).toBeUndefined();
+  });
+
+  it('prefers the change beside the control to a clock', () => {
+    const after = page('10:01', 'Some text', '[e1 button]', 'Saved');
+    expect(changesOf(page('10:00', 'Some text', '[e1 button]'), after, '[e1 button]').focus).toBe(
+      after.indexOf('Saved'),
+    );
+  });
+
   it('points at the control when nothing changed', () => {
     const text = page('[e1 button]');
     expect(changesOf(text, text, '[e1 button]')).toEqual({ focus: text.indexOf('['), changedLines: '' });

@@ -1,9 +1,11 @@
-import type { Dialog } from 'playwright-core';
+import type { BrowserContext, Dialog } from 'playwright-core';
 import type { Events } from './events';
 import type { Pages } from './pages';
+import { REPORT, scripts } from './scripts';
 
-/** More than this in one call, or between two, come from a script that would never stop. */
+/** This many in a row come from a script that would never stop. */
 const MAX_DISMISSED = 20;
+const MAX_QUOTED = 5;
 
 export interface OpenDialog {
   kind: 'confirm' | 'prompt';
@@ -33,18 +35,18 @@ export class Dialogs {
     return this.opening.signal;
   }
 
-  onDialog(dialog: Dialog): void {
-    const kind = dialog.type();
-    if (kind === 'beforeunload') return void dialog.accept().catch(() => undefined);
-    const isAskable = !this.isLeaving && !this.held && dialog.page() === this.pages.current.page;
-    if (!isAskable || (kind !== 'confirm' && kind !== 'prompt')) return void this.dismiss(dialog);
-    this.held = { dialog, open: { kind, message: dialog.message(), text: dialog.defaultValue() } };
-    this.opening.abort();
+  async install(context: BrowserContext): Promise<void> {
+    context.on('dialog', (dialog) => this.onDialog(dialog));
+    // It also closes when its page navigates or closes.
+    context.on('dialogclosed', (dialog) => dialog === this.held?.dialog && this.release());
+    await context.addInitScript(scripts.watchDialogs, { report: REPORT, limit: MAX_DISMISSED });
   }
 
-  /** It also closes when its page navigates or closes. */
-  onClosed(dialog: Dialog): void {
-    if (dialog === this.held?.dialog) this.release();
+  onDismissed(kind: string, message: string): void {
+    const name = kind === 'confirm' || kind === 'prompt' ? `A ${kind} dialog` : 'An alert';
+    if (++this.dismissed <= MAX_QUOTED) this.events.add(`${name} was dismissed: "${message}"`);
+    if (this.dismissed === MAX_DISMISSED)
+      this.events.add('The page opened dialogs without end, and was stopped.');
   }
 
   /** Only dialogs that come in one run count as endless. */
@@ -71,18 +73,22 @@ export class Dialogs {
     }
   }
 
+  private onDialog(dialog: Dialog): void {
+    const kind = dialog.type();
+    if (kind === 'beforeunload') return void dialog.accept().catch(() => undefined);
+    const isAskable = !this.isLeaving && !this.held && dialog.page() === this.pages.current.page;
+    if (!isAskable || (kind !== 'confirm' && kind !== 'prompt')) return void this.dismiss(dialog);
+    this.held = { dialog, open: { kind, message: dialog.message(), text: dialog.defaultValue() } };
+    this.opening.abort();
+  }
+
   private release(): void {
     if (this.held) this.opening = new AbortController();
     this.held = undefined;
   }
 
   private async dismiss(dialog: Dialog): Promise<void> {
-    const name = dialog.type() === 'alert' ? 'An alert' : `A ${dialog.type()} dialog`;
-    if (++this.dismissed <= 5) this.events.add(`${name} was dismissed: "${dialog.message()}"`);
-    if (this.dismissed > MAX_DISMISSED) {
-      this.events.add('The page opened dialogs without end, so its script was stopped.');
-      this.pages.current.cdp.then((cdp) => cdp.send('Runtime.terminateExecution')).catch(() => undefined);
-    }
+    this.onDismissed(dialog.type(), dialog.message());
     await dialog.dismiss().catch(() => undefined);
   }
 }

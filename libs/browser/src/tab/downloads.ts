@@ -1,13 +1,15 @@
 import { formatSize, plainFileName } from '@world/common';
 import { stat } from 'node:fs/promises';
 import type { CDPSession, Download } from 'playwright-core';
-import { downloadWatchOf } from './download-watch';
+import { watchOf } from './browser-watch';
 import type { Events } from './events';
 import type { TabPage } from './tab-page';
 import type { FinishedDownload } from './types';
 
 /** Those that run and those that wait to be taken, together. */
 const MAX_DOWNLOADS = 10;
+/** For the answer to a link that is marked as a download. */
+const EXPECTED_MS = 10_000;
 
 interface Running {
   name: string;
@@ -19,6 +21,8 @@ interface Running {
 export class Downloads {
   private readonly running = new Map<Download, Running>();
   private finished: { name: string; download: Download }[] = [];
+  /** Since the last action. The two may be heard of in either order. */
+  private counts = { expected: 0, begun: 0, until: 0 };
   private stopWatching?: () => void;
 
   constructor(
@@ -28,6 +32,8 @@ export class Downloads {
   ) {}
 
   get isAwaited(): boolean {
+    const { expected, begun, until } = this.counts;
+    if (expected > begun && until > performance.now()) return true;
     return [...this.running.values()].some(({ isAwaited }) => isAwaited);
   }
 
@@ -39,7 +45,7 @@ export class Downloads {
   async watch(first: TabPage): Promise<void> {
     const context = first.page.context();
     const { targetInfo } = await (await first.cdp).send('Target.getTargetInfo');
-    const cdp = await downloadWatchOf(context.browser()!);
+    const cdp = await watchOf(context.browser()!);
     this.stopWatching = watchSizes(cdp, this.maxBytes, (guid, url) => {
       const suspects = [...this.running].filter(([download]) => download.url() === url);
       if (suspects.length === 0) return;
@@ -52,8 +58,20 @@ export class Downloads {
     context.on('download', (download) => void this.receive(download).catch(() => undefined));
   }
 
+  beforeAction(): void {
+    this.counts = { expected: 0, begun: 0, until: 0 };
+  }
+
+  expect(): void {
+    this.counts.expected++;
+    this.counts.until ||= performance.now() + EXPECTED_MS;
+  }
+
   /** Says which go on. Later calls do not wait for them. */
   stopAwaiting(): void {
+    if (this.counts.expected > this.counts.begun)
+      this.events.add('A download was asked for, and has not begun.');
+    this.beforeAction();
     for (const running of this.running.values()) {
       running.isAwaited = false;
       this.events.add(`The download of ${running.name} goes on. A later command saves it.`);
@@ -70,6 +88,7 @@ export class Downloads {
   }
 
   private async receive(download: Download): Promise<void> {
+    this.counts.begun++;
     const name = plainFileName(this.hide(download.suggestedFilename())) || 'download';
     if (this.running.size + this.finished.length >= MAX_DOWNLOADS) {
       this.events.add(`More downloads were refused, since a tab takes at most ${MAX_DOWNLOADS} at a time.`);

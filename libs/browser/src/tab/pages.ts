@@ -1,4 +1,4 @@
-import type { BrowserContext, Frame, Page, Request } from 'playwright-core';
+import type { BrowserContext, Frame, Page, Request, Response } from 'playwright-core';
 import type { BrowserError } from '../browser-error';
 import type { Events } from './events';
 import type { LoadFailures } from './load-failures';
@@ -9,12 +9,13 @@ const MAX_PAGES = 5;
 const POPUPS_PER_ACTION = 3;
 /** From a popup's answer to its page, or to the download that it turns out to be. */
 const POPUP_MS = 2000;
+const HARMLESS = /^(?:about|blob|data|mailto|file|chrome[\w-]*):/;
 
 /** The pages of one tab. Each but the first was opened by one before it, and the last is the current one. */
 export class Pages {
   private readonly stack: TabPage[] = [];
   /** The first requests of popups, which have no page until they are answered, each with when to stop waiting. */
-  private readonly opening = new Map<Request, number>();
+  private readonly opening = new Map<Request, { until: number; response?: Response }>();
   private popups = { left: 0, until: 0 };
   private popupFailure?: { error: BrowserError; at: number };
 
@@ -27,9 +28,14 @@ export class Pages {
     context.on('request', (request) => this.onRequest(request));
     context.on('response', (response) => {
       const request = response.request();
-      if (this.opening.has(request)) this.opening.set(request, performance.now() + POPUP_MS);
+      if (this.opening.has(request))
+        this.opening.set(request, { until: performance.now() + POPUP_MS, response });
       this.ownerOf(request)?.navigation.onResponse(response);
       this.ownerOf(request)?.requests.onResponse(response);
+    });
+    context.on('download', (download) => {
+      const page = download.page();
+      if (this.hasOpener && page === this.current.page && page.url() === 'about:blank') close(page);
     });
     context.on('requestfinished', (request) => this.ownerOf(request)?.requests.onEnd(request));
     context.on('requestfailed', (request) => this.onFailure(request));
@@ -44,13 +50,13 @@ export class Pages {
   }
 
   get awaitsPopup(): boolean {
-    return [...this.opening.values()].some((until) => until > performance.now());
+    return [...this.opening.values()].some(({ until }) => until > performance.now());
   }
 
-  /** `onEmpty` hears when the only page has closed. */
+  /** `onEmpty` hears when the only page has closed, a moment late, so that the session can first give a better reason. */
   async openFirst(onEmpty: () => void): Promise<void> {
     this.context.on('pageclose', (page) =>
-      page === this.current?.page && !this.hasOpener ? onEmpty() : this.onClose(page),
+      page === this.current?.page && !this.hasOpener ? setImmediate(onEmpty) : this.onClose(page),
     );
     await this.add(await this.context.newPage());
     this.context.on('page', (page) => this.onPopup(page));
@@ -81,28 +87,14 @@ export class Pages {
       if ((page as Page & NodeJS.EventEmitter).listenerCount('filechooser') > 1) return;
       this.events.add('The page asks for a file. To give it one, use `browser upload` on that control.');
     });
-    return this.watch(added);
-  }
-
-  private async watch(added: TabPage): Promise<void> {
-    const cdp = await added.cdp;
-    // Playwright's own event does not tell a new document from a new address for the same one.
-    cdp.on('Page.frameNavigated', ({ frame }) => {
-      if (frame.parentId) return;
-      added.navigation.onCommit(frame.url);
-      added.requests.onNewDocument();
+    page.on('framenavigated', (frame) => {
+      if (!frame.parentFrame() && added.navigation.onNavigated(frame.url())) added.requests.onNewDocument();
     });
-    cdp.on('Page.frameRequestedNavigation', ({ url }) => this.onAddress(url));
-    cdp.on('Page.windowOpen', ({ url }) => this.onAddress(url));
-    await Promise.all([cdp.send('Page.enable'), this.onPage(added)]);
-  }
-
-  private onAddress(url: string): void {
-    if (/^(?:https?|about|blob|data|javascript):|^$/.test(url)) return;
-    this.events.add(`The page leads to ${url}, but only http and https addresses are opened.`);
+    return this.onPage(added);
   }
 
   private onPopup(page: Page): void {
+    const first = [...this.opening].findLast(([request]) => frameOf(request)?.page() === page);
     this.opening.clear();
     if (page.url().startsWith('chrome-error:')) return close(page);
     if (performance.now() > this.popups.until || this.popups.left-- <= 0) {
@@ -116,6 +108,12 @@ export class Pages {
     this.events.add('A new tab opened, and is shown here. `browser back` closes it.');
     // It may close itself at once.
     this.add(page).catch(() => undefined);
+    if (!first) return;
+    const [request, { response }] = first;
+    const { navigation } = this.current;
+    navigation.onRequest(request);
+    if (response) navigation.onResponse(response);
+    if (page.url() !== 'about:blank') navigation.onNavigated(page.url());
   }
 
   private onClose(page: Page): void {
@@ -129,13 +127,16 @@ export class Pages {
   private onRequest(request: Request): void {
     const frame = frameOf(request);
     const owner = this.ownerOf(request);
-    if (!request.url().startsWith('http')) return;
+    if (!request.url().startsWith('http')) {
+      if (owner && request.isNavigationRequest() && !HARMLESS.test(request.url())) owner.isBlocked = true;
+      return;
+    }
     if (!request.isNavigationRequest() || frame?.parentFrame()) return owner?.requests.onStart(request);
     if (owner) return owner.navigation.onRequest(request);
     if (frame || performance.now() > this.popups.until) return;
     const earlier = request.redirectedFrom();
     if (earlier) this.opening.delete(earlier);
-    this.opening.set(request, Infinity);
+    this.opening.set(request, { until: Infinity });
   }
 
   private onFailure(request: Request): void {

@@ -1,6 +1,8 @@
 /** Each is a reason to wait before reading. */
 export interface Activity {
   isParsing: boolean;
+  /** Nothing has been drawn yet. */
+  isBlank: boolean;
   /** A short timer or a transition that began after the action has yet to end. */
   hasTimer: boolean;
   /** A spinner or the like is shown. */
@@ -15,8 +17,14 @@ export interface ActivityWatch {
   read(): Activity;
 }
 
+/** What a document tells its tab: an address that was refused, a download that it asks for, or a dismissed dialog. */
+export interface Report {
+  kind: 'address' | 'download' | 'alert' | 'confirm' | 'prompt';
+  text: string;
+}
+
 export type Aim =
-  | { kind: 'clear'; position: { x: number; y: number }; href?: string }
+  | { kind: 'clear'; position: { x: number; y: number } }
   | { kind: 'covered'; cover: string }
   | { kind: 'gone' | 'hidden' };
 
@@ -40,6 +48,8 @@ export interface Option {
 /** The functions that run in the page. */
 export interface Scripts<Element> {
   watchActivity: (key: string) => void;
+  watchDepartures: (report: string) => void;
+  watchDialogs: (options: { report: string; limit: number }) => void;
   clickableFor: (element: Element) => Element;
   aimAt: (element: Element) => Aim;
   fieldIn: (element: Element) => Element;

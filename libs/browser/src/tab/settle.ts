@@ -1,8 +1,6 @@
 import { sleep, within } from '@world/common';
 import type { Call } from './call';
-import type { Dialogs } from './dialogs';
-import type { Downloads } from './downloads';
-import type { Pages } from './pages';
+import type { Parts } from './parts';
 import type { Activity } from './script-types';
 import type { TabPage } from './tab-page';
 
@@ -20,15 +18,15 @@ const STILL_CHANGING = 'The page is still changing. `browser look` shows how it 
 const STILL_ASKING =
   'The page still waits for an answer from its server. `browser look` shows how it goes on.';
 
-interface Watched {
-  pages: Pages;
-  dialogs: Dialogs;
-  downloads: Downloads;
+/** Waits until what was set off has calmed, or a dialog is open. If it has to give up, an event says so. */
+export async function settle(call: Call, parts: Parts): Promise<void> {
+  const unfinished = await awaitCalm(call, parts);
+  // The view says that itself.
+  if (unfinished && !parts.pages.current.navigation.waitsForServer) parts.events.add(unfinished);
+  parts.downloads.stopAwaiting();
 }
 
-/** Waits until what was set off has calmed, or a dialog is open. If it has to give up, it gives a sentence that says so. */
-export async function settle(call: Call, watched: Watched): Promise<string | undefined> {
-  const { pages, dialogs, downloads } = watched;
+async function awaitCalm(call: Call, { pages, dialogs, downloads }: Parts): Promise<string | undefined> {
   const startedAt = performance.now();
   let unfinished: string | undefined = STILL_LOADING;
   for (; call.waitingLeftMs > 0; await sleep(POLL_MS, call.signal)) {
@@ -51,10 +49,13 @@ export async function settle(call: Call, watched: Watched): Promise<string | und
   return unfinished;
 }
 
-function unrestOf({ requests }: TabPage, frames: Activity[], since: number): string | undefined {
+function unrestOf({ requests, url }: TabPage, frames: Activity[], since: number): string | undefined {
   if (frames[0]!.isParsing || requests.isBusy) return STILL_LOADING;
   const idleMs = performance.now() - Math.max(since, requests.activeAt);
-  if (idleMs < SPINNER_MS && frames.some(({ isBusy }) => isBusy)) return STILL_LOADING;
-  const isChanging = frames.some(({ hasTimer, quietMs }) => hasTimer || quietMs < QUIET_MS);
+  const isWaiting = frames.some(({ isBusy }) => isBusy) || (frames[0]!.isBlank && requests.hasUnanswered);
+  if (isWaiting && idleMs < SPINNER_MS) return STILL_LOADING;
+  // To get past popup blockers, pages open an empty tab at once and give it an address later.
+  const isUnused = url === 'about:blank' && frames[0]!.isBlank;
+  const isChanging = isUnused || frames.some(({ hasTimer, quietMs }) => hasTimer || quietMs < QUIET_MS);
   return idleMs < (isChanging ? TIMERS_MS : QUIET_MS) ? STILL_CHANGING : undefined;
 }

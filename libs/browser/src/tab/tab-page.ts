@@ -13,6 +13,8 @@ const FRAME_MS = 250;
 export class TabPage {
   readonly requests = new Requests();
   readonly cdp: Promise<CDPSession>;
+  /** A frame got to an address such as `tel:`, and Chromium ignores input while it asks about that. */
+  isBlocked = false;
   private readonly silentFrames = new WeakSet<Frame>();
 
   constructor(

@@ -1,3 +1,21 @@
+import type { StorageState } from '../engine/session';
+
+export interface TabOptions {
+  account: string;
+  storageState?: StorageState;
+  /** The number of the first reference. */
+  firstRef: number;
+  /** For each call. */
+  timeoutMs: number;
+  maxDownloadBytes: number;
+  /** Hides the installation's secrets. */
+  hide: (text: string) => string;
+  /** Ends the wait for the tab to open. */
+  signal?: AbortSignal;
+  /** Called once if the tab ends other than by `close`. `reason` is a clause, such as "its page crashed". */
+  onLost: (reason: string) => void;
+}
+
 export interface UploadFile {
   name: string;
   bytes: Buffer;

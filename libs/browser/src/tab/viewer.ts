@@ -19,7 +19,7 @@ export type Screen =
   | { kind: 'page'; snapshot: Snapshot }
   | { kind: 'dialog'; dialog: DialogScreen }
   | { kind: 'loading'; host: string }
-  | { kind: 'failed'; error: BrowserError };
+  | { kind: 'failed'; error?: BrowserError };
 
 interface ViewerOptions {
   reader: PageReader;
@@ -48,7 +48,11 @@ export class Viewer {
         }
         return { kind: 'dialog', dialog: this.dialog };
       }
-      if (page.navigation.waitsForServer && call.waitingLeftMs <= 0) {
+      if (
+        page.navigation.waitsForServer &&
+        call.waitingLeftMs <= 0 &&
+        performance.now() - pending!.at > call.timeoutMs / 10
+      ) {
         return { kind: 'loading', host: new URL(pending!.request.url()).host };
       }
       if (pending) continue;
@@ -84,7 +88,7 @@ export class Viewer {
       return { title: hide(last?.title ?? ''), url, text: hide(last?.text ?? ''), events: events.take() };
     }
     if (screen.kind === 'failed') {
-      if (page.navigation.failure?.at) events.add(screen.error.message);
+      if (screen.error) events.add(screen.error.message);
       return { title: '', url, text: '', events: events.take() };
     }
     if (screen.kind === 'dialog') {

@@ -37,6 +37,29 @@ describeWith('chromium')('a tab, with dialogs, popups and downloads', () => {
     expect((await goto('/away')).text).toBe('Away');
   });
 
+  it('goes on after an alert that opens while the next page arrives', async () => {
+    const leave = "location = '/next'; for (const at = Date.now(); Date.now() < at + 300; ); alert('Thanks')";
+    const { click } = await open(`<button onclick="${leave}">Send</button>`, { '/next': 'Next' });
+    expect((await click('Send')).text).toBe('Next');
+  });
+
+  it('still takes clicks after a page has asked for another program', async () => {
+    const { goto, click } = await open(
+      `<a href=tel:123>Call</a> <button onclick="location = 'app:1'">Script</button> <iframe id=frame></iframe>
+      <button onclick="frame.src = 'app:2'">Frame</button> <button onclick="out.textContent = 'Heard'">Try</button>${OUT}`,
+      { '/away': answer(302, { location: 'app:3' }) },
+    );
+    expect((await click('Call')).events).toEqual([expect.stringContaining('tel:123')]);
+    expect((await click('Script')).events).toEqual([expect.stringContaining('app:1')]);
+    expect((await click('Try')).text).toContain('Heard');
+    await click('Frame');
+    await expect(click('Try')).rejects.toThrow('another program');
+    await goto('/');
+    await expect(goto('/away')).rejects.toThrow('not http or https');
+    await goto('/');
+    expect((await click('Try')).text).toContain('Heard');
+  });
+
   it('follows a new tab, and returns when it closes', async () => {
     const { tab, first, click } = await open(
       `<a href=/slow target=_blank>Help</a> <button onclick="window.open('/sign-in')">Sign in</button>${OUT}
@@ -55,6 +78,17 @@ describeWith('chromium')('a tab, with dialogs, popups and downloads', () => {
       events: [expect.stringContaining('closed itself')],
     });
     expect((await tab.storageState()).origins[0].localStorage).toEqual([{ name: 'user', value: 'ada' }]);
+  });
+
+  it('waits for an empty popup to be given an address, and closes it if that is a download', async () => {
+    const later = (path) => `const popup = window.open(); setTimeout(() => popup.location = '${path}', 300)`;
+    const { tab, click } = await open(
+      `<button onclick="${later('/file')}">Export</button> <button onclick="${later('/pay')}">Pay</button>`,
+      { '/file': answer(200, ATTACHMENT, 'high'), '/pay': 'The bank' },
+    );
+    await click('Export');
+    expect(tab.waitingDownloads).toEqual(['tide_table.csv']);
+    expect((await click('Pay')).text).toBe('The bank');
   });
 
   it('downloads files, PDFs and blobs, from a popup too', async () => {

@@ -21,28 +21,25 @@ export function planClick(target: Target): Details {
 export async function click(target: Target, step: Step): Promise<void> {
   const element = (await target.element.evaluateHandle(scripts.clickableFor)) as ElementHandle;
   for (;;) {
-    const { position, href } = await requireAim(target, element, step);
+    const { position } = await requireAim(target, element, step);
     const options = { position, timeout: TRY_MS, signal: step.signal };
     try {
       // What appears under the pointer must be there before the click checks what it would hit.
       await element.hover(options);
       step.send();
       // With this option Playwright makes no second try once it has pressed the button.
-      await element.click({ ...options, noWaitAfter: true });
+      return await element.click({ ...options, noWaitAfter: true });
     } catch (error) {
       // Only its log tells how far Playwright got.
       const log = messageOf(error);
       const isLate = (error as Error).name === 'TimeoutError';
-      if (isLate && log.includes('performing click action')) return;
-      if (!isLate && !log.includes('not attached to the DOM')) throw error;
+      const isSent = log.includes('performing click action');
+      if (isLate && isSent) return;
+      if (isSent || !(isLate || log.includes('not attached to the DOM'))) throw error;
       step.unsend();
       const obstacle = obstacleIn(log);
       if (obstacle) throw refusal(target, obstacle);
-      continue;
     }
-    if (href?.startsWith('file:'))
-      step.tell(`The link leads to ${href}, but only http and https addresses are opened.`);
-    return;
   }
 }
 

@@ -28,7 +28,6 @@ export interface Step {
   send(): void;
   /** Takes that back, when it is known that nothing was sent after all. */
   unsend(): void;
-  tell(sentence: string): void;
   hide(text: string): string;
 }
 

@@ -10,11 +10,13 @@ export function watchActivity(key: string): void {
   const PAUSE_MS = 300;
   const LONGEST_TRANSITION_MS = 600;
   const MAX_TRACKED = 1000;
-  const BUSY =
-    '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), [class*=spinner i], [class*=skeleton i], [class~=loading], [class~=loader], [class~=is-loading], [class~=animate-spin], [class~=fa-spin]';
+  const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
+  /** These count only while they move, since such names have other uses. */
+  const SPINNER = '[class*=spin i], [class*=skeleton i], [class*=loading i], [class*=loader i]';
   const BUSY_TEXT =
     /^(?:loading|please wait|saving|searching|processing|submitting)[\w ]{0,30}(?:…|\.\.\.)$/i;
 
+  const isWritten = location.protocol === 'about:';
   const now = performance.now.bind(performance);
   let actedAt = 0;
   let changedAt = 0;
@@ -83,7 +85,11 @@ export function watchActivity(key: string): void {
   addEventListener('scroll', ({ target }) => onChange(target as Node, now()), true);
 
   const busyElements = () => {
-    const found = [...document.querySelectorAll(BUSY)].slice(0, MAX_TRACKED);
+    const spinners = document
+      .getAnimations()
+      .filter(({ effect }) => effect?.getComputedTiming().endTime === Infinity)
+      .flatMap(({ effect }) => (effect as KeyframeEffect).target?.closest(SPINNER) ?? []);
+    const found = [...document.querySelectorAll(BUSY), ...spinners].slice(0, MAX_TRACKED);
     const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
       const { data, parentElement } = texts.currentNode as Text;
@@ -102,6 +108,11 @@ export function watchActivity(key: string): void {
     !/color|shadow|background|border|outline|fill|stroke/.test(
       (animation as CSSTransition).transitionProperty,
     );
+  const redirectsSoon = () => {
+    const content =
+      document.querySelector<HTMLMetaElement>('meta[http-equiv=refresh i]:not(noscript *)')?.content ?? '';
+    return /url/i.test(content) && parseFloat(content) * 1000 <= LONGEST_TIMER_MS;
+  };
 
   const watch: ActivityWatch = {
     beforeAction() {
@@ -112,10 +123,13 @@ export function watchActivity(key: string): void {
       earlierBusy = new Set(busyElements());
     },
     read: () => ({
-      isParsing: document.readyState === 'loading',
+      // A script that writes a popup's document often leaves it open.
+      isParsing: actedAt === 0 && document.readyState === 'loading' && !isWritten,
+      isBlank: performance.getEntriesByName('first-contentful-paint').length === 0,
       hasTimer:
         [...timers.values()].some(({ isAwaited, endsAt }) => isAwaited && endsAt > now()) ||
-        document.getAnimations().some(isTransition),
+        document.getAnimations().some(isTransition) ||
+        (actedAt === 0 && redirectsSoon()),
       isBusy: busyElements().some((element) => !earlierBusy.has(element)),
       quietMs: now() - changedAt,
     }),

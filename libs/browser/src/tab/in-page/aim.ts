@@ -2,8 +2,14 @@ import type { Aim } from '../script-types';
 
 /** What a person would click for this element. For a box that is drawn by its label, that is the label. */
 export function clickableFor(element: HTMLElement): HTMLElement {
-  if (!(element instanceof HTMLInputElement) || !['checkbox', 'radio', 'file'].includes(element.type))
-    return element;
+  if (!(element instanceof HTMLInputElement)) {
+    // A link around a floated picture has no area of its own.
+    const hasArea = ({ offsetWidth, offsetHeight }: HTMLElement) => offsetWidth * offsetHeight !== 0;
+    return hasArea(element)
+      ? element
+      : ([...element.querySelectorAll<HTMLElement>('*')].find(hasArea) ?? element);
+  }
+  if (!['checkbox', 'radio', 'file'].includes(element.type)) return element;
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   const { x, y, width, height } = element.getBoundingClientRect();
   const hit = (element.getRootNode() as Document).elementFromPoint(x + width / 2, y + height / 2);
@@ -50,18 +56,13 @@ export function aimAt(element: HTMLElement): Aim {
     if (animation.effect?.getComputedTiming().endTime === Infinity) animation.pause();
   }
 
-  const href = element.closest('a')?.href;
   let cover: Element | undefined;
   let shared: Aim | undefined;
   for (const block of ['nearest', 'center', 'start', 'end'] as const) {
     element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     const box = element.getBoundingClientRect();
-    // A link around a floated picture has no area of its own.
-    const parts = [element, ...element.children].slice(0, 4).flatMap((node) => [...node.getClientRects()]);
-    for (const [x, y] of parts
-      .filter(({ width, height }) => width * height > 0)
-      .slice(0, 4)
-      .flatMap(pointsIn)) {
+    const parts = [...element.getClientRects()].filter(({ width, height }) => width * height > 0);
+    for (const [x, y] of parts.slice(0, 4).flatMap(pointsIn)) {
       const path = pathOf(hitAt(x, y));
       const depth = path.indexOf(element);
       if (depth < 0) {
@@ -69,10 +70,9 @@ export function aimAt(element: HTMLElement): Aim {
         continue;
       }
       const position = { x: x - box.left - element.clientLeft, y: y - box.top - element.clientTop };
-      if (!path.slice(0, depth).some((node) => node.matches(CONTROL)))
-        return { kind: 'clear', position, href };
+      if (!path.slice(0, depth).some((node) => node.matches(CONTROL))) return { kind: 'clear', position };
       // It is nothing but a wrapper of one other control, as an item of a menu is of its link.
-      if (element.querySelectorAll(CONTROL).length <= 1) shared ??= { kind: 'clear', position, href };
+      if (element.querySelectorAll(CONTROL).length <= 1) shared ??= { kind: 'clear', position };
     }
     if (shared) return shared;
   }
