@@ -125,6 +125,14 @@ describeWith('chromium')('a local Chromium', () => {
     removeDir(temp);
   });
 
+  it('refuses one whose process ids are not those of this machine', async () => {
+    const path = program(
+      'contained',
+      `exec unshare --map-current-user --pid --fork --mount-proc ${findTool('chromium')} "$@"`,
+    );
+    await expect(make({ path }).probe()).rejects.toThrow('in a container of its own');
+  });
+
   it('keeps its sandbox for a user other than root', async () => {
     chmodSync(dir, 0o777);
     const script = `const browser = new (require(process.argv[1]).Browser)({ memoryMb: 1024 });

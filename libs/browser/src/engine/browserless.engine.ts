@@ -70,8 +70,9 @@ export class BrowserlessEngine implements Engine {
     const attempt = (query: Record<string, string> = {}) => {
       const url = new URL(browserlessUrl.replace(/^http/i, 'ws'));
       const launch = JSON.stringify({ args: WITHOUT_UDP });
-      for (const entry of Object.entries({ ...query, launch, ...(token && { token }) }))
+      for (const entry of Object.entries({ ...query, launch, ...(token && { token }) })) {
         url.searchParams.set(...entry);
+      }
       return chromium.connectOverCDP(url.href, { timeout: CONNECT_MS });
     };
     try {
@@ -121,8 +122,9 @@ function failureOf(error: unknown): BrowserError {
       `Browserless refused the token (HTTP ${status}). The operator can check BROWSERLESS_TOKEN.`,
     );
   }
-  if (status === 429)
+  if (status === 429) {
     return new BrowserError('Browserless has no free browser (HTTP 429).', { transient: true });
+  }
   const cause = status ? `HTTP ${status}` : (/\bE[A-Z_]{4,20}\b/.exec(messageOf(error))?.[0] ?? 'no answer');
   return new BrowserError(
     `Could not connect to Browserless (${cause}). The operator can check BROWSERLESS_URL.`,

@@ -3,6 +3,7 @@ import { launch, type Launched } from './launch';
 import { ResendGuard } from './resend-guard';
 import { contextOptions, type Engine, type Session, type SessionOptions } from './session';
 import { sessionEnd } from './session-end';
+import { limitStorage } from './storage-quota';
 import { type SessionLimits, Watchdog } from './watchdog';
 
 /** Above Chromium's own limits, for requests and WebSockets together. */
@@ -53,6 +54,7 @@ export class ChromiumEngine implements Engine {
       const { close, lose } = sessionEnd(context, { release, onLost, gone: 'the browser stopped' });
       const watched = watchdog.watch(context, lose);
       resends.watch(context);
+      limitStorage(context, (this.options.memoryMb * 2 ** 20) / 4);
       return { context, close, use: (work) => watched.use(work) };
     } catch (error) {
       proxy.close();

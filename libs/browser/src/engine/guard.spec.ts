@@ -94,9 +94,11 @@ describeWith('chromium').each(['chromium', 'browserless'])('the address guard on
     page.evaluate(`new Promise((resolve) => Object.assign(new WebSocket("${url}"), {
       onmessage: ({ data }) => resolve(data), onerror: () => resolve('failed') }))`);
 
-  it.each(Object.entries(REQUESTS))('checks a request by %s', async (name, script) => {
-    await run(script, `http://${other}/${name}`);
-    await refused(`http://${other}/${name}`);
+  it('checks every kind of request', async () => {
+    for (const [name, script] of Object.entries(REQUESTS)) {
+      await run(script, `http://${other}/${name}`);
+      await refused(`http://${other}/${name}`);
+    }
   });
 
   // Browserless shakes hands with an https host before it asks us, and then sends no request.

@@ -7,15 +7,18 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Browser, CDPSession, Page } from 'playwright-core';
 import { BrowserError } from '../browser-error';
+import { hasArgument } from './processes';
 import { SWITCHES } from './switches';
 
 const LAUNCH_MS = 60_000;
+const IN_A_CONTAINER =
+  'Chromium runs in a container of its own, where its pages cannot be limited. The operator can set BROWSER_PATH to an ordinary install.';
 /** None of these holds a secret. */
 const INHERITED = /^(PATH|HOME|LANG|LANGUAGE|LC_\w+|TZ|LD_LIBRARY_PATH|FONTCONFIG_\w+|CHROME_DEVEL_SANDBOX)$/;
 
-/** Reads a process group, and waits for its input to end. That also happens when this process is killed. */
+/** Reads the id of a process and its group, and waits for its input to end. That also happens when this process is killed. */
 const CLEAN_UP =
-  'read group; read _; [ -z "$group" ] || kill -s KILL -- "-$group"; rm -rf "$0" || { sleep 1; rm -rf "$0"; }';
+  'read group; read _; [ -z "$group" ] || kill -s KILL -- "-$group" "$group"; rm -rf "$0" || { sleep 1; rm -rf "$0"; }';
 
 export interface Launched {
   browser: Browser;
@@ -60,11 +63,17 @@ export async function launch(executablePath: string): Promise<Launched> {
     const browser = profile.browser()!;
     const cdp = await browser.newBrowserCDPSession();
     const { processInfo } = await cdp.send('SystemInfo.getProcessInfo');
-    cleaner.stdin.write(`${processInfo.find(({ type }) => type === 'browser')!.id}\n`);
+    const { id: pid } = processInfo.find(({ type }) => type === 'browser')!;
+    if (!hasArgument(pid, folder)) {
+      await browser.close();
+      throw new BrowserError(IN_A_CONTAINER);
+    }
+    cleaner.stdin.write(`${pid}\n`);
     browser.on('disconnected', () => void kill());
     return { browser, cdp, blank: profile.pages()[0]!, kill };
   } catch (error) {
     await kill();
+    if (error instanceof BrowserError) throw error;
     throw new BrowserError(
       `Chromium (${executablePath}) did not start: ${causeIn(stripVTControlCharacters(messageOf(error)))}`,
     );

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
 import { promisify } from 'node:util';
 import type { Page } from 'playwright-core';
@@ -41,8 +41,9 @@ export async function processesOf(page: Page): Promise<number[]> {
 /** On Linux it leaves out the program's code, which all the processes share. Gives 0 for one that has ended. */
 export async function megabytesOf(pid: number): Promise<number> {
   try {
-    if (!IS_LINUX)
+    if (!IS_LINUX) {
       return Number((await promisify(execFile)('ps', ['-o', 'rss=', '-p', `${pid}`])).stdout) / 1024;
+    }
     const sizes = readFileSync(`/proc/${pid}/status`, 'utf8').matchAll(
       /^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)/gm,
     );
@@ -50,6 +51,12 @@ export async function megabytesOf(pid: number): Promise<number> {
   } catch {
     return 0;
   }
+}
+
+/** A browser in a container of its own, such as a Flatpak, gives ids that mean other processes here. */
+export function hasArgument(pid: number, text: string): boolean {
+  const path = `/proc/${pid}/cmdline`;
+  return !IS_LINUX || (existsSync(path) && readFileSync(path, 'utf8').includes(text));
 }
 
 export function lowerPriority(pid: number): void {

@@ -56,6 +56,15 @@ describeWith('chromium')('the limits of a session', () => {
     await until(() => expect(onLost.mock.calls).toEqual([[reason]]), 50_000);
   });
 
+  it('let a site store a quarter of that', async () => {
+    const { session, page } = await open();
+    const store = `caches.open('a').then(async (cache) => {
+      for (let n = 0; n < 8; n++) await cache.put('/' + n, new Response(new Uint8Array(10 << 20)));
+    })`;
+    await expect(page.evaluate(store)).rejects.toThrow('Quota');
+    await session.close();
+  });
+
   it('pause a page that spins between commands, at a low priority, and end it with its session', async () => {
     const { session, page } = await open();
     const [pid] = await until(() => processesOf(page));

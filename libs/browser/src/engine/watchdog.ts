@@ -130,8 +130,9 @@ export class Watchdog {
     let megabytes = 0;
     for (const stray of strays.toSorted((a, b) => a.megabytes - b.megabytes)) {
       megabytes += stray.megabytes;
-      if (megabytes > this.limits.memoryMb || stray.cpuSeconds > MAX_STRAY_CPU_SECONDS)
+      if (megabytes > this.limits.memoryMb || stray.cpuSeconds > MAX_STRAY_CPU_SECONDS) {
         signal(stray.pid, 'SIGKILL');
+      }
     }
   }
 }
