@@ -26,6 +26,8 @@ export class Finder {
     /** References below this one have been handed out. */
     private readonly nextRef: number,
     private readonly wording: Wording,
+    /** A dialog keeps some of the page's controls out of reach. */
+    private readonly isBlocked: boolean,
   ) {}
 
   find(name: string, use: Use): Entry {
@@ -128,9 +130,10 @@ export class Finder {
       .sort((a, b) => b.score - a.score);
     const near = scored.filter(({ score }) => score > 0);
     const listed = (near.length > 0 ? near : scored).slice(0, MOST_LISTED.nearest).map(({ entry }) => entry);
+    const dialog = this.isBlocked ? ' Those behind an open dialog are out of reach.' : '';
     // The name is not repeated: unquoted, it may have run into a password.
     return new BrowserError(
-      `No control to ${use} has that label.${listed.length > 0 ? ' These come nearest.' : ''}`,
+      `No control to ${use} has that label.${dialog}${listed.length > 0 ? ' These come nearest.' : ''}`,
       {
         code: 'no_control',
         quoted: this.list(listed, MOST_LISTED.nearest) || undefined,

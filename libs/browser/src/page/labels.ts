@@ -110,7 +110,7 @@ function labelByNeighbours(leaf: Leaf, widget: Widget, before?: Leaf, after?: Le
     .sort((a, b) => sizeOf(placeOfBoth(leaf, a)) - sizeOf(placeOfBoth(leaf, b)));
   let label = [data.caption, data.name].find((text) => text && hasWords(text)) ?? data.caption;
   if (!label && (isField(data) || isToggle(data))) {
-    const near = neighbours.find((other) => mayLabel(other, leaf, !!(data.placeholder ?? data.title)));
+    const near = neighbours.find((other) => mayLabel(other, leaf, !!(data.placeholder ?? data.title), after));
     const header = columnHeaderOf(leaf);
     const isOwn = near && (!header || placesAround(near).some(({ box }) => box === header.cell));
     label = isOwn ? take(near) : (data.placeholder ?? data.title ?? (header?.text || undefined));
@@ -124,14 +124,16 @@ function labelByNeighbours(leaf: Leaf, widget: Widget, before?: Leaf, after?: Le
 }
 
 /** Short text that reads like a label. A field with words of its own takes only a clear one. */
-function mayLabel(text: Leaf, field: Leaf, hasOwnWords: boolean): boolean {
+function mayLabel(text: Leaf, field: Leaf, hasOwnWords: boolean, after?: Leaf): boolean {
   const words = tidy(textOf(text));
   const shared = placeOfBoth(field, text);
   const isMessage = text.parent.message && sizeOf(text.parent.message) < sizeOf(shared);
   if (!hasWords(words) || words.length > LONGEST_NEIGHBOUR || isMessage) return false;
   if (words.endsWith(':')) return text.position < field.position;
   if (isInside(text, 'header') && shared.box.kind !== 'row') return false;
-  const [isPair, isSentence] = [sizeOf(shared) === 2, /[.!]$/.test(words)];
+  const hasNote = isText(after?.node) && shared.start === text.position;
+  const isPair = sizeOf(shared) === 2 || (sizeOf(shared) === 3 && hasNote);
+  const isSentence = /[.!]$/.test(words);
   return hasOwnWords ? (isPair && !isSentence) || words.endsWith('*') : isPair || !isSentence;
 }
 

@@ -5,7 +5,7 @@ export const LIMITS = {
   controls: 10_000,
   /** Of elements. An HTML parser stops nesting at 512. */
   depth: 600,
-  /** Boxes that lie deeper are read as plain text. */
+  /** Boxes that lie deeper are read as plain text, with their controls. */
   boxDepth: 80,
   /** Of one label, value or address. It is far more than is shown, so that no secret is cut before it is hidden. */
   textLength: 10_000,

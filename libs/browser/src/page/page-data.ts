@@ -118,7 +118,7 @@ export const documentData = z.object({
   /** New for each document, and each time that one comes back from the back/forward cache. */
   id: text,
   title: text,
-  // An element makes at most three levels: a box, a control and a picture.
+  // An element may make both a box and a control, and controls go on below the deepest box.
   nodes: children.transform((nodes) => parseNodes(nodes, LIMITS.boxDepth * 3)),
   fields: z.array(fieldData).max(LIMITS.controls),
   /** The limit that cut it short. */

@@ -137,5 +137,9 @@ class Renderer {
   }
 }
 
-const inOneLine = (lines: string[]) => lines.map((line) => line.trim().replace(HEADING, '')).join(' ');
+const inOneLine = (lines: string[]) =>
+  lines
+    .filter((line) => !/^`{3,}$/.test(line))
+    .map((line) => line.trim().replace(HEADING, ''))
+    .join(' ');
 const cellText = (lines: string[]) => inOneLine(lines).replaceAll('|', '\\|');

@@ -22,7 +22,7 @@ const CUTS: Record<Cut, string> = {
   nodes: `has more than ${count(LIMITS.nodes)} elements and texts`,
   characters: `has more than ${count(LIMITS.characters)} characters`,
   controls: `has more than ${count(LIMITS.controls)} controls`,
-  depth: `is nested more than ${LIMITS.depth} deep`,
+  depth: `has elements more than ${LIMITS.depth} deep, or controls deep inside controls`,
   frames: `has more than ${LIMITS.frames} frames, or frames more than ${LIMITS.frameDepth} deep`,
 };
 
@@ -48,12 +48,11 @@ export class Snapshot {
     const main = tree.documents[0]!;
     labelControls(tree.root);
     const root = arrange(tree.root);
-    this.leaves = outline(root).leaves;
+    const { leaves, places } = outline(root);
+    this.leaves = leaves;
     const surroundings = surroundingsOf(this.leaves);
-    const offered = this.leaves
-      .map(({ node }) => node)
-      .filter(isWidget)
-      .filter(({ data }) => !data.isInert);
+    const widgets = this.leaves.map(({ node }) => node).filter(isWidget);
+    const offered = widgets.filter(({ data }) => !data.isInert);
     refs.enter(main.data.id, main.url);
     this.entries = offered.map((widget) => {
       const { text, identity } = surroundings.get(widget)!;
@@ -75,7 +74,8 @@ export class Snapshot {
     this.anchor = anchor === undefined ? undefined : notes.length + anchor;
     this.controls = this.entries.map(({ control }) => control);
     this.focused = this.entries.find(({ widget }) => widget.data.isFocused)?.control;
-    this.finder = new Finder(this.entries, refs.next, wording);
+    const isBlocked = offered.length < widgets.length && places.some(({ box }) => box.isModal);
+    this.finder = new Finder(this.entries, refs.next, wording, isBlocked);
   }
 
   /** By reference or label. Throws `no_control`, `ambiguous`, `stale` or `wrong_kind`. */

@@ -1,3 +1,4 @@
+import { isToggle } from './control';
 import { LIMITS } from './limits';
 import { type Box, isBox, isText, type Leaf, placesAround, type TreeNode } from './tree';
 
@@ -53,5 +54,7 @@ function headingOf(cell: TreeNode): string {
 
 function wordsIn(node: TreeNode): string {
   if (isText(node)) return node;
-  return isBox(node) ? node.children.map(wordsIn).join(' ') : node.label;
+  if (isBox(node)) return node.children.map(wordsIn).join(' ');
+  // A box that ticks all the rows is no name for one of them.
+  return isToggle(node.data) ? '' : node.label;
 }

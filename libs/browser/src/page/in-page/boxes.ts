@@ -25,11 +25,20 @@ export function createBoxes({ dom }: { dom: Dom }) {
   );
   const CARD = /(?:^|[\s_-])(?:card|tile)(?:\s|$)|Card-root/;
 
-  function kindOf(element: Element, { display, flexDirection }: CSSStyleDeclaration): BoxKind | undefined {
+  /** Many dialogs have no role, but are named as one, or dim what is behind them. */
+  function looksLikeDialog(element: Element, style: CSSStyleDeclaration): boolean {
+    if (style.position !== 'fixed' || !element.firstElementChild) return false;
+    const names = `${dom.attribute(element, 'class')} ${dom.attribute(element, 'id')}`;
+    return /modal|dialog/i.test(names) || /^rgba\(.*, 0\.\d+\)$/.test(style.backgroundColor);
+  }
+
+  function kindOf(element: Element, style: CSSStyleDeclaration): BoxKind | undefined {
+    const { display, flexDirection } = style;
     const role = dom.attribute(element, 'role');
     const named = BY_NAME.get(role) ?? BY_NAME.get(element.localName);
     if (named === 'table' && (role === 'presentation' || role === 'none')) return 'block';
     if (named) return named;
+    if (looksLikeDialog(element, style)) return 'dialog';
     if (/^(?:inline|contents|ruby|math)/.test(display) && !dom.is(element, 'br')) return undefined;
     if (CARD.test(dom.attribute(element, 'class'))) return 'card';
     return display === 'table-row' || (display === 'flex' && flexDirection.startsWith('row'))

@@ -5,7 +5,21 @@ export type Captions = ReturnType<typeof createCaptions>;
 
 /** The `<label>` elements of fields. */
 export function createCaptions({ dom, visibility }: { dom: Dom; visibility: Visibility }) {
-  const labelsOf = (field: Element) => [...((field as HTMLInputElement).labels ?? [])].slice(0, 5);
+  const MOST_LABELS = 5;
+  /** For each document or shadow root. A field's own `labels` would search the whole of it for each field. */
+  const indexes = new dom.Map<Node, Map<Element | null, HTMLLabelElement[]>>();
+
+  function labelsOf(field: Element): HTMLLabelElement[] {
+    const root = field.getRootNode() as Document | ShadowRoot;
+    if (!indexes.has(root)) {
+      const index = new dom.Map<Element | null, HTMLLabelElement[]>();
+      for (const label of root.querySelectorAll('label')) {
+        index.set(label.control, [...(index.get(label.control) ?? []), label].slice(0, MOST_LABELS));
+      }
+      indexes.set(root, index);
+    }
+    return indexes.get(root)!.get(field) ?? [];
+  }
 
   /** A field may have a label that is only its picture, and one that holds a complaint. */
   function shownLabelOf(field: Element): HTMLLabelElement | undefined {
@@ -29,6 +43,8 @@ export function createCaptions({ dom, visibility }: { dom: Dom; visibility: Visi
   }
 
   return {
+    /** Before each read. */
+    forget: () => indexes.clear(),
     shownLabelOf,
     captionOf,
     spokenLabelOf(field: Element): string {

@@ -51,6 +51,7 @@ export function createNames({ dom, visibility }: { dom: Dom; visibility: Visibil
     hintOf(element: Element): string {
       const own = (name: string) => dom.attribute(element, name);
       if (element.matches('select, textarea, input:not([type=image])')) return own('name') || own('id');
+      if (dom.is(element, 'body') && frameElement) return dom.attribute(frameElement, 'title');
       const parts = partsOf(element);
       const href = own('href').replace(/^javascript:.*|^#$/is, '');
       const picture = parts.map((part) => dom.attribute(part, 'src')).find((src) => /^(?!data:)./.test(src));

@@ -48,6 +48,7 @@ export function createWalker(parts: Parts) {
   const { limits, dom, watch, visibility, captions, fields, controls, clickables, boxes } = parts;
 
   return function walk(budget: Budget) {
+    captions.forget();
     const left = { ...budget };
     const found = new dom.Map<Element, Found>();
     const dialogs: Dialog[] = [];
@@ -137,10 +138,13 @@ export function createWalker(parts: Parts) {
         if (isFileField && !captions.shownLabelOf(element)) addHiddenField(nodes, element, outer);
         return;
       }
-      if (outer.depth >= limits.depth) return void (cutBy ??= 'depth');
+      if (outer.depth >= limits.depth || outer.boxDepth >= limits.boxDepth * 1.5) {
+        cutBy ??= 'depth';
+        return;
+      }
 
       const mayNest = outer.boxDepth < limits.boxDepth;
-      const role = isVisible && mayNest ? controls.roleOf(element) : undefined;
+      const role = isVisible ? controls.roleOf(element) : undefined;
       const box = mayNest ? boxes.boxOf(element, style) : undefined;
       const scope: Scope = {
         ...outer,
@@ -166,7 +170,7 @@ export function createWalker(parts: Parts) {
       }
 
       let content = role && controls.holdsValue(element, role) ? [] : contentOf(element, style, scope);
-      const mayClick = isVisible && mayNest && !scope.isInControl && !scope.isInLabel;
+      const mayClick = isVisible && !scope.isInControl && !scope.isInLabel;
       const isClickable = mayClick && !role && clickables.isClickable(element, style, outer.cursor, content);
       if (role || isClickable) content = [controlOf(element, role ?? 'clickable', content, scope)];
       if (box) {
