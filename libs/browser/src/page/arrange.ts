@@ -13,8 +13,9 @@ export function arrange(root: Box): Box {
   const menus: Place[] = [];
   for (const place of places) {
     const isBefore = place.end <= contentStart && place.start >= (menus.at(-1)?.end ?? 0);
-    if (isBefore && !place.box.isModal && !isWithinModal(place) && isLongMenu(place, leaves))
+    if (isBefore && !place.box.isModal && !isWithinModal(place) && isLongMenu(place, leaves)) {
       menus.push(place);
+    }
   }
   const isBlocked = leaves.some(({ node }) => isWidget(node) && node.data.isInert);
   const [first, last] = [dialogs.map(takeOut), menus.map(takeOut)];

@@ -20,8 +20,9 @@ export function digestOf(key: Buffer, documents: PageDocument[], leaves: Leaf[],
     const { node } = leaf;
     if (isInside(leaf, 'timer')) continue;
     add(withoutClocks(tidy(isText(node) ? node : node.label)));
-    if (!isText(node))
+    if (!isText(node)) {
       add(node.data.role, node.data.href, node.data.target, node.data.value, node.data.states);
+    }
   }
   return hmac.digest('hex');
 }

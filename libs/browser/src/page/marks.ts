@@ -51,8 +51,9 @@ function labelOf({ label, data, isGuessed }: Widget, wording: Wording): string {
 
 /** A placeholder that shows the form of the answer, such as `DD/MM/YYYY`. */
 function exampleOf({ data: { placeholder, role }, label }: Widget, wording: Wording): string | undefined {
-  if (!placeholder || placeholder === label || role === 'password' || !/[\d/]/.test(placeholder))
+  if (!placeholder || placeholder === label || role === 'password' || !/[\d/]/.test(placeholder)) {
     return undefined;
+  }
   return `like ${wording.quoted(placeholder, LONGEST.option)}`;
 }
 

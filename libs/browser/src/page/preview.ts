@@ -52,13 +52,17 @@ function valuesAround(widget: Widget, leaves: Leaf[], wording: Wording): string[
   }
   const shown = fieldsIn(leaves).filter(({ data }) => data.form === form);
   const ids = new Set(shown.map(({ data }) => data.id));
-  const unseen = widget.document.data.fields.filter(
+  const { fields } = widget.document.data;
+  // A copy of a password may be too short for `hide`.
+  const passwords = new Set(fields.filter(({ isPassword }) => isPassword).map(({ value }) => value));
+  const unseen = fields.filter(
     (field) => field.form === form && field.name && !field.isUnsent && !ids.has(field.id),
   );
   return [
     ...shown.flatMap((field) => shownValue(field, wording)),
     ...unseen.map(
-      (field) => `${wording.line(field.name, LONGEST.label)} (not shown): ${unseenValue(field, wording)}`,
+      (field) =>
+        `${wording.line(field.name, LONGEST.label)} (not shown): ${unseenValue(field, passwords, wording)}`,
     ),
   ];
 }
@@ -74,8 +78,8 @@ function shownValue({ label, data }: Widget, wording: Wording): string[] {
   return [`${name}: ${wording.value(data.value ?? '', LONGEST.value)}`];
 }
 
-function unseenValue({ name, value, isPassword }: FieldData, wording: Wording): string {
-  if (isPassword) return '(hidden)';
+function unseenValue({ name, value }: FieldData, passwords: Set<string>, wording: Wording): string {
+  if (value && passwords.has(value)) return '(hidden)';
   return TOKEN_NAME.test(name) || TOKEN_VALUE.test(value)
     ? '(a token)'
     : wording.value(value, LONGEST.hiddenValue);

@@ -78,8 +78,9 @@ class Renderer {
       } else if (FLOWING.includes(node.kind)) node.children.forEach(visit);
       else {
         endLine();
-        for (const inner of keepsSpacing ? this.flow(node.children, true) : this.linesOf(node))
+        for (const inner of keepsSpacing ? this.flow(node.children, true) : this.linesOf(node)) {
           lines.push(inner);
+        }
       }
     };
     nodes.forEach(visit);
@@ -128,8 +129,9 @@ class Renderer {
     );
     const isData = used.size > 1 && (rows[0]!.isHeader || (rows.length > 1 && !holdsSections));
     return filled.flatMap(({ isRow, isHeader, cells }, index) => {
-      if (!isData || !isRow)
+      if (!isData || !isRow) {
         return cells.every((lines) => lines.length <= 1) ? cells.flat().join(' ') : cells.flat();
+      }
       const texts = cells.filter((_, at) => used.has(at)).map(cellText);
       const row = `|${texts.map((text) => (text ? ` ${text} |` : ' |')).join('')}`;
       return isHeader && filled[index] === rows[0] ? [row, `|${'-|'.repeat(texts.length)}`] : row;

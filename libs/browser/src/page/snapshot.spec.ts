@@ -123,7 +123,8 @@ describeWith('chromium')('a snapshot', () => {
     const FORM = `<title>Pay</title><p id=text>Due today</p><p id=clock>9:59:59</p><p id=timer role=timer>5</p>
       <form id=form method=post action=/pay><label>Sum <input id=sum value=5></label>
       <label>PIN <input id=pin type=password value=8642></label><label><input id=fast type=checkbox>Fast</label>
-      <input id=to type=hidden name=to value=Ada><input type=hidden name=csrf value=abc><button id=go>Send</button></form>`;
+      <input id=to type=hidden name=to value=Ada><input type=hidden name=csrf value=abc>
+      <input type=hidden name=copy value=8642><button id=go>Send</button></form>`;
     const describeSend = (snapshot) => snapshot.describe(snapshot.find('Send', 'click'));
 
     it('gives the address, the control and the values of its form', async () => {
@@ -139,6 +140,7 @@ describeWith('chromium')('a snapshot', () => {
         '  Fast: not checked',
         '  to (not shown): "Ada"',
         '  csrf (not shown): (a token)',
+        '  copy (not shown): (hidden)',
       ]);
     });
 

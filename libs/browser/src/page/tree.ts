@@ -59,8 +59,9 @@ export function outline(root: Box): { leaves: Leaf[]; places: Place[] } {
     places.push(place);
     for (const [index, node] of box.children.entries()) {
       if (isBox(node)) visit(node, place);
-      else if (isWidget(node) || node.trim())
+      else if (isWidget(node) || node.trim()) {
         leaves.push({ node, position: leaves.length, index, parent: place });
+      }
     }
     place.end = leaves.length;
   };

@@ -74,8 +74,9 @@ export function createBoxes({ dom }: { dom: Dom }) {
     /** What an element that is drawn by the browser says, in words. */
     pictureOf(element: Element): string | undefined {
       const own = (name: string) => dom.attribute(element, name);
-      if (dom.is(element, 'progress') || dom.is(element, 'meter'))
+      if (dom.is(element, 'progress') || dom.is(element, 'meter')) {
         return `${element.value} of ${element.max}`;
+      }
       const isDrawing = element.localName === 'svg' && !element.querySelector('text, a, foreignObject');
       if (!isDrawing && !element.matches('img, canvas, video, audio, object')) return undefined;
       if (own('aria-hidden') === 'true') return '';

@@ -31,8 +31,9 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
   function signOf(element: Element, style: CSSStyleDeclaration, parentCursor: string) {
     const isItem = element.matches(ITEMS);
     if (style.cursor === 'pointer' && parentCursor !== 'pointer') return 'pointer';
-    if (watch.hearsClicks(element) || element.matches('[ng-click], [data-action*="click"]'))
+    if (watch.hearsClicks(element) || element.matches('[ng-click], [data-action*="click"]')) {
       return 'listener';
+    }
     const list = isItem && element.parentElement?.closest(LISTS);
     if (list && watch.hearsClicks(list) && !element.querySelector('th')) return 'list';
     const takesFocus = /^\d/.test(dom.attribute(element, 'tabindex')) && !/auto|scroll/.test(style.overflow);

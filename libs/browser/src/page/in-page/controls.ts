@@ -100,8 +100,9 @@ export function createControls({ dom, watch, visibility, names, captions, fields
     const own = (name: string) => dom.attribute(element, name);
     const details = detailsOf(element, role);
     const states = STATES.filter(([, selector]) => element.matches(selector)).map(([state]) => state);
-    if (role === 'password' && ((element as HTMLInputElement).value || element.textContent))
+    if (role === 'password' && ((element as HTMLInputElement).value || element.textContent)) {
       states.unshift('filled');
+    }
     if (details.problem !== undefined || own('aria-invalid') === 'true') states.push('invalid');
     const caption = captions.captionOf(element).text;
     const needsLabel = !hasWords && role !== 'listbox' && !isEditor(element);

@@ -31,15 +31,17 @@ export function createFields({ limits, dom, watch }: { limits: Limits; dom: Dom;
 
   function checksumOf(text: string): number {
     let sum = 0;
-    for (let index = 0; index < text.length; index++)
+    for (let index = 0; index < text.length; index++) {
       sum = (Math.imul(sum, 16777619) ^ text.charCodeAt(index)) | 0;
+    }
     return sum;
   }
 
   /** The browser's complaint, once it has been shown. That about a password may tell its length. */
   function problemOf(field: Field): string | undefined {
-    if (field.validity.valid || !(field.matches(':user-invalid') || watch.wasRefused(field)))
+    if (field.validity.valid || !(field.matches(':user-invalid') || watch.wasRefused(field))) {
       return undefined;
+    }
     if (!isPassword(field) || field.validity.valueMissing) return dom.cut(field.validationMessage);
     return field.validity.tooShort ? 'Too short.' : '';
   }

@@ -89,8 +89,9 @@ export function createVisibility({ dom, watch }: { dom: Dom; watch: Watch }) {
       const style = dom.styleOf(element);
       if (element === until) visitsLeft = 0;
       if (element.matches('select, textarea, [contenteditable]') || dom.isMasked(style)) return;
-      if (element !== root && (leavesOut?.(element) || (isSpoken ? isGone : hidesAll)(element, style)))
+      if (element !== root && (leavesOut?.(element) || (isSpoken ? isGone : hidesAll)(element, style))) {
         return;
+      }
       const gap = style.display === 'inline' && !dom.is(element, 'br') ? '' : ' ';
       const name = isSpoken && (dom.attribute(element, 'aria-label') || dom.attribute(element, 'alt'));
       text += name ? ` ${name}` : gap;

@@ -113,8 +113,9 @@ export function createWalker(parts: Parts) {
       if (dom.is(element, 'label') && element.control) enterLabel(nodes, element, element.control, scope);
       if (dom.is(element, 'sup') && /^-?\d+$/.test(element.textContent)) add(nodes, '^');
       const picture = boxes.pictureOf(element);
-      if (picture !== undefined)
+      if (picture !== undefined) {
         return picture && !scope.isInLabel ? [{ kind: 'image', children: [picture] }] : [];
+      }
       const shadowRoot = watch.shadowRootOf(element);
       if (shadowRoot) shadowRoots.push(shadowRoot);
       const showsText = visibility.showsText(style);
