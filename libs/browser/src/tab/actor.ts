@@ -96,8 +96,9 @@ export class Actor {
       if (!isExpected) throw error;
     });
     call.signal.throwIfAborted();
-    if (!call.isSent)
+    if (!call.isSent) {
       throw new BrowserError('The page opened a dialog first, so nothing was done. `browser look` shows it.');
+    }
   }
 
   private async check(call: Call, plan: Plan): Promise<void> {

@@ -45,8 +45,9 @@ export class Dialogs {
   onDismissed(kind: string, message: string): void {
     const name = kind === 'confirm' || kind === 'prompt' ? `A ${kind} dialog` : 'An alert';
     if (++this.dismissed <= MAX_QUOTED) this.events.add(`${name} was dismissed: "${message}"`);
-    if (this.dismissed === MAX_DISMISSED)
+    if (this.dismissed === MAX_DISMISSED) {
       this.events.add('The page opened dialogs without end, and was stopped.');
+    }
   }
 
   /** Only dialogs that come in one run count as endless. */

@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import type { CDPSession, Download } from 'playwright-core';
 import { watchOf } from './browser-watch';
 import type { Events } from './events';
+import type { LoadFailures } from './load-failures';
 import type { TabPage } from './tab-page';
 import type { FinishedDownload } from './types';
 
@@ -28,6 +29,7 @@ export class Downloads {
   constructor(
     private readonly maxBytes: number,
     private readonly events: Events,
+    private readonly failures: LoadFailures,
     private readonly hide: (text: string) => string,
   ) {}
 
@@ -69,8 +71,9 @@ export class Downloads {
 
   /** Says which go on. Later calls do not wait for them. */
   stopAwaiting(): void {
-    if (this.counts.expected > this.counts.begun)
+    if (this.counts.expected > this.counts.begun) {
       this.events.add('A download was asked for, and has not begun.');
+    }
     this.beforeAction();
     for (const running of this.running.values()) {
       running.isAwaited = false;
@@ -109,7 +112,7 @@ export class Downloads {
     this.events.add(
       size !== undefined || running.isTooLarge
         ? `The download of ${name} was cancelled, since it is larger than ${formatSize(this.maxBytes)}.`
-        : `The download of ${name} failed before it was complete.`,
+        : `The download of ${name} failed. ${this.failures.refusalOf(new URL(download.url())) ?? 'It broke off before it was complete.'}`,
     );
     await download.delete();
   }

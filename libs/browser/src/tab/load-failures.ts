@@ -30,18 +30,20 @@ export class LoadFailures {
 }
 
 function placeOf({ hostname, port, protocol }: URL): string {
-  return `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+  return `${hostname}:${port || (['https:', 'wss:'].includes(protocol) ? 443 : 80)}`;
 }
 
 function wordsFor(code: string, { host, port }: URL): string {
   if (code === 'ERR_CACHE_MISS') return 'That page was the answer to a form, which is not sent again.';
   if (code === 'ERR_TOO_MANY_REDIRECTS') return `${host} redirects without end.`;
   if (code === 'ERR_UNSAFE_PORT') return `Browsers do not connect to port ${port}.`;
-  if (/UNSAFE_REDIRECT|BLOCKED_BY_CLIENT/.test(code))
+  if (/UNSAFE_REDIRECT|BLOCKED_BY_CLIENT/.test(code)) {
     return `${host} redirects to an address that is not http or https.`;
+  }
   if (code === 'ERR_NAME_NOT_RESOLVED') return `Could not find ${host}.`;
-  if (code.includes('AUTH_'))
+  if (code.includes('AUTH_')) {
     return `${host} asks for HTTP authentication (401), and has no form to sign in with.`;
+  }
   if (/CERT|SSL/.test(code)) return `Could not make a secure https connection to ${host} (${code}).`;
   if (/EMPTY_RESPONSE|CONNECTION_(?:RESET|CLOSED)/.test(code)) {
     return `The connection to ${host} broke before the answer was complete.`;

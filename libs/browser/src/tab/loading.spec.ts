@@ -60,7 +60,7 @@ describeWith('chromium')('a tab, while pages load', () => {
   it('says why a page did not load', async () => {
     const other = await startHttpServer((_, response) => response.end());
     const { tab, first, goto, click } = await open(
-      `<img src=${other.url}/a.png><a href=/away>Away</a> <a href=/away target=_blank>Popup</a> <a href=mailto:a@b.example>Mail</a>`,
+      `<script>new WebSocket('ws://${other.host}')</script><script src=${other.url}/a.js></script><a href=/away>Away</a> <a href=/away target=_blank>Popup</a> <a href=mailto:a@b.example>Mail</a>`,
       {
         '/away': answer(302, { location: other.url }),
         '/broken': (_, response) => response.destroy(),

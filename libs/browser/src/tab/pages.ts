@@ -28,8 +28,9 @@ export class Pages {
     context.on('request', (request) => this.onRequest(request));
     context.on('response', (response) => {
       const request = response.request();
-      if (this.opening.has(request))
+      if (this.opening.has(request)) {
         this.opening.set(request, { until: performance.now() + POPUP_MS, response });
+      }
       this.ownerOf(request)?.navigation.onResponse(response);
       this.ownerOf(request)?.requests.onResponse(response);
     });
@@ -87,6 +88,7 @@ export class Pages {
       if ((page as Page & NodeJS.EventEmitter).listenerCount('filechooser') > 1) return;
       this.events.add('The page asks for a file. To give it one, use `browser upload` on that control.');
     });
+    page.on('websocket', (socket) => socket.on('socketerror', () => this.onRefused(new URL(socket.url()))));
     page.on('framenavigated', (frame) => {
       if (!frame.parentFrame() && added.navigation.onNavigated(frame.url())) added.requests.onNewDocument();
     });
@@ -144,8 +146,9 @@ export class Pages {
     this.ownerOf(request)?.requests.onEnd(request);
     const errorText = request.failure()?.errorText ?? '';
     if (!this.opening.delete(request)) {
-      if (!request.isNavigationRequest() || frameOf(request)?.parentFrame())
+      if (!request.isNavigationRequest() || frameOf(request)?.parentFrame()) {
         this.onRefused(new URL(request.url()));
+      }
       return;
     }
     this.current.navigation.activeAt = performance.now();

@@ -33,7 +33,7 @@ export async function createParts(
   const storage = new Storage(context, options.storageState);
   const pages = new Pages(context, events, failures, (page) => storage.watch(page));
   const dialogs = new Dialogs(pages, events);
-  const downloads = new Downloads(options.maxDownloadBytes, events, hide);
+  const downloads = new Downloads(options.maxDownloadBytes, events, failures, hide);
   const viewer = new Viewer({ reader, pages, dialogs, events, hide });
 
   await context.exposeFunction(REPORT, (report: Report) => {

@@ -50,10 +50,12 @@ export async function planFill(wrapper: Target, given: string): Promise<Details>
 }
 
 function requireFit(target: Target, field: Field, text: string): void {
-  if (field.type === 'none')
+  if (field.type === 'none') {
     throw refusal(target, 'That control takes no text. Use `browser click` or `browser select`.');
-  if (field.isReadOnly)
+  }
+  if (field.isReadOnly) {
     throw refusal(target, 'That field is read-only. A click on it may open a way to choose.');
+  }
   if (/[\r\n]/.test(text) && field.type !== 'textarea' && field.type !== 'editable') {
     throw refusal(
       target,

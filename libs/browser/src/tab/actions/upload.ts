@@ -18,8 +18,9 @@ export async function planUpload(target: Target, { name, bytes }: UploadFile): P
     );
   }
   const kind = await target.element.evaluate(scripts.inputKindOf);
-  if (kind === 'folder')
+  if (kind === 'folder') {
     throw refusal(target, 'That control takes a whole folder, which cannot be uploaded.');
+  }
   const size = formatSize(bytes.length);
   return {
     done: `Put ${name} (${size}) in ${target.control.mark}.`,

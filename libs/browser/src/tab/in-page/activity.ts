@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/unbound-method -- The proxies pass `this` on. */
 import type { ActivityWatch } from '../script-types';
 
 /** Runs in each document before the page's own scripts. */
@@ -56,7 +57,7 @@ export function watchActivity(key: string): void {
       timers.delete(id);
       clear.call(self, id);
     };
-    Reflect.set(window, name, new Proxy(window[name] as (id?: number) => void, { apply }));
+    Reflect.set(window, name, new Proxy(window[name], { apply }));
   }
 
   const runs = new WeakMap<Node, { from: number; to: number }>();
@@ -74,7 +75,6 @@ export function watchActivity(key: string): void {
   });
   const everything = { subtree: true, childList: true, characterData: true, attributes: true };
   observer.observe(document, everything);
-  // eslint-disable-next-line @typescript-eslint/unbound-method
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
     apply(attach, host: Element, [options]: [ShadowRootInit]) {
       const root = attach.call(host, options);

@@ -29,8 +29,9 @@ export function aimAt(element: HTMLElement): Aim {
   const hostOf = (node: Node) => (node.getRootNode() as Partial<ShadowRoot>).host;
   const pathOf = (start: Element | null | undefined) => {
     const path: Element[] = [];
-    for (let node = start; node; node = node.assignedSlot ?? node.parentElement ?? hostOf(node))
+    for (let node = start; node; node = node.assignedSlot ?? node.parentElement ?? hostOf(node)) {
       path.push(node);
+    }
     return path;
   };
   const hitAt = (x: number, y: number) => {

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/unbound-method -- The proxies pass `this` on. */
 import type { Report } from '../script-types';
 
 /**

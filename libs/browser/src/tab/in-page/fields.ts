@@ -10,13 +10,16 @@ export function fieldIn(element: HTMLElement): HTMLElement {
 
 export function describeField(element: HTMLElement, text: string): Field {
   const plain = { isReadOnly: element.ariaReadOnly === 'true', maxLength: -1, takesText: true, range: '' };
-  if (element instanceof HTMLTextAreaElement)
+  if (element instanceof HTMLTextAreaElement) {
     return { ...plain, type: 'textarea', isReadOnly: element.readOnly };
-  if (!(element instanceof HTMLInputElement))
+  }
+  if (!(element instanceof HTMLInputElement)) {
     return { ...plain, type: element.isContentEditable ? 'editable' : 'none' };
+  }
   const { type, min, max, step, maxLength, readOnly } = element;
-  if (['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file'].includes(type))
+  if (['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file'].includes(type)) {
     return { ...plain, type: 'none' };
+  }
   // An input drops or rounds a value that its type cannot hold.
   const trial = Object.assign(document.createElement('input'), { type, min, max, step });
   trial.value = text;
