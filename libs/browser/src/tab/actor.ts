@@ -52,7 +52,9 @@ export class Actor {
     } catch (error) {
       if (!(error instanceof BrowserError)) throw error;
       const message = `${WAS_DONE[action.kind]}, but the page that it led to cannot be shown. ${error.message}`;
-      throw new BrowserError(message, { quoted: plan.done, code: 'not_loaded' });
+      // A connection that broke leaves open whether the server did what it was asked.
+      const uncertain = error.options.transient;
+      throw new BrowserError(message, { quoted: plan.done, code: 'not_loaded', uncertain });
     }
   }
 

@@ -117,7 +117,7 @@ describeWith('chromium')('a tab, in forms', () => {
 
   it('uploads to an input, and through a control that asks for a file', async () => {
     const show =
-      'onchange="files[0].text().then((text) => out.textContent = [files[0].name, files[0].type, text])"';
+      'onchange="files[0].text().then((text) => out.textContent = [files[0].name, files[0].type, text.slice(-3)])"';
     const { tab, click } =
       await open(`<input type=file aria-label=Scan ${show}><input type=file id=picker hidden ${show}>
       <button onclick="picker.click()">Attach</button>${OUT}`);
@@ -127,6 +127,9 @@ describeWith('chromium')('a tab, in forms', () => {
     const attached = await tab.act(upload('Attach', 'b.png', 'two'));
     expect([attached.text, attached.events]).toEqual([expect.stringContaining('b.png,image/png,two'), []]);
     expect((await click('Attach')).events).toEqual([expect.stringContaining('browser upload')]);
+
+    const long = `${'x'.repeat(2 ** 20)}end`;
+    expect((await tab.act(upload('Scan', 'c.txt', long))).text).toContain('c.txt,text/plain,end');
 
     const { preview, state } = await tab.review(upload('Scan', 'a.csv', 'one'));
     expect(preview).toMatch(/a\.csv, 3 bytes, SHA-256 7692c3ad/);

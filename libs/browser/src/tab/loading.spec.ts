@@ -87,6 +87,17 @@ describeWith('chromium')('a tab, while pages load', () => {
     }
   });
 
+  it('is uncertain of a form whose answer broke off', async () => {
+    const { click, requestsTo } = await open('<form method=post action=/pay><button>Pay</button></form>', {
+      '/pay': (_, response) => response.destroy(),
+    });
+    expect(await failureOf(click('Pay'))).toMatchObject({
+      message: expect.stringContaining('was clicked'),
+      uncertain: true,
+    });
+    expect(requestsTo('/pay')).toHaveLength(1);
+  });
+
   it('keeps the tab while a server is slow, and shows the answer once it comes', async () => {
     let held;
     const { tab, click, lost, requestsTo } = await open(

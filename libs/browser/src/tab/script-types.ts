@@ -45,6 +45,12 @@ export interface Option {
   isDisabled: boolean;
 }
 
+/** Takes a file in parts, and then puts it in its input. */
+export interface FileReceiver {
+  add(base64: string): void;
+  put(name: string, type: string): void;
+}
+
 /** The functions that run in the page. */
 export interface Scripts<Element> {
   watchActivity: (key: string) => void;
@@ -58,6 +64,7 @@ export interface Scripts<Element> {
   textIn: (element: Element) => string | undefined;
   readList: (element: Element) => { options: Option[]; isMultiple: boolean } | undefined;
   inputKindOf: (element: Element) => 'file' | 'folder' | undefined;
+  receiveFile: (element: Element) => FileReceiver;
   mask: (element: Element) => { restore: () => void };
   focusScroller: () => void;
 }

@@ -6,16 +6,13 @@ import type { UploadFile } from '../types';
 import { click } from './click';
 import { type Details, refusal, type Step, type Target } from './plan';
 
-/** Playwright takes only buffers that are smaller than 50 MB. */
-export const MAX_UPLOAD_BYTES = 50 * 2 ** 20 - 1;
+export const MAX_UPLOAD_BYTES = 50 * 2 ** 20;
+const PART_BYTES = 2 ** 20;
 const CHOOSER_MS = 3000;
 
 export async function planUpload(target: Target, { name, bytes }: UploadFile): Promise<Details> {
   if (bytes.length > MAX_UPLOAD_BYTES) {
-    throw refusal(
-      target,
-      `The file is too large to upload: it must be under ${formatSize(MAX_UPLOAD_BYTES)}.`,
-    );
+    throw refusal(target, `The file is too large to upload: the limit is ${formatSize(MAX_UPLOAD_BYTES)}.`);
   }
   const kind = await target.element.evaluate(scripts.inputKindOf);
   if (kind === 'folder') {
@@ -27,11 +24,24 @@ export async function planUpload(target: Target, { name, bytes }: UploadFile): P
     detail: `File: ${name}, ${size}, SHA-256 ${createHash('sha256').update(bytes).digest('hex')}`,
     async run(step) {
       const input = kind === 'file' ? target.element : await openChooser(target, step);
-      step.send();
-      // Playwright tells the type by the name when it is given none.
-      await input.setInputFiles({ name, mimeType: '', buffer: bytes }, { signal: step.signal });
+      await putFile(input, { name, bytes }, step);
     },
   };
+}
+
+/** In parts, since Playwright's own way stalls the page for so long over a large file that it seems to hang. */
+async function putFile(input: ElementHandle, { name, bytes }: UploadFile, step: Step): Promise<void> {
+  const receiver = await input.evaluateHandle(scripts.receiveFile);
+  for (let start = 0; start < bytes.length; start += PART_BYTES) {
+    step.signal.throwIfAborted();
+    await receiver.evaluate(
+      (file, part) => file.add(part),
+      bytes.toString('base64', start, start + PART_BYTES),
+    );
+  }
+  const type = (await import('mime-types')).lookup(name) || 'application/octet-stream';
+  step.send();
+  await receiver.evaluate((file, given) => file.put(given.name, given.type), { name, type });
 }
 
 async function openChooser(target: Target, step: Step): Promise<ElementHandle> {

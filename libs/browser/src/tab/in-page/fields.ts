@@ -55,12 +55,6 @@ export function readList(element: HTMLElement): { options: Option[]; isMultiple:
   return { options, isMultiple: element.multiple };
 }
 
-export function inputKindOf(element: HTMLElement): 'file' | 'folder' | undefined {
-  const input = element instanceof HTMLLabelElement ? element.control : element;
-  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return undefined;
-  return input.webkitdirectory ? 'folder' : 'file';
-}
-
 export function mask(element: HTMLElement): { restore: () => void } {
   const [{ style }, name] = [element, '-webkit-text-security'];
   const before = style.getPropertyValue(name);

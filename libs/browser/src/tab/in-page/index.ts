@@ -4,6 +4,7 @@ import * as aim from './aim';
 import { watchDepartures } from './departures';
 import { watchDialogs } from './dialogs';
 import * as fields from './fields';
+import * as files from './files';
 import { focusScroller } from './scroller';
 
 /** Each is sent to the page as its source text, so it can use nothing from outside itself. */
@@ -14,4 +15,5 @@ export const scripts: Scripts<HTMLElement> = {
   focusScroller,
   ...aim,
   ...fields,
+  ...files,
 };
