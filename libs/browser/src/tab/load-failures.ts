@@ -1,3 +1,4 @@
+import { brokenConnection } from '@world/web';
 import { BrowserError } from '../browser-error';
 
 const MAX_REFUSALS = 100;
@@ -22,7 +23,7 @@ export class LoadFailures {
   /** `errorText` is Chromium's, such as `net::ERR_EMPTY_RESPONSE`. */
   explain(url: URL, errorText: string): BrowserError {
     const refusal = this.refusalOf(url);
-    if (refusal) return new BrowserError(refusal);
+    if (refusal) return new BrowserError(refusal, { transient: refusal === brokenConnection(url).message });
     const code = /ERR_\w+/.exec(errorText)?.[0] ?? 'no answer';
     const isBroken = /EMPTY_RESPONSE|CONNECTION_|TIMED_OUT|NETWORK_CHANGED/.test(code);
     return new BrowserError(wordsFor(code, url), { transient: isBroken });
@@ -33,7 +34,8 @@ function placeOf({ hostname, port, protocol }: URL): string {
   return `${hostname}:${port || (['https:', 'wss:'].includes(protocol) ? 443 : 80)}`;
 }
 
-function wordsFor(code: string, { host, port }: URL): string {
+function wordsFor(code: string, url: URL): string {
+  const { host, port } = url;
   if (code === 'ERR_CACHE_MISS') return 'That page was the answer to a form, which is not sent again.';
   if (code === 'ERR_TOO_MANY_REDIRECTS') return `${host} redirects without end.`;
   if (code === 'ERR_UNSAFE_PORT') return `Browsers do not connect to port ${port}.`;
@@ -46,7 +48,7 @@ function wordsFor(code: string, { host, port }: URL): string {
   }
   if (/CERT|SSL/.test(code)) return `Could not make a secure https connection to ${host} (${code}).`;
   if (/EMPTY_RESPONSE|CONNECTION_(?:RESET|CLOSED)/.test(code)) {
-    return `The connection to ${host} broke before the answer was complete.`;
+    return brokenConnection(url).message;
   }
   return `Could not load the page from ${host} (${code}).`;
 }
