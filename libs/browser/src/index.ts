@@ -4,6 +4,7 @@ export { findChromium } from './engine/find-chromium';
 export type { Session, SessionOptions, StorageState } from './engine/session';
 export * from './page';
 export { MAX_UPLOAD_BYTES } from './tab/actions/upload';
+export type { HttpLogin } from './tab/http-logins';
 export { checkKey } from './tab/keys';
 export { Tab } from './tab/tab';
 export type * from './tab/types';

@@ -44,7 +44,7 @@ function wordsFor(code: string, url: URL): string {
   }
   if (code === 'ERR_NAME_NOT_RESOLVED') return `Could not find ${host}.`;
   if (code.includes('AUTH_')) {
-    return `${host} asks for HTTP authentication (401), and has no form to sign in with.`;
+    return `${host} asks for HTTP authentication (401). Give \`browser open\` the right --user and --password.`;
   }
   if (/CERT|SSL/.test(code)) return `Could not make a secure https connection to ${host} (${code}).`;
   if (/EMPTY_RESPONSE|CONNECTION_(?:RESET|CLOSED)/.test(code)) {

@@ -5,6 +5,7 @@ import type { Session, StorageState } from '../engine/session';
 import { Actor } from './actor';
 import type { Call } from './call';
 import { Calls } from './calls';
+import { type HttpLogin, HttpLogins } from './http-logins';
 import { LoadFailures } from './load-failures';
 import { goBack, goTo, requireWebUrl } from './moves';
 import { createParts, type Parts } from './parts';
@@ -18,6 +19,7 @@ const SET_UP_MS = 60_000;
 /** One agent's tab, with the popups that it leads to. Calls on it come one at a time. */
 export class Tab {
   private readonly ended = new AbortController();
+  private readonly logins = new HttpLogins();
   private readonly calls: Calls;
   private readonly actor: Actor;
 
@@ -59,9 +61,13 @@ export class Tab {
     return this.parts.downloads.waiting;
   }
 
-  async goto(url: URL, signal?: AbortSignal): Promise<View> {
+  async goto(url: URL, signal?: AbortSignal, login?: HttpLogin): Promise<View> {
     requireWebUrl(url);
-    return this.leave(signal, (call) => goTo(call, this.parts.pages, url));
+    if (login?.password) this.parts.passwords.addFilled(login.password);
+    return this.leave(signal, async (call) => {
+      if (login) await this.logins.add(this.session.context, url, login);
+      await goTo(call, this.parts.pages, url);
+    });
   }
 
   back(signal?: AbortSignal): Promise<View> {

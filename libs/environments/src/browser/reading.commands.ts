@@ -1,11 +1,11 @@
 import type { Tab, View } from '@world/browser';
 import type { Command, CommandInput, OsContext, Result } from '@world/sdk';
-import { parseWebUrl } from '@world/web';
 import { checkUrl } from '../check-url';
 import { checkPaging } from '../check-paging';
 import { unusedPage } from '../unused-page';
 import { withNotices, withWaitingDownloads } from './downloads';
 import { explain } from './failures';
+import { destinationOf, LOGIN_FLAGS, withoutPassword } from './http-login';
 import { PageScreen } from './page-screen';
 import type { TabPool } from './tab-pool';
 
@@ -34,10 +34,14 @@ export function readingCommands(tabs: TabPool): Command[] {
       synonyms: ['goto', 'go', 'navigate', 'visit', 'browse', 'load', 'fetch', 'get'],
       summary: 'Open a page in your tab',
       text: { name: 'url', kind: 'url' },
-      flags: FLAGS,
+      flags: { ...FLAGS, ...LOGIN_FLAGS },
+      redact: withoutPassword,
       example: 'browser open https://example.com',
       validate: (input) => checkPaging(input) ?? checkUrl(input.text),
-      ...reading((tab, signal, { text }) => tab.goto(parseWebUrl(text), signal), true),
+      ...reading((tab, signal, input) => {
+        const { url, login } = destinationOf(input);
+        return tab.goto(url, signal, login);
+      }, true),
     },
     {
       name: 'look',
