@@ -24,15 +24,30 @@ describeWith('chromium')('a tab, while pages load', () => {
     expect((await click('Work')).text).toContain('Worked');
   });
 
-  it('is not held up by clocks, polls and streams', async () => {
+  it('waits for a script that is added late', async () => {
     const { click } = await open(
+      `<button onclick="document.head.append(Object.assign(document.createElement('script'), { src: '/more' }))">More</button>${OUT}`,
+      { '/more': answerAfter(600, "out.textContent = 'Drawn'") },
+    );
+    expect((await click('More')).text).toContain('Drawn');
+  });
+
+  it('is not held up by clocks, polls, streams and shared workers', async () => {
+    const { first, click } = await open(
       `<p id=clock></p><button onclick="out.textContent = 'Done'">Go</button>${OUT}<script>
       setInterval(() => clock.textContent = Date.now(), 20);
       (function poll() { fetch('/poll?' + Date.now()).then(() => setTimeout(poll, 50)) })();
       (function wait() { fetch('/wait?' + Date.now()).then(wait) })();
+      new SharedWorker('/shared');
       new EventSource('/stream')</script>`,
-      { '/poll': 'ok', '/wait': answerAfter(400, 'ok'), '/stream': () => undefined },
+      {
+        '/poll': 'ok',
+        '/wait': answerAfter(400, 'ok'),
+        '/stream': () => undefined,
+        '/shared': answer(200, { 'content-type': 'text/javascript' }),
+      },
     );
+    expect(first.events).toEqual([]);
     const view = await click('Go');
     expect([view.text, view.events]).toEqual([expect.stringContaining('Done'), []]);
   });

@@ -57,6 +57,8 @@ export class Requests {
 
   onStart(request: Request): void {
     if (!AWAITED_KINDS.has(request.resourceType()) || this.running.size >= MAX_TRACKED) return;
+    // A shared worker's script is fetched outside the page, which hears neither its headers nor its end.
+    if (request.resourceType() === 'script' && !request.headers()['user-agent']) return;
     const kind = kindOf(request);
     const repeats = (this.repeats.get(kind) ?? 0) + 1;
     if (this.repeats.size < MAX_TRACKED) this.repeats.set(kind, repeats);
