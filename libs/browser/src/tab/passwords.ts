@@ -5,6 +5,11 @@ const SHORTEST = 6;
 /** Of those that pages put in their own fields. */
 const MAX_FOUND = 50;
 const QUERY_VALUE = /([?&#][^?&#=\s]*=)([^&#\s"]+)/g;
+/** A form is sent in the encoding of its page. */
+const ENCODINGS = [
+  ...['utf-8', 'shift_jis', 'euc-jp', 'gb18030', 'big5', 'euc-kr', 'koi8-r', 'iso-8859-2', 'iso-8859-15'],
+  ...[874, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258].map((page) => `windows-${page}`),
+];
 
 /** The values that password fields have held in one tab. */
 export class Passwords {
@@ -43,11 +48,29 @@ function hiderOf(passwords: string[]): (text: string) => string {
   if (passwords.length === 0) return (text) => text;
   const redactor = new Redactor(passwords, { shortest: SHORTEST, matchCase: true });
   const whole = new Set(passwords);
-  const isPassword = (value: string) => whole.has(new URLSearchParams(`v=${value}`).get('v')!);
+  const encodings = passwords.some((password) => /\P{ASCII}/u.test(password)) ? ENCODINGS : ['utf-8'];
+  const isPassword = (value: string) => readingsOf(value, encodings).some((text) => whole.has(text));
   return (text) =>
     redactor
       .hide(text)
       .replace(QUERY_VALUE, (pair, name: string, value: string) =>
         isPassword(value) ? name + HIDDEN : pair,
       );
+}
+
+/** What a value in a query may stand for. A character that the encoding lacks is sent as `&#937;`. */
+function readingsOf(value: string, encodings: string[]): string[] {
+  if (!value.includes('%')) return [value.replaceAll('+', ' ')];
+  const bytes = Buffer.from(
+    value
+      .replaceAll('+', ' ')
+      .replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))),
+    'latin1',
+  );
+  return encodings
+    .map((encoding) => new TextDecoder(encoding).decode(bytes))
+    .flatMap((text) => [
+      text,
+      text.replace(/&#(\d{1,6});/g, (_, code) => String.fromCodePoint(Number(code))),
+    ]);
 }
