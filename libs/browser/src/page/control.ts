@@ -10,6 +10,8 @@ export interface Control {
   label: string;
   /** As it stands in the snapshot's text. */
   mark: string;
+  /** The mark without its value and states, which an action makes out of date. */
+  name: string;
   /** The element's name, such as `input`. */
   tag: string;
   inputType?: string;

@@ -2,6 +2,7 @@ import { isWithin } from '@world/common';
 import { BrowserError } from '../browser-error';
 import { type Control, fitness, hasRealHref, type Use } from './control';
 import { plainLabel } from './labels';
+import { afterMark, describedBy, refIn } from './naming';
 import type { Widget } from './tree';
 import type { Wording } from './wording';
 
@@ -10,9 +11,9 @@ export interface Entry {
   control: Control;
   widget: Widget;
   surroundings: string;
+  heading?: string;
 }
 
-const REF = /^\[?(?:@|ref=)?(e\d{1,15})(?:\]?$| [^]*\]$)/;
 const MOST_LISTED = { matches: 12, nearest: 5 };
 const LONGEST = { mark: 160, surroundings: 100, labelWords: 12, comparedWords: 20 };
 const USES: Use[] = ['upload', 'select', 'fill', 'click'];
@@ -31,7 +32,7 @@ export class Finder {
   ) {}
 
   find(name: string, use: Use): Entry {
-    const ref = REF.exec(name.trim())?.[1];
+    const ref = this.refIn(name);
     // What looks like a reference is never tried as a label, since a page could give that label to anything.
     const tiers = ref ? [[this.byRef(ref)]] : this.matches(name, use);
     for (const matches of tiers) {
@@ -52,14 +53,23 @@ export class Finder {
   }
 
   splitLabel(control: string, rest: string, use: Use): [control: string, rest: string] {
-    const isLabel = (name: string) => fittest(this.exact(name).flat(), use).length > 0;
-    if (REF.test(control) || isLabel(control)) return [control, rest];
+    const isLabel = (name: string) =>
+      fittest([...this.exact(name), ...this.described(name, { isWhole: true })].flat(), use).length > 0;
+    const ref = this.refIn(control);
+    if (ref) return [ref, afterMark(control, rest, this.byRef(ref).control)];
+    if (isLabel(control)) return [control, rest];
     const words = [...rest.slice(0, 1000).matchAll(/\S+\s+/g)].slice(0, LONGEST.labelWords);
     const splits = words.map(({ 0: word, index }): [string, string] => [
       `${control} ${rest.slice(0, index + word.length).trim()}`,
       rest.slice(index + word.length),
     ]);
     return splits.findLast(([label]) => isLabel(label)) ?? [control, rest];
+  }
+
+  /** `E5` is a reference too, but not on a page whose seats or cells have such labels. */
+  private refIn(name: string): string | undefined {
+    const isCell = ({ control }: Entry) => /^[A-Z]\d+\b/.test(control.label);
+    return refIn(/^E\d+\.?$/.test(name) && !this.entries.some(isCell) ? name.toLowerCase() : name);
   }
 
   private byRef(ref: string): Entry {
@@ -71,10 +81,7 @@ export class Finder {
 
   /** Best first. */
   private matches(name: string, use: Use): Entry[][] {
-    const wanted = spaced(plainLabel(name));
-    const isPart = (own: string) => wanted.trim() !== '' && spaced(own).includes(wanted);
-    const partial = this.entries.filter((entry) => this.namesOf(entry).flat().some(isPart));
-    const tiers = [...this.exact(name), partial];
+    const tiers = [...this.exact(name), this.partial(name), ...this.described(name)];
     // The button beside a file field often has the same words, and sends the form.
     const files = tiers.map((tier) => tier.filter(({ control }) => control.role === 'file'));
     return use === 'upload' ? [...files, ...tiers] : tiers;
@@ -83,6 +90,20 @@ export class Finder {
   private exact(name: string): Entry[][] {
     const wanted = plainLabel(name);
     return [0, 1].map((rank) => this.entries.filter((entry) => this.namesOf(entry)[rank]!.includes(wanted)));
+  }
+
+  private described(name: string, { isWhole = false } = {}): Entry[][] {
+    const { label, roles } = describedBy(name);
+    const tiers = isWhole ? this.exact(label) : [...this.exact(label), this.partial(label)];
+    return tiers.flatMap((tier) =>
+      roles.map((some) => tier.filter(({ control }) => some?.includes(control.role) ?? true)),
+    );
+  }
+
+  private partial(name: string): Entry[] {
+    const wanted = spaced(plainLabel(name));
+    const isPart = (own: string) => wanted.trim() !== '' && spaced(own).includes(wanted);
+    return this.entries.filter((entry) => this.namesOf(entry).flat().some(isPart));
   }
 
   /** Its labels, and the other words that it goes by. */
@@ -131,9 +152,10 @@ export class Finder {
     const near = scored.filter(({ score }) => score > 0);
     const listed = (near.length > 0 ? near : scored).slice(0, MOST_LISTED.nearest).map(({ entry }) => entry);
     const dialog = this.isBlocked ? ' Those behind an open dialog are out of reach.' : '';
+    const offer = near.length > 0 ? ' These come nearest.' : ' These are the first on the page.';
     // The name is not repeated: unquoted, it may have run into a password.
     return new BrowserError(
-      `No control to ${use} has that label.${dialog}${listed.length > 0 ? ' These come nearest.' : ''}`,
+      `No control to ${use} has that label.${dialog}${listed.length > 0 ? offer : ''}`,
       {
         code: 'no_control',
         quoted: this.list(listed, MOST_LISTED.nearest) || undefined,
@@ -142,12 +164,15 @@ export class Finder {
   }
 
   private list(entries: Entry[], most: number): string {
-    const lines = entries.slice(0, most).map(({ control, widget, surroundings }) => {
+    const lines = entries.slice(0, most).map(({ control, widget, surroundings, heading }) => {
       const { ref, role, label, mark } = control;
       const short = mark.length <= LONGEST.mark ? mark : `[${ref} ${role} ${this.wording.quoted(label, 80)}]`;
       const place = surroundings ? ` in: ${this.wording.line(surroundings, LONGEST.surroundings)}` : '';
       const target = hasRealHref(widget.data) ? ` to ${this.wording.line(widget.data.href!, 100)}` : '';
-      return short + (place || target);
+      return (
+        short +
+        (place || target || (heading ? ` under: ${this.wording.line(heading, LONGEST.surroundings)}` : ''))
+      );
     });
     if (entries.length > most) lines.push(`and ${entries.length - most} more`);
     return lines.join('\n');

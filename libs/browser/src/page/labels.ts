@@ -67,9 +67,12 @@ function unwrap(widget: Widget): TreeNode[] {
     merge(widget, sole);
     return content.children;
   }
-  if (isField(data)) return leaves.length > 0 ? [widget, box('block', content)] : [widget];
-
   const whole = texts.map(textOf).join(' ');
+  if (isField(data)) {
+    const isOnlyValue = inner.length === 0 && tidy(whole) === tidy(data.value ?? '');
+    return isOnlyValue ? [widget] : [widget, box('block', content)];
+  }
+
   const hasParts = inner.length > 0 || places.some(({ box }) => box.kind === 'cell');
   const heading = places.find(({ box }) => box.kind === 'heading')?.box;
   if (!hasParts && tidy(whole).length <= LONGEST_CONTENT && !(heading && texts.length > 1)) {
@@ -105,8 +108,11 @@ function labelByNeighbours(leaf: Leaf, widget: Widget, before?: Leaf, after?: Le
     replace(neighbour, (neighbour.node = ''));
     return text;
   };
+  const row = placesAround(leaf).find(({ box }) => box.kind === 'row');
   const neighbours = (isToggle(data) ? [after, before] : [before])
     .filter((other): other is Leaf => !!other && isText(other.node) && !isInside(other, 'heading', 'image'))
+    // What stands above a table of data is no name for the box in its first cell.
+    .filter((other) => !row || !isInside(leaf, 'header') || placesAround(other).includes(row))
     .sort((a, b) => sizeOf(placeOfBoth(leaf, a)) - sizeOf(placeOfBoth(leaf, b)));
   let label = [data.caption, data.name].find((text) => text && hasWords(text)) ?? data.caption;
   if (!label && (isField(data) || isToggle(data))) {

@@ -13,10 +13,11 @@ const FORMATS = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'num
 export function controlOf(widget: Widget, ref: string, wording: Wording): Control {
   const { data } = widget;
   const label = labelOf(widget, wording);
+  const name = [ref, data.role !== 'link' && data.role, label && JSON.stringify(label)]
+    .filter(Boolean)
+    .join(' ');
   const words = [
-    ref,
-    data.role !== 'link' && data.role,
-    label && JSON.stringify(label),
+    name,
     FORMATS.has(data.inputType ?? '') && data.inputType,
     data.value && data.role !== 'password' && `= ${wording.value(data.value, LONGEST.value)}`,
     !data.value && exampleOf(widget, wording),
@@ -30,6 +31,7 @@ export function controlOf(widget: Widget, ref: string, wording: Wording): Contro
     role: data.role,
     label,
     mark: `[${words.filter(Boolean).join(' ')}]`,
+    name: `[${name}]`,
     tag: data.tag,
     inputType: data.inputType,
     href: data.href && wording.hide(data.href),

@@ -1,5 +1,6 @@
 import { usePageReader } from '@test/support/page-reader';
 import { describeWith } from '@test/support/tools';
+import { paginate } from '@world/web';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('');
 
@@ -22,6 +23,13 @@ describeWith('chromium')('reading a page', () => {
       /^\[e1 textbox "Find"]\n\(Menus are at the end.\)\n# News\nCalm seas\n# Menus\n\[e2 "Page 0"] /,
     );
     expect(controls).toHaveLength(201);
+  });
+
+  it('breaks a long line so that no page ends inside a mark', async () => {
+    const { text } = await lab.open(times(300, (n) => `<a href=/${n}>Pier no. ${n}</a> and `));
+    const pages = paginate(text, 3300);
+    expect(pages.length).toBeGreaterThan(2);
+    expect(pages.filter((page) => page.lastIndexOf('[') > page.lastIndexOf(']'))).toEqual([]);
   });
 
   it('tells where the fragment of the address leads', async () => {

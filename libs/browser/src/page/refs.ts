@@ -1,15 +1,23 @@
 import { LRUCache } from 'lru-cache';
 import { createHash } from 'node:crypto';
 import { LIMITS } from './limits';
+import type { Surroundings } from './surroundings';
 import { tidy, type Widget } from './tree';
+
+const MOST_DOCUMENTS = 100;
+
+interface Known {
+  ref: string;
+  identity: string;
+  values: string;
+}
 
 /** Hands out references. One that has stood for a control never stands for another. */
 export class Refs {
   /** By element. One that is out of sight for a while keeps its reference. */
-  private readonly known = new LRUCache<string, { identity: string; ref: string }>({
-    max: LIMITS.controls * 2,
-  });
-  private address?: string;
+  private readonly known = new LRUCache<string, Known>({ max: LIMITS.controls * 2 });
+  /** By document, since one that has opened a new tab is still there when that closes. */
+  private readonly addresses = new LRUCache<string, string>({ max: MOST_DOCUMENTS });
 
   constructor(public next: number) {}
 
@@ -17,22 +25,36 @@ export class Refs {
     return `e${this.next++}`;
   }
 
-  /** No reference outlasts the page's document or address. */
+  /** No reference outlasts the address of its page. */
   enter(documentId: string, url: string): void {
-    const address = `${documentId} ${url}`;
-    if (address !== this.address) this.known.clear();
-    this.address = address;
+    if ((this.addresses.get(documentId) ?? url) !== url) this.known.clear();
+    this.addresses.set(documentId, url);
   }
 
-  refOf({ document, data, label }: Widget, surroundings: string): string {
-    const element = `${document.data.id} ${data.id}`;
-    const identity = createHash('sha256')
-      .update(JSON.stringify([document.url, data.role, tidy(label), data.href, surroundings]))
-      .digest('base64');
-    const known = this.known.get(element);
-    if (known?.identity === identity) return known.ref;
-    const ref = this.create();
-    this.known.set(element, { identity, ref });
-    return ref;
+  /** One for each of the controls of a page. */
+  refsOf(widgets: Widget[], surroundings: Map<Widget, Surroundings>): string[] {
+    const controls = widgets.map((widget) => {
+      const { document, data, label } = widget;
+      const around = surroundings.get(widget)!;
+      const element = `${document.data.id} ${data.id}`;
+      const identity = hashOf([document.url, data.role, tidy(label), data.href, around.identity]);
+      const values = around.values ? hashOf(around.values) : '';
+      const known = this.known.get(element);
+      const same = known?.identity === identity ? known : undefined;
+      return { element, identity, values, kept: same?.ref, isEdited: !!same && same.values !== values };
+    });
+    const edits = new Map<string, number>();
+    for (const { identity, isEdited } of controls) {
+      if (isEdited) edits.set(identity, (edits.get(identity) ?? 0) + 1);
+    }
+    return controls.map(({ element, identity, values, kept, isEdited }) => {
+      // Filling changes one row at a time. When several change at once, they were sorted or paged.
+      const hasMoved = isEdited && edits.get(identity)! > 1;
+      const ref = kept && !hasMoved ? kept : this.create();
+      this.known.set(element, { ref, identity, values });
+      return ref;
+    });
   }
 }
+
+const hashOf = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('base64');

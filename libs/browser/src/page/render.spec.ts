@@ -117,6 +117,35 @@ const SCREENS = [
     'E',
   ],
   [
+    'elements whose clicks are heard further out',
+    `<div class="btn wide">Save</div><p><span data-action=drop>Drop</span><p><a>More</a><p><a name=top>Top</a>
+     <div onclick=0><div data-id=1>One</div><div data-id=2>Two</div></div><div data-id=3>Three</div>`,
+    '[e1 clickable "Save"]',
+    '[e2 clickable "Drop"]',
+    '[e3 clickable "More"]',
+    'Top',
+    '[e4 clickable "One"]',
+    '[e5 clickable "Two"]',
+    'Three',
+  ],
+  [
+    'a menu that is its own button, and the value of a list once',
+    `<div role=menu aria-haspopup aria-expanded=false aria-label=Create><svg></svg></div>
+     <div role=combobox aria-label=Owner><input type=hidden>Ada</div>`,
+    '[e1 button "Create" collapsed]',
+    '[e2 combobox "Owner" = "Ada"]',
+  ],
+  [
+    'a label that is a picture, and none from above a table',
+    `<p><label for=q><img alt=Search></label><input id=q><p>0 chosen
+     <table><tr><th><input type=checkbox id=all><th><a href=/n>Name</a><tr><td>1<td>Ada</table>`,
+    '[e1 textbox "Search"]',
+    '0 chosen',
+    '| [e2 checkbox "all"] | [e3 "Name"] |',
+    '|-|-|',
+    '| 1 | Ada |',
+  ],
+  [
     'a card once, and the text of a long link',
     `<div style=cursor:pointer><a href=/a>Ferry</a><p>Daily</div><a href=/b><img alt=Photo></a><a href=/b><h3>Tug</h3><p>Strong</p></a>`,
     '[e1 "Ferry"]',

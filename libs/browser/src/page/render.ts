@@ -6,9 +6,8 @@ import { withoutMarks, type Wording } from './wording';
 /** These cannot come from a page, whose control characters are dropped. */
 const [ANCHOR, MARK] = ['\u0001', '\u0002'];
 const FLOWING: Box['kind'][] = ['span', 'image', 'timer', 'target'];
-const LONGEST = { joinedLine: 200, picture: 80, cellLines: 6, marksInLine: 12 };
-const STAND_IN = new RegExp(`${MARK}(\\d+)${MARK}`, 'g');
-const ONLY_MARK = new RegExp(`^${ANCHOR}?${STAND_IN.source}$`);
+const LONGEST = { joinedLine: 200, picture: 80, cellLines: 6, marksInLine: 12, markedLine: 700 };
+const ONLY_MARK = new RegExp(`^${ANCHOR}?${MARK}\\d+${MARK}$`);
 const HEADING = /^#{1,6} /;
 
 /** The tree as Markdown, and where in it the target of the address's `#fragment` is. */
@@ -21,10 +20,27 @@ export function render(root: Box, markOf: (widget: Widget) => string | undefined
   };
   const lines = new Renderer(standInFor, wording).linesOf(root);
   // Once more, for a mark that a page has put together from several elements.
-  const marked = withoutMarks(lines.join('\n')).replace(STAND_IN, (_, index) => marks[Number(index)]!);
+  const marked = withoutMarks(lines.join('\n'))
+    .split('\n')
+    .map((line) => withMarks(line, marks))
+    .join('\n');
   const anchor = marked.indexOf(ANCHOR);
   const text = marked.replaceAll(`${ANCHOR}\n`, '').replaceAll(ANCHOR, '').trimEnd();
   return { text, anchor: anchor < 0 ? undefined : Math.min(anchor, text.length) };
+}
+
+/** A long line is broken before a mark, so that a page of the text can end there, and not inside the mark. */
+function withMarks(line: string, marks: string[]): string {
+  const lines = [''];
+  for (const [index, part] of line.split(MARK).entries()) {
+    const isMark = index % 2 === 1;
+    const text = isMark ? marks[Number(part)]! : part;
+    const last = lines.pop()!;
+    if (isMark && last.trim() && last.length + text.length > LONGEST.markedLine)
+      lines.push(last.trimEnd(), text);
+    else lines.push(last + text);
+  }
+  return lines.join('\n');
 }
 
 class Renderer {

@@ -28,6 +28,13 @@ describeWith('chromium')('a snapshot', () => {
           'click',
           'e2',
         ]),
+        ...['e2.', 'e2 "Search"', 'button e2', 'the "Search" button', 'Search button'].map((name) => [
+          name,
+          'click',
+          'e2',
+        ]),
+        ['the Search box', 'click', 'e1'],
+        ['the "Help" button', 'click', 'e5'],
         ['Search', 'fill', 'e1'],
         ["cafe's  NAME", 'fill', 'e3'],
         ['Discard', 'click', 'e4'],
@@ -43,6 +50,9 @@ describeWith('chromium')('a snapshot', () => {
       ['Edit', 'click', { code: 'ambiguous', quoted: '[e10 "Edit"] in: Ada\n[e11 "Edit"] in: Bo' }],
       ['Discrad', 'click', { code: 'no_control', quoted: '[e4 button "Discard"]' }],
       ['card', 'click', { code: 'no_control' }],
+      ['Discard link', 'click', { code: 'no_control' }],
+      ['E2', 'click', { code: 'no_control' }],
+      ['e2 engine', 'click', { code: 'no_control' }],
       ['e99', 'click', { code: 'no_control' }],
       ['Discard', 'fill', { code: 'wrong_kind', message: expect.stringContaining('takes `browser click`') }],
     ])('refuses %s for %s', (name, use, failure) => {
@@ -53,7 +63,17 @@ describeWith('chromium')('a snapshot', () => {
       expect(snapshot.splitLabel('Confirm', 'password a  b', 'fill')).toEqual(['Confirm password', 'a  b']);
       expect(snapshot.splitLabel('Confirm', 'password', 'fill')).toEqual(['Confirm', 'password']);
       expect(snapshot.splitLabel('Search', 'a b', 'fill')).toEqual(['Search', 'a b']);
+      expect(snapshot.splitLabel('the', 'Search field a b', 'fill')).toEqual(['the Search field', 'a b']);
+      expect(snapshot.splitLabel('[e1', 'textbox "Search"] a b', 'fill')).toEqual(['e1', 'a b']);
     });
+  });
+
+  it('takes a reference in capitals, and tells twins apart by their headings', async () => {
+    const snapshot = await lab.open('<h2>Day</h2><button>Book</button><h2>Week</h2><button>Book</button>');
+    expect(snapshot.find('E2', 'click').ref).toBe('e2');
+    expect(failureOf(() => snapshot.find('Book', 'click')).quoted).toBe(
+      '[e1 button "Book"] under: Day\n[e2 button "Book"] under: Week',
+    );
   });
 
   describe('references', () => {
@@ -67,6 +87,10 @@ describeWith('chromium')('a snapshot', () => {
       [
         'a basket',
         '<ul><li>Rope <input> <b id=note>5</b> <button>Drop</button><li>Oar <input> <button>Drop</button></ul>',
+      ],
+      [
+        'rows that are only fields',
+        '<ul><li><input><button>Drop</button><li><input><button>Drop</button></ul><p id=note>',
       ],
       [
         'a row with a clock',
@@ -94,6 +118,11 @@ describeWith('chromium')('a snapshot', () => {
         'the number of rows like its own',
         '<ul><li><button>Delete</button><input><li id=x><button>Delete</button><input></ul>',
         'x.remove()',
+      ],
+      [
+        'the order of rows that differ only in their values',
+        '<ul><li><button>Delete</button><input id=x value=Ada><li><button>Delete</button><input id=y value=Bo></ul>',
+        '[x.value, y.value] = [y.value, x.value]',
       ],
       ['its label', '<button id=x>Keep</button>', RENAME],
       ['its target', '<a id=x href=/a>Go</a>', "x.href = '/b'"],

@@ -10,7 +10,7 @@ import { previewOf } from './preview';
 import type { Cut, PageTree } from './read-tree';
 import type { Refs } from './refs';
 import { render } from './render';
-import { surroundingsOf } from './surroundings';
+import { headingsOf, surroundingsOf } from './surroundings';
 import { isWidget, type Leaf, outline } from './tree';
 import type { Wording } from './wording';
 
@@ -54,13 +54,11 @@ export class Snapshot {
     const widgets = this.leaves.map(({ node }) => node).filter(isWidget);
     const offered = widgets.filter(({ data }) => !data.isInert);
     refs.enter(main.data.id, main.url);
-    this.entries = offered.map((widget) => {
-      const { text, identity } = surroundings.get(widget)!;
-      return {
-        widget,
-        surroundings: text,
-        control: controlOf(widget, refs.refOf(widget, identity), wording),
-      };
+    const headings = headingsOf(leaves);
+    this.entries = refs.refsOf(offered, surroundings).map((ref, index) => {
+      const widget = offered[index]!;
+      const control = controlOf(widget, ref, wording);
+      return { widget, control, surroundings: surroundings.get(widget)!.text, heading: headings.get(widget) };
     });
     const marks = new Map(this.entries.map(({ widget, control }) => [widget, control.mark]));
     const { text, anchor } = render(root, (widget) => marks.get(widget), wording);

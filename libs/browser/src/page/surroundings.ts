@@ -3,6 +3,7 @@ import { hasRealHref, isField } from './control';
 import {
   type Box,
   hasWords,
+  isInside,
   isText,
   isWidget,
   type Leaf,
@@ -24,6 +25,8 @@ export interface Surroundings {
   text: string;
   /** Those of them that tell its row from others, and that filling in a form does not change. */
   identity: string;
+  /** What the fields of its row hold, if nothing else tells that row from others. */
+  values?: string;
 }
 
 interface Placed {
@@ -44,6 +47,17 @@ export function surroundingsOf(leaves: Leaf[]): Map<Widget, Surroundings> {
   return new Map([...groups.values()].flatMap((twins) => surroundingsOfTwins(twins, leaves)));
 }
 
+/** The last heading before each control. */
+export function headingsOf(leaves: Leaf[]): Map<Widget, string | undefined> {
+  const headings = new Map<Widget, string | undefined>();
+  let heading: string | undefined;
+  for (const leaf of leaves) {
+    if (isWidget(leaf.node)) headings.set(leaf.node, heading);
+    if (isInside(leaf, 'heading')) heading = textOf(leaf);
+  }
+  return headings;
+}
+
 /** Twins are controls that look the same, such as the Delete buttons of a table. */
 function surroundingsOfTwins(twins: Placed[], leaves: Leaf[]): [Widget, Surroundings][] {
   const rows = twins.map((twin, index) => {
@@ -53,13 +67,19 @@ function surroundingsOfTwins(twins: Placed[], leaves: Leaf[]): [Widget, Surround
     const firstField = inside.findIndex(({ node }) => isWidget(node) && isField(node.data));
     const text = words(inside);
     if (firstField < 0) return { text, steady: text };
+    const values = JSON.stringify(inside.map(({ node }) => isWidget(node) && node.data.value));
     const isSteady = ({ parent: { message } }: Leaf) => !message || sizeOf(message) >= sizeOf(place!);
     const [steady, lead] = [inside, inside.slice(0, firstField + 1)].map((some) =>
       words(some.filter(isSteady)),
     );
     // The label of a row's first field says nothing of what a lone button acts on.
     const needsRow = twins.length === 1 && firstField === 0 && !isField(twin.widget.data);
-    return { text, steady: steady!, lead: needsRow && /row|item/.test(place!.box.kind) ? undefined : lead };
+    return {
+      text,
+      values,
+      steady: steady!,
+      lead: needsRow && /row|item/.test(place!.box.kind) ? undefined : lead,
+    };
   });
   // Totals and complaints follow a field, so what precedes it serves better, if that tells the rows apart.
   const leads = new Set(rows.map(({ lead = '' }) => lead).filter((lead) => /\p{L}/u.test(lead)));
@@ -73,7 +93,8 @@ function surroundingsOfTwins(twins: Placed[], leaves: Leaf[]): [Widget, Surround
     const identity = identities[index]!;
     // Of rows that read the same, any may have taken another's place once their number has changed.
     const alike = hasRealHref(widget.data) ? 1 : counts.get(identity)!;
-    return [widget, { text: rows[index]!.text, identity: `${alike} ${identity}` }];
+    const { text, values } = rows[index]!;
+    return [widget, { text, identity: `${alike} ${identity}`, values: alike > 1 ? values : undefined }];
   });
 }
 

@@ -43,19 +43,18 @@ export class Actor {
     if (plan.password) passwords.addFilled(plan.password);
     const startedAt = performance.now();
     await this.carryOut(call, plan);
-    try {
-      await settle(call, this.parts);
-      const failure = pages.failureSince(startedAt);
-      if (failure) throw failure;
-      await this.check(call, plan);
-      return { ...(await viewer.view(call, plan)), done: hide(plan.done), isSecret };
-    } catch (error) {
+    const notShown = (error: unknown): never => {
       if (!(error instanceof BrowserError)) throw error;
       const message = `${WAS_DONE[action.kind]}, but the page that it led to cannot be shown. ${error.message}`;
       // A connection that broke leaves open whether the server did what it was asked.
       const uncertain = error.options.transient;
       throw new BrowserError(message, { quoted: plan.done, code: 'not_loaded', uncertain });
-    }
+    };
+    await settle(call, this.parts).catch(notShown);
+    const failure = pages.failureSince(startedAt);
+    if (failure) notShown(failure);
+    await this.check(call, plan);
+    return { ...(await viewer.view(call, plan).catch(notShown)), done: hide(plan.done), isSecret };
   }
 
   private async planAsApproved(call: Call, action: Action, state: string): Promise<Plan> {
@@ -105,10 +104,11 @@ export class Actor {
 
   private async check(call: Call, plan: Plan): Promise<void> {
     const { pages, dialogs, events } = this.parts;
-    if (!plan.check || pages.current.navigation.pending) return;
+    if (!plan.check || dialogs.open || pages.current.navigation.pending) return;
     // It fails if the page has moved on, and then there is nothing to check.
     const checking = plan.check().catch(() => undefined);
     const problem = await within(call.timeoutMs / 10, checking, dialogs.opened);
+    if (problem instanceof BrowserError) throw problem;
     if (problem) events.add(problem);
   }
 }

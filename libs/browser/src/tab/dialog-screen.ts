@@ -1,6 +1,7 @@
 import { fold, oneLine, shorten } from '@world/common';
 import { createHash } from 'node:crypto';
 import { BrowserError } from '../browser-error';
+import { describedBy, refIn } from '../page/naming';
 import type { OpenDialog } from './dialogs';
 import type { Action, Review } from './types';
 
@@ -50,8 +51,9 @@ export class DialogScreen {
   }
 
   refusal(): BrowserError {
+    const fill = this.refs.has('Answer') ? '`browser fill Answer <text>`, then ' : '';
     return new BrowserError(
-      'A dialog is open. Answer it first, with `browser click OK` or `browser click Cancel`.',
+      `A dialog is open. Answer it first, with ${fill}\`browser click OK\` or \`browser click Cancel\`.`,
       {
         quoted: this.text,
       },
@@ -68,9 +70,11 @@ export class DialogScreen {
   }
 
   private partNamed(name: string): DialogPart | undefined {
-    const wanted = fold(name.trim()).replace(/^\[|\]$/g, '');
-    if (wanted === fold(this.message.trim()) && this.refs.has('Answer')) return 'Answer';
-    return [...this.refs].find(([part, ref]) => wanted === ref || wanted === fold(part))?.[0];
+    const wanted = refIn(name) ?? fold(describedBy(name).label);
+    const part = [...this.refs].find(([part, ref]) => wanted === ref || wanted === fold(part))?.[0];
+    // The question is the label of its field.
+    const isAsked = this.refs.has('Answer') && !refIn(name) && fold(this.message).includes(wanted);
+    return part ?? (isAsked ? 'Answer' : undefined);
   }
 }
 

@@ -103,6 +103,24 @@ describeWith('chromium')('a tab, in forms', () => {
     expect([...requestsTo('/under'), ...requestsTo('/terms')]).toEqual([]);
   });
 
+  it('does not call it a click when a cover took it at the last moment', async () => {
+    const { click, requestsTo } = await open(`<script>let moves = 0</script>
+      <button onmousemove="cover.hidden = ++moves < 2" onclick="fetch('/buy')">Buy</button>
+      <div id=cover hidden style="position:fixed;inset:0">Offer</div>`);
+    expect((await failureOf(click('Buy'))).message).toMatch(/did not reach|covers the control/);
+    expect(requestsTo('/buy')).toEqual([]);
+  });
+
+  it('clicks in a closed shadow root, and names the control without its old state', async () => {
+    const { click } = await open(
+      `<div id=host></div><script>host.attachShadow({ mode: 'closed' }).innerHTML = '<label><input type=checkbox checked>Stay</label>'</script>`,
+    );
+    expect(await click('Stay')).toMatchObject({
+      done: 'Clicked [e1 checkbox "Stay"].',
+      text: '[e1 checkbox "Stay"]',
+    });
+  });
+
   it('acts on a review only while it holds', async () => {
     const { tab, fill, requestsTo } = await open(
       '<form action=/pay method=post><input aria-label=Sum name=sum value=5><button>Pay</button></form>',

@@ -58,6 +58,7 @@ export interface Scripts<Element> {
   watchDialogs: (options: { report: string; limit: number }) => void;
   clickableFor: (element: Element) => Element;
   aimAt: (element: Element) => Aim;
+  watchPress: (element: Element) => { isReached: boolean };
   fieldIn: (element: Element) => Element;
   describeField: (element: Element, text: string) => Field;
   hasFocus: (element: Element) => boolean;

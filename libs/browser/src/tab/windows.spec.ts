@@ -22,8 +22,15 @@ describeWith('chromium')('a tab, with dialogs, popups and downloads', () => {
     await click('Delete');
     expect((await press('esc')).text).toContain('Deleted false');
     await click('Rename');
-    await fill('Answer', 'new');
-    expect((await click('ok')).text).toContain('Named new');
+    await fill('Answer', 'newer');
+    await fill('name', 'new');
+    expect((await click('the "OK" button')).text).toContain('Named new');
+  });
+
+  it('keeps the references of a page while a new tab is over it', async () => {
+    const { tab, first, click } = await open('<a href=/next target=_blank>Open</a>', { '/next': 'Next' });
+    expect((await click('e1')).text).toBe('Next');
+    expect((await tab.back()).text).toBe(first.text);
   });
 
   it('gets away from dialogs without end', async () => {

@@ -47,8 +47,9 @@ export function createCaptions({ dom, visibility }: { dom: Dom; visibility: Visi
     forget: () => indexes.clear(),
     shownLabelOf,
     captionOf,
+    /** From a label that is out of sight, or only a picture. */
     spokenLabelOf(field: Element): string {
-      const label = labelsOf(field).find((label) => !visibility.isShown(label) && !dom.isMessage(label));
+      const label = labelsOf(field).find((label) => !dom.isMessage(label));
       return label ? visibility.wordsOf(label, { isSpoken: true }).text : '';
     },
   };

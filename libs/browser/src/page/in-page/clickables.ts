@@ -13,6 +13,11 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
   const ROOTS = 'html, body, #root, #app, #__next, #__nuxt';
   const REGIONS = `${ROOTS}, main, form, dialog, [role=dialog], [role=main], [role=menu], [role=tablist], ${LISTS}`;
   const ITEMS = 'li, tr, [role=row], [role=listitem]';
+  /** A listener further out finds these by their markup. */
+  const ACTS =
+    '[data-action], [data-act], [data-command], [data-href], [data-toggle], [data-dismiss], a:not([name], [id])';
+  const BUTTON_CLASS = /(?:^|[\s_-])(?:btn|button)(?:\s|$)/i;
+  const KEYED = '[data-id], [data-key], [data-value], [data-index], [data-page], [data-tab]';
 
   /** The controls and the length of the other text, counted only as far as it matters. */
   function contentOf(nodes: PageNode[], content = { controls: [] as ControlNode[], length: 0, visits: 0 }) {
@@ -27,6 +32,11 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
     return content;
   }
 
+  function isDelegate(element: Element): boolean {
+    if (element.matches(ACTS) || BUTTON_CLASS.test(dom.attribute(element, 'class'))) return true;
+    return element.matches(KEYED) && !!element.parentElement && watch.hearsClicks(element.parentElement);
+  }
+
   /** The cursor is inherited, so it counts where it begins. A list passes it, and its listener, on to its items. */
   function signOf(element: Element, style: CSSStyleDeclaration, parentCursor: string) {
     const isItem = element.matches(ITEMS);
@@ -36,6 +46,7 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
     }
     const list = isItem && element.parentElement?.closest(LISTS);
     if (list && watch.hearsClicks(list) && !element.querySelector('th')) return 'list';
+    if (style.cursor !== 'pointer' && isDelegate(element)) return 'markup';
     const takesFocus = /^\d/.test(dom.attribute(element, 'tabindex')) && !/auto|scroll/.test(style.overflow);
     return takesFocus && !element.matches('pre, code, section, [role]:not([role=gridcell])')
       ? 'focus'

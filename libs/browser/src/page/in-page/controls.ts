@@ -72,7 +72,8 @@ export function createControls({ dom, watch, visibility, names, captions, fields
       return declared === 'combobox' ? declared : 'textbox';
     }
     if (declared) return declared;
-    if (element.matches('button, details > summary')) return 'button';
+    // Some libraries give a menu's role to the button that opens it.
+    if (element.matches('button, details > summary, [role=menu][aria-haspopup]')) return 'button';
     return element.matches(':any-link') ? 'link' : undefined;
   }
 

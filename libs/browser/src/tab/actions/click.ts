@@ -1,5 +1,5 @@
 import { messageOf, oneLine, sleep } from '@world/common';
-import type { ElementHandle } from 'playwright-core';
+import type { ElementHandle, JSHandle } from 'playwright-core';
 import type { Aim } from '../script-types';
 import { scripts } from '../scripts';
 import { type Details, refusal, type Step, type Target } from './plan';
@@ -12,29 +12,41 @@ const TRY_MS = 2000;
 const COVERED = 'Nothing was clicked, since something covers the control. Close or answer that first.';
 const UNREACHABLE = 'Nothing was clicked, since a pointer cannot reach the control.';
 const GONE = 'Nothing was clicked, since the control has left the page.';
+const MISSED =
+  'The click did not reach the control, since something got in its way at the last moment. `browser look` shows the page now.';
+
+type Press = JSHandle<{ isReached: boolean }>;
 
 export function planClick(target: Target): Details {
-  return { done: `Clicked ${target.control.mark}.`, run: (step) => click(target, step) };
+  let press: Press;
+  return {
+    done: `Clicked ${target.control.name}.`,
+    run: async (step) => void (press = await click(target, step)),
+    check: async () =>
+      (await press.evaluate(({ isReached }) => isReached)) ? undefined : refusal(target, MISSED),
+  };
 }
 
 /** Sends one click at most. */
-export async function click(target: Target, step: Step): Promise<void> {
+export async function click(target: Target, step: Step): Promise<Press> {
   const element = (await target.element.evaluateHandle(scripts.clickableFor)) as ElementHandle;
   for (;;) {
     const { position } = await requireAim(target, element, step);
     const options = { position, timeout: TRY_MS, signal: step.signal };
+    const press = await element.evaluateHandle(scripts.watchPress);
     try {
       // What appears under the pointer must be there before the click checks what it would hit.
       await element.hover(options);
       step.send();
       // With this option Playwright makes no second try once it has pressed the button.
-      return await element.click({ ...options, noWaitAfter: true });
+      await element.click({ ...options, noWaitAfter: true });
+      return press;
     } catch (error) {
       // Only its log tells how far Playwright got.
       const log = messageOf(error);
       const isLate = (error as Error).name === 'TimeoutError';
       const isSent = log.includes('performing click action');
-      if (isLate && isSent) return;
+      if (isLate && isSent) return press;
       if (isSent || !(isLate || log.includes('not attached to the DOM'))) throw error;
       step.unsend();
       const obstacle = obstacleIn(log);

@@ -32,7 +32,7 @@ export async function planFill(wrapper: Target, given: string): Promise<Details>
   const isSecret = control.isPassword || field.type === 'password';
   const isCode = field.maxLength === 1 && CODE.test(text);
   return {
-    done: `${text ? 'Filled' : 'Cleared'} ${control.mark}.`,
+    done: `${text ? 'Filled' : 'Cleared'} ${control.name}.`,
     detail: isSecret ? undefined : `Text: ${text}`,
     isSecret,
     password: isSecret ? text : undefined,

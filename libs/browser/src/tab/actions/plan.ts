@@ -14,8 +14,8 @@ export interface Plan {
   /** What it puts in a password field. */
   password?: string;
   run(step: Step): Promise<void>;
-  /** Once the page has calmed: a sentence, if the action did not have the effect that was meant. */
-  check?(): Promise<string | undefined>;
+  /** Once the page has calmed: a sentence if the action had another effect than was meant, an error if it had none. */
+  check?(): Promise<string | BrowserError | undefined>;
 }
 
 /** The part of a plan that depends on the kind of action. `detail` is for the approver. */

@@ -10,7 +10,7 @@ const SCROLLING_KEYS = ['End', 'Home', 'PageDown', 'PageUp'];
 export function planPress(page: Page, focused: Control | undefined, key: string): Details {
   const isSecret = Boolean(focused?.isPassword) && isEditingKey(key);
   return {
-    done: `Pressed ${isSecret ? 'a key' : key}${focused ? ` in ${focused.mark}` : ''}.`,
+    done: `Pressed ${isSecret ? 'a key' : key}${focused ? ` in ${focused.name}` : ''}.`,
     detail: isSecret ? undefined : `Key: ${key}`,
     isSecret,
     async run(step) {

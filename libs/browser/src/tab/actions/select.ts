@@ -26,7 +26,7 @@ export async function planSelect(target: Target, wanted: string): Promise<Detail
   const chosen = [...new Set(names)].map((name) => requireOption(target, options, name));
   const labels = chosen.map(({ label }) => `"${label}"`).join(', ') || 'nothing';
   return {
-    done: `Selected ${labels} in ${control.mark}.`,
+    done: `Selected ${labels} in ${control.name}.`,
     detail: `Option: ${labels}`,
     async run(step) {
       step.send();

@@ -20,7 +20,7 @@ export async function planUpload(target: Target, { name, bytes }: UploadFile): P
   }
   const size = formatSize(bytes.length);
   return {
-    done: `Put ${name} (${size}) in ${target.control.mark}.`,
+    done: `Put ${name} (${size}) in ${target.control.name}.`,
     detail: `File: ${name}, ${size}, SHA-256 ${createHash('sha256').update(bytes).digest('hex')}`,
     async run(step) {
       const input = kind === 'file' ? target.element : await openChooser(target, step);

@@ -35,7 +35,8 @@ export function aimAt(element: HTMLElement): Aim {
     return path;
   };
   const hitAt = (x: number, y: number) => {
-    let hit = document.elementFromPoint(x, y);
+    // From its own root, which may be a closed one.
+    let hit = (element.getRootNode() as Document).elementFromPoint(x, y);
     for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit;) hit = inner;
     // Text in a slot is reported as its host.
     return hit === hostOf(element) && element.querySelector('slot') ? element : hit;
@@ -85,4 +86,17 @@ export function aimAt(element: HTMLElement): Aim {
     kind: 'covered',
     cover: texts.find(Boolean)?.slice(0, 5000) ?? `a <${cover.localName}> with no text`,
   };
+}
+
+/** Notes whether the next press of the pointer gets to the element. */
+export function watchPress(element: HTMLElement): { isReached: boolean } {
+  const press = { isReached: false };
+  // The window is not told what an event hits inside a closed shadow root.
+  let outer: Element = element;
+  for (let root; (root = outer.getRootNode()) instanceof ShadowRoot;) outer = root.host;
+  const note = (event: Event) => (press.isReached ||= event.composedPath().includes(outer));
+  for (const type of ['pointerdown', 'mousedown', 'click']) {
+    addEventListener(type, note, { capture: true, once: true });
+  }
+  return press;
 }
