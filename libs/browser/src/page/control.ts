@@ -32,6 +32,10 @@ export const isToggle = ({ role }: ControlData) => TOGGLES.includes(role);
 /** It holds a value, and takes its label from outside itself. */
 export const isField = ({ role }: ControlData) => FIELDS.includes(role);
 
+/** The words on a list that a script draws, which are often its only name. */
+export const wordsOfDropdown = ({ role, isEditable, value }: ControlData) =>
+  role === 'combobox' && !isEditable ? value : undefined;
+
 /** A link that leads somewhere by itself, and is not just a hook for a script. */
 export const hasRealHref = ({ href }: ControlData) => !!href && !/^javascript:|#!?$/i.test(href);
 

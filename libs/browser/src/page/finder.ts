@@ -1,6 +1,6 @@
 import { isWithin } from '@world/common';
 import { BrowserError } from '../browser-error';
-import { type Control, fitness, hasRealHref, type Use } from './control';
+import { type Control, fitness, hasRealHref, type Use, wordsOfDropdown } from './control';
 import { plainLabel } from './labels';
 import { afterMark, describedBy, refIn } from './naming';
 import type { Widget } from './tree';
@@ -112,7 +112,7 @@ export class Finder {
       const { label, wholeText, data } = entry.widget;
       const names = [
         [label, entry.control.label, data.caption, data.name],
-        [wholeText, data.placeholder, data.title],
+        [wholeText, data.placeholder, data.title, wordsOfDropdown(data)],
       ];
       this.names.set(
         entry,

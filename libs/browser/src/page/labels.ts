@@ -1,5 +1,5 @@
 import { fold } from '@world/common';
-import { hasRealHref, isField, isToggle } from './control';
+import { hasRealHref, isField, isToggle, wordsOfDropdown } from './control';
 import { LIMITS } from './limits';
 import { columnHeaderOf } from './tables';
 import {
@@ -116,7 +116,8 @@ function labelByNeighbours(leaf: Leaf, widget: Widget, before?: Leaf, after?: Le
     .sort((a, b) => sizeOf(placeOfBoth(leaf, a)) - sizeOf(placeOfBoth(leaf, b)));
   let label = [data.caption, data.name].find((text) => text && hasWords(text)) ?? data.caption;
   if (!label && (isField(data) || isToggle(data))) {
-    const near = neighbours.find((other) => mayLabel(other, leaf, !!(data.placeholder ?? data.title), after));
+    const hasOwnWords = !!(data.placeholder ?? data.title ?? wordsOfDropdown(data));
+    const near = neighbours.find((other) => mayLabel(other, leaf, hasOwnWords, after));
     const header = columnHeaderOf(leaf);
     const isOwn = near && (!header || placesAround(near).some(({ box }) => box === header.cell));
     label = isOwn ? take(near) : (data.placeholder ?? data.title ?? (header?.text || undefined));

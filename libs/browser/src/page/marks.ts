@@ -19,7 +19,7 @@ export function controlOf(widget: Widget, ref: string, wording: Wording): Contro
   const words = [
     name,
     FORMATS.has(data.inputType ?? '') && data.inputType,
-    data.value && data.role !== 'password' && `= ${wording.value(data.value, LONGEST.value)}`,
+    data.value && data.role !== 'password' && `= ${valueOf(data, data.value, wording)}`,
     !data.value && exampleOf(widget, wording),
     data.range && `(${wording.line(data.range, LONGEST.option)})`,
     ...data.states,
@@ -49,6 +49,11 @@ function labelOf({ label, data, isGuessed }: Widget, wording: Wording): string {
     isGuessed || label.length > LIMITS.labelLength ? LONGEST.hint : LIMITS.labelLength,
   );
   return isField(data) ? line.replace(/ ?:$/, '') : line;
+}
+
+/** Spacing matters only in what was typed. */
+function valueOf({ isEditable }: ControlData, value: string, wording: Wording): string {
+  return isEditable ? wording.value(value, LONGEST.value) : wording.quoted(value, LONGEST.value);
 }
 
 /** A placeholder that shows the form of the answer, such as `DD/MM/YYYY`. */

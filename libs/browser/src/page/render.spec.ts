@@ -118,12 +118,12 @@ const SCREENS = [
   ],
   [
     'elements whose clicks are heard further out',
-    `<div class="btn wide">Save</div><p><span data-action=drop>Drop</span><p><a>More</a><p><a name=top>Top</a>
+    `<div class="btn wide">Save</div><p><span data-action=drop>Drop</span><p><a>More</a><p><a name=top>Top</a> <a class=disabled>Last</a>
      <div onclick=0><div data-id=1>One</div><div data-id=2>Two</div></div><div data-id=3>Three</div>`,
     '[e1 clickable "Save"]',
     '[e2 clickable "Drop"]',
     '[e3 clickable "More"]',
-    'Top',
+    'Top Last',
     '[e4 clickable "One"]',
     '[e5 clickable "Two"]',
     'Three',
@@ -134,6 +134,16 @@ const SCREENS = [
      <div role=combobox aria-label=Owner><input type=hidden>Ada</div>`,
     '[e1 button "Create" collapsed]',
     '[e2 combobox "Owner" = "Ada"]',
+  ],
+  [
+    'an open list apart from its value',
+    `<div role=combobox aria-expanded=true>Two\n\t<b>labels</b><div role=listbox aria-label=All><input aria-label=Filter>
+     <p><a href=# class=checked>Bug</a></div></div>`,
+    '[e1 combobox = "Two labels" expanded]',
+    'Two labels',
+    '[e2 listbox "All"]',
+    '[e3 textbox "Filter"]',
+    '[e4 "Bug" checked]',
   ],
   [
     'a label that is a picture, and none from above a table',

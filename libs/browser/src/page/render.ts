@@ -36,9 +36,9 @@ function withMarks(line: string, marks: string[]): string {
     const isMark = index % 2 === 1;
     const text = isMark ? marks[Number(part)]! : part;
     const last = lines.pop()!;
-    if (isMark && last.trim() && last.length + text.length > LONGEST.markedLine)
+    if (isMark && last.trim() && last.length + text.length > LONGEST.markedLine) {
       lines.push(last.trimEnd(), text);
-    else lines.push(last + text);
+    } else lines.push(last + text);
   }
   return lines.join('\n');
 }

@@ -68,6 +68,13 @@ describeWith('chromium')('a snapshot', () => {
     });
   });
 
+  it('finds a list that has no label by the words on it', async () => {
+    const snapshot = await lab.open(
+      '<p>Project<p>No project<div role=combobox><input hidden>Assignees</div><p>Nobody',
+    );
+    expect(snapshot.find('Assignees', 'click').mark).toBe('[e1 combobox = "Assignees"]');
+  });
+
   it('takes a reference in capitals, and tells twins apart by their headings', async () => {
     const snapshot = await lab.open('<h2>Day</h2><button>Book</button><h2>Week</h2><button>Book</button>');
     expect(snapshot.find('E2', 'click').ref).toBe('e2');
@@ -94,7 +101,7 @@ describeWith('chromium')('a snapshot', () => {
       ],
       [
         'a row with a clock',
-        '<ul><li>Job <b id=age>3 minutes ago</b> <button>Stop</button></ul><input><p id=note>',
+        '<ul><li>Job <p id=age>now</p> <button>Stop</button><li>Run <p>3 minutes ago</p> <button>Stop</button></ul><input><p id=note>',
       ],
     ])('stay while values and messages change in %s', async (_, html) => {
       const before = await lab.open(html);

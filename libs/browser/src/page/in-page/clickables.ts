@@ -33,12 +33,14 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
   }
 
   function isDelegate(element: Element): boolean {
+    if (element.matches('.disabled, a.active')) return false;
     if (element.matches(ACTS) || BUTTON_CLASS.test(dom.attribute(element, 'class'))) return true;
     return element.matches(KEYED) && !!element.parentElement && watch.hearsClicks(element.parentElement);
   }
 
   /** The cursor is inherited, so it counts where it begins. A list passes it, and its listener, on to its items. */
   function signOf(element: Element, style: CSSStyleDeclaration, parentCursor: string) {
+    if (style.pointerEvents === 'none') return undefined;
     const isItem = element.matches(ITEMS);
     if (style.cursor === 'pointer' && parentCursor !== 'pointer') return 'pointer';
     if (watch.hearsClicks(element) || element.matches('[ng-click], [data-action*="click"]')) {

@@ -44,7 +44,7 @@ export function createControls({ dom, watch, visibility, names, captions, fields
     ['range', 'slider'],
   ]);
   const STATES: [State, string][] = [
-    ['checked', 'input:checked, [aria-checked=true]:not(input)'],
+    ['checked', 'input:checked, [aria-checked=true]:not(input), .checked:not(input, [aria-checked])'],
     ['mixed', '[type=checkbox]:indeterminate, [aria-checked=mixed]'],
     ['selected', '[aria-selected=true]'],
     ['pressed', '[aria-pressed=true]'],
@@ -91,9 +91,12 @@ export function createControls({ dom, watch, visibility, names, captions, fields
     if (isEditor(element)) {
       return { isEditable: true, value: role === 'password' ? undefined : dom.cut(element.innerText.trim()) };
     }
+    const isList = (part: Element) => part.matches('[role=listbox], [role=menu], [role=option]');
     const showsValue = role === 'combobox' || role === 'textbox';
     const value =
-      own('aria-valuetext') || own('aria-valuenow') || (showsValue && visibility.wordsOf(element, {}).text);
+      own('aria-valuetext') ||
+      own('aria-valuenow') ||
+      (showsValue && visibility.wordsOf(element, { leavesOut: isList }).text);
     return { value: value || undefined, range };
   }
 

@@ -10,7 +10,7 @@ export function createNames({ dom, visibility }: { dom: Dom; visibility: Visibil
   const ICON_STYLE =
     /^(?:solid|regular|light|brands|fw|lg|sm|xs|md|small|large|only|button|btn|wrapper|root)$/i;
   const ACTION =
-    /close|dismiss|delete|destroy|remove|trash|edit|search|menu|next|prev|back|add(?!r)|clear|copy|play|pause|toggle|expand|cart|settings|download|upload|share|refresh|star(?!t)/i;
+    /close|dismiss|delete|destroy|remove|trash|edit|search|menu|next|prev|back|add(?!r)|clear|copy|play|pause|toggle|expand|cart|settings|download|upload|share|refresh|help|star(?!t)/i;
 
   const partsOf = (element: Element) =>
     [element, ...element.querySelectorAll('i, span, svg, use, img')].slice(0, 8);
