@@ -6,6 +6,8 @@ import type { Page } from 'playwright-core';
 
 const IS_LINUX = process.platform === 'linux';
 const LOW = constants.priority.PRIORITY_BELOW_NORMAL;
+const MINOR_FAULTS_FIELD = 7;
+const PAGES_IN_A_MEGABYTE = 256;
 
 interface TraceEvent {
   name?: string;
@@ -48,6 +50,16 @@ export async function megabytesOf(pid: number): Promise<number> {
       /^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)/gm,
     );
     return [...sizes].reduce((sum, [, kilobytes]) => sum + Number(kilobytes), 0) / 1024;
+  } catch {
+    return 0;
+  }
+}
+
+/** All the fresh memory that it has ever written to, going by its page faults. Only Linux tells. */
+export function touchedMegabytesOf(pid: number): number {
+  try {
+    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
+    return Number(fields[MINOR_FAULTS_FIELD]) / PAGES_IN_A_MEGABYTE;
   } catch {
     return 0;
   }

@@ -10,6 +10,8 @@ const script = (code) => `/script?code=${encodeURIComponent(code)}`;
 const HUNGRY = {
   'the heap': 'const kept = []; for (let n = 0; n < 40; n++) kept.push(Array(1e6).fill(n + 0.5)); for (;;);',
   buffers: fill(300),
+  blobs: `${fill(10)}; self.blobs = [];
+    (async () => { while (blobs.push(new Blob([kept])) < 70) await blobs.at(-1).slice(0, 1).text(); })()`,
   elements: 'for (let n = 0; n < 3e6; n++) document.head.append(document.createElement("meta")); for (;;);',
   'a worker': `self.worker = new Worker("${script(fill(300))}")`,
   'frames that each stay under the limit': `${fill(80)};

@@ -1,7 +1,7 @@
 import { repeat, within } from '@world/common';
 import type { BrowserContext } from 'playwright-core';
 import type { Launched } from './launch';
-import { lowerPriority, megabytesOf, processesOf, signal } from './processes';
+import { lowerPriority, megabytesOf, processesOf, signal, touchedMegabytesOf } from './processes';
 import { WatchedSession } from './watched-session';
 
 const EVERY_MS = 250;
@@ -21,7 +21,11 @@ export interface SessionLimits {
 
 interface Usage {
   pid: number;
+  /** Its own, with `lentMb`. */
   megabytes: number;
+  /** What the main process is taken to hold for it. */
+  lentMb: number;
+  touchedMb: number;
   cpuSeconds: number;
 }
 
@@ -32,6 +36,7 @@ const memoryOf = (processes: Usage[]) => sum(processes.map(({ megabytes }) => me
 export class Watchdog {
   private readonly sessions = new Set<WatchedSession>();
   private renderers = new Map<number, Usage>();
+  private mainMb = 0;
   private lookingUp?: Promise<unknown>;
 
   constructor(
@@ -87,16 +92,30 @@ export class Watchdog {
   private async measure(): Promise<void> {
     const listed = await within(HUNG_MS, this.chromium.cdp.send('SystemInfo.getProcessInfo'));
     if (!listed) return this.chromium.kill();
+    const mainMb = await megabytesOf(listed.processInfo.find(({ type }) => type === 'browser')!.id);
+    const growthMb = mainMb - this.mainMb;
+    this.mainMb = mainMb;
     const renderers = new Map<number, Usage>();
     for (const { type, id: pid, cpuTime: cpuSeconds } of listed.processInfo) {
       if (type !== 'renderer' && type !== 'GPU') continue;
       if (cpuSeconds > BUSY_CPU_SECONDS) lowerPriority(pid);
       const megabytes = await megabytesOf(pid);
-      if (type === 'renderer') renderers.set(pid, { pid, megabytes, cpuSeconds });
+      if (type === 'renderer') renderers.set(pid, this.usageOf(pid, megabytes, cpuSeconds, growthMb));
       // WebGL's memory is there, for all sessions together. Chromium starts another, and pages go on.
       else if (megabytes > 2 * this.limits.memoryMb) signal(pid, 'SIGKILL');
     }
     this.renderers = renderers;
+  }
+
+  /**
+   * A page's Blobs are in the main process, and nothing says whose they are. But to make one, a page has to copy it. So
+   * that process's growth is charged to a renderer as far as the renderer has written to fresh memory meanwhile.
+   */
+  private usageOf(pid: number, ownMb: number, cpuSeconds: number, growthMb: number): Usage {
+    const touchedMb = touchedMegabytesOf(pid);
+    const before = this.renderers.get(pid) ?? { touchedMb, lentMb: 0 };
+    const lentMb = Math.max(0, before.lentMb + Math.min(growthMb, touchedMb - before.touchedMb));
+    return { pid, megabytes: ownMb + lentMb, lentMb, touchedMb, cpuSeconds };
   }
 
   private unowned(): Usage[] {
