@@ -35,6 +35,8 @@ export interface QueueLimits {
   drainsLast?: boolean;
   /** No other process will ever take it, so nothing of it is kept. */
   isTemporary?: boolean;
+  /** Whether another process should have a job. If none takes it soon, it runs here after all. */
+  leavesToOthers?: (serialKey?: string) => boolean;
 }
 
 /** The worker's side of the queues. */

@@ -328,6 +328,32 @@ describeWith('redis')('the BullMQ adapter, on a Redis that forbids what managed 
     consumer: await openBullmqConsumer(url, SILENT),
   }));
 
+  it('leaves jobs to another worker in their order, and runs them itself if there is none', async () => {
+    const { consumer, queue } = current();
+    const other = await openBullmqConsumer(url, SILENT);
+    const ran = [];
+    const runAs =
+      (name) =>
+      async ({ payload }) =>
+        ok(`${ran.push(`${name} ${payload}`)}`);
+    const jobs = [await submit(1, { serialKey: 'a' }), await submit(2, { serialKey: 'a' }), await submit(3)];
+    const asked = deferred();
+    const leavesToOthers = () => (asked.resolve(), true);
+    consumer.consume(queue, { concurrency: 3, leavesToOthers }, runAs('full'));
+    await asked;
+    other.consume(queue, { concurrency: 3 }, runAs('other'));
+    await Promise.all(jobs.map(({ ending }) => ending));
+    expect(ran).toContain('other 3');
+    expect(ran.filter((line) => line !== 'other 3')).toEqual(['other 1', 'other 2']);
+
+    await other.drain();
+    await other.close();
+    await (
+      await submit(4, { serialKey: 'a' })
+    ).ending;
+    expect(ran.at(-1)).toBe('full 4');
+  });
+
   it('does not say that a job never started when it is back in the queue', async () => {
     const { dispatcher, consumer, queue } = current();
     const view = dispatcher.queue(queue);

@@ -43,6 +43,11 @@ export interface Environment extends EnvironmentSpec {
   secrets?: readonly string[];
   /** How many jobs a worker may run beyond `concurrency`, each for a key that has none running there. Default: 0. */
   spareConcurrency?: number;
+  /**
+   * Whether another worker should have a job, as when this one is full. If none takes it soon, it runs
+   * here after all. `agentId` is given for a `serial` command.
+   */
+  leavesToOthers?(agentId?: string): boolean;
   /** Called once in each process that runs its jobs, before the first. */
   start?(): Promise<void>;
   stop?(): Promise<void>;

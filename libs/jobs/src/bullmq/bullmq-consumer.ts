@@ -28,6 +28,8 @@ const TEMPORARY = { removeOnComplete: { count: 0 }, removeOnFail: { count: 0 } }
 const QUEUE_KEYS = ['meta', 'id', 'events', 'marker'];
 const TEMPORARY_KEYS_MS = 60_000;
 const REASON_CHARACTERS = 500;
+/** In tries and not in time, so that it stretches when the workers are slow. */
+const LEFT_TO_OTHERS = { tries: 30, askAgainMs: 50 };
 
 /** Files a command that did not succeed under "failed", where an operator looks for it. */
 class CommandFailed extends UnrecoverableError {
@@ -70,7 +72,13 @@ export class BullmqConsumer implements Consumer {
   consume<Payload>(queue: string, limits: QueueLimits, handler: JobHandler<Payload>): void {
     const { concurrency, spare, totalConcurrency, rate, drainsLast = false, isTemporary } = limits;
     const processor = (job: BullJob<JobData<Payload>>, token?: string) =>
-      this.process(job, token!, handler, () => worker instanceof FairWorker && worker.endTurn(job.data));
+      this.process(
+        job,
+        token!,
+        limits,
+        handler,
+        () => worker instanceof FairWorker && worker.endTurn(job.data),
+      );
     const options = {
       ...WORKER_OPTIONS,
       ...(isTemporary && TEMPORARY),
@@ -121,12 +129,13 @@ export class BullmqConsumer implements Consumer {
   private async process<Payload>(
     job: BullJob<JobData<Payload>>,
     token: string,
+    limits: QueueLimits,
     handler: JobHandler<Payload>,
     leaveSlot: () => unknown,
   ): Promise<Outcome> {
     const id = job.id!;
-    const { payload, live, serialKey } = job.data;
-    const freeLease = serialKey ? await this.leaseOrDelay(job, serialKey, token) : undefined;
+    const { payload, live } = job.data;
+    const freeLease = await this.startOrDelay(job, token, limits);
     const { controller, markLong, remove } = this.running.add(id);
     if (this.cancelled.has(id)) controller.abort();
 
@@ -151,10 +160,19 @@ export class BullmqConsumer implements Consumer {
     throw new CommandFailed(outcome);
   }
 
-  /** A job that must wait its turn goes back to the queue, so that it holds no slot. */
-  private async leaseOrDelay(job: BullJob, serialKey: string, token: string): Promise<() => void> {
-    const applicant = { id: job.id!, since: job.timestamp, token };
-    const answer = await takeLease(this.redis, job.queueQualifiedName, serialKey, applicant);
+  /** A job that must wait for its turn or for another worker goes back to the queue, so that it holds no slot. */
+  private async startOrDelay(
+    job: BullJob<JobData>,
+    token: string,
+    { leavesToOthers }: QueueLimits,
+  ): Promise<(() => void) | undefined> {
+    const { serialKey } = job.data;
+    const waits = job.attemptsStarted <= LEFT_TO_OTHERS.tries && !!leavesToOthers?.(serialKey);
+    if (!serialKey && !waits) return undefined;
+    const applicant = { id: job.id!, since: job.timestamp, token, waits };
+    const answer = serialKey
+      ? await takeLease(this.redis, job.queueQualifiedName, serialKey, applicant)
+      : LEFT_TO_OTHERS;
     if ('free' in answer) return answer.free;
     await job.moveToDelayed(Date.now() + answer.askAgainMs, token);
     throw new DelayedError();

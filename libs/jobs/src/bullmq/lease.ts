@@ -4,7 +4,8 @@ import { LOCK_MS } from './protocol';
 /**
  * Joins the line, drops those at its head who have stopped asking, and takes the lease if it is free and ours is next.
  * Gives 0, or the place in line from 1; such a try is no start, and is given back to the queue's rate limit.
- * KEYS: the lease, the line, BullMQ's rate counter. ARGV: job id, place in line, holder, lease's lifetime.
+ * KEYS: the lease, the line, BullMQ's rate counter. ARGV: job id, place in line, holder, lease's lifetime, and
+ * 'waits' to only keep the place.
  */
 const TAKE = `
 local function asking(id) return KEYS[2] .. ':' .. id end
@@ -16,7 +17,7 @@ while redis.call('EXISTS', asking(head)) == 0 do
   redis.call('ZREM', KEYS[2], head)
   head = redis.call('ZRANGE', KEYS[2], 0, 0)[1]
 end
-if head ~= ARGV[1] or not redis.call('SET', KEYS[1], ARGV[3], 'NX', 'PX', ARGV[4]) then
+if head ~= ARGV[1] or ARGV[5] == 'waits' or not redis.call('SET', KEYS[1], ARGV[3], 'NX', 'PX', ARGV[4]) then
   if redis.call('EXISTS', KEYS[3]) == 1 then redis.call('DECR', KEYS[3]) end
   return redis.call('ZRANK', KEYS[2], ARGV[1]) + 1
 end
@@ -40,6 +41,8 @@ interface Applicant {
   since: number;
   /** Differs between two workers that hold the same job. */
   token: string;
+  /** It keeps its place in line, but does not take the lease this time. */
+  waits: boolean;
 }
 
 /** Lets one job of a queue at a time hold `name`, first come first served. `queueKey` is the queue's key prefix. */
@@ -47,7 +50,7 @@ export async function takeLease(
   redis: Redis,
   queueKey: string,
   name: string,
-  { id, since, token }: Applicant,
+  { id, since, token, waits }: Applicant,
 ): Promise<Answer> {
   const key = `${queueKey}:lease:${name}`;
   const place = (await redis.eval(
@@ -60,6 +63,7 @@ export async function takeLease(
     since,
     token,
     LOCK_MS,
+    waits ? 'waits' : '',
   )) as number;
   if (place > 0) return { askAgainMs: Math.min(place * ASK_AGAIN_MS.perPlace, ASK_AGAIN_MS.most) };
 

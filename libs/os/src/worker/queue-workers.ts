@@ -100,6 +100,7 @@ export class QueueWorkers implements OnModuleInit, OnApplicationBootstrap, OnMod
       ...this.limitsOf(queue, concurrency),
       spare: spareConcurrency,
       drainsLast: queue !== name,
+      leavesToOthers: environment.leavesToOthers?.bind(environment),
     };
     const handle = this.processor.handle.bind(this.processor);
     // Whatever comes there has a slot already: on the worker that passed it on, or that of the script that started it.
@@ -124,10 +125,14 @@ export class QueueWorkers implements OnModuleInit, OnApplicationBootstrap, OnMod
       const last = this.published.get(publication.name);
       const at = Date.now();
       if (last?.digest === publication.digest && at - last.at < STILL_HERE_EVERY_MS) continue;
-      // A worker that has yet to reach an MCP server must not hide the tools that another has found there.
-      const yieldsSince = environment.commands.length === 0 ? at - 2 * STILL_HERE_EVERY_MS : undefined;
+      const yieldsSince = offersNothing(environment) ? at - 2 * STILL_HERE_EVERY_MS : undefined;
       await this.store.environments.publish({ ...publication, seen_at: at }, yieldsSince);
       this.published.set(publication.name, { digest: publication.digest, at });
     }
   }
+}
+
+/** A worker that has yet to reach an MCP server, or has no browser, must not hide what another one has. */
+function offersNothing(environment: Environment): boolean {
+  return environment.commands.every(({ needs }) => needs && environment.leavesToOthers?.());
 }
