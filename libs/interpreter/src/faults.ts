@@ -1,4 +1,4 @@
-import { shorten } from '@world/common';
+import { HIDDEN, shorten } from '@world/common';
 import { type Draft, lacksFlags, lineOf } from './draft';
 import { formatCommand, usageOf } from './format';
 import type { Offer } from './interpretation';
@@ -93,8 +93,11 @@ function asItStands(draft: Draft): string[] {
 }
 
 function hasPlaceholder({ spec, args }: Draft): boolean {
-  const literals = [...args.flags].filter(([name]) => spec.flags?.[name]?.literal).map(([, value]) => value);
-  if (spec.effect !== 'risky') return [...args.values, ...literals].some(isUsageSlot);
+  const isText = (name: string) => spec.flags?.[name]?.literal || name === spec.text?.rest;
+  const texts = [...args.flags].filter(([name]) => isText(name)).map(([, value]) => value);
+  // It was copied from a screen, where it stood for a secret.
+  if (texts.some(({ text, quotes }) => text === HIDDEN && !quotes)) return true;
+  if (spec.effect !== 'risky') return [...args.values, ...texts].some(isUsageSlot);
   const flags = [...args.flags].filter(([name]) => spec.flags?.[name]?.type !== 'json');
   const values = [...args.values, ...flags.map(([, value]) => value)];
   return values.some(holdsPlaceholder) || args.stray.startsWith('[--');

@@ -1,4 +1,4 @@
-import { fenced } from '@world/common';
+import { fenced, HIDDEN } from '@world/common';
 import type { CommandSpec, FlagSpec } from '@world/sdk';
 import type { CommandCall, ParsedCommand, Pipe } from './interpretation';
 import { startsWithPredicate } from './mentions/sentences';
@@ -25,12 +25,12 @@ const VARIABLE_SIGN = /\$(?=[A-Za-z_{])/g;
  * its free text is quoted so that the pipe can follow.
  */
 export function formatCommand(call: Line, spec: Grammar): string {
-  return format(call, spec, quote, call.pipe !== undefined);
+  return format(call, spec, show, call.pipe !== undefined);
 }
 
 /** What follows `formatCommand` for a command with this pipe, such as ` < a | exo create_note > b`. */
 export function formatPipe(pipe: Pipe, specOf: SpecOf): string {
-  return pipeOf(pipe, specOf, quote);
+  return pipeOf(pipe, specOf, show);
 }
 
 /** A command with its pipe, if it has one. */
@@ -131,6 +131,11 @@ function formatVerbatim(text: string): string {
 
 function needsTripleQuotes(text: string): boolean {
   return holdsPlaceholder({ text }) || wrapperIn(text) !== undefined;
+}
+
+/** What stands for a secret stays a placeholder, so that a line which is copied from a screen does not run with it. */
+function show(text: string): string {
+  return text === HIDDEN ? text : quote(text);
 }
 
 function quote(text: string): string {
