@@ -1,6 +1,7 @@
 import { createKey } from '@test/support/lab-world';
 import { describeWith } from '@test/support/tools';
 import { startWorld } from '@test/support/world';
+import Database from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PASSWORD, startHarbour } from '../fakes/harbour';
@@ -44,7 +45,43 @@ describeWith('chromium', 'redis')('a worker that is killed during a click', () =
   }, 120_000);
 });
 
+describeWith('chromium', 'redis')('several workers', () => {
+  it('give a new tab to one that has a browser and room', async () => {
+    await start({ redis: true, workers: 0, env: { BROWSER_MAX_TABS: '1' } });
+    const settings = [{}, {}, { BROWSER_PATH: 'off' }];
+    await Promise.all(settings.map((env) => world.addWorker(['--queues', 'browser'], env)));
+    const open = (agent) => screenOf(`browser open ${site.url}`, { agent });
+    for (const agent of ['first', 'second', 'first']) expect(await open(agent)).toContain('Title: Harbour');
+    await world.run('browser close', { agent: 'first' });
+    expect(await open('third')).toContain('Title: Harbour');
+  });
+
+  it('do not bring back a tab that was called lost, when its frozen worker wakes', async () => {
+    await start({ redis: true });
+    await world.run(`browser open ${site.url}/pay`);
+    const [frozen, other] = [world.workers[0], await world.addWorker()];
+    frozen.process.kill('SIGSTOP');
+    expect(await screenOf('browser click Pay')).toContain('tab was lost, since its worker stopped');
+    await other.stop();
+    frozen.process.kill('SIGCONT');
+    expect(await screenOf('browser look')).toContain('Error: No page is open');
+    expect(site.requestsTo('/payments')).toEqual([]);
+  }, 120_000);
+});
+
 describeWith('chromium')('a tab', () => {
+  it('does not call a click failed when only the saving of its cookies was', async () => {
+    await start();
+    await world.run(`browser open ${site.url}/pay`);
+    const database = new Database(join(world.dir, '.world/world.sqlite'));
+    database.exec(
+      "create trigger full before update on browser_profiles begin select raise(fail, 'full'); end",
+    );
+    expect((await world.run('browser click Pay')).status).toBe('unknown');
+    database.exec('drop trigger full').close();
+    expect(await screenOf('browser look')).toContain('Title: Paid');
+  });
+
   it.each(['SIGTERM', 'SIGKILL'])('is lost with a restart by %s, but its cookies are not', async (signal) => {
     await start();
     await signIn();
@@ -61,7 +98,7 @@ describeWith('chromium')('a tab', () => {
     const { job } = (await world.run(`browser open ${site.url}/pay && browser click Pay`, { key }))
       .commands[1];
     await signIn();
-    await world.run(`browser open ${site.url}/pay`);
+    await world.run(`browser open ${site.url}/pay?live`);
     await site.departure();
 
     expect(await screenOf(`browser open ${site.url}`)).toMatch(/not used for 3 s.*Signed in as demo/s);
@@ -75,7 +112,8 @@ describeWith('chromium')('a tab', () => {
     for (const agent of ['first', 'second']) expect((await open({ agent })).status).toBe('ok');
     expect((await open({ agent: 'third' })).screen).toContain('All 2 tabs of this worker are in use');
     expect((await open({ key: await createKey(world, 'other') })).status).toBe('ok');
-    expect(await screenOf('browser look', { agent: 'first' })).toContain('another agent needed its place');
+    expect(await screenOf('browser close', { agent: 'first' })).toContain('another agent needed its place');
+    expect(await screenOf('browser look', { agent: 'first' })).not.toContain('was lost');
     expect(await screenOf('browser look', { agent: 'second' })).toContain('Title: Harbour');
   });
 

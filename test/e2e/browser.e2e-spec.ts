@@ -11,10 +11,14 @@ describeWith('chromium')('the browser', () =>
   describeInBothModes('as an agent uses it', ({ team }) => {
     let world, site, careful;
     let agents = 0;
+    const withTabs = [];
+    /** What a page shows does not depend on where its tab is. */
+    const itOnce = team ? () => {} : it;
     /** Gives the last command's screen, and expects its status. */
     const newAgent = (options) => {
       const agent = `agent-${agents++}`;
       const send = (line) => world.run(line, { agent, ...options });
+      withTabs.push(send);
       const run = async (line, status = 'ok') => {
         const reply = await send(line);
         expect(reply).toMatchObject({ status });
@@ -36,6 +40,7 @@ describeWith('chromium')('the browser', () =>
         ...[1, 2].map(() => world.addWorker(['--queues', 'browser'], { BROWSER_PATH: undefined })),
       ]);
     });
+    afterEach(() => Promise.all(withTabs.splice(0).map((send) => send('browser close'))));
     afterAll(() => Promise.all([world?.close(), site.close()]));
 
     it('signs in, shares its cookies with no other agent, and keeps them past the tab', async () => {
@@ -77,7 +82,15 @@ describeWith('chromium')('the browser', () =>
       expect(JSON.stringify([replies, audit])).not.toMatch(/n0t-the-one|Sw0rd/);
     });
 
-    it('fills in a form that a script draws', async () => {
+    itOnce('hides a password variable in a later tab, and in an ordinary field', async () => {
+      const run = newAgent();
+      await run(`env set OLD_PASSWORD "${PASSWORD}"`);
+      const echo = await run(`browser open ${site.url}/reminder && browser fill User $OLD_PASSWORD`);
+      expect(echo).toContain('Your password is [hidden]');
+      expect(echo + JSON.stringify((await world.admin('GET', '/admin/audit')).body)).not.toContain('Sw0rd');
+    });
+
+    itOnce('fills in a form that a script draws', async () => {
       const run = newAgent();
       const vessel = refOf(await run(`browser open ${site.url}/book`), 'Vessel');
       await run(`browser fill ${vessel} Maud && browser select Berth South && browser click Shore power`);
@@ -86,7 +99,7 @@ describeWith('chromium')('the browser', () =>
       );
     });
 
-    it('pages through a table, and acts on no control that it cannot be sure of', async () => {
+    itOnce('pages through a table, and acts on no control that it cannot be sure of', async () => {
       const run = newAgent();
       const details = refOf(await run(`browser open ${site.url}/ships`), 'Details');
       expect(await run('browser click Details', 'error')).toContain('Ship 2');
@@ -98,7 +111,7 @@ describeWith('chromium')('the browser', () =>
       expect(site.requests.filter(({ path }) => path.startsWith('/ships/'))).toEqual([]);
     });
 
-    it('pages a long text, finds a passage with its control, and pipes all of it', async () => {
+    itOnce('pages a long text, finds a passage with its control, and pipes all of it', async () => {
       const run = newAgent();
       const first = await run(`browser open ${site.url}/rules`);
       expect(first.length).toBeLessThan(4000);
@@ -137,9 +150,9 @@ describeWith('chromium')('the browser', () =>
     });
 
     describe('a click that awaits approval', () => {
-      async function holdPayment(line = 'browser click Pay') {
+      async function holdPayment({ line = 'browser click Pay', path = '/pay' }) {
         const run = newAgent({ key: careful });
-        await run(`browser open ${site.url}/pay && browser fill PIN 90417733`);
+        await run(`browser open ${site.url}${path} && browser fill PIN 90417733`);
         const [{ job }] = (await run.send(line)).commands;
         const paidBefore = site.requestsTo('/payments').length;
         const approve = async (status) => {
@@ -153,7 +166,7 @@ describeWith('chromium')('the browser', () =>
       it.each(['browser click Pay', 'browser press Enter'])(
         'shows the form, and happens once: %s',
         async (line) => {
-          const { run, job, approve } = await holdPayment(line);
+          const { run, job, approve } = await holdPayment({ line });
           const { preview } = (await approvals()).find(({ id }) => id === job);
           for (const part of [`${site.url}/pay`, 'Harbour office', 'PIN']) expect(preview).toContain(part);
           expect(preview).not.toContain('90417733');
@@ -166,12 +179,11 @@ describeWith('chromium')('the browser', () =>
         ['the agent changes a field', (run) => run('browser fill Payee Mallory')],
         ['the agent changes the password', (run) => run('browser fill PIN 11112222')],
         ['the page is loaded again', (run) => run(`browser open ${site.url}/pay`)],
-        ['the page changes its own text', () => site.raiseDues()],
-      ])('is refused if %s', async (_name, change) => {
-        const { run, approve } = await holdPayment();
+        ['the page changes its own text', () => site.raiseDues(), '/pay?live'],
+      ])('is refused if %s', async (...[, change, path]) => {
+        const { run, approve } = await holdPayment({ path });
         await change(run);
         expect(await approve('error')).toEqual({ paid: 0, screen: expect.stringContaining('changed') });
-        await run('browser close');
       });
 
       it('is not put before an operator if it names no control', async () => {

@@ -25,8 +25,9 @@ const BOOKING = `<div id="app"></div><script>setTimeout(() => {
 
 const PAYMENT = `<p>Dues: <span id="dues">40</span> crowns</p><form method="post" action="/payments">
   <label>Payee <input name="payee" value="Harbour office"></label>
-  <label>PIN <input name="pin" type="password"></label><button>Pay</button></form>
-  <script>fetch('/dues').then((reply) => reply.text()).then(async (text) => {
+  <label>PIN <input name="pin" type="password"></label><button>Pay</button></form>`;
+
+const LIVE_DUES = `<script>fetch('/dues').then((reply) => reply.text()).then(async (text) => {
     dues.textContent = text;
     await fetch('/dues-shown');
   })</script>`;
@@ -49,8 +50,8 @@ function rules() {
 }
 
 /**
- * A small site with a login. With `site.holdsPayments`, a payment gets no answer. The page `/pay` asks for its dues
- * at once, and `site.raiseDues()` answers.
+ * A small site with a login. With `site.holdsPayments`, a payment gets no answer. The page `/pay?live` asks for its
+ * dues at once, and `site.raiseDues()` answers.
  */
 export async function startHarbour() {
   const askedForDues = [];
@@ -67,6 +68,7 @@ export async function startHarbour() {
           return show('Log in', `Wrong password: ${form.get('password')}${LOGIN}`);
         response.writeHead(303, { location: '/', 'set-cookie': `user=${form.get('user')}; HttpOnly` }).end();
       },
+      'GET /reminder': () => show('Log in', `Your password is ${PASSWORD}${LOGIN}`),
       'GET /book': () => show('Book a berth', BOOKING),
       'POST /bookings': () => response.end(`Booked: ${body}`),
       'GET /ships': () => show('Ships', ships(Number(query.page ?? 1))),
@@ -75,7 +77,7 @@ export async function startHarbour() {
       'POST /manifests': () => show('Received'),
       'GET /tides.csv': () =>
         response.writeHead(200, { 'content-disposition': 'attachment' }).end('high,06:10\n'),
-      'GET /pay': () => show('Harbour dues', PAYMENT),
+      'GET /pay': () => show('Harbour dues', PAYMENT + ('live' in query ? LIVE_DUES : '')),
       'GET /dues': () => askedForDues.push(response),
       'POST /payments': () => site.holdsPayments || show('Paid'),
       'GET /loop': () => show('Loop', '<button onclick="for (;;);">Spin</button>'),
@@ -90,7 +92,7 @@ export async function startHarbour() {
     holdsPayments: false,
     requestsTo,
     arrival,
-    /** Resolves when the latest tab that opened `/pay` has been closed. */
+    /** Resolves when the latest tab that opened `/pay?live` has been closed. */
     departure: () => once(askedForDues.at(-1), 'close'),
     async raiseDues() {
       const shown = arrival('/dues-shown');

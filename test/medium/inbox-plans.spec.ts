@@ -122,6 +122,7 @@ describe('a watch', () => {
     ['"site get a && lab make x" --every 1m', 'one read command'],
     ['jobs start site get a --every 1m', 'no pipe, redirect or jobs start'],
     ['inbox wait --every 1m', 'needs no watch'],
+    ['browser look --every 1m', 'would use your tab'],
     ['site guess a --every 1m', 'makes no model call'],
     ['site get --every 1m', 'It needs <page>'],
     ['site get a --every 59s', 'at least 1m'],

@@ -73,6 +73,26 @@ it.each([
   await until(async () => expect(await rowsOf('blob_chunks')).toEqual([]));
 });
 
+it.each([SECRET, `Password=${SECRET}`, `Password --${SECRET}`, `Password --secret ${SECRET}`])(
+  'hides it in a malformed line: browser fill %s',
+  async (rest) => {
+    const { run, recorded } = await startSafe();
+    const reply = await run(`browser fill ${rest}`);
+    expect(reply.status).toBe('error');
+    expect(JSON.stringify(reply) + (await recorded())).not.toContain(SECRET);
+  },
+);
+
+it('does not run a line that is copied from a screen, with [hidden] or a slot for its secret', async () => {
+  const { got, run } = await startSafe();
+  const [, line] = /Read that as: (.*)/.exec((await run(`safe putt box ${SECRET}`)).screen);
+  expect(line).toBe('safe put box [hidden]');
+  for (const copied of [line, 'safe put box <text>']) {
+    expect((await run(copied)).screen).toContain('still holds a placeholder');
+  }
+  expect(got).toEqual([SECRET]);
+});
+
 it('audits the real line once the command says that it held no secret', async () => {
   const { os, run } = await startSafe();
   await run('safe put open biscuits');

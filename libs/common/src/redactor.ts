@@ -125,6 +125,10 @@ export function isSecretName(name: string): boolean {
   return /_(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name);
 }
 
+export function isPasswordName(name: string): boolean {
+  return /passw/i.test(name);
+}
+
 /** Every log line is searched, so short texts share one array. */
 const scratch = new Int32Array(4096);
 

@@ -81,7 +81,7 @@ export interface OsContext extends CommandContext {
   endTurn: () => void;
   /**
    * Sends the agent's later `serial` commands to this worker, until the function that it gives is called. If the
-   * worker is gone before that, the next of them shows `lossNotice`.
+   * worker is gone before that, the next of them shows `lossNotice`, if there is one.
    */
-  pin: (lossNotice: string) => Promise<() => Promise<void>>;
+  pin: (lossNotice?: string) => Promise<() => Promise<void>>;
 }

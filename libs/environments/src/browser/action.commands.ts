@@ -28,13 +28,14 @@ export function actionCommands(tabs: TabPool): Command[] {
         .catch(explain),
     run: (input, context: OsContext) =>
       tabs
-        .use(context, {}, async (tab) => {
+        .use(context, {}, async (tab, hide) => {
           const action = await actionOf(input, context);
           const { done, isSecret, ...view } = await tab.act(action, context.signal, context.approvedState);
           const screen = new PageScreen(view, done);
           const result = context.piped ? screen.whole() : screen.latest();
           const notices = [unsetVariable(action), ...(await saveDownloads(tab, context.files))];
-          return { ...withNotices(result, notices), unredacted: !isSecret };
+          const holdsPassword = isSecret || (action.kind === 'fill' && hide(action.text) !== action.text);
+          return { ...withNotices(result, notices), unredacted: !holdsPassword };
         })
         .catch(explain),
   });
@@ -47,11 +48,16 @@ export function actionCommands(tabs: TabPool): Command[] {
       details:
         'It replaces what the field held, and "" empties it. For a password, use a variable: $SITE_PASSWORD.',
       text: { name: 'control', kind: 'word', rest: 'text' },
-      flags: { text: { summary: 'What the field is to hold', aliases: ['value'], required: true } },
+      flags: {
+        text: { summary: 'What the field is to hold', aliases: ['value', 'password'], required: true },
+      },
       example: 'browser fill "User" demo',
       effect: 'write',
-      // Only the page can tell whether the field is for a password.
-      redact: ({ text, flags }) => (flags.text ? { text, flags: { text: HIDDEN } } : undefined),
+      // Only the page can tell whether the field is for a password. With no text, that may be in the control's place.
+      redact: ({ text, flags }): CommandInput | undefined => {
+        if (flags.text === undefined) return { text: text && HIDDEN, flags: {} };
+        return flags.text ? { text, flags: { text: HIDDEN } } : undefined;
+      },
       ...acting(({ text, flags }) => ({ kind: 'fill', control: text, text: flags.text! })),
     },
     {

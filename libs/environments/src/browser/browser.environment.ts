@@ -41,6 +41,7 @@ export function createBrowserEnvironments(settings: Settings, store: Store): Env
         ...shared,
         ...command,
       })),
+      leavesToOthers: (agentId) => !browser.kind || !tabs.hasRoomFor(agentId),
       async stop() {
         await tabs.closeAll();
         await browser.close();
@@ -55,6 +56,7 @@ export function createBrowserEnvironments(settings: Settings, store: Store): Env
       summary: 'pages for web open',
       concurrency: RENDERINGS_AT_ONCE,
       commands: [renderCommand(browser, settings)],
+      leavesToOthers: () => browser.kind !== 'chromium',
       stop: () => browser.close(),
       check: () => Promise.resolve([]),
     },

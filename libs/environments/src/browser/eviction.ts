@@ -10,6 +10,10 @@ export interface TabUse {
   isReviewed: boolean;
 }
 
+export function isUnused({ idleSince = Infinity, isReviewed }: TabUse, idleMs: number): boolean {
+  return Date.now() - idleSince >= (isReviewed ? idleMs : GRACE_MS);
+}
+
 /**
  * The tab that gives way to a new one of `account` on a full worker, if any does. A tab that is in use may go only if
  * its key has more than its share, so that no key can keep the others out.
@@ -24,8 +28,6 @@ export function chooseEvicted<Use extends TabUse>(
   const idle = tabs
     .filter(({ idleSince }) => idleSince !== undefined)
     .sort((a, b) => Number(a.isReviewed) - Number(b.isReviewed) || a.idleSince! - b.idleSince!);
-  const isUnused = ({ idleSince, isReviewed }: Use) =>
-    Date.now() - idleSince! >= (isReviewed ? idleMs : GRACE_MS);
   const isOverShare = (tab: Use) => counts.get(tab.account)! > (counts.get(account) ?? 0) + 1;
-  return idle.find(isUnused) ?? idle.find(isOverShare);
+  return idle.find((tab) => isUnused(tab, idleMs)) ?? idle.find(isOverShare);
 }

@@ -3,14 +3,17 @@ import { formatDuration, KeyedLock } from '@world/common';
 import type { Settings } from '@world/config';
 import { aside, CommandError, type OsContext } from '@world/sdk';
 import type { BrowserProfileChanges, Store } from '@world/store';
-import { chooseEvicted, GRACE_MS, type TabUse } from './eviction';
-import { lossNotice, noTab } from './failures';
+import { chooseEvicted, GRACE_MS, isUnused, type TabUse } from './eviction';
+import { lossNotice, noTab, notSaved } from './failures';
+import { type Hide, hiderOf } from './hider';
 import { Profile } from './profile';
 
 const WORKER_STOPPED = 'its worker stopped';
 
 interface Slot extends TabUse {
   agentId: string;
+  /** As of its agent's latest command. */
+  hide: Hide;
   /** Unset while it opens. */
   open?: { tab: Tab; profile: Profile; unpin: () => Promise<void> };
   idleTimer?: NodeJS.Timeout;
@@ -19,7 +22,7 @@ interface Slot extends TabUse {
 interface Purpose {
   /** It opens a tab if the agent has none. */
   opens?: boolean;
-  /** Whether a command on the page awaits approval from now on. Default: as before. */
+  /** The command is about to be held for approval. */
   isReviewed?: boolean;
 }
 
@@ -35,37 +38,54 @@ export class TabPool {
     private readonly store: Store,
   ) {}
 
+  /** Whether the agent has a tab here, or could have one without closing a tab that is in use. */
+  hasRoomFor(agentId = ''): boolean {
+    const { maxTabs, idleSeconds } = this.settings.browser;
+    if (this.slots.has(agentId) || this.slots.size < maxTabs) return true;
+    return [...this.slots.values()].some((slot) => isUnused(slot, idleSeconds * 1000));
+  }
+
   /** The profile is saved before this ends, so no reference is shown that a later tab could use again. */
-  use<Value>(context: OsContext, purpose: Purpose, work: (tab: Tab) => Promise<Value>): Promise<Value> {
-    return this.lock.run(context.agent.id, async () => {
+  use<Value>(
+    context: OsContext,
+    { opens, isReviewed }: Purpose,
+    work: (tab: Tab, hide: Hide) => Promise<Value>,
+  ): Promise<Value> {
+    const { id } = context.agent;
+    return this.lock.run(id, async () => {
       context.signal.throwIfAborted();
-      const slot = await this.slotOf(context, purpose);
+      const { own, url, loss } = await this.find(id);
+      if (!own && !opens) throw noTab(url, loss);
+      if (loss) context.write(aside(`${lossNotice(loss)}\n`));
+      const slot = own ?? (await this.open(context));
       const { tab, profile } = slot.open!;
       try {
-        const value = await work(tab);
-        slot.isReviewed = purpose.isReviewed ?? slot.isReviewed;
+        slot.hide = hiderOf(this.settings.redactor, await this.store.variables.all(id));
+        slot.isReviewed &&= await this.hasHeld(slot);
+        const value = await work(tab, slot.hide);
+        if (isReviewed) slot.isReviewed = true;
         return value;
       } finally {
-        this.rest(slot);
-        const notice = await profile.save(tab);
+        const notice = await profile
+          .save(tab)
+          .catch(notSaved)
+          .finally(() => this.rest(slot));
         if (notice) context.write(aside(`${notice}\n`));
       }
     });
   }
 
-  /** Closes the agent's tab once `last` has run on it. Gives nothing if it had none. */
+  /** Closes the agent's tab, if it has one, once `last` has run on it. */
   close<Value>(
     agentId: string,
     forget: boolean,
     last: (tab: Tab) => Promise<Value>,
-  ): Promise<Value | undefined> {
+  ): Promise<{ value?: Value; loss?: string }> {
     return this.lock.run(agentId, async () => {
-      const slot = this.slots.get(agentId);
-      const value = slot && (await last(slot.open!.tab));
-      if (slot) await this.end(slot);
-      const forgotten = forget && { storage_state: null };
-      await this.store.browserProfiles.change(agentId, { tab_id: null, url: null, loss: null, ...forgotten });
-      return value;
+      const { own, loss } = await this.find(agentId);
+      const value = own && (await last(own.open!.tab).finally(() => this.end(own)));
+      await this.store.browserProfiles.change(agentId, { url: null, ...(forget && { storage_state: null }) });
+      return { value, loss };
     });
   }
 
@@ -73,27 +93,30 @@ export class TabPool {
     await Promise.all([...this.slots.values()].map((slot) => this.lose(slot, WORKER_STOPPED)));
   }
 
-  private async slotOf(context: OsContext, { opens }: Purpose): Promise<Slot> {
-    const { id } = context.agent;
-    const own = this.slots.get(id);
+  /** Wakes the agent's tab, or else says where its last one was and, only this once, why that was lost. */
+  private async find(agentId: string): Promise<{ own?: Slot; url?: string | null; loss?: string }> {
+    const own = this.slots.get(agentId);
     if (own) this.wake(own);
-    const last = await this.store.browserProfiles.findTab(id).finally(() => own && this.rest(own));
-    if (own && own.open!.profile.tabId === last?.tab_id) return this.wake(own);
+    const last = await this.store.browserProfiles.findTab(agentId).finally(() => own && this.rest(own));
+    if (own && own.open!.profile.tabId === last?.tab_id) return { own: this.wake(own) };
     // This worker was taken for gone, and the agent has moved on.
     if (own) await this.end(own);
 
-    if (last?.loss) {
-      await this.store.browserProfiles.change(id, { loss: null });
-      context.write(aside(`${lossNotice(last.loss)}\n`));
-    }
-    if (!opens) throw noTab(last?.url);
-    return this.open(context);
+    // A command comes here past a tab on another worker only if that is gone. Should it return, the tab is over.
+    const loss = last?.loss ?? (last?.tab_id ? WORKER_STOPPED : undefined);
+    if (loss) await this.store.browserProfiles.change(agentId, { tab_id: null, loss: null });
+    return { url: last?.url, loss };
   }
 
   private async open(context: OsContext): Promise<Slot> {
     const { agent, signal } = context;
     const { browser, shell, redactor } = this.settings;
-    const slot: Slot = { agentId: agent.id, account: agent.account, isReviewed: false };
+    const slot: Slot = {
+      agentId: agent.id,
+      account: agent.account,
+      isReviewed: false,
+      hide: hiderOf(redactor),
+    };
     const freeing = this.makeRoom(agent.account);
     this.slots.set(agent.id, slot);
     let tab: Tab | undefined;
@@ -105,15 +128,16 @@ export class TabPool {
         account: agent.account,
         timeoutMs: browser.timeoutSeconds * 1000,
         maxDownloadBytes: shell.fileMb * 2 ** 20,
-        hide: (text) => redactor.hide(text),
+        hide: (text) => slot.hide(text),
         signal,
         onLost: (reason) => void this.lose(slot, reason),
       });
-      slot.open = { tab, profile, unpin: await context.pin(lossNotice(WORKER_STOPPED)) };
+      slot.open = { tab, profile, unpin: await context.pin() };
       return slot;
     } catch (error) {
       this.slots.delete(agent.id);
       await tab?.close();
+      await this.store.browserProfiles.change(agent.id, { tab_id: null });
       throw error;
     }
   }
@@ -150,11 +174,15 @@ export class TabPool {
 
   /** An operator may take hours, and an approved click needs the very page that was reviewed. */
   private async expire(slot: Slot, since: number): Promise<void> {
-    const isAwaited = slot.isReviewed && (await this.store.jobs.hasHeld(slot.agentId).catch(() => true));
+    const isAwaited = slot.isReviewed && (await this.hasHeld(slot));
     if (slot.idleSince !== since || !slot.open) return;
     if (isAwaited) return this.rest(slot, since);
     const idle = formatDuration(this.settings.browser.idleSeconds * 1000);
     await this.lose(slot, `it was not used for ${idle} (BROWSER_IDLE_SECONDS)`);
+  }
+
+  private hasHeld({ agentId }: Slot): Promise<boolean> {
+    return this.store.jobs.hasHeld(agentId).catch(() => true);
   }
 
   /** Never rejects. The agent's next command is told `reason`. */

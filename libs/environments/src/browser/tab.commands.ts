@@ -1,6 +1,6 @@
 import type { Command, OsContext } from '@world/sdk';
 import { saveDownloads } from './downloads';
-import { explain } from './failures';
+import { explain, lossNotice } from './failures';
 import type { TabPool } from './tab-pool';
 
 export function tabCommands(tabs: TabPool): Command[] {
@@ -43,8 +43,10 @@ export function tabCommands(tabs: TabPool): Command[] {
       freesStorage: true,
       async run({ flags }, { agent, files }: OsContext) {
         const forget = flags.forget === 'true';
-        const saved = await tabs.close(agent.id, forget, (tab) => saveDownloads(tab, files));
-        const ending = `${saved ? 'Closed your tab.' : 'You had no tab open.'} Your cookies are ${forget ? 'deleted' : 'kept'}.`;
+        const { value: saved, loss } = await tabs.close(agent.id, forget, (tab) => saveDownloads(tab, files));
+        const cookies = forget ? 'deleted' : 'kept';
+        if (loss) return lossNotice(loss, cookies);
+        const ending = `${saved ? 'Closed your tab.' : 'You had no tab open.'} Your cookies are ${cookies}.`;
         return [...(saved ?? []), ending].join('\n');
       },
     },

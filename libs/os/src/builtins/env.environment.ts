@@ -1,4 +1,4 @@
-import { HIDDEN, isSecretName } from '@world/common';
+import { HIDDEN, isPasswordName, isSecretName } from '@world/common';
 import { CommandError, type Environment } from '@world/sdk';
 import type { VariableRepository } from '@world/store';
 
@@ -7,7 +7,7 @@ const MOST_VARIABLES = 100;
 const LONGEST_VALUE = 4000;
 
 /** Such a variable's value is shown by `env list` alone. */
-export const holdsSecret = (name: string) => isSecretName(name) || /passw/i.test(name);
+export const holdsSecret = (name: string) => isSecretName(name) || isPasswordName(name);
 
 /** Takes `NAME value`, `NAME=value` and `$NAME value`. */
 function splitAssignment(text: string): { name: string; value?: string } {

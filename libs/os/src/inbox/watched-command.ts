@@ -48,6 +48,9 @@ export function checkWatchable(
   if (effect !== 'read') {
     return `A watch repeats only a command that reads, and ${name} is a ${effect} command.`;
   }
+  if (entry.queue === 'browser.tabs') {
+    return `${name} would use your tab between your own commands. Watch web open instead.`;
+  }
   if (needs) return `${name} is not set up. The operator must set ${needs}.`;
   if (asksModel) return callsModel(call);
   if (entry.queue === INBOX.queue || call.environment === 'jobs') {

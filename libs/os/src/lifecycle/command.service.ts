@@ -103,6 +103,9 @@ export class CommandService {
       } else if (entered.kind === 'deny') await this.stop(job, entered.outcome);
       else if (entered.kind === 'held') this.follow(job, submission, { state: 'held' });
       else await this.start(job, submission);
+    } catch (error) {
+      this.contents.release(submission.invocation.unredacted);
+      throw error;
     } finally {
       this.quota.release(submission.invocation);
     }

@@ -161,7 +161,8 @@ export class Ledger {
     const actual = outcome.status === 'unknown' ? 'presume' : move;
     const changes = { ...endingOf(outcome), ...(!outcome.neverRan && keptFormOf(invocation, outcome)) };
     if (!(await this.change(invocation, actual, changes, outcome, alongside))) return false;
-    if (outcome.neverRan) this.contents.releaseInputOf(invocation);
+    this.contents.release(invocation.unredacted);
+    if (outcome.neverRan) this.contents.release(invocation.stdin);
     // The row, and not this process's copy, knows what was charged.
     const stored = outcome.neverRan && (await this.find(invocation.id).catch(() => undefined));
     if (stored) await this.policy.refund(stored.invocation);
@@ -175,6 +176,7 @@ export class Ledger {
       return (await this.find(invocation.id))?.outcome ?? outcome;
     }
     this.endedWithoutRow.set(invocation, outcome);
+    this.contents.release(invocation.unredacted);
     this.audit.add(invocation, outcome);
     if (outcome.neverRan) await this.policy.refund(invocation);
     return outcome;

@@ -100,7 +100,7 @@ export class Pins {
 
   /** A job that the lost worker had started comes this way too. It does not run again, and so tells nothing. */
   private async tellOfLoss(pin: PinRow, outcome: Outcome): Promise<Outcome> {
-    if (outcome.notice?.includes(pin.loss_notice)) await this.store.pins.remove(pin).catch(() => {});
+    if ((outcome.notice ?? '').includes(pin.loss_notice)) await this.store.pins.remove(pin).catch(() => {});
     return outcome;
   }
 }

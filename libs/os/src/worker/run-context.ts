@@ -149,7 +149,7 @@ export class RunContext implements OsContext, Metering {
 
   readonly endTurn = () => this.#run.controls?.endTurn?.();
 
-  readonly pin = async (lossNotice: string) => {
+  readonly pin = async (lossNotice = '') => {
     const unpin = await this.#services.pins.add(this.invocation, lossNotice);
     return () => unpin(this.#run.controls?.signal.reason === SHUTTING_DOWN);
   };
