@@ -1,5 +1,6 @@
 import { createKey } from '@test/support/lab-world';
 import { describeWith } from '@test/support/tools';
+import { until } from '@test/support/until';
 import { startWorld } from '@test/support/world';
 import Database from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
@@ -133,6 +134,15 @@ describe('setting up', () => {
     await start({ env: { BROWSER_PATH: 'off' } });
     expect(await screenOf(`browser open ${site.url}`)).toContain('install Chromium');
     expect((await world.cli(['doctor']).exited).stdout).toMatch(/browser .*install Chromium/);
+  });
+
+  it('leaves the name to an MCP server that has it', async () => {
+    const browser = { command: process.execPath, args: [join(__dirname, '../fakes/mcp-sdk1.js')] };
+    await start({
+      env: { WORLD_MCP_CONFIG: 'mcp.json' },
+      prepare: (dir) => writeFileSync(join(dir, 'mcp.json'), JSON.stringify({ mcpServers: { browser } })),
+    });
+    await until(async () => expect(await screenOf('browser moor --berth 3')).toContain('Moored'));
   });
 
   it('leaves the name to a plugin that has it', async () => {

@@ -64,8 +64,9 @@ export async function startHarbour() {
       'GET /login': () => show('Log in', LOGIN),
       'POST /login'() {
         const form = new URLSearchParams(body.toString());
-        if (form.get('password') !== PASSWORD)
+        if (form.get('password') !== PASSWORD) {
           return show('Log in', `Wrong password: ${form.get('password')}${LOGIN}`);
+        }
         response.writeHead(303, { location: '/', 'set-cookie': `user=${form.get('user')}; HttpOnly` }).end();
       },
       'GET /reminder': () => show('Log in', `Your password is ${PASSWORD}${LOGIN}`),
