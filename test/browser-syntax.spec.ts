@@ -27,3 +27,11 @@ it.each([
   const again = interpreter.interpret(formatLine(commands[0], specOf), { exact: true });
   expect(again.commands).toMatchObject([{ text, flags }]);
 });
+
+it.each([
+  'browser fill e5 "Name" Ada',
+  'browser fill Note use --force here',
+  'close',
+  'back',
+  'open example.com',
+])('runs nothing for %s', (line) => expect(interpreter.interpret(line).kind).not.toBe('commands'));

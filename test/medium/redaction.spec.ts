@@ -100,6 +100,13 @@ it('audits the real line once the command says that it held no secret', async ()
   expect(data).toMatchObject([{ typed: 'safe put open biscuits', ran: 'safe put open biscuits' }]);
 });
 
+it('offers a line without its secret, but with its variable', async () => {
+  const { run } = await startSafe();
+  const screenOf = async (text) => (await run(`safe put box ${text}\nThen I will lock it.`)).screen;
+  expect(await screenOf(SECRET)).toMatch(/send:\nsafe put box \[hidden\]$/);
+  expect(await screenOf('$CODE')).toContain('safe put box "$CODE"');
+});
+
 it('takes piped input as the text after the word', async () => {
   const { got, run } = await startSafe();
   await run('lab look "here" | safe put box');

@@ -82,6 +82,8 @@ export interface CommandSpec {
   paid?: boolean;
   /** A model writes its content, which is different every time, so `inbox watch` refuses it. */
   asksModel?: boolean;
+  /** Another reason for `inbox watch` to refuse it, in a sentence for the agent. */
+  unwatchable?: string;
   /** Runs in the gateway instead of as a job. Only for work that takes milliseconds and calls nothing outside. */
   quick?: boolean;
   /** Default: 120, or 10 when quick. */

@@ -20,6 +20,8 @@ export interface EnvironmentSpec {
   details?: string;
   /** The action to guess when text follows the environment's name directly. If its text is `unparsed`, that is no guess. */
   defaultAction?: string;
+  /** Its actions are everyday words, so none is guessed from a line that does not name the environment. */
+  mustBeNamed?: boolean;
   /** How many of its jobs one worker runs at once. Default: `WORLD_WORKER_CONCURRENCY`. */
   concurrency?: number;
   commands: readonly CommandSpec[];

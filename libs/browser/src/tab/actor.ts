@@ -65,8 +65,9 @@ export class Actor {
         quoted: error.options.quoted,
       });
     });
-    if (plan.review.state !== state) throw new BrowserError(CHANGED, { code: 'changed' });
-    return plan;
+    if (plan.review.state === state) return plan;
+    const message = action.kind === 'upload' ? CHANGED.replace('page', 'page or the file') : CHANGED;
+    throw new BrowserError(message, { code: 'changed' });
   }
 
   /** A dialog that opens ends it, since the page then answers nothing. */

@@ -51,6 +51,7 @@ export function actionCommands(tabs: TabPool): Command[] {
       flags: {
         text: { summary: 'What the field is to hold', aliases: ['value', 'password'], required: true },
       },
+      otherFlags: 'refuse',
       example: 'browser fill "User" demo',
       effect: 'write',
       // Only the page can tell whether the field is for a password. With no text, that may be in the control's place.
@@ -66,6 +67,7 @@ export function actionCommands(tabs: TabPool): Command[] {
       summary: 'Choose an option of a list',
       text: { name: 'control', kind: 'word', rest: 'option' },
       flags: { option: { summary: 'Its label or its value', aliases: ['value'], required: true } },
+      otherFlags: 'refuse',
       example: 'browser select "Port" Bergen',
       effect: 'write',
       ...acting(({ text, flags }) => ({ kind: 'select', control: text, option: flags.option! })),

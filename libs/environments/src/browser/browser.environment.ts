@@ -23,6 +23,7 @@ export function createBrowserEnvironments(settings: Settings, store: Store): Env
   const tabs = new TabPool(browser, settings, store);
   const shared = {
     serial: true,
+    unwatchable: 'A watch would use your tab between your own commands. Watch web open instead.',
     paid: browser.isPaid,
     needs: browser.kind ? undefined : NEEDS,
     timeoutSeconds: timeoutSeconds + SPARE_SECONDS,
@@ -32,11 +33,11 @@ export function createBrowserEnvironments(settings: Settings, store: Store): Env
     {
       name: 'browser',
       queue: 'browser.tabs',
-      synonyms: ['chrome', 'chromium'],
       summary: 'log in, fill forms, click',
       details:
         'Name a control by its reference, such as e12, or by its label. You stay signed in from one conversation to the next. To only read a page, web open is quicker.',
       defaultAction: 'open',
+      mustBeNamed: true,
       commands: [...readingCommands(tabs), ...actionCommands(tabs), ...tabCommands(tabs)].map((command) => ({
         ...shared,
         ...command,

@@ -36,7 +36,9 @@ export class Catalogue {
 
   constructor(environments: readonly EnvironmentSpec[]) {
     const places = environments.map(placeOf);
-    const actions = places.flatMap(({ all }) => all).filter(({ spec }) => spec.name !== HELP);
+    const actions = places
+      .flatMap(({ spec, all }) => (spec.mustBeNamed ? [] : all))
+      .filter(({ spec }) => spec.name !== HELP);
     this.environments = new NameIndex(places, ({ spec }) => spec);
     this.actions = new NameIndex(actions, bareNamesOf);
     this.help = places.find(({ spec }) => spec.name === OS)?.help;

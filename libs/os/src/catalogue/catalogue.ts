@@ -4,6 +4,7 @@ import {
   type Interpretation,
   Interpreter,
   type Pipe,
+  usesVariables,
 } from '@world/interpreter';
 import type { Command, CommandSpec, Environment, EnvironmentSpec, PartCall } from '@world/sdk';
 import { LRUCache } from 'lru-cache';
@@ -123,6 +124,14 @@ export class Catalogue {
     const { text, flags, unparsed } = own ?? call;
     const into = pipe?.into.map((stage, index) => later?.[index] ?? stage);
     return { ...call, text, flags, unparsed, pipe: pipe && { ...pipe, into } };
+  }
+
+  /** The same for a line that is offered. Its variables are not expanded yet, so one that has any stays as it is. */
+  redactedLine(line: string): string {
+    const reading = this.interpret(line, { exact: true });
+    const command = reading.kind === 'commands' && reading.commands[0];
+    const redacted = command && !usesVariables(command) && this.redacted(command);
+    return redacted ? this.lineOf(redacted) : line;
   }
 
   entriesOf(environment: string): Entry[] {

@@ -8,9 +8,9 @@ export function queueOf({ name, queue }: EnvironmentSpec): string {
 
 /** An environment's declarations as JSON, under the name of its queue. Picking them out reads getters, wherever they are defined. */
 export function publicationOf(environment: Environment): { name: string; spec: string; digest: string } {
-  const { name, aliases, synonyms, summary, details, defaultAction, commands } = environment;
+  const { name, aliases, synonyms, summary, details, defaultAction, mustBeNamed, commands } = environment;
   const queue = queueOf(environment);
-  const declared = { name, aliases, synonyms, summary, details, defaultAction, commands };
+  const declared = { name, aliases, synonyms, summary, details, defaultAction, mustBeNamed, commands };
   const spec = JSON.stringify({ ...declared, queue: queue === name ? undefined : queue });
   return { name: queue, spec, digest: hash('sha1', spec) };
 }

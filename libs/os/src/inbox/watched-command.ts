@@ -44,13 +44,11 @@ export function checkWatchable(
   const name = `${call.environment} ${call.action}`;
   const entry = catalogue.find(call);
   if (!entry) return `There is no command ${name} now.`;
-  const { effect, asksModel, backgroundFlag, needs } = entry.spec;
+  const { effect, asksModel, unwatchable, backgroundFlag, needs } = entry.spec;
   if (effect !== 'read') {
     return `A watch repeats only a command that reads, and ${name} is a ${effect} command.`;
   }
-  if (entry.queue === 'browser.tabs') {
-    return `${name} would use your tab between your own commands. Watch web open instead.`;
-  }
+  if (unwatchable) return unwatchable;
   if (needs) return `${name} is not set up. The operator must set ${needs}.`;
   if (asksModel) return callsModel(call);
   if (entry.queue === INBOX.queue || call.environment === 'jobs') {

@@ -29,9 +29,9 @@ export function explainInaction(
 
 /** Says whether it had a line to offer that this key may send. */
 export function showOffer(turn: Turn, lead: string, { reason, lines, environment }: Offer): boolean {
-  const allowed = lines.filter((line) =>
-    turn.catalogue.entriesIn(line).every((entry) => turn.account.allows(entry)),
-  );
+  const { catalogue, account } = turn;
+  const inScope = lines.filter((line) => catalogue.entriesIn(line).every((entry) => account.allows(entry)));
+  const allowed = [...new Set(inScope.map((line) => catalogue.redactedLine(line)))];
   const invitation = allowed.length === 1 ? 'If you mean it, send:' : 'Send the one that you mean:';
   const problem = [lead, reason, actionsOf(turn, environment)].filter(Boolean).join(' ');
   turn.screen.say([problem, ...(allowed.length > 0 ? [invitation, ...allowed] : [])].join('\n'));
