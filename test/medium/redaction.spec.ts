@@ -73,15 +73,18 @@ it.each([
   await until(async () => expect(await rowsOf('blob_chunks')).toEqual([]));
 });
 
-it.each([SECRET, `Password=${SECRET}`, `Password --${SECRET}`, `Password --secret ${SECRET}`])(
-  'hides it in a malformed line: browser fill %s',
-  async (rest) => {
-    const { run, recorded } = await startSafe();
-    const reply = await run(`browser fill ${rest}`);
-    expect(reply.status).toBe('error');
-    expect(JSON.stringify(reply) + (await recorded())).not.toContain(SECRET);
-  },
-);
+it.each([
+  SECRET,
+  `Password=${SECRET}`,
+  `Password --${SECRET}`,
+  `Password --secret ${SECRET}`,
+  `e5 "Password" ${SECRET}`,
+])('hides it in a malformed line: browser fill %s', async (rest) => {
+  const { run, recorded } = await startSafe();
+  const reply = await run(`browser fill ${rest}`);
+  expect(reply.screen).toContain('browser fill <control> <text>');
+  expect(JSON.stringify(reply) + (await recorded())).not.toContain(SECRET);
+});
 
 it('does not run a line that is copied from a screen, with [hidden] or a slot for its secret', async () => {
   const { got, run } = await startSafe();

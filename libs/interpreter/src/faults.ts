@@ -107,6 +107,11 @@ function hasPlaceholder({ spec, args }: Draft): boolean {
 function leftOverIn({ command, spec, args }: Draft): string | undefined {
   const name = `${command.environment} ${command.action}`;
   const [flag] = args.ignored;
+  const rest = spec.text?.rest;
+  // The words are not quoted back, since such a text may be a password.
+  if (rest && (flag !== undefined || args.stray)) {
+    return `There are more words than ${name} takes. Put all of its ${rest} in one pair of quotes.`;
+  }
   if (flag !== undefined) {
     const isDeclared = Object.keys(spec.flags ?? {}).some((declared) => fold(declared) === fold(flag));
     return isDeclared ? `--${flag} needs one value, given once.` : `${name} does not take --${flag}.`;
