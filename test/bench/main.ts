@@ -1,4 +1,5 @@
 import { cpus, totalmem } from 'node:os';
+import { browser } from './cases/browser';
 import { crowd, soak } from './cases/crowd';
 import { help, pages } from './cases/embedded';
 import { find } from './cases/find';
@@ -25,7 +26,7 @@ const CASES = {
   step,
 };
 /** These run only when they are named. */
-const ALL_CASES = { ...CASES, soak, find };
+const ALL_CASES = { ...CASES, soak, find, browser };
 const LIMIT_MS = 1_200_000;
 
 function printTable(rows) {

@@ -24,6 +24,13 @@ export function cpuOfTree({ process: { pid } }) {
   return ticks.reduce((sum, count) => sum + Number(count), 0) * MS_PER_TICK;
 }
 
+/** In megabytes, of a process and all below it. Memory that several share is counted once. */
+export function memoryOfTree(pid) {
+  const children = readdirSync('/proc').filter((id) => Number(fieldsOf(id)[1]) === Number(pid));
+  const own = /^Pss:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1] / 1024;
+  return children.reduce((sum, child) => sum + memoryOfTree(child), own);
+}
+
 /** Those after the process's name, or none if it has gone. */
 function fieldsOf(pid) {
   try {

@@ -110,7 +110,7 @@ function leftOverIn({ command, spec, args }: Draft): string | undefined {
   const rest = spec.text?.rest;
   // The words are not quoted back, since such a text may be a password.
   if (rest && (flag !== undefined || args.stray)) {
-    return `There are more words than ${name} takes. Put all of its ${rest} in one pair of quotes.`;
+    return `There are more words than ${name} takes. Give one ${spec.text!.name}, and then its ${rest} in quotes.`;
   }
   if (flag !== undefined) {
     const isDeclared = Object.keys(spec.flags ?? {}).some((declared) => fold(declared) === fold(flag));
