@@ -27,8 +27,16 @@ export function cpuOfTree({ process: { pid } }) {
 /** In megabytes, of a process and all below it. Memory that several share is counted once. */
 export function memoryOfTree(pid) {
   const children = readdirSync('/proc').filter((id) => Number(fieldsOf(id)[1]) === Number(pid));
-  const own = /^Pss:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1] / 1024;
-  return children.reduce((sum, child) => sum + memoryOfTree(child), own);
+  return children.reduce((sum, child) => sum + memoryOfTree(child), shareOf(pid));
+}
+
+/** None if it has gone, or has ended and not been collected yet. */
+function shareOf(pid) {
+  try {
+    return /^Pss:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1] / 1024;
+  } catch {
+    return 0;
+  }
 }
 
 /** Those after the process's name, or none if it has gone. */

@@ -37,7 +37,7 @@ export class Finder {
     const tiers = ref ? [[this.byRef(ref)]] : this.matches(name, use);
     for (const matches of tiers) {
       const best = fittest(matches, use);
-      if (best.length === 1) return best[0]!;
+      if (best.length === 1) return ref || use !== 'click' ? best[0]! : this.requireWhole(best[0]!, name);
       if (best.length > 1) {
         throw new BrowserError(
           `${best.length} controls match, so nothing was done. Name one by its reference.`,
@@ -70,6 +70,23 @@ export class Finder {
   private refIn(name: string): string | undefined {
     const isCell = ({ control }: Entry) => /^[A-Z]\d+\b/.test(control.label);
     return refIn(/^E\d+\.?$/.test(name) && !this.entries.some(isCell) ? name.toLowerCase() : name);
+  }
+
+  /** `Delete` must not press `Delete all`. Counts and signs, as in `Inbox (3)`, may be left out. */
+  private requireWhole(entry: Entry, name: string): Entry {
+    const lettersOf = (text: string) => plainLabel(text).replace(/\P{L}/gu, '');
+    const given = [name, describedBy(name).label].map(lettersOf);
+    const isWhole = this.namesOf(entry)
+      .flat()
+      .some((own) => given.includes(lettersOf(own)));
+    if (isWhole || entry.control.role !== 'button') return entry;
+    throw new BrowserError(
+      "That is only a part of a button's label, so nothing was done. Give all of it, or its reference.",
+      {
+        code: 'no_control',
+        quoted: this.list([entry], 1),
+      },
+    );
   }
 
   private byRef(ref: string): Entry {

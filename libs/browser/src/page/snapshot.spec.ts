@@ -38,7 +38,8 @@ describeWith('chromium')('a snapshot', () => {
         ['Search', 'fill', 'e1'],
         ["cafe's  NAME", 'fill', 'e3'],
         ['Discard', 'click', 'e4'],
-        ['the draft', 'click', 'e4'],
+        ['Remove the draft', 'click', 'e4'],
+        ['name', 'fill', 'e3'],
         ['Help', 'click', 'e5'],
         ['Upload', 'upload', 'e8'],
         ['E1', 'click', 'e12'],
@@ -49,6 +50,7 @@ describeWith('chromium')('a snapshot', () => {
     it.each([
       ['Edit', 'click', { code: 'ambiguous', quoted: '[e10 "Edit"] in: Ada\n[e11 "Edit"] in: Bo' }],
       ['Discrad', 'click', { code: 'no_control', quoted: '[e4 button "Discard"]' }],
+      ['Remove', 'click', { code: 'no_control', quoted: '[e4 button "Discard"]' }],
       ['card', 'click', { code: 'no_control' }],
       ['Discard link', 'click', { code: 'no_control' }],
       ['E2', 'click', { code: 'no_control' }],
