@@ -9,8 +9,9 @@ describeWith('chromium')('a site that asks for HTTP authentication', () => {
   let world, site, other;
 
   function serve({ path, headers }, response) {
-    if (headers.authorization !== EXPECTED)
+    if (headers.authorization !== EXPECTED) {
       return response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
+    }
     if (path === '/log') return response.end('Calm seas');
     const script = `fetch('/log').then(async (reply) => document.body.append(await reply.text()))`;
     response.writeHead(200, { 'content-type': 'text/html' }).end(`<body><script>${script}</script>`);

@@ -23,8 +23,9 @@ export class CommandView {
   ): void {
     const { screen } = this;
     if (index > 0) screen.newBlock();
-    if (corrected)
+    if (corrected) {
       screen.frameLine(`Read ${typed ? `"${oneLine(typed, 80)}"` : 'that'} as: ${oneLine(line(), 200)}`);
+    }
     if (ignored?.length) screen.frameLine(`Ignored: ${oneLine(ignored.join(' '), 80)}`);
     if (unread) screen.frameLine(`Not taken as part of the command: "${oneLine(unread, 60)}"`);
     screen.newBlock();
