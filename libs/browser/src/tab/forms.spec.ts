@@ -22,13 +22,13 @@ describeWith('chromium')('a tab, in forms', () => {
     const { tab, fill, click, requestsTo } = await open(form, routes);
     expect((await fill('User', 'demo')).isSecret).toBe(false);
     expect(
-      JSON.stringify(await tab.review({ kind: 'fill', control: 'Password', text: 'ebb & flow' })),
-    ).not.toContain('ebb');
-    expect((await fill('Password', 'ebb & flow')).isSecret).toBe(true);
+      JSON.stringify(await tab.review({ kind: 'fill', control: 'Password', text: 'neap & flow' })),
+    ).not.toContain('neap');
+    expect((await fill('Password', 'neap & flow')).isSecret).toBe(true);
     const view = await click('Sign in');
-    expect(requestsTo('/in').map(({ query }) => query)).toEqual([{ u: 'demo', p: 'ebb & flow' }]);
+    expect(requestsTo('/in').map(({ query }) => query)).toEqual([{ u: 'demo', p: 'neap & flow' }]);
     expect(view.text).toContain('Welcome, [hidden]');
-    expect(JSON.stringify([view, tab.url])).not.toContain('ebb');
+    expect(JSON.stringify([view, tab.url])).not.toContain('neap');
 
     const elsewhere = { origin: 'https://elsewhere.example', localStorage: [{ name: 'a', value: 'b' }] };
     const { cookies, origins } = await tab.storageState();
