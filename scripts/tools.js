@@ -17,6 +17,7 @@ const TOOLS = {
   npm: { programs: ['npm'], apt: 'npm', suits: isInSandbox },
   venv: { programs: ['python3'], apt: 'python3-venv', suits: hasVenv },
   openssl: { programs: ['openssl'], apt: 'openssl' },
+  ps: { programs: ['ps'], apt: 'procps' },
   // It gives a program a terminal. BSD's takes other arguments.
   script: { programs: ['script'], apt: 'bsdutils', suits: () => process.platform === 'linux' },
   // Debian 12 has only Compose 1, which cannot read today's files.
