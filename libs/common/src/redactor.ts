@@ -118,6 +118,11 @@ export class Redactor {
   }
 }
 
+/** Passwords are often short or ordinary words, so they must match in case. Below six characters, none is hidden. */
+export function passwordRedactor(passwords: Iterable<string>): Redactor {
+  return new Redactor(passwords, { shortest: 6, matchCase: true });
+}
+
 const formEncoded = (text: string) => new URLSearchParams({ '': text }).toString().slice(1);
 
 /** Whether a variable is named as those are that hold secrets. */

@@ -17,7 +17,7 @@ const WAS_DONE = {
 };
 const BLOCKED =
   'The page tried to start another program, and takes no input until `browser open` loads it again.';
-const CHANGED = 'The page has changed since this was approved, so nothing was done.';
+const changed = (what: string) => `${what} has changed since this was approved, so nothing was done.`;
 
 /** Checks an action against the page as it is now, carries it out once, and shows what came of it. */
 export class Actor {
@@ -60,13 +60,13 @@ export class Actor {
   private async planAsApproved(call: Call, action: Action, state: string): Promise<Plan> {
     const plan = await this.plan(call, action).catch((error: unknown) => {
       if (!(error instanceof BrowserError)) throw error;
-      throw new BrowserError(`${CHANGED} ${error.message}`, {
+      throw new BrowserError(`${changed('The page')} ${error.message}`, {
         code: 'changed',
         quoted: error.options.quoted,
       });
     });
-    if (plan.review.state === state) return plan;
-    const message = action.kind === 'upload' ? CHANGED.replace('page', 'page or the file') : CHANGED;
+    if (plan.review().state === state) return plan;
+    const message = changed(action.kind === 'upload' ? 'The page or the file' : 'The page');
     throw new BrowserError(message, { code: 'changed' });
   }
 

@@ -1,7 +1,5 @@
-import { HIDDEN, Redactor } from '@world/common';
+import { HIDDEN, passwordRedactor } from '@world/common';
 
-/** A shorter password would match ordinary words, so it is hidden only as the value in a query. */
-const SHORTEST = 6;
 /** Of those that pages put in their own fields. */
 const MAX_FOUND = 50;
 const QUERY_VALUE = /([?&#][^?&#=\s]*=)([^&#\s"]+)/g;
@@ -44,9 +42,10 @@ export class Passwords {
   }
 }
 
+/** One that is too short for the redactor is still hidden as the value in a query. */
 function hiderOf(passwords: string[]): (text: string) => string {
   if (passwords.length === 0) return (text) => text;
-  const redactor = new Redactor(passwords, { shortest: SHORTEST, matchCase: true });
+  const redactor = passwordRedactor(passwords);
   const whole = new Set(passwords);
   const encodings = passwords.some((password) => /\P{ASCII}/u.test(password)) ? ENCODINGS : ['utf-8'];
   const isPassword = (value: string) => readingsOf(value, encodings).some((text) => whole.has(text));

@@ -83,7 +83,7 @@ export class Tab {
 
   /** Changes nothing, and throws as `act` would for a control that does not fit. */
   review(action: Action, signal?: AbortSignal): Promise<Review> {
-    return this.call(signal, async (call) => (await this.actor.plan(call, action)).review);
+    return this.call(signal, async (call) => (await this.actor.plan(call, action)).review());
   }
 
   /** Acts once at most. With `expectedState` from a review, it acts only if that still holds. */

@@ -36,7 +36,7 @@ export class Profile {
     // A tab that has crashed has none to give, and the last saved state stands.
     const state = await tab.storageState().catch(() => undefined);
     const whole = state && JSON.stringify(state);
-    const kept = state && [whole!, JSON.stringify({ ...state, origins: [] })].find(fits);
+    const kept = whole && (ifFits(whole) ?? ifFits(JSON.stringify({ ...state, origins: [] })));
     const { url, nextRef } = tab;
     const now: BrowserProfileChanges = {
       next_ref: nextRef,
@@ -58,4 +58,4 @@ export class Profile {
   }
 }
 
-const fits = (state: string) => Buffer.byteLength(state) <= LARGEST_STATE;
+const ifFits = (state: string) => (Buffer.byteLength(state) <= LARGEST_STATE ? state : undefined);

@@ -6,7 +6,7 @@ const NAME = /^[A-Za-z_]\w{0,63}$/;
 const MOST_VARIABLES = 100;
 const LONGEST_VALUE = 4000;
 
-/** Such a variable's value is shown by `env list` alone. */
+/** Such a variable's value is left out of the opening screen, and of the record of `env set`. */
 export const holdsSecret = (name: string) => isSecretName(name) || isPasswordName(name);
 
 /** Takes `NAME value`, `NAME=value` and `$NAME value`. */

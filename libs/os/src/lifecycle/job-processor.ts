@@ -42,12 +42,14 @@ export class JobProcessor {
     if (standing) return { ...standing, recorded: true };
     const { outcome, shown } = await this.run(invocation, command, controls);
     if (invocation.isReview) return outcome;
-    this.contents.releaseInputOf(invocation);
+    this.contents.release(invocation.stdin);
     // If this fails, the job's owner records it.
     outcome.recorded ||= await this.ledger.record(shown, 'finish', outcome).catch((error: unknown) => {
       this.logger.warn(`Job ${invocation.id}: ${String(error)}`);
       return false;
     });
+    // The ledger lets it go with an ending that it records.
+    if (!outcome.recorded) this.contents.release(invocation.unredacted);
     return outcome;
   }
 

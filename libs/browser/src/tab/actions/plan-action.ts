@@ -37,7 +37,11 @@ export async function planOnPage(given: Action, page: Page, snapshot: Snapshot, 
     action.kind === 'press'
       ? planPress(page, control, action.key)
       : await detailsOf(action, await targetOf());
-  return { ...details, ref: control?.ref, review: withDetail(snapshot.describe(control), detail, hide) };
+  return {
+    ...details,
+    ref: control?.ref,
+    review: () => withDetail(snapshot.describe(control), detail, hide),
+  };
 }
 
 export function planOnDialog(action: Action, screen: DialogScreen, dialogs: Dialogs, hide: Hide): Plan {
@@ -45,7 +49,7 @@ export function planOnDialog(action: Action, screen: DialogScreen, dialogs: Dial
   const isSecret = action.kind === 'fill' && screen.asksForPassword;
   const detail = action.kind === 'fill' && !isSecret ? `Text: ${action.text}` : undefined;
   return {
-    review: withDetail(screen.describe(part), detail, hide),
+    review: () => withDetail(screen.describe(part), detail, hide),
     done: `${action.kind === 'fill' ? 'Filled' : 'Clicked'} ${screen.markOf(part)}.`,
     isSecret,
     password: isSecret ? action.text : undefined,

@@ -5,7 +5,8 @@ import type { Review } from '../types';
 
 /** An action that has been checked, and has changed nothing so far. */
 export interface Plan {
-  review: Review;
+  /** It digests the whole page, so it is made only for an approval. */
+  review(): Review;
   /** `Clicked [e5 button "Sign in"].` */
   done: string;
   /** Of the control that it acts on. */
