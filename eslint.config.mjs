@@ -8,12 +8,13 @@ import tseslint from 'typescript-eslint';
 const LIBRARIES = {
   common: [],
   sdk: [],
+  'admin-api': [],
   config: ['common'],
   http: ['common'],
-  client: ['common', 'http'],
+  client: ['common', 'http', 'admin-api'],
   llm: ['common', 'http'],
   interpreter: ['common', 'sdk'],
-  store: ['common', 'config'],
+  store: ['common', 'config', 'admin-api'],
   workspace: ['common', 'sdk', 'config'],
   web: ['common', 'http', 'llm'],
   browser: ['common', 'http', 'web'],
@@ -22,6 +23,8 @@ const LIBRARIES = {
   environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'browser', 'workspace', 'config'],
   os: ['common', 'http', 'sdk', 'interpreter', 'jobs', 'store', 'llm', 'config'],
   runs: ['common', 'http', 'sdk', 'config', 'interpreter', 'jobs', 'store', 'llm', 'os', 'agents'],
+  webhooks: ['common', 'http', 'admin-api', 'config', 'jobs', 'store', 'os'],
+  doctor: ['common', 'http', 'admin-api', 'sdk', 'config', 'llm', 'jobs', 'store', 'environments', 'os'],
   testing: ['common', 'sdk', 'config', 'os'],
 };
 /** The same for the rooms of libs/os. A room is entered only through its index. */

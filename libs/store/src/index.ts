@@ -33,3 +33,7 @@ export type { Draft, DraftContent, DraftRepository } from './twitter/draft.repos
 export type { Member } from './twitter/member.repository';
 export type { PostFilter, TimelinePost } from './twitter/post.repository';
 export * from './variables/variable.repository';
+export * from './operators/operator.repository';
+export * from './webhooks/webhook.repository';
+export * from './agents/agent-data.repository';
+export * from './overview/overview.repository';

@@ -8,6 +8,8 @@ import type { EnvironmentTables } from './environments/environment.repository';
 import type { InboxTables } from './inbox/inbox.tables';
 import type { JobTables } from './jobs/job-row';
 import type { NoteTables } from './notes/note.tables';
+import type { OperatorTables } from './operators/operator.repository';
+import type { WebhookTables } from './webhooks/webhook.repository';
 import type { PageCopyTables } from './pages/page-copy.repository';
 import type { PinTables } from './pins/pin.repository';
 import type { RunTables } from './runs/run.repository';
@@ -32,6 +34,8 @@ export interface Schema
     InboxTables,
     JobTables,
     NoteTables,
+    OperatorTables,
+    WebhookTables,
     PageCopyTables,
     PinTables,
     RunTables,

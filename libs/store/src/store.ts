@@ -25,6 +25,10 @@ import { SuspendedJobRepository } from './jobs/suspended-job.repository';
 import { migrate } from './migrate';
 import { NoteRepository } from './notes/note.repository';
 import { reindexStaleNotes } from './notes/stale-notes';
+import { OperatorRepository } from './operators/operator.repository';
+import { WebhookRepository } from './webhooks/webhook.repository';
+import { AgentDataRepository } from './agents/agent-data.repository';
+import { OverviewRepository } from './overview/overview.repository';
 import { PageCopyRepository } from './pages/page-copy.repository';
 import { PinRepository } from './pins/pin.repository';
 import { RunRepository } from './runs/run.repository';
@@ -78,6 +82,10 @@ export class Store {
   readonly pins: PinRepository;
   readonly timers: TimerRepository;
   readonly runs: RunRepository;
+  readonly operators: OperatorRepository;
+  readonly webhooks: WebhookRepository;
+  readonly agentData: AgentDataRepository;
+  readonly overview: OverviewRepository;
   readonly drafts: DraftRepository;
   readonly sentPosts: SentPostRepository;
   readonly timeline: { members: MemberRepository; mentions: MentionRepository; posts: PostRepository };
@@ -114,6 +122,10 @@ export class Store {
     this.pins = new PinRepository(db);
     this.timers = new TimerRepository(db, dialect);
     this.runs = new RunRepository(db, dialect);
+    this.operators = new OperatorRepository(db, dialect);
+    this.webhooks = new WebhookRepository(db, dialect);
+    this.agentData = new AgentDataRepository(db, dialect);
+    this.overview = new OverviewRepository(db, dialect);
     this.drafts = new DraftRepository(db);
     this.sentPosts = new SentPostRepository(db);
     this.timeline = {

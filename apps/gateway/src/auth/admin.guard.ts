@@ -3,6 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { ApiError } from '../http/api-error';
 import { requireBearer } from './credentials';
 import { Keyring } from './keyring';
+import { ADMIN_KEY_HOLDER } from './operator.decorators';
 
 /** Takes only a bearer key. A browser resends Basic credentials by itself, at any site's bidding. */
 @Injectable()
@@ -10,7 +11,9 @@ export class AdminGuard implements CanActivate {
   constructor(private readonly keyring: Keyring) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    await this.requireAdmin(requireBearer(context.switchToHttp().getRequest<FastifyRequest>()));
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    await this.requireAdmin(requireBearer(request));
+    request.operator = ADMIN_KEY_HOLDER;
     return true;
   }
 

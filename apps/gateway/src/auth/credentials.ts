@@ -1,3 +1,4 @@
+import type { Identity } from '@world/admin-api';
 import type { Account } from '@world/os';
 import type { FastifyRequest } from 'fastify';
 import { ApiError } from '../http/api-error';
@@ -6,6 +7,8 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** Set by `AgentGuard`. */
     account?: Account;
+    /** Set by `AdminGuard`. */
+    operator?: Identity;
   }
 }
 

@@ -12,6 +12,10 @@ import { createInbox } from './0011-inbox';
 import { createHostedAgents } from './0012-agents';
 import { createPageCopies } from './0013-page-copies';
 import { createBrowserProfiles } from './0014-browser-profiles';
+import { createOperators } from './0015-operators';
+import { auditOperators } from './0016-audit-operators';
+import { indexLists } from './0017-list-indexes';
+import { createWebhooks } from './0018-webhooks';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -29,4 +33,8 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0012-agents': createHostedAgents,
   '0013-page-copies': createPageCopies,
   '0014-browser-profiles': createBrowserProfiles,
+  '0015-operators': createOperators,
+  '0016-audit-operators': auditOperators,
+  '0017-list-indexes': indexLists,
+  '0018-webhooks': createWebhooks,
 };

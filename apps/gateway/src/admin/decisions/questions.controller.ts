@@ -2,10 +2,10 @@ import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiProperty } from '@nestjs/swagger';
 import { LONGEST_MESSAGE, Questions } from '@world/os';
 import { IsString, Matches, MaxLength } from 'class-validator';
-import { ForAdmins } from '../auth/key.decorators';
-import { ApiError } from '../http/api-error';
-import { JsonBody, validated } from '../http/json-body';
-import { pageOf, PageQuery } from './paging';
+import { ForAdmins } from '../../auth/key.decorators';
+import { ApiError } from '../../http/api-error';
+import { JsonBody, validated } from '../../http/json-body';
+import { pageOf, PageQuery } from '../paging';
 
 class Answer {
   @ApiProperty({ description: 'Shown to the agent as outside text' })

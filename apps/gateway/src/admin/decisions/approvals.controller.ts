@@ -2,9 +2,9 @@ import { Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
 import { type ApprovalResult, ApprovalsService, render, textOf } from '@world/os';
 import { IsOptional, IsString, MaxLength } from 'class-validator';
-import { ForAdmins } from '../auth/key.decorators';
-import { ApiError } from '../http/api-error';
-import { JsonBody } from '../http/json-body';
+import { ForAdmins } from '../../auth/key.decorators';
+import { ApiError } from '../../http/api-error';
+import { JsonBody } from '../../http/json-body';
 
 class Rejection {
   @ApiPropertyOptional({ description: 'Shown to the agent' })

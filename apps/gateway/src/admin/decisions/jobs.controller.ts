@@ -1,8 +1,8 @@
 import { Controller, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
 import { CommandService, Ledger } from '@world/os';
-import { ForAdmins } from '../auth/key.decorators';
-import { ApiError } from '../http/api-error';
+import { ForAdmins } from '../../auth/key.decorators';
+import { ApiError } from '../../http/api-error';
 
 @Controller('admin/jobs')
 @ForAdmins()

@@ -2,10 +2,10 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
 import { AuditTrail, CatalogueService } from '@world/os';
 import { IsIn, IsISO8601, IsOptional, Matches } from 'class-validator';
-import { ForAdmins } from '../auth/key.decorators';
-import { ApiError } from '../http/api-error';
-import { validated } from '../http/json-body';
-import { Name } from './paging';
+import { ForAdmins } from '../../auth/key.decorators';
+import { ApiError } from '../../http/api-error';
+import { validated } from '../../http/json-body';
+import { Name } from '../paging';
 
 const STATUSES = ['ok', 'error', 'denied', 'unknown'];
 const ROWS = { usual: 100, most: 1000 };
