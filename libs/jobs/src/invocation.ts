@@ -59,6 +59,8 @@ export interface Invocation {
   review?: Review;
   /** An operator has released it. */
   approved?: boolean;
+  /** Whom its audit row names: the operator who typed it, or who decided on it since. */
+  operator?: string;
   /** To be refunded by whichever process learns that it never ran. */
   charge?: BudgetCharge;
   accountId: string;

@@ -1,9 +1,9 @@
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
-import { repeat, shorten } from '@world/common';
+import { repeat } from '@world/common';
 import type { Invocation, Outcome } from '@world/jobs';
 import { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow, Store } from '@world/store';
+import { auditRowOf, type Change, changeRowOf } from './audit-rows';
 
-export const KEPT_CHARACTERS = 2000;
 const WRITE_EVERY_MS = 50;
 const MOST_ROWS_WAITING = 100_000;
 
@@ -20,6 +20,19 @@ export class AuditTrail implements BeforeApplicationShutdown {
   add(invocation: Invocation, outcome: Outcome): void {
     if (this.waiting.length < MOST_ROWS_WAITING) this.waiting.push(auditRowOf(invocation, outcome));
     this.keepWriting();
+  }
+
+  /** Writes it at once, after the commands that came before it. Through an outage it waits in memory as they do. */
+  async addChange(operator: string, change: Change): Promise<void> {
+    const row = changeRowOf(operator, change);
+    try {
+      await this.write();
+      await this.store.audit.add([row]);
+    } catch (error) {
+      this.warn(error);
+      this.waiting.push(row);
+      this.keepWriting();
+    }
   }
 
   async list(filter: AuditFilter): Promise<(AuditRow & { id: number })[]> {
@@ -65,27 +78,4 @@ export class AuditTrail implements BeforeApplicationShutdown {
     }
     this.failing = true;
   }
-}
-
-export function auditRowOf(
-  invocation: Invocation,
-  { status, tokens = 0 }: Outcome,
-  job: string | null = null,
-): AuditRow {
-  const { agent, typed, line, environment, action, createdAt } = invocation;
-  const at = Date.now();
-  return {
-    at,
-    account: agent.account,
-    agent: agent.name,
-    typed,
-    // A long line is kept only beside a job, whose size counts towards its key's storage.
-    ran: job ? line : shorten(line, KEPT_CHARACTERS),
-    environment,
-    action,
-    status,
-    duration_ms: Math.max(at - createdAt, 0),
-    tokens,
-    job,
-  };
 }

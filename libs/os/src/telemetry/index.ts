@@ -1,3 +1,4 @@
+export * from './audit-rows';
 export * from './audit-trail';
 export * from './log';
 export * from './metrics';

@@ -14,6 +14,7 @@ export interface AuditRow {
   duration_ms: number;
   tokens: number;
   job: string | null;
+  operator?: string | null;
 }
 
 export interface AuditTables {
@@ -43,6 +44,7 @@ const COLUMNS = [
   'duration_ms',
   'tokens',
   'job',
+  'operator',
 ] as const;
 export const AUDIT_ROWS_PER_INSERT = 100;
 const ROWS_PER_DELETE = 2000;
@@ -104,6 +106,6 @@ export function auditOfWritten(row: AuditRow): RawBuilder<unknown> {
   return sql`insert into audit (${sql.raw(COLUMNS.join())}) select ${sql.join(values)} from written`;
 }
 
-function withoutNul(value: string | number | null): string | number | null {
+function withoutNul(value: string | number | null = null): string | number | null {
   return typeof value === 'string' && value.includes('\0') ? value.replaceAll('\0', '\u2400') : value;
 }

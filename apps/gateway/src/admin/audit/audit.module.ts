@@ -1,5 +1,7 @@
-import { Module } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
 import { AuditController } from './audit.controller';
+import { ChangeLog } from './change-log';
 
-@Module({ controllers: [AuditController] })
+@Global()
+@Module({ controllers: [AuditController], providers: [ChangeLog], exports: [ChangeLog] })
 export class AuditModule {}
