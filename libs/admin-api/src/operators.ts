@@ -26,3 +26,14 @@ export interface Operator extends Identity {
 export interface CreatedOperator extends Identity {
   token: string;
 }
+
+/** `POST /admin/session/codes`. The code signs one browser in, as whoever asked for it. */
+export interface SignInCode {
+  code: string;
+  expires_in_seconds: number;
+}
+
+/** The code is in the fragment, which a browser sends to no server, and so to no proxy's log. */
+export function signInLink(gatewayUrl: string, code: string): string {
+  return `${gatewayUrl}/console/#code=${code}`;
+}

@@ -4,8 +4,9 @@ import { Settings } from '@world/config';
 import { type BullmqDispatcher, Dispatcher } from '@world/jobs';
 import { QueueNames } from '@world/os';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { AdminGuard } from '../auth/admin.guard';
 import { basicPassword, requireBearer } from '../auth/credentials';
+import { Keyring } from '../auth/keyring';
+import { requireRole } from '../auth/roles';
 import { sendError } from '../http/error.filter';
 
 const PATH = '/admin/queues';
@@ -19,7 +20,7 @@ export class QueueBoard implements OnModuleInit {
     private readonly settings: Settings,
     private readonly dispatcher: Dispatcher,
     private readonly queues: QueueNames,
-    private readonly guard: AdminGuard,
+    private readonly keyring: Keyring,
     private readonly http: HttpAdapterHost,
   ) {}
 
@@ -37,7 +38,8 @@ export class QueueBoard implements OnModuleInit {
     reply: FastifyReply,
   ): Promise<FastifyReply | undefined> {
     try {
-      await this.guard.requireAdmin(basicPassword(request) ?? requireBearer(request));
+      const { identity } = await this.keyring.requireHolder(basicPassword(request) ?? requireBearer(request));
+      requireRole(request, identity);
       return undefined;
     } catch (error) {
       sendError(

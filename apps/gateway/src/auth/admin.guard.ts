@@ -1,31 +1,46 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { CONSOLE_HEADER, type Identity } from '@world/admin-api';
 import type { FastifyRequest } from 'fastify';
 import { ApiError } from '../http/api-error';
-import { requireBearer } from './credentials';
+import { bearerOf, requireBearer } from './credentials';
 import { Keyring } from './keyring';
-import { ADMIN_KEY_HOLDER } from './operator.decorators';
+import { Requires } from './operator.decorators';
+import { isRead, requireRole } from './roles';
+import { crossSiteError, SameOrigin } from './same-origin';
+import { SessionCookie } from './session-cookie';
+import { SignIns } from './sign-ins';
 
-/** Takes only a bearer key. A browser resends Basic credentials by itself, at any site's bidding. */
+/** Takes a bearer key or the console's cookie, and checks the role. It ignores Basic, which is Bull Board's alone. */
 @Injectable()
 export class AdminGuard implements CanActivate {
-  constructor(private readonly keyring: Keyring) {}
+  constructor(
+    private readonly keyring: Keyring,
+    private readonly signIns: SignIns,
+    private readonly cookie: SessionCookie,
+    private readonly sameOrigin: SameOrigin,
+    private readonly reflector: Reflector,
+  ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    await this.requireAdmin(requireBearer(request));
-    request.operator = ADMIN_KEY_HOLDER;
+    const session = bearerOf(request) ? undefined : this.cookie.read(request);
+    request.operator = session
+      ? await this.requireSession(request, session)
+      : (await this.keyring.requireHolder(requireBearer(request))).identity;
+    request.isSignedIn = !!session;
+    const needed = this.reflector.getAllAndOverride(Requires, [context.getHandler(), context.getClass()]);
+    requireRole(request, request.operator, needed);
     return true;
   }
 
-  async requireAdmin(key: string): Promise<void> {
-    if (this.keyring.isAdmin(key)) return;
-    if (await this.keyring.accountOf(key)) {
-      throw new ApiError(
-        403,
-        'admin_key_required',
-        "That is an agent's key; this route takes WORLD_ADMIN_KEY.",
-      );
+  private async requireSession(request: FastifyRequest, session: string): Promise<Identity> {
+    this.sameOrigin.require(request);
+    if (!isRead(request) && request.headers[CONSOLE_HEADER] === undefined) {
+      throw crossSiteError(`A change that relies on the cookie must carry the header ${CONSOLE_HEADER}.`);
     }
-    throw new ApiError(401, 'invalid_api_key', 'Incorrect admin key.');
+    const holder = await this.signIns.holderOf(session);
+    if (!holder) throw new ApiError(401, 'session_ended', 'This session has ended. Sign in again.');
+    return holder.identity;
   }
 }

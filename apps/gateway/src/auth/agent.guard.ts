@@ -13,10 +13,12 @@ export class AgentGuard implements CanActivate {
     const key = requireBearer(request);
     request.account = await this.keyring.accountOf(key);
     if (request.account) return true;
+    throw new ApiError(401, 'invalid_api_key', await this.faultOf(key));
+  }
 
-    const cause = this.keyring.isAdmin(key)
-      ? "That is the admin key; this route takes an agent's key."
-      : 'Incorrect API key.';
-    throw new ApiError(401, 'invalid_api_key', cause);
+  private async faultOf(key: string): Promise<string> {
+    const holder = await this.keyring.holderOf(key);
+    if (!holder) return 'Incorrect API key.';
+    return `That is ${holder.id ? "an operator's token" : 'the admin key'}; this route takes an agent's key.`;
   }
 }

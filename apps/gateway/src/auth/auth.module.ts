@@ -1,7 +1,11 @@
 import { Global, Module } from '@nestjs/common';
-import { AdminGuard } from './admin.guard';
 import { Keyring } from './keyring';
+import { SameOrigin } from './same-origin';
+import { SessionCookie } from './session-cookie';
+import { SignIns } from './sign-ins';
+
+const providers = [Keyring, SignIns, SessionCookie, SameOrigin];
 
 @Global()
-@Module({ providers: [Keyring, AdminGuard], exports: [Keyring, AdminGuard] })
+@Module({ providers, exports: providers })
 export class AuthModule {}

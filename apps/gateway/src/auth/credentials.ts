@@ -9,11 +9,17 @@ declare module 'fastify' {
     account?: Account;
     /** Set by `AdminGuard`. */
     operator?: Identity;
+    /** Whether the operator is known by the console's cookie. */
+    isSignedIn?: boolean;
   }
 }
 
-export function requireBearer({ headers }: FastifyRequest): string {
-  const key = /^bearer +(\S.*)$/i.exec(headers.authorization ?? '')?.[1];
+export function bearerOf({ headers }: FastifyRequest): string | undefined {
+  return /^bearer +(\S.*)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+export function requireBearer(request: FastifyRequest): string {
+  const key = bearerOf(request);
   if (!key) {
     throw new ApiError(
       401,

@@ -12,18 +12,26 @@ declare module 'fastify' {
   }
 }
 
-const LIMIT_BYTES = 16 * 1024 * 1024;
+interface BodyLimit {
+  bytes: number;
+  text: string;
+}
+
+const USUAL_LIMIT: BodyLimit = { bytes: 16 * 1024 * 1024, text: '16 MB' };
 const BYTES_PER_VALUE = 64;
 
 /**
  * Reads a body as JSON, whatever its content type says. An empty one is `{}`. It counts against the gateway's budget
  * until the reply has ended, unless the caller releases the lease once it has let go of the body.
  */
-export async function readJson(reply: FastifyReply): Promise<{ json: unknown; lease: BodyLease }> {
+export async function readJson(
+  reply: FastifyReply,
+  limit = USUAL_LIMIT,
+): Promise<{ json: unknown; lease: BodyLease }> {
   const { request, server } = reply;
   const lease = server.bodyBudget.lease(request.account?.id ?? 'admin', reply.raw);
   const pieces: string[] = [];
-  const length = await readInto(pieces, request.raw, lease);
+  const length = await readInto(pieces, request.raw, lease, limit);
   // Emptied, since the request's listeners would keep it in memory for as long as its command waits.
   const text = pieces.splice(0).join('');
   if (reply.raw.closed) throw cutOff();
@@ -36,11 +44,16 @@ export async function readJson(reply: FastifyReply): Promise<{ json: unknown; le
 }
 
 /** After a refusal the rest is read and dropped: closing on a client that is still sending would cost it the answer. */
-function readInto(pieces: string[], request: IncomingMessage, lease: BodyLease): Promise<number> {
+function readInto(
+  pieces: string[],
+  request: IncomingMessage,
+  lease: BodyLease,
+  limit: BodyLimit,
+): Promise<number> {
   const declared = Number(request.headers['content-length'] ?? 0);
   const makeRoom = (length: number) => {
-    if (length > LIMIT_BYTES) {
-      throw new ApiError(413, 'body_too_large', 'The request body is over the limit of 16 MB.');
+    if (length > limit.bytes) {
+      throw new ApiError(413, 'body_too_large', `The request body is over the limit of ${limit.text}.`);
     }
     lease.grow(length);
   };

@@ -4,11 +4,14 @@ import type { Log } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { isRead } from '../auth/roles';
 import { BodyBudget } from './body-budget';
 import { sendError } from './error.filter';
 import { spareLongBodies } from './read-bytes';
 
 const PROBES = ['/healthz', '/readyz'];
+const OPERATORS_ROUTES = /^\/(admin|metrics)\b/;
+const CONSOLE_FILES = /^\/console\b/;
 
 /** Fastify, set to take requests as clients really send them, and to log each with its id. */
 export function createServer(settings: Settings, log: Log): FastifyAdapter {
@@ -30,6 +33,7 @@ export function createServer(settings: Settings, log: Log): FastifyAdapter {
   }
   server.addHook('onRequest', (request, reply, done) => {
     reply.raw.setHeader('x-request-id', request.id);
+    if (OPERATORS_ROUTES.test(request.url)) reply.raw.setHeader('cache-control', 'no-store');
     done();
   });
   server.addHook('onResponse', (request, reply, done) => {
@@ -42,13 +46,22 @@ export function createServer(settings: Settings, log: Log): FastifyAdapter {
       status: reply.statusCode,
       ms: Math.round(reply.elapsedTime),
       key: request.account?.name,
+      operator: request.operator?.name,
     };
-    log.lines[PROBES.includes(route ?? '') ? 'debug' : 'info'](line, 'request');
+    log.lines[isRoutine(reply, route) ? 'debug' : 'info'](line, 'request');
     done();
   });
   server.decorate('bodyBudget', new BodyBudget(settings.server.bodiesMb));
   server.decorateRequest('account');
+  server.decorateRequest('operator');
+  server.decorateRequest('isSignedIn');
   return adapter;
+}
+
+/** Probes, and what an open console fetches every few seconds, would crowd all else out of the log. */
+function isRoutine({ request, statusCode }: FastifyReply, route = ''): boolean {
+  if (PROBES.includes(route)) return true;
+  return isRead(request) && statusCode < 400 && (request.isSignedIn || CONSOLE_FILES.test(route));
 }
 
 function requestIdOf({ headers }: IncomingMessage): string {
