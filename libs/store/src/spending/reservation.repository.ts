@@ -3,6 +3,8 @@ import { sql } from 'kysely';
 import { randomUUID } from 'node:crypto';
 import { bigint, type Budget, byPattern, openBudgets, takeFromAll } from '../accounts/budget-statements';
 import type { Database, Dialect } from '../database';
+import { eventOfWritten, webhooksFor } from '../webhooks/delivery.repository';
+import type { ExhaustedCap } from '../webhooks/webhook.tables';
 import { forUpdate, writeTogether } from '../write-together';
 import { type Cost, COST_COLUMNS } from './spending.tables';
 import { addToUsage } from './usage.repository';
@@ -126,6 +128,27 @@ export class ReservationRepository {
     const charges = caps.map((cap) => ({ ...cap, count, amount: amountOf(cap.unit, cost) }));
     await openBudgets(this.db, cost.account_id, caps, now);
     await takeFromAll(this.dialect, cost.account_id, charges, now).execute(this.db);
+  }
+
+  /** Stores the event `spend.exhausted`, unless that has been done for this cap in this period. */
+  async markExhausted(
+    { account_id, agent_id }: Pick<Cost, 'account_id' | 'agent_id'>,
+    { pattern, count }: SpendCap,
+    event: ExhaustedCap,
+    now = Date.now(),
+  ): Promise<void> {
+    await writeTogether(
+      this.db,
+      this.dialect,
+      sql<{
+        pattern: string;
+      }>`update budgets set exhausted_count = ${count}, exhausted_until = ${event.endsAt}
+        where account_id = ${account_id} and pattern = ${pattern}
+          and (coalesce(exhausted_until, 0) <= ${now} or exhausted_count <> ${count})
+          and exists ${webhooksFor('spend.exhausted')}
+        returning pattern`,
+      eventOfWritten('spend.exhausted', JSON.stringify(event), agent_id, now),
+    );
   }
 
   async renew(ids: readonly string[], now = Date.now()): Promise<void> {
