@@ -22,6 +22,7 @@ describe('definitions of hosted agents', () => {
       id,
       ...SCOUT,
       ...fields,
+      allowances: [{ unit: 'usd', pattern: null, rate: '5/d', limit: 5, used: 0, resets_at: null }],
       hosted: true,
       paused: false,
       key_paused: false,

@@ -75,6 +75,7 @@ describeOnEachStore('spending on several workers', (context) => {
         input_tokens: billed.inputTokens,
         output_tokens: billed.outputTokens,
         nano_usd: Math.round(billed.usd * 1e9),
+        priced_nano_usd: Math.round(billed.usd * 1e9),
       });
     },
     60_000,

@@ -47,6 +47,14 @@ export interface Message {
   created_at: Time;
 }
 
+/** `POST /admin/agents/{id}/messages`, which takes `{text}`. */
+export interface SentMessage {
+  key: string;
+  agent: string;
+  agent_id: string;
+  text: string;
+}
+
 /**
  * A row of `GET /admin/agents/{id}/files/{folder}/`. Without the last slash, the route gives a file's bytes as an
  * attachment, and `PUT` takes them.

@@ -13,7 +13,10 @@ export interface Run {
   key: string;
   agent: string;
   agent_id: string;
+  /** `client`, `schedule` or `message`. */
   origin: string;
+  /** Who gave the task, if an operator did. Its origin is then `client`. */
+  operator?: string;
   task: string;
   status: RunStatus;
   reason?: string;

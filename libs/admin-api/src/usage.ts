@@ -1,3 +1,5 @@
+import type { Page } from './page';
+
 export interface Usage {
   input_tokens: number;
   output_tokens: number;
@@ -5,8 +7,18 @@ export interface Usage {
   usd: number | null;
 }
 
-export interface UsageSum extends Usage {
+export interface CallUsage extends Usage {
   calls: number;
+}
+
+/** `GET /admin/usage`, oldest first. It takes `key`, `agent`, `model`, and the days `since` and `until`. */
+export interface UsageList extends Page<
+  CallUsage & { id: number; day: string; key: string; agent: string; model: string }
+> {
+  total: CallUsage;
+}
+
+export interface UsageSum extends CallUsage {
   /** The cost of those calls that have a price. */
   priced_usd: number;
 }

@@ -40,6 +40,12 @@ function contract(open) {
     return { job, ending, chunks };
   }
 
+  it('tells whether a queue has a worker', async () => {
+    expect(await dispatcher.hasWorker(queue)).toBe(false);
+    consumer.consume(queue, { concurrency: 1 }, async () => ok('done'));
+    await until(async () => expect(await dispatcher.hasWorker(queue)).toBe(true));
+  });
+
   /** Each job runs until the test releases it, or it is cancelled. */
   function consumeHeld(limits) {
     const [started, gates, turns] = [[], new Map(), new Map()];

@@ -20,6 +20,9 @@ export abstract class Dispatcher {
   /** How many jobs wait in a queue. */
   abstract depth(queue: string): Promise<number>;
 
+  /** Whether a worker takes a queue's jobs. The answer may be a few seconds behind. */
+  abstract hasWorker(queue: string): Promise<boolean>;
+
   /** Rejects with `QueueUnavailableError` unless a job could be queued now. */
   abstract requireReady(): Promise<void>;
 

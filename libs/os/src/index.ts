@@ -7,7 +7,7 @@ export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger } f
 export * from './os.module';
 export * from './policy';
 export { framed, render, textOf } from './screen';
-export { SpendCapError, Spending, toUsage } from './spending';
+export { capsOf, SpendCapError, Spending, toUsage } from './spending';
 export * from './telemetry';
 export { type Next, Timers } from './timers';
 export * from './turn';

@@ -14,6 +14,7 @@ export class RunJournal {
   private saved: number;
   private unsaved?: Usage;
   private sources?: StepSources;
+  private sinceLastStep?: Usage;
 
   constructor(
     private readonly store: Store,
@@ -30,12 +31,15 @@ export class RunJournal {
   }
 
   add(entry: LogEntry): void {
-    this.steps.push({ ...entry, ...this.sources, at: Date.now() });
-    this.sources = undefined;
+    this.steps.push({ ...entry, ...this.sources, at: Date.now(), usage: this.sinceLastStep });
+    this.sources = this.sinceLastStep = undefined;
   }
 
+  /** Counts towards the run, and towards the step that is added next. */
   charge(usage?: Usage): void {
-    if (usage) this.unsaved = addUsage(this.unsaved, usage);
+    if (!usage) return;
+    this.unsaved = addUsage(this.unsaved, usage);
+    this.sinceLastStep = addUsage(this.sinceLastStep, usage);
   }
 
   /** Stores all of it or none. Rejects with `Superseded` if the run has changed since this copy was read. */

@@ -66,8 +66,8 @@ export class RunProcessor {
     if (unfinished) return { job: unfinished.invocation.id };
     if (jobs.length > 0) {
       journal.attributeNextTo({ commands: jobs.map(reportOf) });
-      journal.add(UNOBSERVED);
       for (const { outcome } of jobs) journal.charge(outcome!.usage);
+      journal.add(UNOBSERVED);
       await journal.save(run.status, {});
     }
     await this.commands.returnMessages(run, steps);

@@ -12,6 +12,8 @@ export interface Brief extends Assignment {
   agent: Agent;
   /** In place of the name in `AGENT_MODEL`. */
   model?: string;
+  /** The operator who gave the task, if one did. */
+  operator?: string;
   /** What a response repeats of the request that started the run. */
   request?: { background?: boolean; previous?: string; instructions?: string };
 }
@@ -37,7 +39,8 @@ export interface StepSources {
   messages?: number[];
 }
 
-export type RunStep = LogEntry & StepSources & { at: number };
+/** `usage` is that of an observation's commands, or of a model call, on the first step of its reply. */
+export type RunStep = LogEntry & StepSources & { at: number; usage?: Usage };
 
 export interface Run extends Brief, RunEnding {
   id: string;

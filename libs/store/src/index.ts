@@ -26,7 +26,7 @@ export type { RunCost, RunFilter, RunRow, RunStatus } from './runs/run.repositor
 export { RUN_STATUSES } from './runs/run.repository';
 export * from './spending/reservation.repository';
 export type { Cost, UsageRow } from './spending/spending.tables';
-export { usageKeyOf, type UsageTotal } from './spending/usage.repository';
+export { type UsageFilter, usageKeyOf, type UsageSums, type UsageTotal } from './spending/usage.repository';
 export * from './store';
 export type { ClaimedTimer, Timer } from './timers/timer.repository';
 export type { Draft, DraftContent, DraftRepository } from './twitter/draft.repository';

@@ -97,7 +97,7 @@ export class Store {
     readonly installationId: string,
   ) {
     this.accounts = new AccountRepository(db, dialect);
-    this.agents = new AgentRepository(db);
+    this.agents = new AgentRepository(db, dialect);
     this.hostedAgents = new HostedAgentRepository(db, dialect);
     this.budgets = new BudgetRepository(db, dialect);
     this.caps = new CapRepository(db);
@@ -125,7 +125,7 @@ export class Store {
     this.operators = new OperatorRepository(db, dialect);
     this.webhooks = new WebhookRepository(db, dialect);
     this.agentData = new AgentDataRepository(db, dialect);
-    this.overview = new OverviewRepository(db, dialect);
+    this.overview = new OverviewRepository(db);
     this.drafts = new DraftRepository(db);
     this.sentPosts = new SentPostRepository(db);
     this.timeline = {

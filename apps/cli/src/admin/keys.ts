@@ -1,6 +1,7 @@
+import type { Key, KeySecret, PauseState } from '@world/admin-api';
 import { connect } from '../connect';
 import { printJson, printTable } from '../output/print';
-import { formatRates, parseRates, parseSpend, split } from './rates';
+import { formatRates, formatUse, parseRates, parseSpend, split } from './rates';
 
 export interface KeyOptions {
   allow?: string[];
@@ -11,44 +12,42 @@ export interface KeyOptions {
   json?: boolean;
 }
 
-interface Key {
-  name: string;
-  /** `null` allows everything. */
-  allow: string[] | null;
-  approve: string[] | null;
-  budgets: Record<string, string> | null;
-  spend?: Record<string, string> | null;
-  paused: boolean;
-  hard?: boolean;
-  /** An older gateway does not say. */
-  storage_bytes?: number;
-}
-
-interface Secret {
-  name: string;
-  key: string;
-}
+/** An older gateway does not give these fields. */
+type ListedKey = Omit<Key, Later> & Partial<Pick<Key, Later>>;
+type Later = 'spend' | 'allowances' | 'storage_bytes';
 
 const admin = () => connect('admin');
 const pathOf = (name: string) => `/admin/keys/${encodeURIComponent(name)}`;
-const listKeys = () =>
-  admin().request<{ data: Key[]; paused: boolean; hard?: boolean }>('get', '/admin/keys');
+const listKeys = () => admin().request<PauseState & { data: ListedKey[] }>('get', '/admin/keys');
 
 export async function list(json?: boolean): Promise<void> {
   const reply = await listKeys();
   if (json) return printJson(reply);
   const hasCaps = reply.data.some(({ spend }) => spend);
-  const rows = reply.data.map(({ name, allow, approve, budgets, spend, paused, hard, storage_bytes }) => [
-    name,
-    hard || reply.hard ? 'paused (hard)' : paused || reply.paused ? 'paused' : 'active',
-    allow ? allow.join(', ') || 'nothing' : '*',
-    approve?.join(', ') || '-',
-    formatRates(budgets),
-    storage_bytes === undefined ? '-' : formatBytes(storage_bytes),
-    ...(hasCaps ? [formatRates(spend)] : []),
-  ]);
+  const hasLimits = reply.data.some(({ allowances }) => allowances?.length);
+  const rows = reply.data.map(
+    ({ name, allow, approve, budgets, spend, paused, hard, storage_bytes, allowances }) => [
+      name,
+      hard || reply.hard ? 'paused (hard)' : paused || reply.paused ? 'paused' : 'active',
+      allow ? allow.join(', ') || 'nothing' : '*',
+      approve.join(', ') || '-',
+      formatRates(budgets),
+      storage_bytes === undefined ? '-' : formatBytes(storage_bytes),
+      ...(hasCaps ? [formatRates(spend)] : []),
+      ...(hasLimits ? [formatUse(allowances)] : []),
+    ],
+  );
   printTable(
-    ['NAME', 'STATE', 'ALLOW', 'APPROVE', 'BUDGETS', 'STORAGE', ...(hasCaps ? ['SPEND'] : [])],
+    [
+      'NAME',
+      'STATE',
+      'ALLOW',
+      'APPROVE',
+      'BUDGETS',
+      'STORAGE',
+      ...(hasCaps ? ['SPEND'] : []),
+      ...(hasLimits ? ['USED'] : []),
+    ],
     rows,
   );
 }
@@ -99,7 +98,7 @@ export async function resume(key?: string): Promise<void> {
 }
 
 /** Alone on standard output, for `KEY=$(world keys create …)`. */
-function printSecret(secret: Secret, json?: boolean): void {
+function printSecret(secret: KeySecret, json?: boolean): void {
   if (json) return printJson(secret);
   console.error(`The key ${secret.name}. It cannot be shown again:`);
   console.log(secret.key);

@@ -1,3 +1,6 @@
+import type { Allowance, Spend } from '@world/admin-api';
+import { formatUsd } from './usage';
+
 /** The items of a repeatable option, each of whose values may be a comma list. */
 export function split(values: string[]): string[] {
   return values.flatMap((value) => value.split(',')).map((item) => item.trim());
@@ -16,7 +19,16 @@ export function parseSpend(values: string[]): Record<string, string> {
   return parseRates(values, 'a cap as "usd=5/d" or "tokens=2000000/d"');
 }
 
-export function formatRates(rates?: Record<string, string> | null): string {
+export function formatRates(rates?: Record<string, string> | Spend | null): string {
   const pairs = Object.entries(rates ?? {}).map((rate) => rate.join('='));
   return pairs.join(', ') || '-';
+}
+
+/** What the open periods have used, as `twitter post 2 of 5, usd 0.4100 of 5`. */
+export function formatUse(allowances: readonly Allowance[] = []): string {
+  const parts = allowances.map(
+    ({ unit, pattern, used, limit }) =>
+      `${pattern ?? unit} ${unit === 'usd' ? formatUsd(used) : used} of ${limit}`,
+  );
+  return parts.join(', ') || '-';
 }

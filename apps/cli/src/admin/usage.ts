@@ -1,3 +1,4 @@
+import type { CallUsage, UsageList } from '@world/admin-api';
 import { connect } from '../connect';
 import { printJson, printTable } from '../output/print';
 
@@ -10,28 +11,15 @@ export interface UsageOptions {
   json?: boolean;
 }
 
-interface Counts {
-  calls: number;
-  input_tokens: number;
-  output_tokens: number;
-  usd: number | null;
-}
-
-interface Page {
-  data: (Counts & { id: number; day: string; key: string; agent: string; model: string })[];
-  has_more: boolean;
-  total: Counts;
-}
-
 const HEADINGS = ['DAY', 'KEY', 'AGENT', 'MODEL', 'CALLS', 'INPUT', 'OUTPUT', 'USD'];
 
 export async function usage({ json, since, ...filters }: UsageOptions): Promise<void> {
   const admin = connect('admin');
-  const data: Page['data'] = [];
-  let page: Page;
+  const data: UsageList['data'] = [];
+  let page: UsageList;
   do {
     const query = { ...filters, since: since?.slice(0, 10), after: data.at(-1)?.id, limit: 1000 };
-    page = await admin.request<Page>('get', '/admin/usage', { query });
+    page = await admin.request<UsageList>('get', '/admin/usage', { query });
     data.push(...page.data);
   } while (page.has_more);
 
@@ -40,7 +28,7 @@ export async function usage({ json, since, ...filters }: UsageOptions): Promise<
   printTable(HEADINGS, [...rows, ['Total', '', '', '', ...cellsOf(page.total)]]);
 }
 
-function cellsOf({ calls, input_tokens, output_tokens, usd }: Counts): string[] {
+function cellsOf({ calls, input_tokens, output_tokens, usd }: CallUsage): string[] {
   return [...[calls, input_tokens, output_tokens].map(String), formatUsd(usd)];
 }
 

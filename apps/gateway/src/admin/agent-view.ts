@@ -1,4 +1,4 @@
-import type { Spend } from '@world/config';
+import type { Agent, Allowance, Spend } from '@world/admin-api';
 import { hostingOf, type SkipReason } from '@world/runs';
 import type { AgentRow } from '@world/store';
 import { timeOf } from './times';
@@ -11,8 +11,8 @@ const SKIPS: Record<SkipReason, string> = {
 
 export function describeAgent(
   row: AgentRow,
-  { spend, isKeyPaused }: { spend?: Spend; isKeyPaused: boolean },
-) {
+  { spend, allowances, isKeyPaused }: { spend?: Spend; allowances: Allowance[]; isKeyPaused: boolean },
+): Agent {
   const { definition, state } = row;
   const hosting = definition && state ? hostingOf({ definition, state }) : undefined;
   const { instructions = null, model = null, task = null, schedule = null } = hosting?.definition ?? {};
@@ -29,6 +29,7 @@ export function describeAgent(
     task,
     schedule,
     spend: spend ?? null,
+    allowances,
     next_run_at: timeOf(fireAt),
     last_skipped: skipped ? { ...skipped, at: timeOf(skipped.at), detail: SKIPS[skipped.reason] } : null,
   };

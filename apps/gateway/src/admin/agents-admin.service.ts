@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { AccountsService, AgentsService, Inbox, Spending } from '@world/os';
+import type { Agent, Page } from '@world/admin-api';
+import { AccountsService, AgentsService, Spending } from '@world/os';
 import { type Definition, DefinitionsService, readSchedule, requireTask } from '@world/runs';
 import { type AgentRow, Store } from '@world/store';
 import { ApiError } from '../http/api-error';
 import { describeAgent } from './agent-view';
 import type { AgentChanges, AgentFields, AgentsQuery, NewAgent } from './agents.dto';
+import { Allowances } from './allowances';
 import { KeysService } from './keys.service';
 import { pageOf } from './paging';
 
@@ -18,21 +20,26 @@ export class AgentsAdminService {
     private readonly agents: AgentsService,
     private readonly definitions: DefinitionsService,
     private readonly spending: Spending,
-    private readonly inbox: Inbox,
+    private readonly allowances: Allowances,
   ) {}
 
-  list({ key, name, hosted, ...page }: AgentsQuery): Promise<object> {
-    const filter = { account: key, name, hosted: hosted === undefined ? undefined : hosted === 'true' };
+  list({ key, name, search, hosted, ...page }: AgentsQuery): Promise<Page<Agent>> {
+    const filter = {
+      account: key,
+      name,
+      search,
+      hosted: hosted === undefined ? undefined : hosted === 'true',
+    };
     return pageOf(page, async (range) =>
       this.describe(await this.store.agents.list({ ...filter, ...range })),
     );
   }
 
-  async show(id: string): Promise<object> {
+  async show(id: string): Promise<Agent> {
     return (await this.describe([await this.require(id)]))[0]!;
   }
 
-  async define({ key, name, spend, ...fields }: NewAgent): Promise<object> {
+  async define({ key, name, spend, ...fields }: NewAgent): Promise<Agent> {
     const account = await this.keys.require(key);
     const definition = definitionOf(fields);
     requireTask(definition);
@@ -42,7 +49,7 @@ export class AgentsAdminService {
     return this.show(id);
   }
 
-  async change(id: string, { paused, hosted, spend, ...fields }: AgentChanges): Promise<object> {
+  async change(id: string, { paused, hosted, spend, ...fields }: AgentChanges): Promise<Agent> {
     const { account_id: accountId } = await this.require(id);
     const changes = definitionOf(fields);
     const defines = Object.values(changes).some(Boolean);
@@ -62,25 +69,26 @@ export class AgentsAdminService {
     return this.show(id);
   }
 
-  async send(id: string, text: string): Promise<object> {
-    const { account_id: accountId, account, name } = await this.require(id);
-    await this.definitions.resetDelivery(id);
-    await this.inbox.deliver({ accountId, agent: { id }, text });
-    return { key: account, agent: name, agent_id: id, text };
-  }
-
-  private async require(id: string): Promise<AgentRow> {
+  async require(id: string): Promise<AgentRow> {
     const row = /^\w{1,64}$/.test(id) ? await this.store.agents.find(id) : undefined;
     if (!row) throw new ApiError(404, 'agent_not_found', `There is no agent with the id ${id}.`);
     return row;
   }
 
   /** It reads the keys afresh, which also makes a change hold here at once. */
-  private async describe(rows: readonly AgentRow[]): Promise<object[]> {
+  private async describe(rows: readonly AgentRow[]): Promise<Agent[]> {
     const { byId } = await this.accounts.reload();
     const caps = await this.spending.agentCaps(rows.map(({ id }) => id));
-    return rows.map((row) =>
-      describeAgent(row, { spend: caps.get(row.id), isKeyPaused: byId.get(row.account_id)?.paused ?? false }),
+    return Promise.all(
+      rows.map(async (row) => {
+        const spend = caps.get(row.id);
+        const allowances = await this.allowances.of(row.account_id, { spend }, row.id);
+        return describeAgent(row, {
+          spend,
+          allowances,
+          isKeyPaused: byId.get(row.account_id)?.paused ?? false,
+        });
+      }),
     );
   }
 }

@@ -6,18 +6,32 @@ import { Name, PageQuery } from './paging';
 import { SpendField } from './spend.decorator';
 
 const LONGEST_TEXT = 20_000;
+const LONGEST_SEARCH = 256;
 
-function Text(description: string): PropertyDecorator {
-  const validator = {
-    validate: (text: unknown) => typeof text === 'string' && text.length <= LONGEST_TEXT && /\S/.test(text),
-    defaultMessage: () => `$property must be a text of 1 to ${LONGEST_TEXT} characters`,
-  };
-  return applyDecorators(
+const IsText = () =>
+  ValidateBy({
+    name: 'text',
+    validator: {
+      validate: (text: unknown) => typeof text === 'string' && text.length <= LONGEST_TEXT && /\S/.test(text),
+      defaultMessage: () => `$property must be a text of 1 to ${LONGEST_TEXT} characters`,
+    },
+  });
+
+const Text = (description: string) =>
+  applyDecorators(
     ApiPropertyOptional({ type: String, nullable: true, maxLength: LONGEST_TEXT, description }),
     IsOptional(),
-    ValidateBy({ name: 'text', validator }),
+    IsText(),
   );
-}
+
+const Search = (description: string) =>
+  applyDecorators(
+    ApiPropertyOptional({ maxLength: LONGEST_SEARCH, description }),
+    IsOptional(),
+    Matches(new RegExp(`^\\P{Cc}{0,${LONGEST_SEARCH}}$`, 'u'), {
+      message: `$property must be one line of at most ${LONGEST_SEARCH} characters`,
+    }),
+  );
 
 export class AgentFields {
   @Text('What holds for all of its runs')
@@ -78,8 +92,19 @@ export class NewMessage {
   text!: string;
 }
 
+export class NewTask {
+  @ApiProperty({ example: 'Find the times of the evening ferries.', maxLength: LONGEST_TEXT })
+  @IsText()
+  task!: string;
+}
+
+export class NotesQuery extends PageQuery {
+  @Search('Words that must each occur, as for `exo notes`') search?: string;
+}
+
 export class AgentsQuery extends PageQuery {
   @ApiPropertyOptional() @IsOptional() @Name() key?: string;
   @ApiPropertyOptional() @IsOptional() @Name() name?: string;
+  @Search('Any part of a name, in either case') search?: string;
   @ApiPropertyOptional({ enum: ['true', 'false'] }) @IsOptional() @IsIn(['true', 'false']) hosted?: string;
 }

@@ -1,9 +1,10 @@
 import { Controller, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/common';
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
+import type { Key, KeyList, KeySecret } from '@world/admin-api';
 import { ForAdmins } from '../auth/key.decorators';
 import { JsonBody } from '../http/json-body';
 import { KeyRules, NewKey, Pause, PauseTarget } from './keys.dto';
-import { KeysService } from './keys.service';
+import { type KeyPause, KeysService } from './keys.service';
 
 /** A misspelt field is refused, because a brake that was not set fails silently. */
 const STRICT = { strict: true };
@@ -15,34 +16,34 @@ export class KeysController {
 
   @Get('keys')
   @ApiOperation({ summary: 'List the keys, without their secrets' })
-  list(): Promise<object> {
+  list(): Promise<KeyList> {
     return this.keys.list();
   }
 
   @Post('keys')
   @ApiOperation({ summary: 'Make a key. Its secret is shown only here' })
   @ApiBody({ type: NewKey })
-  create(@JsonBody(NewKey, STRICT) key: NewKey): Promise<object> {
+  create(@JsonBody(NewKey, STRICT) key: NewKey): Promise<KeySecret> {
     return this.keys.create(key);
   }
 
   @Patch('keys/:name')
   @ApiOperation({ summary: "Change a key's brakes" })
   @ApiBody({ type: KeyRules })
-  change(@Param('name') name: string, @JsonBody(KeyRules, STRICT) rules: KeyRules): Promise<object> {
+  change(@Param('name') name: string, @JsonBody(KeyRules, STRICT) rules: KeyRules): Promise<Key> {
     return this.keys.change(name, rules);
   }
 
   @Post('keys/:name/rotate')
   @HttpCode(200)
   @ApiOperation({ summary: 'Give a key a new secret, keeping its data' })
-  rotate(@Param('name') name: string): Promise<object> {
+  rotate(@Param('name') name: string): Promise<KeySecret> {
     return this.keys.rotate(name);
   }
 
   @Delete('keys/:name')
   @ApiOperation({ summary: 'Revoke a key' })
-  revoke(@Param('name') name: string): Promise<object> {
+  revoke(@Param('name') name: string): Promise<{ name: string; revoked: true }> {
     return this.keys.revoke(name);
   }
 
@@ -50,7 +51,7 @@ export class KeysController {
   @HttpCode(200)
   @ApiOperation({ summary: 'Stop everything but reads, for one key or all' })
   @ApiBody({ type: Pause })
-  pause(@JsonBody(Pause, STRICT) { key, hard }: Pause): Promise<object> {
+  pause(@JsonBody(Pause, STRICT) { key, hard }: Pause): Promise<KeyPause> {
     return this.keys.pause(key, { paused: true, hardPaused: hard === true });
   }
 
@@ -58,7 +59,7 @@ export class KeysController {
   @HttpCode(200)
   @ApiOperation({ summary: 'End a pause' })
   @ApiBody({ type: PauseTarget })
-  resume(@JsonBody(PauseTarget, STRICT) { key }: PauseTarget): Promise<object> {
+  resume(@JsonBody(PauseTarget, STRICT) { key }: PauseTarget): Promise<KeyPause> {
     return this.keys.pause(key, { paused: false, hardPaused: false });
   }
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Key, KeyList, KeySecret, PauseState as PauseView } from '@world/admin-api';
 import { generateKey } from '@world/config';
 import {
   type Account,
@@ -11,7 +12,11 @@ import {
 } from '@world/os';
 import { type AccountRecord, type AccountRules, type PauseState, Store } from '@world/store';
 import { ApiError } from '../http/api-error';
+import { Allowances } from './allowances';
 import type { KeyRules, NewKey } from './keys.dto';
+
+/** `key` is null for the pause of all keys. */
+export type KeyPause = PauseView & { key: string | null };
 
 /** What operators do to keys. A change holds here at once, and on other gateways within a second. */
 @Injectable()
@@ -21,15 +26,16 @@ export class KeysService {
     private readonly accounts: AccountsService,
     private readonly catalogues: CatalogueService,
     private readonly quota: StorageQuota,
+    private readonly allowances: Allowances,
   ) {}
 
-  async list(): Promise<object> {
+  async list(): Promise<KeyList> {
     const { accounts, pauseOfAll } = await this.accounts.reload();
     const data = await Promise.all(accounts.map((account) => this.describe(account)));
     return { data, ...describePause(pauseOfAll) };
   }
 
-  async create({ name, ...rules }: NewKey): Promise<{ name: string; key: string }> {
+  async create({ name, ...rules }: NewKey): Promise<KeySecret> {
     await this.requireKnownCommands(rules);
     const key = generateKey();
     if (!(await this.store.accounts.create(name, hashKey(key), merge({}, rules)))) {
@@ -39,27 +45,27 @@ export class KeysService {
     return { name, key };
   }
 
-  async change(name: string, rules: KeyRules): Promise<object> {
+  async change(name: string, rules: KeyRules): Promise<Key> {
     const { id } = await this.require(name);
     await this.requireKnownCommands(rules);
     await this.store.accounts.changeRules(id, (old) => merge(old, rules));
     return this.describe(await this.require(name));
   }
 
-  async rotate(name: string): Promise<{ name: string; key: string }> {
+  async rotate(name: string): Promise<KeySecret> {
     const key = generateKey();
     await this.update(await this.requireStored(name), { keyHash: hashKey(key) });
     return { name, key };
   }
 
-  async revoke(name: string): Promise<object> {
+  async revoke(name: string): Promise<{ name: string; revoked: true }> {
     await this.store.accounts.remove((await this.requireStored(name)).id);
     await this.accounts.reload();
     return { name, revoked: true };
   }
 
   /** The pause of all keys and each key's own are separate: a key works only when neither holds. */
-  async pause(name: string | undefined, state: PauseState): Promise<object> {
+  async pause(name: string | undefined, state: PauseState): Promise<KeyPause> {
     if (typeof name === 'string') {
       return { key: name, ...describePause(await this.update(await this.require(name), state)) };
     }
@@ -105,23 +111,25 @@ export class KeysService {
     }
   }
 
-  private async describe({ record }: Account): Promise<object> {
+  private async describe({ record }: Account): Promise<Key> {
     const { id, name, rules, createdAt } = record;
     const { allow = null, approve = [], budgets = {}, spend = null } = rules;
+    const [allowances, bytes] = await Promise.all([this.allowances.of(id, rules), this.quota.usedBy(id)]);
     return {
       name,
       allow,
       approve,
       budgets,
       spend,
+      allowances,
       ...describePause(record),
       created_at: new Date(createdAt).toISOString(),
-      storage_bytes: await this.quota.usedBy(id),
+      storage_bytes: bytes,
     };
   }
 }
 
-function describePause({ paused, hardPaused }: PauseState): object {
+export function describePause({ paused, hardPaused }: PauseState): PauseView {
   return { paused, ...(hardPaused && { hard: true }) };
 }
 

@@ -1,19 +1,31 @@
 import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import type * as Api from '@world/admin-api';
 import { AccountsService, Ledger } from '@world/os';
 import { awaitedJobOf, type Run, RunsService } from '@world/runs';
 import { agentIdOf, RUN_STATUSES, type RunStatus } from '@world/store';
-import { IsIn, IsOptional } from 'class-validator';
+import { IsOptional, Matches } from 'class-validator';
 import { ForAdmins } from '../auth/key.decorators';
 import { ApiError } from '../http/api-error';
 import { validated } from '../http/json-body';
 import { Name, pageOf, PageQuery } from './paging';
 import { describeRun, describeRunInFull } from './run-view';
 
+const STATUS = `(${RUN_STATUSES.join('|')})`;
+
 class RunsQuery extends PageQuery {
   @ApiPropertyOptional() @IsOptional() @Name() key?: string;
-  @ApiPropertyOptional({ description: "An agent's id or name" }) @IsOptional() @Name() agent?: string;
-  @ApiPropertyOptional({ enum: RUN_STATUSES }) @IsOptional() @IsIn(RUN_STATUSES) status?: RunStatus;
+  @ApiPropertyOptional({ description: "An agent's id or name. Empty for a key's own agent" })
+  @IsOptional()
+  @Name()
+  agent?: string;
+
+  @ApiPropertyOptional({ description: `One or more of ${RUN_STATUSES.join(', ')}, with commas between` })
+  @IsOptional()
+  @Matches(new RegExp(`^${STATUS}(,${STATUS})*$`), {
+    message: `status must be one of ${RUN_STATUSES.join(', ')}, or several with commas between`,
+  })
+  status?: string;
 }
 
 @Controller('admin/runs')
@@ -27,21 +39,22 @@ export class RunsController {
 
   @Get()
   @ApiOperation({ summary: 'List hosted runs, newest first' })
-  async list(@Query() query: RunsQuery): Promise<object> {
+  async list(@Query() query: RunsQuery): Promise<Api.Page<Api.Run>> {
     const { key, agent, status, ...page } = validated(RunsQuery, query, true);
     const { accounts, byName } = await this.accounts.reload();
     const accountId = key === undefined ? undefined : byName.get(key)?.id;
     const agentIds =
       agent === undefined ? undefined : [agent, ...accounts.map(({ id }) => agentIdOf(id, agent))];
+    const statuses = status?.split(',') as RunStatus[] | undefined;
     return pageOf(page, async (range) => {
       if (key !== undefined && !accountId) return [];
-      return (await this.runs.list({ accountId, agentIds, status, ...range })).map(describeRun);
+      return (await this.runs.list({ accountId, agentIds, statuses, ...range })).map(describeRun);
     });
   }
 
   @Get(':id')
   @ApiOperation({ summary: 'Show a run with its steps, the commands that ran, and what it waits for' })
-  async show(@Param('id') id: string): Promise<object> {
+  async show(@Param('id') id: string): Promise<Api.RunInFull> {
     const run = await this.require(id);
     const job = run.endedAt ? undefined : awaitedJobOf(run);
     const awaited = job ? await this.ledger.find(job) : undefined;
@@ -51,7 +64,7 @@ export class RunsController {
   @Post(':id/cancel')
   @HttpCode(200)
   @ApiOperation({ summary: 'End a run, and stop its current command' })
-  async cancel(@Param('id') id: string): Promise<object> {
+  async cancel(@Param('id') id: string): Promise<Api.Run> {
     const run = await this.runs.cancel(await this.require(id));
     if (run.status === 'cancelled') return describeRun(run);
     throw new ApiError(409, 'run_ended', `Run ${id} has already ended, ${run.status}.`);

@@ -1,12 +1,15 @@
 import { applyDecorators, Controller, Get, Query } from '@nestjs/common';
-import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
-import { toUsage } from '@world/os';
-import { Store, type UsageTotal } from '@world/store';
-import { IsISO8601, IsOptional, Matches } from 'class-validator';
+import { ApiOperation, ApiProperty, ApiPropertyOptional, OmitType } from '@nestjs/swagger';
+import { USAGE_GROUPS, type UsageGroup, type UsageList, type UsageSummary } from '@world/admin-api';
+import { Store } from '@world/store';
+import { IsIn, IsISO8601, IsOptional, Matches } from 'class-validator';
 import { ForAdmins } from '../auth/key.decorators';
-import { ApiError } from '../http/api-error';
 import { validated } from '../http/json-body';
+import { numberedPageOf } from './numbered-page';
 import { Name, pageOf, PageQuery } from './paging';
+import { describeCalls, describeSums } from './usage-view';
+
+const ORDERS = ['tokens', 'usd'] as const;
 
 const message = '$property must be a day such as 2026-12-25';
 const Day = () =>
@@ -19,10 +22,15 @@ const Day = () =>
 
 class UsageQuery extends PageQuery {
   @ApiPropertyOptional() @IsOptional() @Name() key?: string;
-  @ApiPropertyOptional() @IsOptional() @Name() agent?: string;
+  @ApiPropertyOptional({ description: "Empty for a key's own agent" }) @IsOptional() @Name() agent?: string;
   @ApiPropertyOptional() @IsOptional() @Name() model?: string;
   @Day() since?: string;
   @Day() until?: string;
+}
+
+class SummaryQuery extends OmitType(UsageQuery, ['after']) {
+  @ApiProperty({ enum: USAGE_GROUPS }) @IsIn(USAGE_GROUPS) by!: UsageGroup;
+  @ApiPropertyOptional({ enum: ORDERS }) @IsOptional() @IsIn(ORDERS) order?: (typeof ORDERS)[number];
 }
 
 @Controller('admin/usage')
@@ -32,28 +40,39 @@ export class UsageController {
 
   @Get()
   @ApiOperation({ summary: 'List model usage by day, key, agent and model, oldest first, with its total' })
-  async list(@Query() query: UsageQuery): Promise<object> {
-    const { key, after = '0', limit, ...others } = validated(UsageQuery, query, true);
-    if (!/^\d{1,15}$/.test(after)) {
-      throw new ApiError(400, 'invalid_value', 'after must be the id of a row.', 'after');
-    }
+  async list(@Query() query: UsageQuery): Promise<UsageList> {
+    const { key, after, limit, ...others } = validated(UsageQuery, query, true);
     const filter = { ...others, account: key };
-    const page = await pageOf({ limit }, async (range) => {
-      const rows = await this.store.usage.list(filter, range.limit, Number(after));
+    const page = await numberedPageOf({ after, limit }, async (range) => {
+      const rows = await this.store.usage.list(filter, range.limit, range.after);
       return rows.map(({ id, day, account, agent, model, ...counts }) => ({
         id,
         day,
         key: account,
         agent,
         model,
-        ...describe(counts),
+        ...describeCalls(counts),
       }));
     });
-    return { ...page, total: describe(await this.store.usage.total(filter)) };
+    return { ...page, total: describeCalls(await this.store.usage.total(filter)) };
   }
-}
 
-function describe(counts: UsageTotal): object {
-  const { calls, input_tokens, output_tokens } = counts;
-  return { calls, input_tokens, output_tokens, usd: toUsage(counts).usd };
+  @Get('summary')
+  @ApiOperation({ summary: 'Sum model usage for each day, or for the largest keys, agents or models' })
+  async summary(@Query() query: SummaryQuery): Promise<UsageSummary> {
+    const { by, order = 'tokens', key, limit, ...others } = validated(SummaryQuery, query, true);
+    const { usage } = this.store;
+    const filter = { ...others, account: key };
+    const { data, has_more } =
+      by === 'day'
+        ? { data: await usage.byDay(filter), has_more: false }
+        : await pageOf({ limit }, (range) =>
+            usage.largest(filter, { by: by === 'key' ? 'account' : by, order, limit: range.limit }),
+          );
+    return {
+      data: data.map(({ name, account, ...sums }) => ({ name, key: account, ...describeSums(sums) })),
+      has_more,
+      total: describeSums(await usage.total(filter)),
+    };
+  }
 }

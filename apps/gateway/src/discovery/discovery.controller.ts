@@ -1,10 +1,10 @@
 import { Controller, Get, Req } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
-import { usageOf } from '@world/interpreter';
 import { CatalogueService } from '@world/os';
 import type { FastifyRequest } from 'fastify';
 import { ForAgents } from '../auth/key.decorators';
 import { MODEL, modelFor, MODELS } from '../turn/messages';
+import { knownCommands } from './known-commands';
 
 const CREATED = Math.floor(Date.now() / 1000);
 
@@ -31,21 +31,11 @@ export class DiscoveryController {
   @ApiOperation({ summary: 'List the commands that this key may run' })
   async commands(@Req() { account }: FastifyRequest): Promise<object> {
     const catalogue = await this.catalogues.current();
-    const allowed = catalogue.environments.flatMap(({ name }) => {
-      const entries = catalogue.entriesOf(name).filter((entry) => account!.allows(entry));
-      return name === 'os' || entries.some(({ spec }) => spec.name !== 'help') ? entries : [];
-    });
+    const data = knownCommands(catalogue, account);
     return {
-      data: allowed.map(({ environment, spec }) => ({
-        environment,
-        action: spec.name,
-        usage: usageOf(environment, spec),
-        summary: spec.summary,
-        effect: spec.effect,
-        flags: Object.keys(spec.flags ?? {}),
-      })),
+      data,
       environments: catalogue.environments
-        .filter(({ name }) => allowed.some(({ environment }) => environment === name))
+        .filter(({ name }) => data.some(({ environment }) => environment === name))
         .map(({ name, summary, details }) => ({ name, summary, details })),
     };
   }

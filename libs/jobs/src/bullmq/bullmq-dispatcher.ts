@@ -8,6 +8,7 @@ import { QueueFullError, QueueUnavailableError } from '../errors';
 import type { Job, JobRef, JobSubscriber } from '../job';
 import type { Outcome } from '../outcome';
 import { DepthGauge } from './depth-gauge';
+import { hasWorker } from './heartbeat';
 import { JobMoves } from './job-moves';
 import { CANCEL_CHANNEL, type JobData, type Reply } from './protocol';
 import { connect, IMPATIENT, type JobsLog, listen, promptly, reportHealth, requireWritable } from './redis';
@@ -93,6 +94,10 @@ export class BullmqDispatcher implements Dispatcher {
 
   depth(queue: string): Promise<number> {
     return promptly(this.redis, this.queue(queue).count());
+  }
+
+  hasWorker(queue: string): Promise<boolean> {
+    return promptly(this.redis, hasWorker(this.redis, this.queue(queue)));
   }
 
   requireReady(): Promise<void> {

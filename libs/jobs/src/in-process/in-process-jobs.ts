@@ -48,6 +48,10 @@ export class InProcessJobs implements Dispatcher, Consumer {
     return Promise.resolve(this.queues.get(queue)?.depth ?? 0);
   }
 
+  hasWorker(queue: string): Promise<boolean> {
+    return Promise.resolve(this.queues.has(queue));
+  }
+
   requireReady(): Promise<void> {
     return Promise.resolve();
   }

@@ -1,4 +1,4 @@
-export { SpendCapError } from './caps';
+export { capsOf, SpendCapError } from './caps';
 export * from './command-meter';
 export { toUsage } from './cost';
 export * from './spending.module';

@@ -37,6 +37,12 @@ export function nextFiring(schedule: Schedule, now: number, last = now): number 
   return cron.nextRun(new Date(now))?.getTime();
 }
 
+/** The next firings of a schedule that begins now. A cron pattern may have fewer left. */
+export function nextFirings(schedule: Schedule, count: number, now = Date.now()): number[] {
+  const next = count > 0 ? nextFiring(schedule, now) : undefined;
+  return next === undefined ? [] : [next, ...nextFirings(schedule, count - 1, next)];
+}
+
 function requireSpan(every: string): void {
   const span = parseSpan(every) ?? 0;
   if (span >= SPAN_MS.least && span <= SPAN_MS.most) return;

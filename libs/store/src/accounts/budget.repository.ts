@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Database, Dialect } from '../database';
 import { type Budget, openBudgets, takeFromAll } from './budget-statements';
 
@@ -16,6 +17,11 @@ export interface BudgetTables {
 export interface Exhaustion<B extends Budget> {
   budget: B;
   freeAt: number;
+}
+
+export interface OpenPeriod {
+  used: number;
+  endsAt: number;
 }
 
 /** A command that came at the same moment may have opened the period with a slightly later time. */
@@ -53,6 +59,21 @@ export class BudgetRepository {
         return used >= budget.count ? [{ budget, freeAt: opened_at + budget.periodMs }] : [];
       })
       .sort((a, b) => b.freeAt - a.freeAt)[0];
+  }
+
+  /** For each of these budgets or caps, its open period if it has one. */
+  async openPeriods(
+    budgets: readonly (Budget & { accountId: string })[],
+  ): Promise<(OpenPeriod | undefined)[]> {
+    const wanted = budgets.map(({ accountId, pattern }) => sql`(${accountId}, ${pattern})`);
+    const { rows } = await sql<BudgetTables['budgets']>`
+      select budgets.* from (values ${sql.join(wanted)}) as wanted
+      join budgets on account_id = column1 and pattern = column2 where used > 0`.execute(this.db);
+    return budgets.map(({ accountId, pattern, periodMs }) => {
+      const row = rows.find((each) => each.account_id === accountId && each.pattern === pattern);
+      const period = row && { used: row.used, endsAt: row.opened_at + periodMs };
+      return period && period.endsAt > Date.now() ? period : undefined;
+    });
   }
 
   /** Takes one from every budget, or from none: then it answers as `findExhausted` does. */

@@ -1,6 +1,7 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import { agentIdOf } from '../accounts/account.repository';
-import type { Database } from '../database';
+import type { Database, Dialect } from '../database';
+import { nameContains } from './name-search';
 
 /** An agent of a key that has not been revoked. `definition` and `state` are null unless it is hosted. */
 export interface AgentRow {
@@ -17,15 +18,31 @@ export interface AgentFilter {
   /** A key's name. */
   account?: string;
   name?: string;
+  /** Any part of the name, in either case. */
+  search?: string;
   hosted?: boolean;
   /** The id of the last agent of the page before. */
   after?: string;
   limit: number;
 }
 
+const COLUMNS = [
+  'agents.id',
+  'agents.name',
+  'agents.account_id',
+  'accounts.name as account',
+  'agents.paused',
+  'definition',
+  'state',
+] as const;
+const IS_HOSTED = sql`exists (select 1 from hosted_agents where agent_id = agents.id)`;
+
 /** Every agent that has been seen, hosted or not. */
 export class AgentRepository {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly dialect: Dialect,
+  ) {}
 
   /** A key's agent with no name does not count towards its number of agent names. */
   async registerUnnamed(accountId: string): Promise<void> {
@@ -37,30 +54,43 @@ export class AgentRepository {
   }
 
   find(id: string): Promise<AgentRow | undefined> {
-    return this.agents().where('agents.id', '=', id).executeTakeFirst();
-  }
-
-  /** By the name of the key, then by their own. */
-  list({ account, name, hosted, after, limit }: AgentFilter): Promise<AgentRow[]> {
-    const follows = sql<boolean>`(accounts.name, agents.name) > (
-      select accounts.name, agents.name from agents join accounts on accounts.id = agents.account_id
-      where agents.id = ${after})`;
-    return this.agents()
-      .where((eb) => eb.and({ 'accounts.name': account, 'agents.name': name }))
-      .$if(hosted !== undefined, (query) => query.where('definition', hosted ? 'is not' : 'is', null))
-      .$if(after !== undefined, (query) => query.where(follows))
-      .orderBy('accounts.name')
-      .orderBy('agents.name')
-      .limit(limit)
-      .execute();
-  }
-
-  private agents() {
     return this.db
       .selectFrom('agents')
       .innerJoin('accounts', 'accounts.id', 'agents.account_id')
       .leftJoin('hosted_agents', 'hosted_agents.agent_id', 'agents.id')
-      .select(['agents.id', 'agents.name', 'agents.account_id', 'accounts.name as account', 'agents.paused'])
-      .select(['definition', 'state']);
+      .select(COLUMNS)
+      .where('agents.id', '=', id)
+      .executeTakeFirst();
   }
+
+  /** By the name of the key, then by their own. Each key's agents are read in order from an index, until the page is full. */
+  async list({ account, name, search, hosted, after, limit }: AgentFilter): Promise<AgentRow[]> {
+    const last = after === undefined ? undefined : await this.find(after);
+    if (after !== undefined && !last) return [];
+
+    const ofKey = all([
+      sql`agents.account_id = accounts.id`,
+      name !== undefined && sql`agents.name = ${name}`,
+      search !== undefined && nameContains(search, this.dialect),
+      hosted !== undefined && sql`${sql.raw(hosted ? '' : 'not')} ${IS_HOSTED}`,
+      last &&
+        sql`agents.name >= case when accounts.id = ${last.account_id} then ${last.name} else '' end
+          and agents.id <> ${last.id}`,
+    ]);
+    // PostgreSQL would otherwise sort all of a key's agents.
+    const agents =
+      this.dialect === 'postgres'
+        ? sql`join lateral (select * from agents where ${ofKey} order by name limit ${limit}) as agents on true`
+        : sql`cross join agents on ${ofKey}`;
+    const { rows } = await sql<AgentRow>`
+      select ${sql.raw(COLUMNS.join())} from accounts ${agents}
+      left join hosted_agents on hosted_agents.agent_id = agents.id
+      where ${all([account !== undefined && sql`accounts.name = ${account}`, last && sql`accounts.name >= ${last.account}`])}
+      order by accounts.name, agents.name limit ${limit}`.execute(this.db);
+    return rows;
+  }
+}
+
+function all(conditions: (RawBuilder<unknown> | false | undefined)[]): RawBuilder<unknown> {
+  return sql.join([sql`true`, ...conditions.filter(Boolean)], sql` and `);
 }

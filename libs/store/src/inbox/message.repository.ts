@@ -52,6 +52,15 @@ export class MessageRepository {
     return (await query.limit(limit).offset(offset).execute()).map(messageOf);
   }
 
+  /** Newest first, read or not. */
+  async newest(
+    agentId: string,
+    { before, limit }: { before?: number; limit: number },
+  ): Promise<InboxMessage[]> {
+    const query = this.of(agentId).$if(before !== undefined, (all) => all.where('id', '<', before!));
+    return (await query.orderBy('id', 'desc').limit(limit).execute()).map(messageOf);
+  }
+
   async find(agentId: string, id: number): Promise<InboxMessage | undefined> {
     const row = await this.of(agentId).where('id', '=', id).executeTakeFirst();
     return row && messageOf(row);

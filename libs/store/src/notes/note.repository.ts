@@ -2,7 +2,7 @@ import type { Database, Dialect } from '../database';
 import { foldSearch } from './fold-words';
 import { keywordsOf } from './keywords';
 import { rankNearest } from './nearest-notes';
-import { lastNumberOf, type NoteRow, SEARCHES } from './note-search';
+import { isBefore, lastNumberOf, type NoteRow, SEARCHES } from './note-search';
 import { searchColumnsOf } from './note-terms';
 import { reindexStaleNotes } from './stale-notes';
 
@@ -53,14 +53,22 @@ export class NoteRepository {
     return row && toNote(row);
   }
 
-  /** Newest first. */
-  async list(agentId: string, { filter = '', offset = 0, limit }: NoteQuery): Promise<Note[]> {
+  /** Newest first. With `before`, only those with a lower id. */
+  async list(
+    agentId: string,
+    { filter = '', before, offset = 0, limit }: NoteQuery & { before?: number },
+  ): Promise<Note[]> {
     const words = foldSearch(filter);
     // The store's opening may have left some, and a process of the earlier release may still be writing them.
     if (words.length > 0) await reindexStaleNotes(this.db, this.dialect, { agentId });
     const rows = await (words.length > 0
-      ? SEARCHES[this.dialect](this.db, { agentId, words, offset, limit })
-      : this.notesOf(agentId).orderBy('number', 'desc').limit(limit).offset(offset).execute());
+      ? SEARCHES[this.dialect](this.db, { agentId, words, before, offset, limit })
+      : this.notesOf(agentId)
+          .where(isBefore(before))
+          .orderBy('number', 'desc')
+          .limit(limit)
+          .offset(offset)
+          .execute());
     return rows.map(toNote);
   }
 

@@ -202,7 +202,7 @@ describeOnEachStore('runs', (context) => {
     const list = async (filter) => (await runs.list({ accountId, limit: 2, ...filter })).map(({ id }) => id);
 
     expect([await list(), await list({ after: ids[1] })]).toEqual([ids.slice(0, 2), ids.slice(2)]);
-    expect(await list({ status: 'waiting' })).toEqual([ids[0]]);
+    expect(await list({ statuses: ['waiting'] })).toEqual([ids[0]]);
     expect(await list({ agentIds: [agentId] })).toEqual(ids.slice(1, 3));
   });
 

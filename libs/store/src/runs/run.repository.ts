@@ -48,7 +48,7 @@ export type RunCost = Pick<RunRow, 'input_tokens' | 'output_tokens' | 'usd'>;
 export interface RunFilter {
   accountId?: string;
   agentIds?: readonly string[];
-  status?: RunStatus;
+  statuses?: readonly RunStatus[];
   /** The id of the last run of the page before. */
   after?: string;
   limit: number;
@@ -109,16 +109,31 @@ export class RunRepository {
     );
   }
 
-  /** Newest first. */
-  list({ accountId, agentIds, status, after, limit }: RunFilter): Promise<RunRow[]> {
+  /** Newest first. An index has each agent's or each status's runs in order, so the newest few of each are merged. */
+  list({ accountId, agentIds, statuses = RUN_STATUSES, after, limit }: RunFilter): Promise<RunRow[]> {
+    const runs = this.db
+      .selectFrom('runs')
+      .select(['id', 'created_at'])
+      .$if(after !== undefined, (query) =>
+        query.where(sql<boolean>`(created_at, id) < (select created_at, id from runs where id = ${after})`),
+      );
+    // `|| ''` keeps the planner to the index of agents.
+    const ofAgents = (ids: readonly string[]) =>
+      runs
+        .where('agent_id', 'in', ids)
+        .where(sql`status || ''`, 'in', statuses)
+        .$if(accountId !== undefined, (query) => query.where(sql`account_id || ''`, '=', accountId));
+    const parts = agentIds
+      ? [ofAgents(agentIds)]
+      : [...new Set(statuses)].map((status) => runs.where((eb) => eb.and({ account_id: accountId, status })));
+    const newest = parts.map(
+      (part) =>
+        sql`select id from ${part.orderBy('created_at', 'desc').orderBy('id', 'desc').limit(limit)} as part`,
+    );
     return this.db
       .selectFrom('runs')
       .selectAll()
-      .where((eb) => eb.and({ account_id: accountId, status }))
-      .$if(agentIds !== undefined, (query) => query.where('agent_id', 'in', agentIds!))
-      .$if(after !== undefined, (query) =>
-        query.where(sql<boolean>`(created_at, id) < (select created_at, id from runs where id = ${after})`),
-      )
+      .where('id', 'in', sql<string>`(${sql.join(newest, sql` union all `)})`)
       .orderBy('created_at', 'desc')
       .orderBy('id', 'desc')
       .limit(limit)

@@ -119,7 +119,7 @@ describeOnEachStore('spending', (context) => {
     await add([costOf(5, 'bob', { nano_usd: null })]);
 
     const ann = { calls: 4, input_tokens: 4, output_tokens: 76, nano_usd: 80e9 };
-    expect(await usage.total({ account, agent: 'ann' })).toEqual(ann);
+    expect(await usage.total({ account, agent: 'ann' })).toEqual({ ...ann, priced_nano_usd: 80e9 });
     expect(await usage.total({ account, until: '2027-03-01' })).toMatchObject({ calls: 5, nano_usd: null });
     expect(await usage.total({ account, agent: '' })).toMatchObject({ calls: 0, nano_usd: 0 });
     await usage.prune('2027-03-02');

@@ -16,6 +16,25 @@ export interface UsageFilter {
 
 export type UsageTotal = Pick<UsageRow, (typeof COUNTS)[number]>;
 
+/** `priced_nano_usd` leaves out the rows that have no price, where `nano_usd` is null if there is one. */
+export type UsageSums = UsageTotal & { priced_nano_usd: number };
+type GroupSums = UsageSums & { name: string; account?: string };
+
+interface Ranking {
+  by: 'account' | 'agent' | 'model';
+  order: 'tokens' | 'usd';
+  limit: number;
+}
+
+const sum = (name: string) => sql<number>`cast(coalesce(sum(${sql.ref(name)}), 0) as bigint)`;
+const SUMS = [
+  sum('calls').as('calls'),
+  sum('input_tokens').as('input_tokens'),
+  sum('output_tokens').as('output_tokens'),
+  sql<number | null>`case when count(nano_usd) = count(*) then ${sum('nano_usd')} end`.as('nano_usd'),
+  sum('nano_usd').as('priced_nano_usd'),
+] as const;
+
 /** Adds rows, which have `COST_COLUMNS` and then `calls`, to their days. A sum with a null in it stays null. */
 export function addToUsage(rows: RawBuilder<unknown>): RawBuilder<unknown> {
   const sums = COUNTS.map((name) => `${name} = model_usage.${name} + excluded.${name}`);
@@ -42,16 +61,32 @@ export class UsageRepository {
     return this.matching(filter).selectAll().where('id', '>', afterId).orderBy('id').limit(limit).execute();
   }
 
-  total(filter: UsageFilter): Promise<UsageTotal> {
-    const sum = (name: string) => sql<number>`cast(coalesce(sum(${sql.ref(name)}), 0) as bigint)`;
+  total(filter: UsageFilter): Promise<UsageSums> {
+    return this.matching(filter).select(SUMS).executeTakeFirstOrThrow();
+  }
+
+  /** In order, and only those that have usage. */
+  byDay(filter: UsageFilter): Promise<GroupSums[]> {
+    return this.matching(filter).select('day as name').select(SUMS).groupBy('day').orderBy('day').execute();
+  }
+
+  /** Largest first. Agents of different keys stay apart, and have their `account`. */
+  largest(filter: UsageFilter, { by, order, limit }: Ranking): Promise<GroupSums[]> {
+    const columns = by === 'agent' ? (['agent', 'account'] as const) : [by];
+    const sizes = [sql`sum(input_tokens + output_tokens) desc`, sql`priced_nano_usd desc`];
     return this.matching(filter)
-      .select([
-        sum('calls').as('calls'),
-        sum('input_tokens').as('input_tokens'),
-        sum('output_tokens').as('output_tokens'),
-        sql<number | null>`case when count(nano_usd) = count(*) then ${sum('nano_usd')} end`.as('nano_usd'),
-      ])
-      .executeTakeFirstOrThrow();
+      .select(sql.ref<string>(by).as('name'))
+      .$if(by === 'agent', (query) => query.select('account'))
+      .select(SUMS)
+      .groupBy(columns)
+      .orderBy(
+        sql.join([
+          ...(order === 'usd' ? sizes.reverse() : sizes),
+          ...columns.map((column) => sql.ref(column)),
+        ]),
+      )
+      .limit(limit)
+      .execute();
   }
 
   /** Deletes some of the rows before that day, and says whether there were any. */
