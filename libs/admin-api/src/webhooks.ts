@@ -19,6 +19,8 @@ export interface Webhook {
   /** How many deliveries are still being tried after a failure, and how many were given up. */
   retrying: number;
   failed: number;
+  /** Why nothing is being sent to any webhook, if so: no worker takes their queue, or Redis is away. */
+  problem: string | null;
 }
 
 /** `POST /admin/webhooks` */
@@ -28,14 +30,15 @@ export interface CreatedWebhook extends Webhook {
 
 /**
  * A row of `GET /admin/webhooks/{id}/deliveries`, newest first. `POST …/deliveries/{id}/retry` tries one again now,
- * and `POST /admin/webhooks/{id}/test` adds one of the type `webhook.test`.
+ * and `POST /admin/webhooks/{id}/test` adds one of the type `webhook.test`. Both give the delivery.
  */
 export interface Delivery {
+  /** As in the header `webhook-id`. */
   id: string;
   type: EventType | 'webhook.test';
   status: 'pending' | 'delivered' | 'failed';
   attempts: number;
-  /** Why the latest attempt failed. */
+  /** Why the latest attempt failed, or the webhook's `problem` while that keeps it waiting. */
   error: string | null;
   created_at: Time;
   next_attempt_at: Time | null;

@@ -1,4 +1,5 @@
 import { decodeUnicode, withDeadline } from '@world/common';
+import type { Readable } from 'node:stream';
 import { networkError, tooLargeError, type Vendor, vendorError } from './vendor-faults';
 
 /** The largest reply, unless a request sets its own limit. */
@@ -11,12 +12,14 @@ export interface VendorRequest {
   /** Added to the URL, without those that are undefined. */
   query?: Record<string, string | undefined>;
   headers?: Record<string, string>;
-  /** A `FormData` is sent as such, and anything else as JSON. */
+  /** A `FormData` or a `Buffer` is sent as such, and anything else as JSON. */
   body?: object;
   /** For the whole exchange. Without it, only the signal ends the wait. */
   timeoutMs?: number;
   /** Counted after decompression. */
   maxBytes?: number;
+  /** For a caller that wants only the status: the reply's body is not read, and is given as empty. */
+  skipsBody?: boolean;
   signal?: AbortSignal;
 }
 
@@ -37,19 +40,21 @@ export async function callVendor(vendor: Vendor, request: VendorRequest): Promis
   const late = () => vendorError(vendor, 'timeout');
   return withDeadline({ timeoutMs, late, signal: request.signal }, async ({ signal }) => {
     const reply = await client
-      .request<Buffer>({
+      .request<Buffer | Readable>({
         method,
         url,
         params: query,
         headers,
         data: body,
-        maxContentLength: maxBytes,
+        ...(request.skipsBody ? { responseType: 'stream' } : { maxContentLength: maxBytes }),
         signal,
       })
       .catch((error: Error) => {
         const isTooLarge = error.message.startsWith('maxContentLength');
         throw isTooLarge ? tooLargeError(vendor, maxBytes) : networkError(vendor, error);
       });
-    return { status: reply.status, headers: reply.headers, body: decodeUnicode(reply.data) };
+    const { status, data } = reply;
+    if (!Buffer.isBuffer(data)) data.destroy();
+    return { status, headers: reply.headers, body: Buffer.isBuffer(data) ? decodeUnicode(data) : '' };
   });
 }

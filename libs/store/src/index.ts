@@ -20,6 +20,7 @@ export type { Awaitable, JobRow, JobState } from './jobs/job-row';
 export type { JobChanges } from './jobs/job.repository';
 export { DatabaseUnavailableError } from './database';
 export * from './blobs/shared-route';
+export * from './images/gateway-url';
 export * from './images/image.repository';
 export type { Note, NoteQuery, NoteRepository } from './notes/note.repository';
 export type { RunCost, RunFilter, RunRow, RunStatus } from './runs/run.repository';

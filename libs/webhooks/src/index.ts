@@ -1,1 +1,2 @@
-export { WebhooksModule } from './webhooks.module';
+export * from './sending-problem';
+export * from './webhooks.module';

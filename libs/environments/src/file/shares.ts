@@ -1,10 +1,9 @@
 import { formatSize, formatTime, KeyedLock } from '@world/common';
 import type { Settings } from '@world/config';
 import { aside, CommandError, type OsContext, type Result } from '@world/sdk';
-import { SHARED_ROUTE, type Store } from '@world/store';
+import { gatewayUrl, SHARED_ROUTE, type Store } from '@world/store';
 import { MB, type OpenFile } from '@world/workspace';
 import { posix } from 'node:path';
-import { gatewayUrl } from '../gateway-url';
 
 const HOUR_MS = 3_600_000;
 

@@ -1,8 +1,7 @@
 import type { ModelChoice, Settings } from '@world/config';
 import { vendorError } from '@world/http';
 import { ImageModel } from '@world/llm';
-import type { ImageRepository } from '@world/store';
-import { gatewayUrl } from '../gateway-url';
+import { gatewayUrl, type ImageRepository } from '@world/store';
 import { imageTypeOf } from '../image-type';
 import { type Idea, type MakerContext, type Meme, type MemeMaker, promptFor } from './meme-maker';
 

@@ -1,8 +1,7 @@
 import type { Settings } from '@world/config';
 import { CommandError } from '@world/sdk';
-import { type Image, type ImageRepository, IMAGES_ROUTE } from '@world/store';
+import { gatewayUrl, type Image, type ImageRepository, IMAGES_ROUTE } from '@world/store';
 import { download, parseWebUrl } from '@world/web';
-import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
 import type { Caller, Picture } from './twitter';
 

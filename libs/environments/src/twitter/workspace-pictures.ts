@@ -1,10 +1,9 @@
 import { formatSize } from '@world/common';
 import type { Settings } from '@world/config';
 import { type Command, CommandError, type Content } from '@world/sdk';
-import { type Image, IMAGES_ROUTE, type Store } from '@world/store';
+import { gatewayUrl, type Image, IMAGES_ROUTE, type Store } from '@world/store';
 import { createHmac } from 'node:crypto';
 import { bufferOf } from '../buffer-of';
-import { gatewayUrl } from '../gateway-url';
 import { imageTypeOf } from '../image-type';
 import { isPath } from './media-path';
 import { MOST_GIF_BYTES, requireAllowedSize, storedNameIn, tooLarge } from './pictures';

@@ -4,7 +4,7 @@ import type { CallBound } from '@world/llm';
 import { amountOf, type CapState, type Cost, type Reservation, Store } from '@world/store';
 import { type Cap, capReached, outputThatFits, requirePrice, type SpendCapError } from './caps';
 import { CapsService } from './caps.service';
-import { type Bill, costOf } from './cost';
+import { type Bill, costOf, type Payer } from './cost';
 
 const RENEW_EVERY_MS = 2000;
 const IDS_PER_RENEWAL = 1000;
@@ -16,7 +16,7 @@ const POLL_MS = 50;
 export interface Grant {
   reservation: Reservation;
   /** Set if the output was lowered to fit. */
-  shortfall?: SpendCapError;
+  shortfall?: { error: SpendCapError; state: CapState<Cap> };
 }
 
 /** Reserves the most that a call can cost, and keeps this process's reservations alive. */
@@ -62,11 +62,27 @@ export class Reservations implements OnApplicationShutdown {
     requirePrice(caps, bill);
     const states = await this.store.reservations.states(bill.payer.accountId, caps, Date.now() - LIVE_MS);
     const fitted = states.map((state) => ({ state, outputTokens: outputThatFits(state, bill, bound) }));
-    const [full] = fitted
+    const full = fitted
       .filter(({ outputTokens }) => outputTokens < bound.leastOutputTokens)
       .sort((a, b) => b.state.endsAt - a.state.endsAt);
-    if (full) throw capReached(full.state, bill, bound);
+    for (const { state } of full) await this.markExhausted(state, bill.payer);
+    if (full[0]) throw capReached(full[0].state, bill, bound);
     return { ...fitted.sort((a, b) => a.outputTokens - b.outputTokens)[0]!, states };
+  }
+
+  /** For a cap that has stopped a call. Never rejects: the refusal stands, and the next one tries again. */
+  async markExhausted({ cap, endsAt }: CapState<Cap>, { accountId, agent }: Payer): Promise<void> {
+    const { unit, rate, agentId } = cap;
+    await this.store.reservations
+      .markExhausted({ account_id: accountId, agent_id: agent.id }, cap, {
+        key: agent.account,
+        agent: agent.name,
+        scope: agentId ? 'agent' : 'key',
+        unit,
+        rate,
+        endsAt,
+      })
+      .catch((error: unknown) => this.logger.warn(`A spent cap was not recorded: ${String(error)}`));
   }
 
   onApplicationShutdown(): void {
@@ -87,7 +103,7 @@ export class Reservations implements OnApplicationShutdown {
       const grant = states.every((each) => hasRoom(each, most)) && (await this.hold(caps, most));
       if (!grant) await this.nextChance();
       else if (outputTokens === bound.outputTokens) return grant;
-      else return { ...grant, shortfall: capReached(state, bill, bound) };
+      else return { ...grant, shortfall: { error: capReached(state, bill, bound), state } };
     }
     return undefined;
   }

@@ -42,7 +42,15 @@ export class Spending {
     try {
       signal?.throwIfAborted();
       const report = (used: TokenCounts) => void (counts = used);
-      return await run({ outputTokens: reservation?.most.output_tokens, shortfall, report });
+      return await run({
+        outputTokens: reservation?.most.output_tokens,
+        shortfall: shortfall?.error,
+        report,
+      });
+    } catch (error) {
+      if (shortfall && error === shortfall.error)
+        await this.reservations.markExhausted(shortfall.state, payer);
+      throw error;
     } finally {
       const cost = costOf(bill, counts);
       const recording = this.bookkeeper.record(cost, reservation);

@@ -23,6 +23,7 @@ interface Lane extends Omit<Timer, 'id'> {
 export class TimerPoller {
   private readonly logger = new Logger('Timers');
   private readonly lanes = new Map<string, Lane>();
+  private readonly limits = new Map<string, number>();
   private queues: readonly string[] = [];
   private stopPolling?: () => void;
   private inFlight = 0;
@@ -33,6 +34,10 @@ export class TimerPoller {
     private readonly dispatcher: Dispatcher,
     private readonly claims: TimerClaims,
   ) {}
+
+  limit(queue: string, perKey: number): void {
+    this.limits.set(queue, perKey);
+  }
 
   start(queues: readonly string[]): void {
     this.queues = queues;
@@ -79,7 +84,8 @@ export class TimerPoller {
   private roomIn({ inFlight, queue }: Lane): number {
     if (!this.queues.includes(queue)) return 0;
     const { stepsPerKey, workerConcurrency } = this.settings.jobs;
-    const room = Math.min(stepsPerKey - inFlight, workerConcurrency - this.inFlight);
+    const perKey = this.limits.get(queue) ?? stepsPerKey;
+    const room = Math.min(perKey - inFlight, workerConcurrency - this.inFlight);
     return inFlight === 0 ? Math.max(room, 1) : room;
   }
 

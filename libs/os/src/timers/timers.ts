@@ -30,9 +30,13 @@ export class Timers {
     return [...this.handlers.keys()];
   }
 
-  /** Call it from a constructor. It is used only in a process that takes the queue. */
-  handle(queue: string, handler: TimerHandler): void {
+  /**
+   * Call it from a constructor. It is used only in a process that takes the queue. `perKey` stands in for
+   * `WORLD_STEPS_PER_KEY`.
+   */
+  handle(queue: string, handler: TimerHandler, { perKey }: { perKey?: number } = {}): void {
     this.handlers.set(queue, handler);
+    if (perKey) this.poller.limit(queue, perKey);
   }
 
   /** For a process that consumes these queues with `process`. */

@@ -1,4 +1,7 @@
 import { Module } from '@nestjs/common';
+import { WebhooksModule } from '@world/webhooks';
+import { WebhooksController } from './webhooks.controller';
+import { WebhooksService } from './webhooks.service';
 
-@Module({})
+@Module({ imports: [WebhooksModule], controllers: [WebhooksController], providers: [WebhooksService] })
 export class WebhooksAdminModule {}
