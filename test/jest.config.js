@@ -10,7 +10,7 @@ const swc = {
 };
 
 /** Node can `require` these ES modules, but Jest cannot. */
-const ES_MODULES = '/node_modules/(@exodus/bytes|encoding-sniffer)/';
+const ES_MODULES = '/node_modules/(@exodus/bytes|content-disposition|encoding-sniffer)/';
 
 module.exports = {
   rootDir: '..',
