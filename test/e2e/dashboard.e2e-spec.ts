@@ -6,7 +6,7 @@ import { ADMIN_KEY, AGENT_KEY } from '@test/support/world';
 describeWith('redis', 'chromium')('Bull Board', () => {
   const t = useLabWorld({ redis: true });
 
-  it('is closed to all but the admin key', async () => {
+  it('is closed to all but operators', async () => {
     for (const path of ['', '/api/queues', '/static/images/logo.svg', '/queue/lab']) {
       const get = (headers) => fetch(`${t.world.url}/admin/queues${path}`, { headers });
       const anonymous = await get({});

@@ -1,11 +1,13 @@
 import 'reflect-metadata';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { SignInCode } from '@world/admin-api';
 import { type Keys, type Settings, StartupError } from '@world/config';
 import { JobRecovery, Log, Timers } from '@world/os';
 import { Store } from '@world/store';
 import type { AddressInfo } from 'node:net';
 import { Keyring } from './auth/keyring';
+import { SignIns } from './auth/sign-ins';
 import { GatewayModule } from './gateway.module';
 import { DrainService } from './http/drain.service';
 import { createServer } from './http/server';
@@ -18,6 +20,8 @@ const BACKLOG = 8192;
 export interface RunningGateway {
   url: string;
   keys: Keys;
+  /** For a link that signs one browser in with the admin key's rights. */
+  createSignInCode(): Promise<SignInCode>;
   /** Takes no more requests, and resolves when those that it has, and jobs that only it can run, have ended. */
   drain(): Promise<void>;
   /** Stops now, cancelling what is left. */
@@ -37,9 +41,11 @@ export async function startGateway(settings: Settings): Promise<RunningGateway> 
   await listen(app, settings);
   await announceGateway(settings, app.get(Store));
 
+  const { keys } = app.get(Keyring);
   return {
     url: settings.server.localUrl,
-    keys: app.get(Keyring).keys,
+    keys,
+    createSignInCode: () => app.get(SignIns).createCode(keys.admin),
     async drain() {
       await app.get(DrainService).drain();
       app.get(Timers).stop();

@@ -1,9 +1,17 @@
 import { createBullBoard } from '@bull-board/api';
 import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
 import { FastifyAdapter } from '@bull-board/fastify';
+import { hasRole } from '@world/admin-api';
 import type { BullmqDispatcher } from '@world/jobs';
 import type { FastifyInstance } from 'fastify';
 import { readJson } from '../http/read-json';
+
+/** The board's page has styles of its own inline. */
+const CONTENT_POLICY =
+  "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'self'";
+/** Its template links to a font on another host, and no option leaves that out. */
+const OUTSIDE_LINK = /<link href="https:[^>]*>/g;
+const READ_ONLY = { readOnlyMode: true, allowRetries: false, allowCompletedRetries: false };
 
 export async function mountBullBoard(
   scope: FastifyInstance,
@@ -26,6 +34,17 @@ export async function mountBullBoard(
     }
     // Queues come and go with what workers publish.
     board.replaceQueues((await queues()).map((name) => new BullMQAdapter(dispatcher.queue(name))));
+  });
+  // The board's own read-only mode is for everybody or nobody. Its page hides the buttons of a queue that claims it.
+  scope.addHook<{ queues?: object[] }>('preSerialization', async ({ operator }, _reply, body) => {
+    if (!body.queues || hasRole(operator!.role, 'admin')) return body;
+    return { ...body, queues: body.queues.map((queue) => ({ ...queue, ...READ_ONLY })) };
+  });
+  scope.addHook('onSend', async (_request, reply, payload) => {
+    reply.header('content-security-policy', CONTENT_POLICY);
+    const isPage =
+      typeof payload === 'string' && String(reply.getHeader('content-type')).startsWith('text/html');
+    return isPage ? payload.replace(OUTSIDE_LINK, '') : payload;
   });
   await scope.register(serverAdapter.registerPlugin(), { prefix: path });
 }

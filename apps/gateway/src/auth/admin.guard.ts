@@ -3,7 +3,7 @@ import { Reflector } from '@nestjs/core';
 import { CONSOLE_HEADER, type Identity } from '@world/admin-api';
 import type { FastifyRequest } from 'fastify';
 import { ApiError } from '../http/api-error';
-import { bearerOf, requireBearer } from './credentials';
+import { requireBearer } from './credentials';
 import { Keyring } from './keyring';
 import { Requires } from './operator.decorators';
 import { isRead, requireRole } from './roles';
@@ -24,7 +24,7 @@ export class AdminGuard implements CanActivate {
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const session = bearerOf(request) ? undefined : this.cookie.read(request);
+    const session = this.cookie.read(request);
     request.operator = session
       ? await this.requireSession(request, session)
       : (await this.keyring.requireHolder(requireBearer(request))).identity;

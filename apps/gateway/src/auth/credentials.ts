@@ -7,7 +7,7 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** Set by `AgentGuard`. */
     account?: Account;
-    /** Set by `AdminGuard`. */
+    /** Set by `AdminGuard` and `BoardGuard`. */
     operator?: Identity;
     /** Whether the operator is known by the console's cookie. */
     isSignedIn?: boolean;

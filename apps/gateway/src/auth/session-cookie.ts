@@ -4,6 +4,7 @@ import { Store } from '@world/store';
 import { parseCookie, stringifySetCookie } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { hash } from 'node:crypto';
+import { bearerOf } from './credentials';
 import { LIFE_SECONDS } from './sign-ins';
 
 /** The cookie that carries a browser's session. */
@@ -19,8 +20,9 @@ export class SessionCookie {
     this.name = `world_session_${hash('sha256', store.installationId).slice(0, 8)}`;
   }
 
-  read({ headers }: FastifyRequest): string | undefined {
-    return parseCookie(headers.cookie ?? '')[this.name];
+  /** A bearer key was sent on purpose and the cookie was not, so a request with both has no session. */
+  read(request: FastifyRequest): string | undefined {
+    return bearerOf(request) ? undefined : parseCookie(request.headers.cookie ?? '')[this.name];
   }
 
   set(reply: FastifyReply, session: string): void {

@@ -9,7 +9,7 @@ export class ServerSettings {
   @Secret('WORLD_ADMIN_KEY') adminKey?: string;
   /** Where the CLI finds the gateway. */
   @Address('WORLD_URL') url?: string;
-  /** Where the outside finds the gateway, for links to stored pictures. */
+  /** Where the outside finds the gateway, for links to stored pictures and to the console. */
   @Address('WORLD_PUBLIC_URL') publicUrl?: string;
   /** The `host:port` that a container's port is published on. The compose file sets it. */
   @Text('WORLD_PUBLISHED_AT') publishedAt?: string;

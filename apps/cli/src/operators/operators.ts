@@ -1,0 +1,35 @@
+import type { CreatedOperator, Identity, Operator, Page } from '@world/admin-api';
+import { connect } from '../connect';
+import { printJson, printTable, shortTime } from '../output/print';
+
+const PATH = '/admin/operators';
+
+export async function list(json?: boolean): Promise<void> {
+  const gateway = connect('admin');
+  const data: Operator[] = [];
+  for (let hasMore = true; hasMore;) {
+    const page = await gateway.request<Page<Operator>>('get', PATH, { query: { after: data.at(-1)?.name } });
+    data.push(...page.data);
+    hasMore = page.has_more;
+  }
+  if (json) return printJson({ data });
+  if (data.length === 0)
+    return console.log('There are no operators yet. "world operators add <name>" adds one.');
+  printTable(
+    ['NAME', 'ROLE', 'ADDED (UTC)'],
+    data.map(({ name, role, created_at }) => [name, role, shortTime(created_at)]),
+  );
+}
+
+/** The token is alone on standard output, for `TOKEN=$(world operators add …)`. */
+export async function add(operator: Identity, json?: boolean): Promise<void> {
+  const created = await connect('admin').request<CreatedOperator>('post', PATH, { body: operator });
+  if (json) return printJson(created);
+  console.error(`The token of ${created.name}, with the role ${created.role}. It cannot be shown again:`);
+  console.log(created.token);
+}
+
+export async function remove(name: string): Promise<void> {
+  await connect('admin').request('delete', `${PATH}/${encodeURIComponent(name)}`);
+  console.log(`Removed the operator ${name}.`);
+}
