@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { createNodeResolver, importX } from 'eslint-plugin-import-x';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import { readdirSync } from 'node:fs';
 import tseslint from 'typescript-eslint';
@@ -66,6 +67,13 @@ const zones = [
   })),
   { target: 'libs', from: 'apps' },
   { target: 'apps/gateway', from: 'apps', except: ['gateway'] },
+  { target: 'apps/console', from: 'apps', except: ['console'] },
+  {
+    target: 'apps/console',
+    from: 'libs',
+    except: ['admin-api'],
+    message: 'It is only a client of the admin API.',
+  },
   { target: 'apps/worker', from: 'apps', except: ['worker'] },
   {
     target: 'apps/cli',
@@ -92,14 +100,14 @@ export default tseslint.config(
   },
   { files: ['**/*.{js,cjs}'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
-    files: ['{apps,libs}/**/*.ts'],
+    files: ['{apps,libs}/**/*.{ts,tsx}'],
     plugins: { 'import-x': importX },
     settings: {
-      'import-x/extensions': ['.ts'],
-      'import-x/parsers': { '@typescript-eslint/parser': ['.ts'] },
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts', '.tsx'] },
       'import-x/resolver-next': [
         createNodeResolver({
-          extensions: ['.ts'],
+          extensions: ['.ts', '.tsx'],
           extensionAlias: { '.js': ['.ts', '.js'] },
           tsconfig: { configFile: `${import.meta.dirname}/tsconfig.json` },
         }),
@@ -111,12 +119,25 @@ export default tseslint.config(
     },
   },
   {
-    files: ['{apps,libs}/**/*.ts'],
+    files: ['{apps,libs}/**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['apps/console/src/**/*.{ts,tsx}'],
+    extends: [reactHooks.configs.flat.recommended],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'JSXAttribute[name.name=dangerouslySetInnerHTML]',
+          message: 'What agents wrote stays text.',
+        },
+      ],
     },
   },
   {

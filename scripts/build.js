@@ -6,6 +6,7 @@ const { ensureInstalled } = require('./dependencies');
 const { ROOT, main, run, say } = require('./run');
 
 const NEST = join(ROOT, 'node_modules/@nestjs/cli/bin/nest.js');
+const VITE = join(ROOT, 'node_modules/vite/bin/vite.js');
 const WORLD = join(ROOT, bin.world);
 const STAMP = join(ROOT, 'dist/.sources');
 
@@ -13,7 +14,7 @@ const STAMP = join(ROOT, 'dist/.sources');
 function hashSources() {
   const sources = ['apps', 'libs']
     .flatMap((dir) => readdirSync(join(ROOT, dir), { recursive: true }).map((file) => join(dir, file)))
-    .filter((file) => /\.(?:m?ts|json)$/.test(file) && !file.endsWith('.spec.ts'));
+    .filter((file) => /\.(?:m?ts|tsx|json|css|html|svg)$/.test(file) && !file.endsWith('.spec.ts'));
   const hash = createHash('sha256');
   for (const file of ['nest-cli.json', 'tsconfig.json', 'tsconfig.build.json', ...sources.sort()]) {
     hash.update(`${file}\0${readFileSync(join(ROOT, file), 'utf8')}\0`);
@@ -28,7 +29,15 @@ function isBuilt() {
 async function build() {
   say('Building.');
   const sources = hashSources();
-  if ((await run(process.execPath, [NEST, 'build'])) !== 0) throw new Error('The build failed.');
+  // In this order, because Nest empties dist.
+  for (const step of [
+    [NEST, 'build'],
+    [VITE, 'build', 'apps/console', '--logLevel', 'warn'],
+  ]) {
+    // Under any other NODE_ENV, Vite would bundle React's development build.
+    const code = await run(process.execPath, step, { env: { NODE_ENV: 'production' } });
+    if (code !== 0) throw new Error('The build failed.');
+  }
   writeFileSync(STAMP, sources);
   chmodSync(WORLD, 0o755);
 }

@@ -13,6 +13,7 @@ import { DrainService } from './http/drain.service';
 import { createServer } from './http/server';
 import { announceGateway } from './images/announce-gateway';
 import { serveApiDocs } from './operations/api-docs';
+import { serveConsole } from './operations/serve-console';
 
 /** Thousands of agents may connect in the same instant. */
 const BACKLOG = 8192;
@@ -37,6 +38,7 @@ export async function startGateway(settings: Settings): Promise<RunningGateway> 
     options,
   );
   serveApiDocs(app);
+  app.getHttpAdapter().getInstance().register(serveConsole);
   await app.init();
   await listen(app, settings);
   await announceGateway(settings, app.get(Store));

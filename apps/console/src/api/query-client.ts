@@ -1,0 +1,32 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import type { Identity } from '@world/admin-api';
+import type { ApiError } from './request';
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    defaultError: ApiError;
+  }
+}
+
+export const SESSION_KEY = ['session'];
+export const RESOURCES_KEY = ['resources'];
+
+export const queryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: signOutIfRefused }),
+  mutationCache: new MutationCache({ onError: signOutIfRefused }),
+  defaultOptions: {
+    // The next poll is the retry. A change is never queued to be sent later, when it may no longer be wanted.
+    queries: { retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+/** Also forgets what was loaded, which the next operator may not be allowed to see. */
+export function setSession(identity: Identity | null): void {
+  queryClient.setQueryData(SESSION_KEY, identity);
+  queryClient.removeQueries({ queryKey: RESOURCES_KEY });
+}
+
+function signOutIfRefused({ status }: ApiError): void {
+  if (status === 401) setSession(null);
+}

@@ -1,0 +1,46 @@
+import { Anchor, Box, Group, Stack, Text, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { IconChevronLeft } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useOverview } from '../api/use-resource';
+
+interface Props {
+  title: string;
+  description?: ReactNode;
+  badges?: ReactNode;
+  actions?: ReactNode;
+  back?: { to: string; label: string };
+  children: ReactNode;
+}
+
+export function Page({ title, description, badges, actions, back, children }: Props) {
+  const { approvals = 0, questions = 0 } = useOverview().data ?? {};
+  const waiting = approvals + questions;
+  useDocumentTitle(`${waiting > 0 ? `(${waiting}) ` : ''}${title} · World Interface`);
+  return (
+    <Stack gap="lg">
+      <Group justify="space-between" align="flex-end" gap="sm">
+        <Box flex="1 1 280px">
+          {back && (
+            <Anchor component={Link} to={back.to} c="dimmed" display="inline-flex" mb={4}>
+              <IconChevronLeft size={16} style={{ alignSelf: 'center' }} />
+              {back.label}
+            </Anchor>
+          )}
+          <Group gap="xs">
+            <Title>{title}</Title>
+            {badges}
+          </Group>
+          {description && (
+            <Text size="sm" c="dimmed" mt={2}>
+              {description}
+            </Text>
+          )}
+        </Box>
+        {actions && <Group gap="xs">{actions}</Group>}
+      </Group>
+      {children}
+    </Stack>
+  );
+}

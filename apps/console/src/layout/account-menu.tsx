@@ -1,0 +1,45 @@
+import { Button, type MantineColorScheme, Menu, Text, useMantineColorScheme } from '@mantine/core';
+import { IconCheck, IconChevronDown, IconLogout } from '@tabler/icons-react';
+import { setSession } from '../api/query-client';
+import { request } from '../api/request';
+import { useChange } from '../api/use-change';
+import { useIdentity } from '../session/identity';
+
+const SCHEMES: [MantineColorScheme, string][] = [
+  ['auto', 'Match the system'],
+  ['light', 'Light'],
+  ['dark', 'Dark'],
+];
+
+export function AccountMenu() {
+  const { name, role } = useIdentity();
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  const signOut = useChange(() => request('delete', '/session'), { onDone: () => setSession(null) });
+  return (
+    <Menu position="bottom-end" width={220}>
+      <Menu.Target>
+        <Button variant="default" size="xs" rightSection={<IconChevronDown size={14} />} maw={130}>
+          <Text span inherit truncate>
+            {name}
+          </Text>
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>Your role is {role}</Menu.Label>
+        {SCHEMES.map(([scheme, label]) => (
+          <Menu.Item
+            key={scheme}
+            onClick={() => setColorScheme(scheme)}
+            rightSection={scheme === colorScheme && <IconCheck size={16} title="Chosen" />}
+          >
+            {label}
+          </Menu.Item>
+        ))}
+        <Menu.Divider />
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
+          Sign out
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

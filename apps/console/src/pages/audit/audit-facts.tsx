@@ -1,0 +1,40 @@
+import { Alert, Stack } from '@mantine/core';
+import type { AuditEntry } from '@world/admin-api';
+import { Screen, Verbatim } from '../../components/agent-text';
+import { Facts } from '../../components/facts';
+import { KeyLink } from '../../components/links';
+import { StatusBadge } from '../../components/status-badge';
+import { formatCount } from '../../format/numbers';
+import { formatDuration, formatFullTime } from '../../format/time';
+
+export function AuditFacts({ entry }: { entry: AuditEntry }) {
+  const { ran, typed, status, key, agent, tokens, duration_ms } = entry;
+  return (
+    <Stack>
+      <Facts
+        facts={{
+          Command: <Screen>{ran}</Screen>,
+          'As it was typed': typed && typed !== ran && <Screen>{typed}</Screen>,
+        }}
+      />
+      {status === 'unknown' && (
+        <Alert color="grape" role="note">
+          It was cut off, and may or may not have taken effect. It will not be run again by itself.
+        </Alert>
+      )}
+      <Facts
+        cols={2}
+        facts={{
+          Status: <StatusBadge status={status} />,
+          Operator: entry.operator,
+          Key: key && <KeyLink name={key} />,
+          Agent: agent && <Verbatim>{agent}</Verbatim>,
+          Ended: formatFullTime(entry.at),
+          Took: duration_ms > 0 && formatDuration(duration_ms),
+          Tokens: tokens > 0 && formatCount(tokens),
+          Job: entry.job,
+        }}
+      />
+    </Stack>
+  );
+}

@@ -1,0 +1,136 @@
+import {
+  ActionIcon,
+  Autocomplete,
+  Button,
+  Fieldset,
+  Group,
+  Stack,
+  Switch,
+  TagsInput,
+  TextInput,
+} from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { IconPlus, IconX } from '@tabler/icons-react';
+import type { Key, KeySecret } from '@world/admin-api';
+import { ApiError, path, request } from '../../api/request';
+import { useChange } from '../../api/use-change';
+import { useCommands } from '../../api/use-resource';
+import { type DialogProps, FormDialog } from '../../components/form-dialog';
+import {
+  fromRate,
+  fromSpendRates,
+  RateInput,
+  SpendInput,
+  toRate,
+  toSpendRates,
+} from '../../components/rate-input';
+import { SecretDialog } from '../../components/secret-dialog';
+import { patternsOf } from './patterns';
+
+const valuesOf = (key?: Key) => ({
+  name: '',
+  isScoped: Boolean(key?.allow),
+  allow: key?.allow ?? [],
+  approve: key?.approve ?? [],
+  budgets: Object.entries(key?.budgets ?? {}).map(([pattern, rate]) => ({ pattern, rate: toRate(rate) })),
+  spend: toSpendRates(key?.spend),
+});
+
+async function save(values: ReturnType<typeof valuesOf>, key?: Key): Promise<KeySecret | undefined> {
+  const budgets = Object.fromEntries(
+    values.budgets.map(({ pattern, rate }) => [pattern.trim(), fromRate(rate) ?? '']),
+  );
+  if (Object.keys(budgets).length < values.budgets.length)
+    throw new ApiError('Two budgets are for the same commands.');
+  const rules = {
+    allow: values.isScoped ? values.allow : null,
+    approve: values.approve,
+    budgets,
+    spend: fromSpendRates(values.spend),
+  };
+  if (!key) return request('post', '/keys', { name: values.name.trim(), ...rules });
+  await request('patch', path`/keys/${key.name}`, rules);
+}
+
+export function KeyDialog({ of: key, onClose }: DialogProps & { of?: Key }) {
+  const patterns = patternsOf(useCommands());
+  const form = useForm({ initialValues: valuesOf(key) });
+  const { values } = form;
+  const change = useChange(() => save(values, key), {
+    done: key && 'Saved.',
+    showsError: true,
+    onDone: key && onClose,
+  });
+  if (change.data) return <KeySecretDialog secret={change.data} onClose={onClose} />;
+  const tags = { data: patterns, placeholder: 'Such as twitter post, or exo *' };
+  return (
+    <FormDialog
+      title={key ? `Brakes of ${key.name}` : 'New key'}
+      action={key ? 'Save' : 'Create'}
+      size="lg"
+      change={change}
+      onSubmit={change.mutate}
+      onClose={onClose}
+    >
+      {!key && <TextInput label="Name" required data-autofocus {...form.getInputProps('name')} />}
+      <Switch label="Allow only some commands" {...form.getInputProps('isScoped', { type: 'checkbox' })} />
+      {values.isScoped && <TagsInput label="May run" {...tags} {...form.getInputProps('allow')} />}
+      <TagsInput
+        label="Needs approval"
+        description="These wait for an operator each time."
+        {...tags}
+        {...form.getInputProps('approve')}
+      />
+      <Fieldset legend="Budgets">
+        <Stack gap="sm">
+          {values.budgets.map(({ rate }, index) => (
+            <Group key={index} gap={6} align="flex-end">
+              <Autocomplete
+                label="Commands"
+                required
+                flex="1 1 180px"
+                data={patterns}
+                {...form.getInputProps(`budgets.${index}.pattern`)}
+              />
+              <div style={{ flex: '1 1 220px' }}>
+                <RateInput
+                  label="At most"
+                  required
+                  value={rate}
+                  onChange={(changed) => form.setFieldValue(`budgets.${index}.rate`, changed)}
+                />
+              </div>
+              <ActionIcon
+                variant="subtle"
+                color="gray"
+                size="input-sm"
+                aria-label="Remove this budget"
+                onClick={() => form.removeListItem('budgets', index)}
+              >
+                <IconX size={16} />
+              </ActionIcon>
+            </Group>
+          ))}
+          <Button
+            variant="default"
+            size="xs"
+            w="fit-content"
+            leftSection={<IconPlus size={14} />}
+            onClick={() => form.insertListItem('budgets', { pattern: '', rate: toRate('/h') })}
+          >
+            Add a budget
+          </Button>
+        </Stack>
+      </Fieldset>
+      <SpendInput value={values.spend} onChange={(spend) => form.setValues({ spend })} />
+    </FormDialog>
+  );
+}
+
+export function KeySecretDialog({ secret: { name, key }, onClose }: DialogProps & { secret: KeySecret }) {
+  return (
+    <SecretDialog title={`The secret of ${name}`} secret={key} onClose={onClose}>
+      Agents send this as their API key.
+    </SecretDialog>
+  );
+}

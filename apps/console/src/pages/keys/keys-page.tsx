@@ -1,0 +1,92 @@
+import { Anchor, Badge, Group, Paper, Text } from '@mantine/core';
+import { IconKey, IconPlus } from '@tabler/icons-react';
+import type { Key } from '@world/admin-api';
+import { Link } from 'react-router';
+import { path } from '../../api/request';
+import { useFilters } from '../../api/use-paged';
+import { useKeys } from '../../api/use-resource';
+import { Allowances } from '../../components/allowances';
+import { DataTable } from '../../components/data-table';
+import { DialogButton } from '../../components/dialog-button';
+import { Empty } from '../../components/empty';
+import { SearchFilter } from '../../components/filters';
+import { Page } from '../../components/page';
+import { QueryView } from '../../components/query-view';
+import { formatBytes } from '../../format/numbers';
+import { KeyDialog } from './key-dialog';
+
+const MOST_SHOWN = 100;
+
+export function KeysPage() {
+  const keys = useKeys();
+  const [{ search }, setFilter] = useFilters('search');
+  const matches =
+    keys.data?.data.filter(({ name }) => name.toLowerCase().includes(search?.toLowerCase() ?? '')) ?? [];
+  return (
+    <Page
+      title="Keys"
+      description="Every agent works under a key, which says what it may run and spend."
+      actions={
+        <DialogButton label="New key" icon={IconPlus} variant="filled">
+          {(close) => <KeyDialog onClose={close} />}
+        </DialogButton>
+      }
+    >
+      <Group>
+        <SearchFilter label="Name" value={search} onChange={(search) => setFilter({ search })} />
+      </Group>
+      <Paper>
+        <QueryView query={keys}>
+          {() => (
+            <DataTable
+              rows={matches.slice(0, MOST_SHOWN)}
+              idOf={({ name }) => name}
+              empty={<Empty icon={IconKey} title="No key matches" />}
+              columns={[
+                {
+                  title: 'Key',
+                  name: true,
+                  cell: (key) => (
+                    <Group gap="xs">
+                      <Anchor component={Link} to={path`/keys/${key.name}`} c="inherit" fw={550}>
+                        {key.name}
+                      </Anchor>
+                      <PauseBadge of={key} />
+                    </Group>
+                  ),
+                },
+                {
+                  title: 'Brakes',
+                  cell: (key) => (
+                    <Text inherit c="dimmed" lineClamp={2}>
+                      {describeBrakes(key)}
+                    </Text>
+                  ),
+                },
+                {
+                  title: 'Budgets',
+                  cell: ({ allowances }) => allowances.length > 0 && <Allowances allowances={allowances} />,
+                },
+                { title: 'Stored', narrow: true, cell: ({ storage_bytes }) => formatBytes(storage_bytes) },
+              ]}
+            />
+          )}
+        </QueryView>
+      </Paper>
+      {matches.length > MOST_SHOWN && (
+        <Text size="sm" c="dimmed">
+          These are the first {MOST_SHOWN} of {matches.length}. Search to find the others.
+        </Text>
+      )}
+    </Page>
+  );
+}
+
+export function PauseBadge({ of: { paused, hard } }: { of: Key }) {
+  return paused && <Badge color="yellow">{hard ? 'paused, paid reads too' : 'paused'}</Badge>;
+}
+
+function describeBrakes({ allow, approve }: Key): string {
+  const scope = allow ? `May run ${allow.join(', ') || 'nothing'}.` : 'May run any command.';
+  return approve.length > 0 ? `${scope} Needs approval for ${approve.join(', ')}.` : scope;
+}

@@ -1,0 +1,76 @@
+import { Group, Stack, Text, ThemeIcon, Timeline } from '@mantine/core';
+import {
+  type Icon,
+  IconAlertTriangle,
+  IconBulb,
+  IconDeviceDesktop,
+  IconFlag,
+  IconMail,
+  IconMessage,
+  IconTerminal2,
+} from '@tabler/icons-react';
+import type { CommandReport, RunInFull, RunStep } from '@world/admin-api';
+import { Prose, Screen } from '../../components/agent-text';
+import { StatusBadge } from '../../components/status-badge';
+import { Time } from '../../components/time';
+import { formatUsage } from '../../format/numbers';
+
+const KINDS: Record<RunStep['step'], { label: string; Symbol: Icon; color?: string; isProse?: boolean }> = {
+  think: { label: 'Thought', Symbol: IconBulb, isProse: true },
+  action: { label: 'Command', Symbol: IconTerminal2, color: 'indigo' },
+  observe: { label: 'Screen', Symbol: IconDeviceDesktop },
+  output: { label: 'Answer', Symbol: IconFlag, color: 'green', isProse: true },
+  news: { label: 'New in the inbox', Symbol: IconMail, color: 'blue' },
+  unreadable: { label: 'Unreadable reply', Symbol: IconAlertTriangle, color: 'orange' },
+  prompt: { label: 'Told to the model', Symbol: IconMessage },
+};
+
+export function RunSteps({ run: { steps } }: { run: RunInFull }) {
+  if (steps.length === 0) return null;
+  return (
+    <Timeline bulletSize={26} lineWidth={1}>
+      {steps.map((step, index) => {
+        const { label, Symbol, color = 'gray', isProse } = KINDS[step.step];
+        const text = step.step === 'action' ? step.input : step.content;
+        return (
+          <Timeline.Item
+            key={index}
+            mt={index > 0 ? 'md' : 0}
+            bullet={
+              <ThemeIcon size={26} radius="xl" variant="light" color={color}>
+                <Symbol size={15} />
+              </ThemeIcon>
+            }
+          >
+            <Stack gap={6}>
+              <Group gap="2px 8px" mih={26}>
+                <Text size="sm" fw={600}>
+                  {step.step === 'action' && step.tool !== 'world' ? `Tool ${step.tool}` : label}
+                </Text>
+                {step.commands?.map((command, position) => (
+                  <Outcome key={position} {...command} />
+                ))}
+                <Text size="xs" c="dimmed" ml="auto">
+                  {step.usage && `${formatUsage(step.usage)} · `}
+                  <Time at={step.at} />
+                </Text>
+              </Group>
+              {isProse ? <Prose>{text}</Prose> : <Screen>{text}</Screen>}
+            </Stack>
+          </Timeline.Item>
+        );
+      })}
+    </Timeline>
+  );
+}
+
+function Outcome({ environment, action, status }: CommandReport) {
+  return (
+    <Group gap={6} wrap="nowrap">
+      <Text size="xs" c="dimmed" ff="monospace">
+        {environment} {action}
+      </Text>
+      <StatusBadge status={status} />
+    </Group>
+  );
+}
