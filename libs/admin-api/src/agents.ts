@@ -65,3 +65,18 @@ export interface WorkspaceEntry {
   size: number | null;
   modified: Time;
 }
+
+/** What `PUT /admin/agents/{id}/files/{path}` gives. `path` is as the agent sees it. */
+export interface WrittenFile {
+  status: 'ok';
+  path: string;
+  size: number;
+}
+
+/** What `DELETE /admin/agents/{id}` gives. `key` is null if the agent's key had been revoked. */
+export interface DeletedAgent {
+  id: string;
+  key: string | null;
+  name: string;
+  deleted: true;
+}

@@ -1,13 +1,14 @@
 export { AGENT_MODEL_SETTINGS, agentCall, HelpPages, Notifications } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
-export { CatalogueService, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
+export { CatalogueService, FILES_QUEUE, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
 export { Inbox, LONGEST_MESSAGE, Questions } from './inbox';
 export type { ApprovalResult, CommandEvent, CommandRequest, JobHandle, JobRecord } from './lifecycle';
-export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger } from './lifecycle';
+export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger, recordOf } from './lifecycle';
 export * from './os.module';
 export * from './policy';
 export { framed, render, textOf } from './screen';
 export { capsOf, SpendCapError, Spending, toUsage } from './spending';
+export { type OperatorCall, OperatorJobs } from './subcommands';
 export * from './telemetry';
 export { type Next, Timers } from './timers';
 export * from './turn';

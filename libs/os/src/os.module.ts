@@ -18,6 +18,7 @@ const SHARED = [
   LifecycleModule,
   PolicyModule,
   SpendingModule,
+  SubcommandsModule,
   TelemetryModule,
   TimersModule,
   WorkerModule,
@@ -31,7 +32,7 @@ export interface OsOptions {
 }
 
 /** What gateways and workers both stand on. Either can start commands. */
-@Module({ imports: [BuiltinsModule, SubcommandsModule, ...SHARED], exports: SHARED })
+@Module({ imports: [BuiltinsModule, ...SHARED], exports: SHARED })
 export class OsModule implements OnApplicationShutdown {
   constructor(private readonly store: Store) {}
 

@@ -1,5 +1,5 @@
 import { withDeadline } from '@world/common';
-import type { Content } from '@world/sdk';
+import type { Bytes } from '@world/sdk';
 import type { FastifyReply } from 'fastify';
 import type { ServerResponse } from 'node:http';
 
@@ -13,13 +13,15 @@ const PRIVATE = { 'cache-control': 'no-store', 'referrer-policy': 'no-referrer',
  */
 export async function sendFile(
   reply: FastifyReply,
-  { size, bytes }: Content,
+  { size, bytes }: { size?: number; bytes: Bytes },
   headers: Record<string, string>,
 ): Promise<void> {
   const response = reply.raw;
   const begin = () => {
     if (response.headersSent) return;
-    reply.hijack().raw.writeHead(200, { ...PRIVATE, ...headers, 'content-length': size });
+    reply
+      .hijack()
+      .raw.writeHead(200, { ...PRIVATE, ...headers, ...(size !== undefined && { 'content-length': size }) });
   };
   try {
     for await (const piece of bytes) {

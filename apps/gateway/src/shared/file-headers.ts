@@ -32,6 +32,11 @@ export function fileHeaders(name: string): Record<string, string> {
   };
 }
 
+/** The same for a file that is always saved, and never shown. */
+export function attachmentHeaders(name: string): Record<string, string> {
+  return { ...fileHeaders(name), 'content-disposition': `attachment; ${nameParameters(name)}` };
+}
+
 /** As RFC 6266 has it: in plain ASCII for old clients, and then in full. */
 function nameParameters(name: string): string {
   // Among these are the marks that turn text round, and so disguise an extension.

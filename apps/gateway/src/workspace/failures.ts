@@ -19,3 +19,5 @@ export function errorOf({ status, code, reason = 'It failed.', neverRan }: Outco
   if (known) return new ApiError(known, code, reason);
   return neverRan ? new ApiError(503, 'not_run', reason) : new ApiError(500, code ?? 'file_failed', reason);
 }
+
+export const noFileName = () => new ApiError(400, 'invalid_path', 'End the path with the name of the file.');

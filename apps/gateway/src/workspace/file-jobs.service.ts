@@ -7,7 +7,7 @@ import { HttpClient } from '../turn/http-client';
 import { commandOf, type FileAction, type FileRequest } from './file-request';
 
 /** A large file may take longer than agents are kept waiting. Node's `fetch` gives up after 300 s. */
-const LEAST_WAIT_SECONDS = 240;
+export const LEAST_WAIT_SECONDS = 240;
 
 /** How far a command had come when its request stopped waiting. */
 export interface FileJob {

@@ -1,5 +1,5 @@
 import type { Catalogue, CommandRequest } from '@world/os';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 
 export const ROOT = '/workspace';
 
@@ -15,9 +15,15 @@ export interface FileRequest extends Pick<CommandRequest, 'account' | 'agent'> {
   idempotencyKey?: string;
 }
 
+/** What a route's `*` stands for. */
+export function placeOf({ params, url }: FastifyRequest): Pick<FileRequest, 'path' | 'isFolder'> {
+  const name = ((params as { '*'?: string })['*'] ?? '').replace(/\/+$/, '');
+  return { path: name ? `${ROOT}/${name}` : ROOT, isFolder: name === '' || /^[^?]*\/(\?|$)/.test(url) };
+}
+
 export type FileAction = 'read' | 'list' | 'write' | 'delete';
 
-const FLAGS = { read: { raw: 'true' }, list: { json: 'true' }, write: {}, delete: {} };
+export const FLAGS = { read: { raw: 'true' }, list: { json: 'true' }, write: {}, delete: {} };
 
 export function commandOf(
   { account, agent, catalogue, path }: FileRequest,

@@ -15,6 +15,8 @@ const TURN_SECONDS = 30;
 
 type Direction = 'uploads' | 'downloads';
 
+type Transfer = Pick<FileRequest, 'agent' | 'reply' | 'idempotencyKey'> & { account: { id: string } };
+
 export interface Upload {
   content: ContentRef;
   /** Only for a request with an idempotency key. */
@@ -36,7 +38,7 @@ export class Transfers {
 
   /** Runs the work once the key has a free slot for it. */
   async inTurn<Value>(
-    { account, agent, reply }: FileRequest,
+    { account, agent, reply }: Transfer,
     direction: Direction,
     work: () => Promise<Value>,
   ): Promise<Value> {
@@ -53,7 +55,7 @@ export class Transfers {
   }
 
   /** Takes a body into the store, where it counts as the key's until the worker has written the file. */
-  async receive({ account, agent, reply, idempotencyKey }: FileRequest): Promise<Upload> {
+  async receive({ account, agent, reply, idempotencyKey }: Transfer): Promise<Upload> {
     const free = this.settings.storage.limitMb * MB - (await this.quota.usedBy(account.id));
     const count = (bytes: number) => {
       this.arriving.set(account.id, (this.arriving.get(account.id) ?? 0) + bytes);

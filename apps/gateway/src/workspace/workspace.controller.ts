@@ -14,7 +14,7 @@ const ApiFileRoute = (summary: string, description: string) =>
     ApiResponse({ status: 202, description: 'It awaits approval, or is still running. `job` has its id' }),
     ApiResponse({ status: 403, description: 'A scope, pause, budget or operator stopped it' }),
   );
-const ApiPath = () =>
+export const ApiPath = () =>
   ApiParam({ name: 'path', description: 'Within the workspace, such as `data/rain.csv`' });
 
 @Controller(['v1/workspace', 'workspace'])

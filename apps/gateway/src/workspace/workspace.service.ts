@@ -8,9 +8,9 @@ import { ApiError } from '../http/api-error';
 import { sendFile } from '../http/send-file';
 import { fileHeaders } from '../shared/file-headers';
 import { turnOptionsOf } from '../turn/turn-headers';
-import { errorOf } from './failures';
+import { errorOf, noFileName } from './failures';
 import { type FileJob, FileJobs } from './file-jobs.service';
-import { commandOf, type FileAction, type FileRequest, ROOT } from './file-request';
+import { commandOf, type FileAction, type FileRequest, placeOf } from './file-request';
 import { Transfers } from './transfers.service';
 
 const LIST_HEADERS = {
@@ -49,9 +49,7 @@ export class WorkspaceService {
 
   put(reply: FastifyReply): Promise<void> {
     return this.serve(reply, async (request) => {
-      if (request.isFolder) {
-        throw new ApiError(400, 'invalid_path', 'End the path with the name of the file.');
-      }
+      if (request.isFolder) throw noFileName();
       if (request.dryRun) return this.plan(request, 'write');
       const attempt = await this.beginAttempt(request, 'write');
       // A resend is told what became of the first, whatever has changed since.
@@ -86,9 +84,7 @@ export class WorkspaceService {
 
   private async serve(reply: FastifyReply, answer: (request: FileRequest) => Promise<void>): Promise<void> {
     const { account, agentName, dryRun = false, idempotencyKey } = turnOptionsOf(reply.request);
-    const name = ((reply.request.params as { '*'?: string })['*'] ?? '').replace(/\/+$/, '');
-    const isFolder = name === '' || /^[^?]*\/(\?|$)/.test(reply.request.url);
-    const path = name ? `${ROOT}/${name}` : ROOT;
+    const { path, isFolder } = placeOf(reply.request);
     await this.store.onBehalfOf(account.id, async () => {
       const agent = await this.agents.identify(account, agentName);
       const catalogue = await this.catalogues.current();

@@ -15,6 +15,9 @@ const LONGEST_DELETION = 200;
 const HARD_PAUSE =
   'an operator has paused this key, paid services included. Until it is resumed, only commands that read for free will run.';
 
+/** Stands for the key of a job that an operator has started. No key has this id. */
+export const OPERATORS = 'operators';
+
 export const revoked = () => denied('this key has been revoked.');
 
 /** A command that a key wants run. */
@@ -87,6 +90,7 @@ export class KeyPolicy {
   /** Denies a job whose key was revoked, narrowed or paused while it waited. Keys are read afresh before that is said. */
   async recheck(invocation: Invocation): Promise<Outcome | undefined> {
     const { accountId } = invocation;
+    if (accountId === OPERATORS) return undefined;
     if (!checkAccess(await this.accounts.byId(accountId), invocation)) return undefined;
     return checkAccess(await this.accounts.latest(accountId), invocation);
   }

@@ -1,2 +1,3 @@
 export * from './pipes.environment';
 export * from './subcommands.module';
+export * from './operator-jobs';
