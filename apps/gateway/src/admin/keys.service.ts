@@ -31,7 +31,10 @@ export class KeysService {
 
   async list(): Promise<KeyList> {
     const { accounts, pauseOfAll } = await this.accounts.reload();
-    const data = await Promise.all(accounts.map((account) => this.describe(account)));
+    const stored = await this.store.storage.usedByEach();
+    const data = await Promise.all(
+      accounts.map((account) => this.describe(account, stored.get(account.id) ?? 0)),
+    );
     return { data, ...describePause(pauseOfAll) };
   }
 
@@ -49,7 +52,7 @@ export class KeysService {
     const { id } = await this.require(name);
     await this.requireKnownCommands(rules);
     await this.store.accounts.changeRules(id, (old) => merge(old, rules));
-    return this.describe(await this.require(name));
+    return this.describe(await this.require(name), await this.quota.usedBy(id));
   }
 
   async rotate(name: string): Promise<KeySecret> {
@@ -111,20 +114,19 @@ export class KeysService {
     }
   }
 
-  private async describe({ record }: Account): Promise<Key> {
+  private async describe({ record }: Account, storedBytes: number): Promise<Key> {
     const { id, name, rules, createdAt } = record;
     const { allow = null, approve = [], budgets = {}, spend = null } = rules;
-    const [allowances, bytes] = await Promise.all([this.allowances.of(id, rules), this.quota.usedBy(id)]);
     return {
       name,
       allow,
       approve,
       budgets,
       spend,
-      allowances,
+      allowances: await this.allowances.of(id, rules),
       ...describePause(record),
       created_at: new Date(createdAt).toISOString(),
-      storage_bytes: bytes,
+      storage_bytes: storedBytes,
     };
   }
 }

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import { agentIdOf } from '../accounts/account.repository';
+import { containsInEitherCase } from '../contains';
 import type { Database, Dialect } from '../database';
-import { nameContains } from './name-search';
 
 /** An agent of a key that has not been revoked. `definition` and `state` are null unless it is hosted. */
 export interface AgentRow {
@@ -68,10 +68,11 @@ export class AgentRepository {
     const last = after === undefined ? undefined : await this.find(after);
     if (after !== undefined && !last) return [];
 
+    const keys = all([account !== undefined && sql`name = ${account}`, last && sql`name >= ${last.account}`]);
     const ofKey = all([
       sql`agents.account_id = accounts.id`,
       name !== undefined && sql`agents.name = ${name}`,
-      search !== undefined && nameContains(search, this.dialect),
+      search !== undefined && containsInEitherCase('agents.name', search, this.dialect),
       hosted !== undefined && sql`${sql.raw(hosted ? '' : 'not')} ${IS_HOSTED}`,
       last &&
         sql`agents.name >= case when accounts.id = ${last.account_id} then ${last.name} else '' end
@@ -83,9 +84,8 @@ export class AgentRepository {
         ? sql`join lateral (select * from agents where ${ofKey} order by name limit ${limit}) as agents on true`
         : sql`cross join agents on ${ofKey}`;
     const { rows } = await sql<AgentRow>`
-      select ${sql.raw(COLUMNS.join())} from accounts ${agents}
+      select ${sql.raw(COLUMNS.join())} from (select id, name from accounts where ${keys} order by name) as accounts ${agents}
       left join hosted_agents on hosted_agents.agent_id = agents.id
-      where ${all([account !== undefined && sql`accounts.name = ${account}`, last && sql`accounts.name >= ${last.account}`])}
       order by accounts.name, agents.name limit ${limit}`.execute(this.db);
     return rows;
   }

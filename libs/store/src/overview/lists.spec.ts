@@ -80,6 +80,14 @@ describeOnEachStore("the operator's lists", (t) => {
     expect(await t.store.overview.failuresSince(10)).toMatchObject({ error: 1, unknown: 1 });
   });
 
+  it("sum each key's storage", async () => {
+    const id = await createKey('keeps', 'ann', 'bob');
+    for (const name of ['ann', 'bob']) await t.store.notes.create(agentIdOf(id, name), 'A note');
+    const bytes = await t.store.storage.usedByName('keeps');
+    expect(bytes).toBeGreaterThan(0);
+    expect((await t.store.storage.usedByEach()).get(id)).toBe(bytes);
+  });
+
   it('page through the notes that match', async () => {
     for (const text of ['red', 'blue', 'red', 'red']) await t.store.notes.create('writer', text);
     const list = async (filter) =>

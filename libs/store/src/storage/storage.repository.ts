@@ -25,6 +25,17 @@ export class StorageRepository {
     return Number(bytes);
   }
 
+  /** The same for every key whose registered agents keep anything, by its id. */
+  async usedByEach(): Promise<Map<string, number>> {
+    const rows = await this.db
+      .selectFrom('storage')
+      .innerJoin('agents', 'agents.id', 'storage.agent_id')
+      .select((eb) => ['account_id', eb.fn.sum('bytes').as('bytes')])
+      .groupBy('account_id')
+      .execute();
+    return new Map(rows.map(({ account_id, bytes }) => [account_id, Number(bytes)]));
+  }
+
   /** The same for a command, which knows its key only by name. */
   async usedByName(name: string): Promise<number> {
     const account = await this.db
