@@ -1,4 +1,7 @@
 import { Module } from '@nestjs/common';
+import { Doctor } from './doctor';
+import { WorkerChecks } from './worker-checks';
 
-@Module({})
+/** The checks of a running installation. Any process can ask for them, and those that run jobs answer. */
+@Module({ providers: [Doctor, WorkerChecks], exports: [Doctor] })
 export class DoctorModule {}

@@ -1,24 +1,16 @@
+import type { DoctorCheck } from '@world/admin-api';
 import { Settings } from '@world/config';
+import { checkDatabase, checkModels, checkRedis, examine, failing, toReport } from '@world/doctor';
 import { printJson, printTable } from '../output/print';
-import { checkDatabase } from './database.check';
 import { checkBuiltIns, checkPlugins } from './environment.checks';
-import { examine, failing, type Row } from './examine';
 import { checkGateway, checkKey } from './gateway.checks';
-import { checkModel, type Role, WITHOUT_MODEL } from './model.check';
-import { checkRedis } from './redis.check';
 import { checkRunningShell } from './shell.check';
 import { checkWorkers } from './workers.check';
 
 /** Prints the table, and gives 1 if anything is failing. What is merely not set up is no fault. */
 export async function doctor(json?: boolean): Promise<number> {
   const settings = new Settings(process.env);
-  const found = await runChecks(settings);
-  const warnings = settings.nearMisses().map((detail) => ({ subject: 'settings', state: 'warning', detail }));
-  // A vendor or a plugin may echo a key.
-  const checks = [...warnings, ...found].map((check) => ({
-    ...check,
-    detail: settings.redactor.hide(check.detail).replace(/\s+/g, ' '),
-  }));
+  const checks = toReport(settings, await runChecks(settings));
   if (json) printJson({ data: checks });
   else {
     printTable(
@@ -29,8 +21,7 @@ export async function doctor(json?: boolean): Promise<number> {
   return checks.some(({ state }) => state === 'failing') ? 1 : 0;
 }
 
-async function runChecks(settings: Settings): Promise<Row[]> {
-  const roles = Object.keys(WITHOUT_MODEL) as Role[];
+async function runChecks(settings: Settings): Promise<DoctorCheck[]> {
   const [shell, ...checks] = await Promise.all([
     checkRunningShell(settings),
     examine('gateway', (signal) => checkGateway(settings, signal)),
@@ -39,8 +30,7 @@ async function runChecks(settings: Settings): Promise<Row[]> {
     examine('database', () => checkDatabase(settings)),
     examine('redis', () => checkRedis(settings)),
     settings.jobs.redisUrl ? examine('workers', () => checkWorkers(settings)) : [],
-    ...roles.map((role) => examine(`${role} model`, (signal) => checkModel(settings, role, signal))),
-    // Each environment has a deadline of its own.
+    checkModels(settings),
     checkBuiltIns(settings).catch((error) => [{ subject: 'environments', ...failing(error) }]),
     checkPlugins(settings).catch((error) => [{ subject: 'plugins', ...failing(error) }]),
   ]);

@@ -1,7 +1,7 @@
 import { findKeys, type Keys, type Settings } from '@world/config';
+import { failing, type Finding, off, ok } from '@world/doctor';
 import { VendorError } from '@world/http';
 import { connect, KEY_SETTINGS } from '../connect';
-import { failing, type Finding, off, ok } from './examine';
 
 const GUARDED_ROUTES = { agent: '/v1/models', admin: '/admin/keys' };
 

@@ -1,7 +1,7 @@
 import type { Settings } from '@world/config';
+import { failing, type Finding, ok } from '@world/doctor';
 import { Store } from '@world/store';
 import { isRecent } from '../workers';
-import { failing, type Finding, ok } from './examine';
 
 export async function checkWorkers({ storage }: Settings): Promise<Finding> {
   const store = await Store.open(storage);

@@ -3,12 +3,12 @@ import { Store } from '@world/store';
 import { existsSync } from 'node:fs';
 import { type Finding, off, ok } from './examine';
 
-export async function checkDatabase({ storage }: Settings): Promise<Finding> {
+/** Opens it, unless the caller has it open. */
+export async function checkDatabase({ storage }: Settings, open?: Store): Promise<Finding> {
   const { databaseUrl, dataDir } = storage;
   if (!databaseUrl && !existsSync(dataDir)) {
     return off(`SQLite, to be made in ${dataDir} at the first start.`);
   }
-  const store = await Store.open(storage);
-  await store.close();
+  await (open ? open.ping() : (await Store.open(storage)).close());
   return ok(databaseUrl ? 'PostgreSQL at DATABASE_URL.' : `SQLite in ${dataDir}.`);
 }

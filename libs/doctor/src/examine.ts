@@ -1,10 +1,10 @@
+import type { DoctorCheck } from '@world/admin-api';
 import { messageOf, withDeadline } from '@world/common';
+import type { Settings } from '@world/config';
 import type { Check } from '@world/sdk';
 
 export const TIMEOUT_SECONDS = 15;
 
-/** A `warning` does not change the exit code. */
-export type Row = Omit<Check, 'state'> & { state: Check['state'] | 'warning' };
 export type Finding = Omit<Check, 'subject'>;
 
 export const ok = (detail: string): Finding => ({ state: 'ok', detail });
@@ -26,4 +26,15 @@ export async function examine(
   } catch (error) {
     return [{ subject, ...failing(error) }];
   }
+}
+
+/** The rows as they may be shown, after this process's misspelt settings. A vendor or a plugin may echo a key. */
+export function toReport(settings: Settings, found: readonly DoctorCheck[]): DoctorCheck[] {
+  const warnings = settings
+    .nearMisses()
+    .map((detail): DoctorCheck => ({ subject: 'settings', state: 'warning', detail }));
+  return [...warnings, ...found].map((check) => ({
+    ...check,
+    detail: settings.redactor.hide(check.detail).replace(/\s+/g, ' '),
+  }));
 }

@@ -1,11 +1,11 @@
 import type { Settings } from '@world/config';
-import { Redis } from 'ioredis';
 import { failing, type Finding, off, ok } from './examine';
 
 const RIGHTS = '~bull:* &world:* +@all -@dangerous +info';
 
 export async function checkRedis({ jobs: { redisUrl } }: Settings): Promise<Finding> {
   if (!redisUrl) return off('Jobs run inside the gateway. Set REDIS_URL to use workers.');
+  const { Redis } = await import('ioredis');
   const redis = new Redis(redisUrl, {
     lazyConnect: true,
     enableReadyCheck: false,
