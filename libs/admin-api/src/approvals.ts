@@ -46,3 +46,15 @@ export interface Question extends Waiting {
 
 /** `GET /admin/questions/{id}`, while it is open. */
 export type QuestionInFull = Question & Background;
+
+/** `POST /admin/questions/{id}/answer`, which takes `{text}`. */
+export interface Answered {
+  id: string;
+  status: 'answered';
+}
+
+/** `POST /admin/jobs/{id}/cancel`. A `write` or `risky` command that had started is only `cancelling`. */
+export interface Cancellation {
+  id: string;
+  status: 'cancelled' | 'cancelling';
+}

@@ -30,6 +30,7 @@ export interface AuditFilter {
   status?: AuditStatus;
   operator?: string;
   job?: string;
+  /** With neither this nor `operator`, the changes that were made with the admin key are left out. */
   kind?: 'all' | 'commands' | 'changes';
   /** Any part of `ran`, in either case. */
   search?: string;

@@ -1,8 +1,15 @@
 export { AGENT_MODEL_SETTINGS, agentCall, HelpPages, Notifications } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
 export { CatalogueService, FILES_QUEUE, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
-export { Inbox, LONGEST_MESSAGE, Questions } from './inbox';
-export type { ApprovalResult, CommandEvent, CommandRequest, JobHandle, JobRecord } from './lifecycle';
+export { Inbox, LONGEST_MESSAGE, type Question, Questions } from './inbox';
+export type {
+  Approval,
+  ApprovalResult,
+  CommandEvent,
+  CommandRequest,
+  JobHandle,
+  JobRecord,
+} from './lifecycle';
 export { ApprovalsService, CommandService, JobRecovery, JOBS_KEPT_MS, Ledger, recordOf } from './lifecycle';
 export * from './os.module';
 export * from './policy';

@@ -145,6 +145,11 @@ export interface Review {
   state: string;
 }
 
+export const PICTURE_TYPES: readonly string[] = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+
+/** A picture for an operator: its bytes, with one of `PICTURE_TYPES`, or its address on another host, which is not fetched. */
+export type Picture = { type: string; read(): Promise<Uint8Array> } | { url: string };
+
 export interface Command extends CommandSpec {
   /** Says what is wrong with the input, if anything, before a budget is spent. Also run in a dry run. */
   validate?(input: CommandInput): string | undefined;
@@ -157,6 +162,8 @@ export interface Command extends CommandSpec {
   sameAs?(input: CommandInput): CommandInput & { action: string };
   /** What an approving operator should see, where the command line alone does not tell. */
   preview?(input: CommandInput, agent: Agent): Promise<string | undefined>;
+  /** The picture that it will send, for an approving operator. Like `preview`, it runs in the gateway. */
+  picture?(input: CommandInput, agent: Agent): Promise<Picture | undefined>;
   /**
    * In place of `preview`, where only the worker can tell. It runs there as a `read`, just before the command is held.
    * If it fails, the command fails at once and no operator is asked.

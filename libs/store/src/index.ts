@@ -6,7 +6,7 @@ export {
 } from './accounts/account.repository';
 export type { Exhaustion } from './accounts/budget.repository';
 export type { AgentRow } from './agents/agent.repository';
-export { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow } from './audit/audit.repository';
+export * from './audit/audit.repository';
 export { BlobGoneError, type BlobRef, type BlobRepository } from './blobs/blob.repository';
 export type { PageCopyRepository } from './pages/page-copy.repository';
 export type { BrowserProfileChanges, BrowserProfileRepository } from './browser/browser-profile.repository';

@@ -31,7 +31,9 @@ export function addAdminCommands(program: Command): void {
   addApprovals(program.command('approvals').description('list, approve and reject held commands'));
   addQuestions(program.command('questions').description("list and answer agents' questions"));
   addJobs(program.command('jobs').description("stop any key's job"));
-  addAudit(program.command('audit').description('show what ran and what was denied'));
+  addAudit(
+    program.command('audit').description('show what ran, what was denied, and what operators changed'),
+  );
   addUsage(program.command('usage').description('show what model calls cost, by day, key, agent and model'));
 }
 
@@ -72,8 +74,9 @@ function addApprovals(parent: Command): void {
   parent
     .command('list', { isDefault: true })
     .description('what is waiting, with its exact text')
+    .option('--after <id>', 'the page that follows this command')
     .option('--json', 'as JSON')
-    .action(async ({ json }: Format) => (await approvals()).list(json));
+    .action(async (options: Format & { after?: string }) => (await approvals()).list(options));
   parent
     .command('approve <id>')
     .description('let it run, once')
@@ -112,7 +115,18 @@ function addAudit(command: Command): void {
     .option('--environment <name>', 'only this environment')
     .option('--action <name>', 'only this action')
     .option('--status <status>', 'only this outcome, such as denied')
+    .option('--operator <name>', 'only what this operator decided, typed or changed')
+    .option('--job <id>', 'only this job')
+    .addOption(
+      new Option('--kind <kind>', "which rows (default: all but the admin key's changes)").choices([
+        'all',
+        'commands',
+        'changes',
+      ]),
+    )
+    .option('--search <text>', 'only what holds this text, in either case')
     .option('--since <time>', 'an age such as 15m, 2h or 7d, or a date and time', parseSince)
+    .option('--until <time>', 'up to this age or time', parseSince)
     .option('-n, --limit <rows>', 'only the latest rows (default: 50, or all with --since)', parseCount)
     .option('-f, --follow', 'keep printing new rows')
     .option('--json', 'one JSON object a line')

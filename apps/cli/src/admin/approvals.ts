@@ -1,29 +1,17 @@
+import type { Approval, Decision, Page } from '@world/admin-api';
 import { connect } from '../connect';
 import { escapeInvisible } from '../output/escape';
 import { printJson, quote } from '../output/print';
 
-interface Approval {
-  id: string;
-  key: string;
-  agent: string | null;
-  command: string;
-  preview: string | null;
-  expires_at: string;
-}
-
-interface Decision {
-  /** `denied` if the key may no longer run it. */
-  status: 'approved' | 'denied';
-  reason?: string;
-}
-
 const pathOf = (id: string) => `/admin/approvals/${encodeURIComponent(id)}`;
 
-export async function list(json?: boolean): Promise<void> {
-  const reply = await connect('admin').request<{ data: Approval[] }>('get', '/admin/approvals');
+export async function list({ json, after }: { json?: boolean; after?: string }): Promise<void> {
+  const query = { after: after || undefined };
+  const reply = await connect('admin').request<Page<Approval>>('get', '/admin/approvals', { query });
   if (json) return printJson(reply);
   if (reply.data.length === 0) return console.log('Nothing is waiting for approval.');
   console.log(reply.data.map(formatApproval).join('\n\n'));
+  if (reply.has_more) console.log(`\nMore: world approvals list --after ${reply.data.at(-1)!.id}`);
   console.log('\nNext: world approvals approve <id>, or world approvals reject <id> [reason]');
 }
 

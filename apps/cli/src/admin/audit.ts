@@ -1,46 +1,38 @@
+import type { AuditEntry, AuditFilter, Page } from '@world/admin-api';
 import { shorten, sleep } from '@world/common';
 import { VendorError } from '@world/http';
 import { connect } from '../connect';
 import { printError, printJson, printRow, shortTime } from '../output/print';
 import { AuditTail } from './audit-tail';
 
-export interface AuditOptions {
-  key?: string;
-  agent?: string;
-  environment?: string;
-  action?: string;
-  status?: string;
-  since?: string;
+export interface AuditOptions extends Omit<AuditFilter, 'before'> {
   limit?: number;
   follow?: boolean;
   json?: boolean;
-}
-
-interface Row {
-  id: number;
-  at: string;
-  key: string;
-  agent: string | null;
-  typed: string;
-  ran: string | null;
-  status: string;
-  duration_ms: number;
-  tokens: number;
 }
 
 const USUAL_ROWS = 50;
 const POLL_MS = 1000;
 const PAGE_SIZE = 500;
 const COMMAND_WIDTH = 120;
-const COLUMNS = { 'TIME (UTC)': 19, KEY: 10, AGENT: 10, STATUS: 7, MS: 5, TOKENS: 6, COMMAND: 0 };
+const COLUMNS = {
+  'TIME (UTC)': 19,
+  KEY: 10,
+  AGENT: 10,
+  STATUS: 7,
+  MS: 5,
+  TOKENS: 6,
+  OPERATOR: 10,
+  COMMAND: 0,
+};
 
 export async function audit({ follow, json, limit, ...filters }: AuditOptions): Promise<void> {
   const gateway = connect('admin');
   const fetchRows = async (range: Record<string, string>) => {
     const query = new URLSearchParams({ ...filters, ...range }).toString();
-    return (await gateway.request<{ data: Row[] }>('get', `/admin/audit?${query}`)).data;
+    return (await gateway.request<Page<AuditEntry>>('get', `/admin/audit?${query}`)).data;
   };
-  const print = json ? printJson : (row: Row) => printLine(cellsOf(row));
+  const print = json ? printJson : (row: AuditEntry) => printLine(cellsOf(row));
 
   const printsAll = filters.since !== undefined && limit === undefined;
   const latest = printsAll ? [] : (await fetchRows({ limit: `${limit ?? USUAL_ROWS}` })).reverse();
@@ -53,7 +45,7 @@ export async function audit({ follow, json, limit, ...filters }: AuditOptions): 
 }
 
 /** Outlasts a gateway's restart, and says so once. */
-async function keepPrinting(tail: AuditTail<Row>, print: (row: Row) => void): Promise<never> {
+async function keepPrinting(tail: AuditTail<AuditEntry>, print: (row: AuditEntry) => void): Promise<never> {
   let isDown = false;
   for (;;) {
     await sleep(POLL_MS);
@@ -72,7 +64,26 @@ function printLine(cells: string[]): void {
   printRow(cells, Object.values(COLUMNS));
 }
 
-function cellsOf({ at, key, agent, status, duration_ms, tokens, ran, typed }: Row): string[] {
+function cellsOf({
+  at,
+  key,
+  agent,
+  operator,
+  status,
+  duration_ms,
+  tokens,
+  ran,
+  typed,
+}: AuditEntry): string[] {
   const brief = shorten(ran || typed, COMMAND_WIDTH);
-  return [shortTime(at), key, agent || '-', status, `${duration_ms}`, `${tokens}`, brief];
+  return [
+    shortTime(at),
+    key || '-',
+    agent || '-',
+    status,
+    `${duration_ms}`,
+    `${tokens}`,
+    operator ?? '-',
+    brief,
+  ];
 }

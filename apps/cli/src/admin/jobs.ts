@@ -1,9 +1,5 @@
+import type { Cancellation } from '@world/admin-api';
 import { connect } from '../connect';
-
-interface Cancellation {
-  /** `cancelling` if it had started. */
-  status: 'cancelled' | 'cancelling';
-}
 
 export async function cancel(id: string): Promise<void> {
   const path = `/admin/jobs/${encodeURIComponent(id)}/cancel`;

@@ -1,22 +1,11 @@
+import type { Page, Question } from '@world/admin-api';
 import { connect } from '../connect';
 import { escapeInvisible } from '../output/escape';
 import { printJson, quote } from '../output/print';
 
-interface Question {
-  id: string;
-  key: string;
-  agent: string;
-  text: string;
-  expires_at: string;
-}
-
 export async function list({ json, after }: { json?: boolean; after?: string }): Promise<void> {
   const query = { after: after || undefined };
-  const reply = await connect('admin').request<{ data: Question[]; has_more: boolean }>(
-    'get',
-    '/admin/questions',
-    { query },
-  );
+  const reply = await connect('admin').request<Page<Question>>('get', '/admin/questions', { query });
   if (json) return printJson(reply);
   if (reply.data.length === 0) return console.log('No question is waiting for an answer.');
   console.log(reply.data.map(formatQuestion).join('\n\n'));

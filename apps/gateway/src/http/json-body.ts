@@ -6,11 +6,12 @@ import { readJson } from './read-json';
 
 type Shape = new () => object;
 
-/** The body as a validated DTO. */
+/** The body as a validated DTO. It is also left on the request, for interceptors. */
 export function JsonBody(shape: Shape, { strict = false } = {}): ParameterDecorator {
-  return createParamDecorator(async (_data: unknown, context: ExecutionContext) =>
-    validated(shape, (await readJson(context.switchToHttp().getResponse<FastifyReply>())).json, strict),
-  )();
+  return createParamDecorator(async (_data: unknown, context: ExecutionContext) => {
+    const reply = context.switchToHttp().getResponse<FastifyReply>();
+    return (reply.request.body = validated(shape, (await readJson(reply)).json, strict));
+  })();
 }
 
 /** Fields are copied as they are: transforming a long history would cost more than a turn. */

@@ -1,5 +1,5 @@
 import type { Settings } from '@world/config';
-import { CommandError } from '@world/sdk';
+import { CommandError, type Picture as ShownPicture } from '@world/sdk';
 import { gatewayUrl, type Image, type ImageRepository, IMAGES_ROUTE } from '@world/store';
 import { download, parseWebUrl } from '@world/web';
 import { imageTypeOf } from '../image-type';
@@ -36,12 +36,30 @@ export class Pictures {
     return picture;
   }
 
+  /** What `fetch` would give, for an operator. Another host is not asked. */
+  async show(address: string | undefined): Promise<ShownPicture | undefined> {
+    if (!address) return undefined;
+    const url = parseWebUrl(address);
+    const image = await this.lookUp(url, (name) => this.images.describe(name));
+    if (!image) return { url: url.href };
+    return { type: image.type, read: async () => (await this.stored(url))!.bytes };
+  }
+
   /** It comes with the URL that it was stored under, so that its name cannot vouch for another host. */
   private async stored(url: URL): Promise<Picture | undefined> {
+    const image = await this.lookUp(url, (name) => this.images.find(name));
+    return image && { ...image, isOwn: true };
+  }
+
+  /** Nothing if the address is another host's. */
+  private async lookUp<Found>(
+    url: URL,
+    find: (name: string) => Promise<Found | undefined>,
+  ): Promise<Found | undefined> {
     const name = storedNameIn(url);
     if (name === undefined) return undefined;
-    const image = await this.images.find(name);
-    if (image) return { ...image, isOwn: true };
+    const image = await find(name);
+    if (image) return image;
 
     const ours = `${await gatewayUrl(this.settings, this.images)}/${IMAGES_ROUTE}/`;
     if (!url.href.startsWith(ours)) return undefined;

@@ -1,5 +1,5 @@
 import type { Settings } from '@world/config';
-import type { Result } from '@world/sdk';
+import type { Picture, Result } from '@world/sdk';
 import type { DraftContent, Store } from '@world/store';
 import { hash } from 'node:crypto';
 import { beforeSending, IMAGE_FAILED, NOT_POSTED } from './before-sending';
@@ -36,6 +36,11 @@ export class Publisher {
     // The post is out, and the agent must get its id whatever the store does.
     await this.store.sentPosts.add(digest, id).catch(() => {});
     return posted(id);
+  }
+
+  /** The picture that `publish` would attach. */
+  pictureOf(mediaUrl: string | undefined): Promise<Picture | undefined> {
+    return this.pictures.show(mediaUrl);
   }
 
   /** The text may then be posted again. That holds for a post that was gone already, as after an `unknown` deletion. */

@@ -4,7 +4,7 @@ import { Settings } from '@world/config';
 import type { Invocation, Outcome } from '@world/jobs';
 import { type Agent, aside, CommandError, outside } from '@world/sdk';
 import { deliveryOfWritten, Store } from '@world/store';
-import { Ledger, recordOf } from '../lifecycle';
+import { decidedBy, type JobRecord, Ledger, recordOf } from '../lifecycle';
 import type { OsResult } from '../worker';
 import { ABOUT_CHARACTERS, DAY_MS, QUESTIONS_KEPT_DAYS } from './limits';
 import { Suspensions, takesMessages } from './suspensions';
@@ -43,18 +43,20 @@ export class Questions {
 
   /** Those that are open, oldest first. */
   async list(range: { after?: string; limit: number }): Promise<Question[]> {
-    return (await this.store.suspendedJobs.questions(range)).map((row) => {
-      const { invocation, createdAt } = recordOf(row);
-      const { id, agent, input } = invocation;
-      return { id, agent, text: input.text, createdAt, expiresAt: row.expires_at! };
-    });
+    return (await this.store.suspendedJobs.questions(range)).map((row) => questionOf(recordOf(row)));
+  }
+
+  /** Nothing unless it is open. */
+  async find(id: string): Promise<Question | undefined> {
+    const record = await this.findOpen(id);
+    return record && questionOf(record);
   }
 
   /** False if no such question is open. The answer goes into the inbox even if that is full. */
-  async answer(id: string, text: string): Promise<boolean> {
-    const record = await this.ledger.find(id);
-    if (record?.state !== 'suspended' || record.awaits !== 'answer') return false;
-    const { invocation } = record;
+  async answer(id: string, text: string, operator?: string): Promise<boolean> {
+    const record = await this.findOpen(id);
+    if (!record) return false;
+    const { invocation, alongside } = decidedBy(operator, record.invocation);
     const { accountId, agent, input } = invocation;
     const output = [
       aside('An operator has answered:\n'),
@@ -68,8 +70,17 @@ export class Questions {
       chain: 'ends',
       isTaken: takesMessages(invocation),
     });
-    if (!(await this.ledger.record(invocation, 'finish', outcome, delivery))) return false;
+    if (!(await this.ledger.record(invocation, 'finish', outcome, [...delivery, ...alongside]))) return false;
     this.suspensions.hurry(accountId, agent.id);
     return true;
   }
+
+  private async findOpen(id: string): Promise<JobRecord | undefined> {
+    const record = await this.ledger.find(id);
+    return record?.state === 'suspended' && record.awaits === 'answer' ? record : undefined;
+  }
+}
+
+function questionOf({ invocation: { id, agent, input }, createdAt, expiresAt }: JobRecord): Question {
+  return { id, agent, text: input.text, createdAt, expiresAt: expiresAt! };
 }

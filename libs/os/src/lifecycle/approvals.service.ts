@@ -1,28 +1,19 @@
 import { Injectable } from '@nestjs/common';
+import { messageOf } from '@world/common';
 import { Settings } from '@world/config';
 import { denied, Dispatcher, notRun, type Outcome } from '@world/jobs';
-import type { Agent } from '@world/sdk';
+import type { Picture } from '@world/sdk';
 import { Store } from '@world/store';
-import { type Catalogue, CatalogueService, isQuick } from '../catalogue';
+import { CatalogueService, isQuick } from '../catalogue';
 import { AccountsService, revoked } from '../policy';
 import { Contents } from '../worker';
+import { type Approval, APPROVAL_EXPIRY_MS, approvalOf, pictureOf } from './approval';
 import { CommandService } from './command.service';
+import { decidedBy } from './decided-by';
 import { type JobRecord, recordOf } from './job-record';
 import { Ledger } from './ledger';
-import { describeInput } from './piped-input';
 
-const EXPIRY_MS = 86_400_000;
-const MOST_LISTED = 1000;
-
-export interface Approval {
-  id: string;
-  agent: Agent;
-  /** Exactly what will run. */
-  command: string;
-  preview?: string;
-  createdAt: number;
-  expiresAt: number;
-}
+const EXPIRED_AT_ONCE = 1000;
 
 /** `denied` carries why an approved command may not run after all. */
 export type ApprovalResult =
@@ -42,27 +33,46 @@ export class ApprovalsService {
     private readonly contents: Contents,
   ) {}
 
-  async list(): Promise<Approval[]> {
+  /** Oldest first. */
+  async list({ after, limit }: { after?: string; limit: number }): Promise<Approval[]> {
     await this.expire();
     const catalogue = await this.catalogues.current();
-    const rows = await this.store.jobs.held(MOST_LISTED);
-    return Promise.all(rows.map((row) => this.approvalOf(recordOf(row), catalogue)));
+    const rows = await this.store.jobs.held(limit, { after });
+    return Promise.all(
+      rows.map((row) => approvalOf(recordOf(row), catalogue, this.contents, this.settings.redactor)),
+    );
   }
 
-  async approve(id: string): Promise<ApprovalResult> {
-    await this.expire();
-    const record = await this.ledger.find(id);
-    if (record?.state !== 'held') return { result: 'not-held' };
+  /** Nothing unless it is held. If its picture cannot be shown, its preview says so. */
+  async find(id: string): Promise<(Approval & { picture?: Picture }) | undefined> {
+    const record = await this.findHeld(id);
+    if (!record) return undefined;
+    const { redactor } = this.settings;
+    const catalogue = await this.catalogues.current();
+    const approval = await approvalOf(record, catalogue, this.contents, redactor);
+    try {
+      return { ...approval, picture: await pictureOf(record, catalogue) };
+    } catch (error) {
+      const problem = redactor.hide(`Its picture cannot be shown: ${messageOf(error)}`);
+      return { ...approval, preview: approval.preview ? `${approval.preview}\n${problem}` : problem };
+    }
+  }
+
+  async approve(id: string, operator?: string): Promise<ApprovalResult> {
+    const record = await this.findHeld(id);
+    if (!record) return { result: 'not-held' };
 
     const entry = (await this.catalogues.current()).find(record.invocation);
     const account = await this.accounts.latest(record.invocation.accountId);
     if (!entry || !account) {
       const outcome = entry ? revoked() : notRun('That command no longer exists.');
-      return (await this.refuse(record, outcome)) ? { result: 'denied', outcome } : { result: 'not-held' };
+      return (await this.refuse(record, outcome, operator))
+        ? { result: 'denied', outcome }
+        : { result: 'not-held' };
     }
     // An outage leaves it held, for the operator to approve again.
     if (!isQuick(entry)) await this.dispatcher.requireReady();
-    const job = await this.commands.approve({ account, entry, invocation: record.invocation });
+    const job = await this.commands.approve({ account, entry, invocation: record.invocation }, operator);
     if (!job) return { result: 'not-held' };
     const event = await job.wait(0);
     return event?.type === 'ended' && event.outcome.status === 'denied'
@@ -70,37 +80,28 @@ export class ApprovalsService {
       : { result: 'approved' };
   }
 
-  async reject(id: string, reason?: string): Promise<ApprovalResult> {
+  async reject(id: string, reason?: string, operator?: string): Promise<ApprovalResult> {
     const record = await this.ledger.find(id);
     const outcome = denied(`an operator rejected it${reason ? `: ${reason}` : '.'}`);
-    return { result: record && (await this.refuse(record, outcome)) ? 'rejected' : 'not-held' };
+    return { result: record && (await this.refuse(record, outcome, operator)) ? 'rejected' : 'not-held' };
   }
 
   async expire(): Promise<void> {
     const outcome = denied('it expired, since no operator approved it within a day.');
-    for (let rows; (rows = await this.store.jobs.held(MOST_LISTED, Date.now() - EXPIRY_MS)).length > 0;) {
+    const createdBefore = Date.now() - APPROVAL_EXPIRY_MS;
+    for (let rows; (rows = await this.store.jobs.held(EXPIRED_AT_ONCE, { createdBefore })).length > 0;) {
       for (const row of rows) await this.refuse(recordOf(row), outcome);
     }
   }
 
-  private refuse({ invocation }: JobRecord, outcome: Outcome): Promise<boolean> {
-    return this.ledger.record(invocation, 'reject', outcome);
+  private async findHeld(id: string): Promise<JobRecord | undefined> {
+    await this.expire();
+    const record = await this.ledger.find(id);
+    return record?.state === 'held' ? record : undefined;
   }
 
-  private async approvalOf({ invocation, createdAt }: JobRecord, catalogue: Catalogue): Promise<Approval> {
-    const { id, agent, environment, action, input, line, stdin, review } = invocation;
-    const entry = catalogue.find(invocation);
-    const describe = async () =>
-      stdin ? describeInput(stdin, this.contents) : entry?.command?.preview?.(input, agent);
-    const preview =
-      review?.preview ?? (await describe().catch((error: unknown) => `No preview: ${String(error)}`));
-    return {
-      id,
-      agent,
-      command: entry && !invocation.stages ? catalogue.lineOf({ environment, action, ...input }) : line,
-      preview: preview && this.settings.redactor.hide(String(preview)),
-      createdAt,
-      expiresAt: createdAt + EXPIRY_MS,
-    };
+  private refuse(record: JobRecord, outcome: Outcome, operator?: string): Promise<boolean> {
+    const { invocation, alongside } = decidedBy(operator, record.invocation);
+    return this.ledger.record(invocation, 'reject', outcome, alongside);
   }
 }

@@ -6,6 +6,7 @@ import { Store } from '@world/store';
 import { type Decision, KeyPolicy, Refusal, StorageQuota } from '../policy';
 import { Metrics } from '../telemetry';
 import { Contents, SUBCOMMANDS, type SubcommandFactory } from '../worker';
+import { decidedBy } from './decided-by';
 import { type Cancellation, JobEmitter, type JobHandle } from './job-handle';
 import type { JobRecord } from './job-record';
 import { Launcher } from './launcher';
@@ -64,23 +65,24 @@ export class CommandService {
   }
 
   /** Starts a held job, if its key still may. Gives nothing if another decision came first. */
-  async approve(held: Submission): Promise<JobHandle | undefined> {
-    const invocation = { ...held.invocation, approved: true, createdAt: Date.now() };
+  async approve(held: Submission, operator?: string): Promise<JobHandle | undefined> {
+    const { invocation: decided, alongside } = decidedBy(operator, held.invocation);
+    const invocation = { ...decided, approved: true, createdAt: Date.now() };
     const [job, submission] = [new JobEmitter(invocation, this), { ...held, invocation }];
     const decision = await this.policy.decide(submission, true).finally(() => this.quota.release(invocation));
     if (decision.kind !== 'deny') {
-      if (!(await this.ledger.update(invocation, 'approve'))) return undefined;
+      if (!(await this.ledger.update(invocation, 'approve', alongside))) return undefined;
       await this.start(job, submission);
     } else {
-      if (!(await this.ledger.record(invocation, 'reject', decision.outcome))) return undefined;
+      if (!(await this.ledger.record(invocation, 'reject', decision.outcome, alongside))) return undefined;
       job.emit({ type: 'ended', outcome: decision.outcome });
     }
     return job;
   }
 
   /** No brake applies to stopping work. */
-  cancel(invocation: Invocation): Promise<Cancellation> {
-    return this.launcher.cancel(invocation);
+  cancel(invocation: Invocation, operator?: string): Promise<Cancellation> {
+    return this.launcher.cancel(invocation, operator);
   }
 
   async keep(invocation: Invocation): Promise<boolean> {

@@ -12,10 +12,11 @@ const RESERVATION_KEPT_MS = 60_000;
 export const JOBS_KEPT_MS = 7 * DAY_MS;
 export const MESSAGES_KEPT_MS = 30 * DAY_MS;
 
-/** Lets old things go. Every process does so, which is harmless. */
+/** Lets old things go, and indexes the audit. Every process does so, which is harmless. */
 @Injectable()
 export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger('Housekeeping');
+  private readonly closing = new AbortController();
   private stop?: () => void;
 
   constructor(
@@ -33,6 +34,7 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
   onModuleDestroy(): void {
     this.stop?.();
     this.stop = undefined;
+    this.closing.abort();
   }
 
   private async tidy(): Promise<void> {
@@ -55,5 +57,6 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
     while (await this.store.audit.prune(Date.now() - this.settings.storage.auditDays * DAY_MS)) {
       await yieldToOthers();
     }
+    await this.store.audit.buildIndexes(this.settings.storage.databaseUrl, this.closing.signal);
   }
 }

@@ -1,5 +1,7 @@
+export type { Approval } from './approval';
 export * from './approvals.service';
 export * from './command.service';
+export { decidedBy } from './decided-by';
 export { JOBS_KEPT_MS, MESSAGES_KEPT_MS } from './housekeeping';
 export { type Cancellation, type CommandEvent, type JobHandle, pendingOf } from './job-handle';
 export * from './job-processor';

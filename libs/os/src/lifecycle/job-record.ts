@@ -8,8 +8,9 @@ import { THIS_OWNER } from './owner';
 export interface JobRecord {
   invocation: Invocation;
   state: JobState;
-  /** Once it has been suspended. */
+  /** Once it has been suspended: what for, and until when at most. */
   awaits?: Awaitable;
+  expiresAt?: number;
   /** Once it has ended. */
   outcome?: Outcome;
   /** The end of its output so far, while it runs. */
@@ -33,6 +34,7 @@ export function recordOf(row: JobRow): JobRecord {
     invocation: { ...(JSON.parse(row.invocation) as Invocation), claimed: true },
     state: row.state,
     awaits: row.awaits ?? undefined,
+    expiresAt: row.expires_at ?? undefined,
     outcome,
     progress: row.progress ? (JSON.parse(row.progress) as Passage[]) : undefined,
     isCalledOff: outcome?.neverRan === true && row.request_slot === null,

@@ -15,6 +15,7 @@ import {
 } from '@world/jobs';
 import { isQuick } from '../catalogue';
 import { KeyPolicy } from '../policy';
+import { decidedBy } from './decided-by';
 import type { Cancellation, JobEmitter } from './job-handle';
 import { JobProcessor } from './job-processor';
 import { JobRecovery } from './job-recovery';
@@ -78,12 +79,17 @@ export class Launcher {
   }
 
   /** Rejects if a write has started and its worker cannot be reached. */
-  async cancel(invocation: Invocation): Promise<Cancellation> {
+  async cancel(job: Invocation, operator?: string): Promise<Cancellation> {
     const cause = 'It was cancelled.';
-    this.waitingHere.get(invocation.id)?.abort();
-    const isWithdrawn = await this.ledger.record(invocation, 'withdraw', notRun(cause));
+    const { invocation, alongside } = decidedBy(operator, job);
+    if (operator) await this.ledger.markCancelled(job.id, operator);
+    this.waitingHere.get(job.id)?.abort();
+    const isWithdrawn = await this.ledger.record(invocation, 'withdraw', notRun(cause), alongside);
     const abandoned: Outcome = { status: 'error', output: [], hints: [], reason: cause };
-    if (!isWithdrawn && (await this.ledger.record(invocation, 'abandon', abandoned))) return 'cancelled';
+    if (!isWithdrawn && (await this.ledger.record(invocation, 'abandon', abandoned, alongside)))
+      return 'cancelled';
+    // It may have started since the first mark.
+    if (operator && !isWithdrawn) await this.ledger.markCancelled(job.id, operator);
     const dequeuing = this.dispatcher.cancel(refOf(invocation));
     if (!isWithdrawn && invocation.effect !== 'read') return dequeuing.then(() => 'cancelling');
 
@@ -114,7 +120,10 @@ export class Launcher {
     if (mayTurnUp || !invocation.approved) {
       return this.ledger.callOff(invocation, notRun(messageOf(error)), mayTurnUp);
     }
-    const isHeld = await this.ledger.update({ ...invocation, charge: undefined }, 'holdAgain');
+    const isHeld = await this.ledger.update(
+      { ...invocation, charge: undefined, operator: undefined },
+      'holdAgain',
+    );
     if (isHeld) await this.policy.refund(invocation);
     return isHeld;
   }

@@ -5,6 +5,7 @@ import { type Awaitable, type FollowingWrite, type JobChanges, type JobState, St
 import { KeyPolicy } from '../policy';
 import { auditRowOf, AuditTrail } from '../telemetry';
 import { Contents } from '../worker';
+import { decidedBy } from './decided-by';
 import {
   type DedupeKeys,
   endingOf,
@@ -121,10 +122,22 @@ export class Ledger {
   }
 
   /** Stores the invocation as it is now. False if the job is no longer where the move begins. */
-  async update(invocation: Invocation, move: 'approve' | 'charge' | 'holdAgain'): Promise<boolean> {
+  async update(
+    invocation: Invocation,
+    move: 'approve' | 'charge' | 'holdAgain',
+    alongside?: readonly FollowingWrite[],
+  ): Promise<boolean> {
     // Until an approved job has started, it may have to be held again.
     const stored = storedForm(invocation, invocation.approved ? 'held' : 'queued');
-    return !invocation.claimed || this.change(invocation, move, { invocation: stored });
+    return !invocation.claimed || this.change(invocation, move, { invocation: stored }, undefined, alongside);
+  }
+
+  /** If it is running and then fails, its audit row names this operator. */
+  async markCancelled(id: string, operator: string): Promise<void> {
+    // It may have been approved since the caller read it.
+    const record = await this.find(id);
+    if (record)
+      await this.store.jobs.markCancelled(id, operator, decidedBy(operator, record.invocation).alongside);
   }
 
   /** For a running job that has a row. `alongside` must see to it that something ends the job. False if it has ended. */

@@ -36,6 +36,8 @@ export interface CommandRequest {
   parent?: Parent;
   /** It is a part of a command that has passed the brakes, and so meets none. It is still audited. */
   isPart?: boolean;
+  /** The operator who typed it. */
+  operator?: string;
   /** For a command that asks for some. */
   history?: readonly Message[];
   /** Requests that share this start one job between them. Make it unique across agents. */
@@ -90,6 +92,7 @@ export function submissionOf(request: CommandRequest, settings: Settings, store:
     piped: request.piped && !background,
     cwd: request.cwd,
     parent: request.parent,
+    operator: request.operator,
     effect,
     paid: paid || undefined,
     history,

@@ -1,7 +1,13 @@
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
 import { repeat } from '@world/common';
 import type { Invocation, Outcome } from '@world/jobs';
-import { AUDIT_ROWS_PER_INSERT, type AuditFilter, type AuditRow, Store } from '@world/store';
+import {
+  AUDIT_ROWS_PER_INSERT,
+  type AuditFilter,
+  type AuditRow,
+  Store,
+  type StoredAuditRow,
+} from '@world/store';
 import { auditRowOf, type Change, changeRowOf } from './audit-rows';
 
 const WRITE_EVERY_MS = 50;
@@ -35,9 +41,15 @@ export class AuditTrail implements BeforeApplicationShutdown {
     }
   }
 
-  async list(filter: AuditFilter): Promise<(AuditRow & { id: number })[]> {
+  async list(filter: AuditFilter & { limit: number }): Promise<StoredAuditRow[]> {
     await this.write();
     return this.store.audit.list(filter);
+  }
+
+  /** Every match, of which only one batch is in memory at a time. */
+  async *scan(filter: AuditFilter, size: number): AsyncGenerator<StoredAuditRow[]> {
+    await this.write();
+    yield* this.store.audit.scan(filter, size);
   }
 
   async beforeApplicationShutdown(): Promise<void> {

@@ -110,6 +110,7 @@ function requestOf(turn: Turn, { command, index, history, runsOnce }: Step): Com
     catalogue,
     history,
     waitUntil,
+    operator: turn.request.operator,
     idempotencyKey: runsOnce ? turn.idempotency?.keyOf(index) : undefined,
     live: turn.client.stream !== undefined && !command.inner,
     isAbandoned: () => hasLeft(turn.client),

@@ -7,6 +7,8 @@ export interface TurnRequest {
   account: Account;
   agentName: string;
   conversation: Conversation;
+  /** The operator who typed it in the agent's place. */
+  operator?: string;
   /** With `isRetry`, how a client marks a request that it may have sent before. */
   idempotencyKey?: string;
   isRetry?: boolean;

@@ -1,36 +1,12 @@
-import { CompiledQuery, type Generated, type RawBuilder, sql } from 'kysely';
+import { CompiledQuery, type RawBuilder, sql } from 'kysely';
 import type { Database, Dialect } from '../database';
+import type { AuditFilter } from './audit-filter';
+import { indexPostgresAudit, indexSqliteAudit } from './audit-indexes';
+import type { AuditRow, StoredAuditRow } from './audit-row';
+import { scanAudit } from './audit-scan';
 
-export interface AuditRow {
-  /** When the command ended. */
-  at: number;
-  account: string;
-  agent: string;
-  typed: string;
-  ran: string;
-  environment: string;
-  action: string;
-  status: string;
-  duration_ms: number;
-  tokens: number;
-  job: string | null;
-  operator?: string | null;
-}
-
-export interface AuditTables {
-  audit: AuditRow & { id: Generated<number> };
-}
-
-export interface AuditFilter extends Partial<
-  Pick<AuditRow, 'account' | 'agent' | 'environment' | 'action' | 'status'>
-> {
-  /** Commands whose rows pass as those of `action`. */
-  countedAsAction?: readonly Pick<AuditRow, 'environment' | 'action'>[];
-  since?: number;
-  /** Only rows with a higher id, and then the oldest first. */
-  after?: number;
-  limit: number;
-}
+export type { AuditFilter } from './audit-filter';
+export type * from './audit-row';
 
 const COLUMNS = [
   'at',
@@ -66,20 +42,20 @@ export class AuditRepository {
     );
   }
 
-  list(filter: AuditFilter): Promise<(AuditRow & { id: number })[]> {
-    const { action, countedAsAction = [], since, after, limit, ...exact } = filter;
-    return this.db
-      .selectFrom('audit')
-      .selectAll()
-      .where((eb) => eb.and(exact))
-      .$if(action !== undefined, (query) =>
-        query.where((eb) => eb.or([{ action }, ...countedAsAction].map((command) => eb.and(command)))),
-      )
-      .$if(since !== undefined, (query) => query.where('at', '>=', since!))
-      .$if(after !== undefined, (query) => query.where('id', '>', after!))
-      .orderBy('id', after === undefined ? 'desc' : 'asc')
-      .limit(limit)
-      .execute();
+  async list({ limit, ...filter }: AuditFilter & { limit: number }): Promise<StoredAuditRow[]> {
+    const rows: StoredAuditRow[] = [];
+    for await (const batch of this.scan(filter, limit)) if (rows.push(...batch) >= limit) break;
+    return rows.slice(0, limit);
+  }
+
+  /** Every match, in batches of at most this many rows. */
+  scan(filter: AuditFilter, size: number): AsyncGenerator<StoredAuditRow[]> {
+    return scanAudit(this.db, this.dialect, filter, Math.max(size, 1));
+  }
+
+  /** Builds the indexes that are missing, unless another process is doing so. */
+  buildIndexes(databaseUrl: string | undefined, signal: AbortSignal): Promise<void> {
+    return databaseUrl ? indexPostgresAudit(this.db, databaseUrl, signal) : indexSqliteAudit(this.db, signal);
   }
 
   /** Deletes some of the rows from before then, and says whether more may be left. */
@@ -100,9 +76,9 @@ export class AuditRepository {
   }
 }
 
-/** The second write of a `writeTogether`, which adds this row if the first wrote one. */
-export function auditOfWritten(row: AuditRow): RawBuilder<unknown> {
-  const values = COLUMNS.map((column) => withoutNul(row[column]));
+/** A following write of `writeTogether`, which adds this row if the first wrote one. `operator` may read `written`. */
+export function auditOfWritten(row: AuditRow, operator?: RawBuilder<unknown>): RawBuilder<unknown> {
+  const values = COLUMNS.map((column) => (column === 'operator' && operator) || withoutNul(row[column]));
   return sql`insert into audit (${sql.raw(COLUMNS.join())}) select ${sql.join(values)} from written`;
 }
 

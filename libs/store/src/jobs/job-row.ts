@@ -1,3 +1,5 @@
+import { type RawBuilder, sql } from 'kysely';
+
 /**
  * `held` waits for an operator, `queued` for a worker's claim. `lost` is an ending that was only presumed,
  * so the real outcome may still replace it. `suspended` has no owner, and is ended by whoever brings its result.
@@ -31,6 +33,8 @@ export interface JobRow {
   /** Set once it has been suspended: what for, and until when at most. */
   awaits?: Awaitable | null;
   expires_at?: number | null;
+  /** The operator who asked to stop it while it ran. */
+  cancelled_by?: string | null;
   created_at: number;
   ended_at: number | null;
 }
@@ -38,4 +42,9 @@ export interface JobRow {
 export interface JobTables {
   jobs: JobRow;
   attempts: { request_key: string; id: string; fingerprint: string; expires_at: number };
+}
+
+/** For paging through jobs, oldest first. */
+export function followsJob(id: string): RawBuilder<boolean> {
+  return sql`(created_at, id) > (select created_at, id from jobs where id = ${id})`;
 }

@@ -3,7 +3,8 @@ import { auditOfWritten, type AuditRow } from '../audit/audit.repository';
 import { contains } from '../contains';
 import type { Database, Dialect } from '../database';
 import { type FollowingWrite, writeTogether } from '../write-together';
-import type { JobRow, JobState } from './job-row';
+import { runAwaiting } from './awaiting-run';
+import { followsJob, type JobRow, type JobState } from './job-row';
 
 export type JobChanges = Partial<
   Pick<
@@ -65,9 +66,24 @@ export class JobRepository {
       .set('notice', sql`case when notice = 'given' then 'owed' else notice end`)
       .where('id', '=', id)
       .where('state', 'in', from)
-      .returning('id');
-    const following = audit ? [auditOfWritten(audit), ...alongside] : alongside;
+      .returning(['id', 'cancelled_by']);
+    const following = audit ? [...alongside, auditOfEnded(audit)] : alongside;
     return (await writeTogether(this.db, this.dialect, update, ...following)).length > 0;
+  }
+
+  /** Notes the first operator who asks to stop a running job, for whichever process ends it. */
+  async markCancelled(id: string, operator: string, alongside: readonly FollowingWrite[]): Promise<void> {
+    const update = this.db
+      .updateTable('jobs')
+      .set({ cancelled_by: operator })
+      .where((eb) => eb.and({ id, state: 'running' }))
+      .where('cancelled_by', 'is', null)
+      .returning('id');
+    await writeTogether(this.db, this.dialect, update, ...alongside);
+  }
+
+  runAwaiting(agentId: string, id: string): Promise<string | undefined> {
+    return runAwaiting(this.db, agentId, id);
   }
 
   /** False unless it has a row and is running. */
@@ -91,12 +107,17 @@ export class JobRepository {
       .execute();
   }
 
-  /** Oldest first. */
-  held(limit: number, createdBefore = Number.MAX_SAFE_INTEGER): Promise<JobRow[]> {
+  /** Oldest first. `after` may have been decided since. */
+  held(
+    limit: number,
+    { after, createdBefore = Number.MAX_SAFE_INTEGER }: { after?: string; createdBefore?: number } = {},
+  ): Promise<JobRow[]> {
     return this.open('held')
       .selectAll()
       .where('created_at', '<', createdBefore)
+      .$if(after !== undefined, (query) => query.where(followsJob(after!)))
       .orderBy('created_at')
+      .orderBy('id')
       .limit(limit)
       .execute();
   }
@@ -152,4 +173,11 @@ export class JobRepository {
   private open(...states: JobState[]) {
     return this.db.selectFrom('jobs').where(IS_ACTIVE).where('state', 'in', states);
   }
+}
+
+/** A job that succeeded in spite of a cancellation does not name who asked for that. */
+function auditOfEnded(row: AuditRow): FollowingWrite {
+  return row.status === 'ok'
+    ? auditOfWritten(row)
+    : auditOfWritten(row, sql`coalesce(cancelled_by, ${row.operator ?? null})`);
 }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '../database';
-import type { Awaitable, JobRow } from './job-row';
+import { type Awaitable, followsJob, type JobRow } from './job-row';
 
 /** Spelled as in the indexes, since a planner cannot match a partial index to a parameter. */
 const IS_SUSPENDED = sql<boolean>`state = 'suspended'`;
@@ -43,9 +43,7 @@ export class SuspendedJobRepository {
       .selectFrom('jobs')
       .selectAll()
       .where(IS_QUESTION)
-      .$if(after !== undefined, (query) =>
-        query.where(sql<boolean>`(created_at, id) > (select created_at, id from jobs where id = ${after})`),
-      )
+      .$if(after !== undefined, (query) => query.where(followsJob(after!)))
       .orderBy('created_at')
       .orderBy('id')
       .limit(limit)

@@ -1,33 +1,19 @@
-import { Controller, Get, Query } from '@nestjs/common';
-import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import { Controller, Get, Header, Query, StreamableFile } from '@nestjs/common';
+import { ApiOperation, ApiProduces } from '@nestjs/swagger';
+import type { AuditEntry, Page } from '@world/admin-api';
+import { formatDay } from '@world/common';
 import { AuditTrail, CatalogueService } from '@world/os';
-import { IsIn, IsISO8601, IsOptional, Matches } from 'class-validator';
+import type { AuditFilter } from '@world/store';
+import { Readable } from 'node:stream';
 import { ForAdmins } from '../../auth/key.decorators';
-import { ApiError } from '../../http/api-error';
+import { ADMIN_KEY_HOLDER } from '../../auth/operator.decorators';
 import { validated } from '../../http/json-body';
-import { Name } from '../paging';
+import { pageOf } from '../paging';
+import { csvOf } from './audit-csv';
+import { entryOf } from './audit-entry';
+import { AuditFilterQuery, AuditPageQuery } from './audit.dto';
 
-const STATUSES = ['ok', 'error', 'denied', 'unknown'];
-const ROWS = { usual: 100, most: 1000 };
-
-const Count = () => Matches(/^\d{1,15}$/, { message: '$property must be a whole number' });
-
-class AuditQuery {
-  @ApiPropertyOptional() @IsOptional() @Name() key?: string;
-  @ApiPropertyOptional() @IsOptional() @Name() agent?: string;
-  @ApiPropertyOptional() @IsOptional() @Name() environment?: string;
-  @ApiPropertyOptional() @IsOptional() @Name() action?: string;
-  @ApiPropertyOptional({ enum: STATUSES }) @IsOptional() @IsIn(STATUSES) status?: string;
-  @ApiPropertyOptional({ format: 'date-time' }) @IsOptional() @IsISO8601() since?: string;
-  @ApiPropertyOptional({ description: 'Only rows after this id, oldest first' })
-  @IsOptional()
-  @Count()
-  after?: string;
-  @ApiPropertyOptional({ description: `Default ${ROWS.usual}, at most ${ROWS.most}` })
-  @IsOptional()
-  @Count()
-  limit?: string;
-}
+const EXPORTED_AT_ONCE = 250;
 
 @Controller('admin/audit')
 @ForAdmins()
@@ -38,27 +24,39 @@ export class AuditController {
   ) {}
 
   @Get()
-  @ApiOperation({ summary: 'List the commands that ran or were denied, newest first' })
-  async list(@Query() query: AuditQuery): Promise<object> {
-    const { key, since, after, limit = ROWS.usual, ...exact } = validated(AuditQuery, query, true);
-    if (since && Number.isNaN(Date.parse(since))) {
-      throw new ApiError(400, 'invalid_value', 'since must be a time such as 2026-12-25T09:30:00Z.', 'since');
-    }
-    const rows = await this.audit.list({
-      ...exact,
-      account: key,
-      countedAsAction: exact.action ? await this.commandsCountedAs(exact.action) : undefined,
-      since: since ? Date.parse(since) : undefined,
-      after: after ? Number(after) : undefined,
-      limit: Math.min(Number(limit), ROWS.most),
+  @ApiOperation({
+    summary: "List the commands that ran or were denied, and operators' changes, newest first",
+  })
+  async list(@Query() query: AuditPageQuery): Promise<Page<AuditEntry>> {
+    const { after, limit, ...given } = validated(AuditPageQuery, query, true);
+    const filter = { ...(await this.filterOf(given)), after: after ? Number(after) : undefined };
+    return pageOf({ limit }, async (range) =>
+      (await this.audit.list({ ...filter, limit: range.limit })).map(entryOf),
+    );
+  }
+
+  @Get('export')
+  @Header('cache-control', 'no-store')
+  @ApiOperation({ summary: 'Give every match as CSV, newest first' })
+  @ApiProduces('text/csv')
+  async export(@Query() query: AuditFilterQuery): Promise<StreamableFile> {
+    const filter = await this.filterOf(validated(AuditFilterQuery, query, true));
+    return new StreamableFile(Readable.from(csvOf(this.audit.scan(filter, EXPORTED_AT_ONCE))), {
+      type: 'text/csv; charset=utf-8',
+      disposition: `attachment; filename="audit-${formatDay(Date.now())}.csv"`,
     });
+  }
+
+  private async filterOf({ key, since, until, before, ...same }: AuditFilterQuery): Promise<AuditFilter> {
     return {
-      data: rows.map(({ id, at, account, ...row }) => ({
-        id,
-        at: new Date(at).toISOString(),
-        key: account,
-        ...row,
-      })),
+      ...same,
+      account: key,
+      countedAsAction: same.action ? await this.commandsCountedAs(same.action) : undefined,
+      // Programs that know only the admin key, and only commands, see the rows that they expect.
+      exceptChangesBy: same.kind || same.operator ? undefined : ADMIN_KEY_HOLDER.name,
+      since: since ? Date.parse(since) : undefined,
+      until: until ? Date.parse(until) : undefined,
+      before: before ? Number(before) : undefined,
     };
   }
 

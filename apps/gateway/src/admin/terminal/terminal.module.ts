@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { TurnModule } from '@world/os';
+import { TerminalController } from './terminal.controller';
 
-@Module({})
+@Module({ imports: [TurnModule], controllers: [TerminalController] })
 export class TerminalModule {}

@@ -61,6 +61,7 @@ export function draftCommands(
       summary: 'Keep a post for later, unsent',
       ...COMPOSING,
       ...pictures.hooks(PICTURE_DAYS),
+      picture: ({ flags }) => publisher.pictureOf(flags.media_url),
       example: 'twitter save_draft "Low tide at six"',
       effect: 'write',
       verifyWith: 'twitter drafts',
@@ -85,6 +86,7 @@ export function draftCommands(
         if (draft) return draftLine(draft.id, draft);
         return 'There is no such draft yet. Reject this: its text could still be anything.';
       },
+      picture: async ({ text }, agent) => publisher.pictureOf((await findDraft(agent.id, text))?.mediaUrl),
       async run(twitter, { text }, { agent, signal }) {
         if (twitter.sharedDrafts && isShared(text)) return postShared(twitter.sharedDrafts, text);
         const draft = await beforeSending(findDraft(agent.id, text), NOT_POSTED);

@@ -34,6 +34,7 @@ export function postCommands(publisher: Publisher, pictures: WorkspacePictures):
       'A URL counts 23 characters, and an emoji 2. If the image cannot be attached, nothing is posted.',
     ...COMPOSING,
     ...pictures.hooks(PICTURE_DAYS),
+    picture: ({ flags }) => publisher.pictureOf(flags.media_url),
     example: 'twitter post "The ferry runs at noon" --reply_to 4021',
     effect: 'risky',
     oncePerDay: true,

@@ -1,0 +1,65 @@
+import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
+import type { Identity } from '@world/admin-api';
+import { Settings } from '@world/config';
+import type { Change } from '@world/os';
+import { Store } from '@world/store';
+import type { FastifyRequest } from 'fastify';
+import { concatMap, type Observable } from 'rxjs';
+import { ChangeLog } from './change-log';
+import { type Call, DESCRIPTIONS, WITHOUT_A_ROW } from './route-changes';
+
+/** Audits each change that an operator makes through a route, before the reply. One with no description gets its method and path. */
+@Injectable()
+export class ChangeInterceptor implements NestInterceptor {
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: Store,
+    private readonly changes: ChangeLog,
+  ) {}
+
+  intercept(
+    context: ExecutionContext,
+    next: CallHandler,
+  ): Observable<unknown> | Promise<Observable<unknown>> {
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    const { operator, method } = request;
+    if (!operator) return next.handle();
+    const route = `${method} ${request.routeOptions.url!.replace(/:\w+/g, ':')}`;
+    const isAudited = ['GET', 'HEAD'].includes(method) ? route in DESCRIPTIONS : !WITHOUT_A_ROW.has(route);
+    return isAudited ? this.audited(operator, route, request, next) : next.handle();
+  }
+
+  private async audited(operator: Identity, route: string, request: FastifyRequest, next: CallHandler) {
+    const params = Object.values(request.params as Record<string, string>);
+    // Looked up first, since the route may delete it.
+    const agent = route.includes(' /admin/agents/:') ? await this.agentOf(params[0]!) : undefined;
+    const record = (result: unknown = {}) => {
+      const call = { params, body: this.withoutSecrets(request.body), result } as Call;
+      const change = DESCRIPTIONS[route]?.(call) ?? plainChangeOf(request);
+      return this.changes.record(operator, { ...agent, ...change });
+    };
+
+    if (request.method !== 'GET') {
+      return next.handle().pipe(concatMap((result: unknown) => record(result).then(() => result)));
+    }
+    // A download is sent while its route runs, and counts even if it is broken off.
+    if (agent) await record();
+    return next.handle();
+  }
+
+  private async agentOf(id: string): Promise<Pick<Change, 'key' | 'agent'> | undefined> {
+    const row = /^\w{1,64}$/.test(id) ? await this.store.agents.find(id) : undefined;
+    return row && { key: row.account, agent: row.name };
+  }
+
+  /** Before a text is cut, which could leave a part of a secret that is no longer known as one. */
+  private withoutSecrets(body: unknown): Call['body'] {
+    const hide = (value: unknown) => (typeof value === 'string' ? this.settings.redactor.hide(value) : value);
+    return Object.fromEntries(Object.entries(body ?? {}).map(([name, value]) => [name, hide(value)]));
+  }
+}
+
+/** Nothing is known of what the query or the body holds, so they are left out. */
+function plainChangeOf({ method, url }: FastifyRequest): Change {
+  return { action: method.toLowerCase(), ran: `${method} ${url.split('?')[0]}` };
+}

@@ -1,0 +1,30 @@
+import { Injectable } from '@nestjs/common';
+import type { Background } from '@world/admin-api';
+import { type Approval, AuditTrail, type Question } from '@world/os';
+import { Store } from '@world/store';
+import { entryOf } from '../audit/audit-entry';
+
+const EARLIER_COMMANDS = 10;
+
+/** Finds what led to an approval or a question. */
+@Injectable()
+export class BackgroundsService {
+  constructor(
+    private readonly store: Store,
+    private readonly audit: AuditTrail,
+  ) {}
+
+  async of({ id, agent, createdAt }: Approval | Question): Promise<Background> {
+    const [runId, latest] = await Promise.all([
+      this.store.jobs.runAwaiting(agent.id, id),
+      this.audit.list({
+        account: agent.account,
+        agent: agent.name,
+        kind: 'commands',
+        until: createdAt,
+        limit: EARLIER_COMMANDS,
+      }),
+    ]);
+    return { run_id: runId ?? null, earlier: latest.reverse().map(entryOf) };
+  }
+}
