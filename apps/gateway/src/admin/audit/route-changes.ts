@@ -89,6 +89,7 @@ export const WITHOUT_A_ROW = new Set([
   // These change nothing.
   'POST /admin/session',
   'DELETE /admin/session',
+  'POST /admin/session/codes',
   'POST /admin/doctor',
   // These name the operator on the command's own row.
   'POST /admin/approvals/:/approve',

@@ -25,6 +25,8 @@ export class BackgroundsService {
         limit: EARLIER_COMMANDS,
       }),
     ]);
-    return { run_id: runId ?? null, earlier: latest.reverse().map(entryOf) };
+    // Reads are written in batches, so one can have a higher id than the write that followed it.
+    const earlier = latest.sort((one, other) => one.at - other.at || one.id - other.id).map(entryOf);
+    return { run_id: runId ?? null, earlier };
   }
 }
