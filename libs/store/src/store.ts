@@ -125,7 +125,7 @@ export class Store {
     this.operators = new OperatorRepository(db, dialect);
     this.webhooks = new WebhookRepository(db, dialect);
     this.agentData = new AgentDataRepository(db, dialect);
-    this.overview = new OverviewRepository(db);
+    this.overview = new OverviewRepository(db, dialect);
     this.drafts = new DraftRepository(db);
     this.sentPosts = new SentPostRepository(db);
     this.timeline = {

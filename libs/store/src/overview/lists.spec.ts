@@ -61,7 +61,7 @@ describeOnEachStore("the operator's lists", (t) => {
   });
 
   it("count commands that failed since a time, and not operators' changes", async () => {
-    const texts = { account: 'key', agent: '', typed: '', ran: '', action: 'look', job: null };
+    const texts = { account: 'key', agent: '', typed: 'look', ran: '', action: 'look', job: null };
     const rowOf = (at, status, environment = 'lab') => ({
       ...texts,
       at,
@@ -75,7 +75,7 @@ describeOnEachStore("the operator's lists", (t) => {
       rowOf(9, 'error'),
       rowOf(11, 'unknown'),
       rowOf(11, 'ok'),
-      rowOf(11, 'error', 'admin'),
+      { ...rowOf(11, 'error', 'admin'), typed: '', operator: 'on-call' },
     ]);
     expect(await t.store.overview.failuresSince(10)).toMatchObject({ error: 1, unknown: 1 });
   });

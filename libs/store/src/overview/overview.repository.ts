@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import type { Database } from '../database';
+import { conditionOf } from '../audit/audit-filter';
+import type { Database, Dialect } from '../database';
 import type { RunStatus } from '../runs/run.repository';
 
 export interface OpenWork extends Record<'queued' | 'running' | 'waiting' | 'paused', number> {
@@ -13,11 +14,16 @@ export interface Failures {
   unknown: number;
 }
 
+/** An audit row may be written after later ones, but not by this much. */
+const LATEST_WRITE_MS = 3_600_000;
 const COUNT = sql<number>`count(*)`.as('count');
 
 /** Counts across all keys. Conditions are spelled as in the indexes, since a planner cannot match a partial one to a parameter. */
 export class OverviewRepository {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly dialect: Dialect,
+  ) {}
 
   /** What waits for a person, and the runs that have not ended. */
   openWork(): Promise<OpenWork> {
@@ -42,13 +48,15 @@ export class OverviewRepository {
       .selectFrom('runs')
       .select(COUNT)
       .where(sql<boolean>`status = 'stopped' and ended_at >= ${time}`);
+    // The index of failures is ordered by id, and this keeps the count from reading all that the audit has kept.
+    const lastOldId = sql<number>`coalesce(
+      (select id from audit where at < ${time - LATEST_WRITE_MS} order by at desc limit 1), 0)`;
     const commands = (status: string) =>
       this.db
         .selectFrom('audit')
         .select(COUNT)
-        .where('status', '=', sql.lit(status))
-        .where('at', '>=', time)
-        .where('environment', '<>', 'admin');
+        .where(conditionOf({ status, kind: 'commands', since: time }, this.dialect))
+        .where('id', '>', lastOldId);
     return this.db
       .selectNoFrom([
         stopped.as('stoppedRuns'),
