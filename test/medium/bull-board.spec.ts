@@ -56,8 +56,9 @@ describeWith('redis', 'chromium')('Bull Board', () => {
     ]) {
       expect(await resume(headers)).toBe(403);
     }
-    for (const headers of [basic(admin), bearer(admin), { cookie, ...own }])
+    for (const headers of [basic(admin), bearer(admin), { cookie, ...own }]) {
       expect(await resume(headers)).toBe(200);
+    }
 
     const { data } = (await gateway.admin('GET', '/admin/audit')).body;
     expect(

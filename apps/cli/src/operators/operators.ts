@@ -13,8 +13,9 @@ export async function list(json?: boolean): Promise<void> {
     hasMore = page.has_more;
   }
   if (json) return printJson({ data });
-  if (data.length === 0)
+  if (data.length === 0) {
     return console.log('There are no operators yet. "world operators add <name>" adds one.');
+  }
   printTable(
     ['NAME', 'ROLE', 'ADDED (UTC)'],
     data.map(({ name, role, created_at }) => [name, role, shortTime(created_at)]),

@@ -19,8 +19,9 @@ export async function greeting(
     isTerminal || showsAdminKey
       ? await withCode(gateway, server.linkUrl)
       : [`${server.linkUrl}/console/`, '"world console" prints a link that signs you in.'];
-  if (jobs.redisUrl)
+  if (jobs.redisUrl) {
     return `${listening}\nWorkers run its jobs: world worker\nConsole: ${address}\n${advice}`;
+  }
 
   const key = server.agentKey ? '$WORLD_INTERFACE_KEY' : keys.agent;
   const body = JSON.stringify({ messages: [{ role: 'user', content: 'help' }] });

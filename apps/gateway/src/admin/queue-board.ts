@@ -30,8 +30,9 @@ export class QueueBoard implements OnModuleInit {
       if (!this.settings.jobs.redisUrl) return void scope.get(PATH, () => WITHOUT_REDIS);
 
       scope.addHook('onSend', async (request, { statusCode }) => {
-        if (!isRead(request) && statusCode < 400)
+        if (!isRead(request) && statusCode < 400) {
           await this.changes.record(request.operator!, changeOf(request));
+        }
       });
       const { mountBullBoard } = await import('./bull-board.js');
       await mountBullBoard(scope, PATH, this.dispatcher as BullmqDispatcher, () => this.queues.list());
@@ -43,5 +44,5 @@ export class QueueBoard implements OnModuleInit {
 function changeOf({ routeOptions, params }: FastifyRequest): Change {
   const verb = routeOptions.url!.split('/').findLast((part) => !part.startsWith(':'))!;
   const target = Object.values(params as Record<string, string>).join(' ') || 'all queues';
-  return { action: `queues.${verb}`, ran: `Bull Board: ${verb} ${target}` };
+  return { action: `queue.${verb}`, ran: `Bull Board: ${verb} ${target}` };
 }

@@ -6,7 +6,8 @@ import { createHmac } from 'node:crypto';
 import { ApiError } from '../http/api-error';
 import { type Holder, Keyring } from './keyring';
 
-const PREFIXES = { session: 'wi_session', code: 'wi_code' };
+/** Unlike those of keys, so that a script that looks for keys in the gateway's greeting finds no code. */
+const PREFIXES = { session: 'world_session', code: 'world_code' };
 export const LIFE_SECONDS = { session: 7 * 24 * 3600, code: 15 * 60 };
 
 type Kind = keyof typeof PREFIXES;

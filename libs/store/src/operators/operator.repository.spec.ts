@@ -6,8 +6,9 @@ describeOnEachStore('operators', (t) => {
 
   it('pages through names of any case and punctuation, each once', async () => {
     const names = ['a-c', 'AB', 'a.d', 'a_a', 'Z', 'b'];
-    for (const name of names)
+    for (const name of names) {
       expect(await t.store.operators.create(name, 'viewer', `hash of ${name}`)).toBe(true);
+    }
     expect(await t.store.operators.create('ab', 'admin', 'another hash')).toBe(false);
 
     const seen = [];
