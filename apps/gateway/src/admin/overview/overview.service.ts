@@ -5,8 +5,8 @@ import { Settings } from '@world/config';
 import { Dispatcher } from '@world/jobs';
 import { ApprovalsService, QueueNames } from '@world/os';
 import { Store } from '@world/store';
-import { describePause } from '../keys.service';
-import { describeSums } from '../usage-view';
+import { describePause } from '../keys/keys.service';
+import { describeSums } from '../usage/usage-view';
 
 const DAY_MS = 86_400_000;
 

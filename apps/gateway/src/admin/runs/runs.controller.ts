@@ -5,10 +5,10 @@ import { AccountsService, Ledger } from '@world/os';
 import { awaitedJobOf, type Run, RunsService } from '@world/runs';
 import { agentIdOf, RUN_STATUSES, type RunStatus } from '@world/store';
 import { IsOptional, Matches } from 'class-validator';
-import { ForAdmins } from '../auth/key.decorators';
-import { ApiError } from '../http/api-error';
-import { validated } from '../http/json-body';
-import { Name, pageOf, PageQuery } from './paging';
+import { ForAdmins } from '../../auth/key.decorators';
+import { ApiError } from '../../http/api-error';
+import { validated } from '../../http/json-body';
+import { Name, pageOf, PageQuery } from '../paging';
 import { describeRun, describeRunInFull } from './run-view';
 
 const STATUS = `(${RUN_STATUSES.join('|')})`;

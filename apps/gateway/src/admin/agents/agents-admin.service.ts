@@ -3,12 +3,12 @@ import type { Agent, Page } from '@world/admin-api';
 import { AccountsService, AgentsService, Spending } from '@world/os';
 import { type Definition, DefinitionsService, readSchedule, requireTask } from '@world/runs';
 import { type AgentRow, Store } from '@world/store';
-import { ApiError } from '../http/api-error';
+import { ApiError } from '../../http/api-error';
 import { describeAgent } from './agent-view';
 import type { AgentChanges, AgentFields, AgentsQuery, NewAgent } from './agents.dto';
-import { Allowances } from './allowances';
-import { KeysService } from './keys.service';
-import { pageOf } from './paging';
+import { Allowances } from '../keys/allowances';
+import { KeysService } from '../keys/keys.service';
+import { pageOf } from '../paging';
 
 /** What operators do to agents. A brake is set before a definition, so that no run can start without it. */
 @Injectable()

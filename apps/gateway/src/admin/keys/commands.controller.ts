@@ -3,11 +3,11 @@ import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
 import type { KnownCommand } from '@world/admin-api';
 import { CatalogueService } from '@world/os';
 import { IsOptional } from 'class-validator';
-import { ForAdmins } from '../auth/key.decorators';
-import { knownCommands } from '../discovery/known-commands';
-import { validated } from '../http/json-body';
+import { ForAdmins } from '../../auth/key.decorators';
+import { knownCommands } from '../../discovery/known-commands';
+import { validated } from '../../http/json-body';
 import { KeysService } from './keys.service';
-import { Name } from './paging';
+import { Name } from '../paging';
 
 class CommandsQuery {
   @ApiPropertyOptional({ description: 'Only what this key may run' }) @IsOptional() @Name() key?: string;

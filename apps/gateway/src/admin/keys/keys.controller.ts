@@ -1,8 +1,8 @@
 import { Controller, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/common';
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
 import type { Key, KeyList, KeySecret } from '@world/admin-api';
-import { ForAdmins } from '../auth/key.decorators';
-import { JsonBody } from '../http/json-body';
+import { ForAdmins } from '../../auth/key.decorators';
+import { JsonBody } from '../../http/json-body';
 import { KeyRules, NewKey, Pause, PauseTarget } from './keys.dto';
 import { type KeyPause, KeysService } from './keys.service';
 

@@ -1,8 +1,8 @@
 import type * as Api from '@world/admin-api';
 import { type JobRecord, textOf } from '@world/os';
 import { commandsOf, type Run, type RunStep } from '@world/runs';
-import { timeOf } from './times';
-import { describeUsage } from './usage-view';
+import { timeOf } from '../times';
+import { describeUsage } from '../usage/usage-view';
 
 export function describeRun(run: Run): Api.Run {
   const { id, agent, origin, operator, task, status, reason, detail, output, usage } = run;

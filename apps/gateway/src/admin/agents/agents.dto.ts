@@ -2,8 +2,8 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { Spend } from '@world/config';
 import { Allow, IsBoolean, IsIn, IsOptional, IsString, Matches, ValidateBy } from 'class-validator';
-import { Name, PageQuery } from './paging';
-import { SpendField } from './spend.decorator';
+import { Name, PageQuery } from '../paging';
+import { SpendField } from '../keys/spend.decorator';
 
 const LONGEST_TEXT = 20_000;
 const LONGEST_SEARCH = 256;

@@ -1,8 +1,8 @@
 import { Controller, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
 import type { Agent, Page } from '@world/admin-api';
-import { ForAdmins } from '../auth/key.decorators';
-import { JsonBody, validated } from '../http/json-body';
+import { ForAdmins } from '../../auth/key.decorators';
+import { JsonBody, validated } from '../../http/json-body';
 import { AgentsAdminService } from './agents-admin.service';
 import { AgentChanges, AgentsQuery, NewAgent } from './agents.dto';
 

@@ -3,13 +3,13 @@ import { ApiBody, ApiOperation } from '@nestjs/swagger';
 import type { Identity, Run } from '@world/admin-api';
 import { agentCall, CatalogueService, StorageQuota } from '@world/os';
 import { runIdOf, RunsService } from '@world/runs';
-import { ForAdmins } from '../auth/key.decorators';
-import { CurrentOperator } from '../auth/operator.decorators';
-import { ApiError } from '../http/api-error';
-import { JsonBody } from '../http/json-body';
+import { ForAdmins } from '../../auth/key.decorators';
+import { CurrentOperator } from '../../auth/operator.decorators';
+import { ApiError } from '../../http/api-error';
+import { JsonBody } from '../../http/json-body';
 import { AgentsAdminService } from './agents-admin.service';
 import { NewTask } from './agents.dto';
-import { describeRun } from './run-view';
+import { describeRun } from '../runs/run-view';
 
 /** Like a schedule's, an operator's task needs no approval. The key's brakes hold for all that its run then does. */
 @Controller('admin/agents/:id/runs')

@@ -3,12 +3,12 @@ import { ApiOperation } from '@nestjs/swagger';
 import type { Note, Page } from '@world/admin-api';
 import { Settings } from '@world/config';
 import { Store } from '@world/store';
-import { ForAdmins } from '../auth/key.decorators';
-import { validated } from '../http/json-body';
+import { ForAdmins } from '../../auth/key.decorators';
+import { validated } from '../../http/json-body';
 import { AgentsAdminService } from './agents-admin.service';
 import { NotesQuery } from './agents.dto';
-import { numberedPageOf } from './numbered-page';
-import { timeOf } from './times';
+import { numberedPageOf } from '../numbered-page';
+import { timeOf } from '../times';
 
 @Controller('admin/agents/:id/notes')
 @ForAdmins()

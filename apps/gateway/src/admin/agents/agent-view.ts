@@ -1,7 +1,7 @@
 import type { Agent, Allowance, Spend } from '@world/admin-api';
 import { hostingOf, type SkipReason } from '@world/runs';
 import type { AgentRow } from '@world/store';
-import { timeOf } from './times';
+import { timeOf } from '../times';
 
 const SKIPS: Record<SkipReason, string> = {
   paused: 'The agent or its key was paused.',

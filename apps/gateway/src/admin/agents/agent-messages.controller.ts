@@ -5,13 +5,13 @@ import { Settings } from '@world/config';
 import { Inbox } from '@world/os';
 import { DefinitionsService } from '@world/runs';
 import { type InboxMessage, Store } from '@world/store';
-import { ForAdmins } from '../auth/key.decorators';
-import { JsonBody, validated } from '../http/json-body';
+import { ForAdmins } from '../../auth/key.decorators';
+import { JsonBody, validated } from '../../http/json-body';
 import { AgentsAdminService } from './agents-admin.service';
 import { NewMessage } from './agents.dto';
-import { numberedPageOf } from './numbered-page';
-import { PageQuery } from './paging';
-import { timeOf } from './times';
+import { numberedPageOf } from '../numbered-page';
+import { PageQuery } from '../paging';
+import { timeOf } from '../times';
 
 @Controller('admin/agents/:id/messages')
 @ForAdmins()

@@ -11,7 +11,7 @@ import {
   StorageQuota,
 } from '@world/os';
 import { type AccountRecord, type AccountRules, type PauseState, Store } from '@world/store';
-import { ApiError } from '../http/api-error';
+import { ApiError } from '../../http/api-error';
 import { Allowances } from './allowances';
 import type { KeyRules, NewKey } from './keys.dto';
 

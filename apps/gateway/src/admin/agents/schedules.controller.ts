@@ -2,8 +2,8 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
 import type { Firings } from '@world/admin-api';
 import { nextFirings, readSchedule } from '@world/runs';
-import { ForAdmins } from '../auth/key.decorators';
-import { timeOf } from './times';
+import { ForAdmins } from '../../auth/key.decorators';
+import { timeOf } from '../times';
 
 const FIRINGS = 5;
 

@@ -4,7 +4,7 @@ import { batched } from '@world/common';
 import { NANO_PER_USD, parseRate, type Rate } from '@world/config';
 import { capsOf } from '@world/os';
 import { type AccountRules, Store } from '@world/store';
-import { timeOf } from './times';
+import { timeOf } from '../times';
 
 type Limit = Rate & Pick<Allowance, 'unit' | 'rate'> & { pattern: string };
 

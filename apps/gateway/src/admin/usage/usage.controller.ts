@@ -3,10 +3,10 @@ import { ApiOperation, ApiProperty, ApiPropertyOptional, OmitType } from '@nestj
 import { USAGE_GROUPS, type UsageGroup, type UsageList, type UsageSummary } from '@world/admin-api';
 import { Store } from '@world/store';
 import { IsIn, IsISO8601, IsOptional, Matches } from 'class-validator';
-import { ForAdmins } from '../auth/key.decorators';
-import { validated } from '../http/json-body';
-import { numberedPageOf } from './numbered-page';
-import { Name, pageOf, PageQuery } from './paging';
+import { ForAdmins } from '../../auth/key.decorators';
+import { validated } from '../../http/json-body';
+import { numberedPageOf } from '../numbered-page';
+import { Name, pageOf, PageQuery } from '../paging';
 import { describeCalls, describeSums } from './usage-view';
 
 const ORDERS = ['tokens', 'usd'] as const;
