@@ -56,11 +56,7 @@ export class AgentTasksController {
   private async requireModel(task: string): Promise<void> {
     const catalogue = await this.catalogues.current();
     const { needs } = catalogue.find(agentCall(catalogue, task))!.spec;
-    if (needs)
-      throw new ApiError(
-        409,
-        'no_model',
-        `No AGENT model is set up. Set ${needs} where runs are carried out.`,
-      );
+    if (!needs) return;
+    throw new ApiError(409, 'no_model', `No AGENT model is set up. Set ${needs} where runs are carried out.`);
   }
 }
