@@ -3,7 +3,7 @@ import { APIError, type OpenAI } from 'openai';
 import { Failures, type KeyAdvice } from './failures';
 import { createSdk } from './sdk';
 import type { Message, Reply, TurnOptions } from './turn';
-import { WorkspaceClient } from './workspace-client';
+import { bytesOf, WorkspaceClient } from './workspace-client';
 
 const MODEL = 'world-interface';
 const ANSWER_TIMEOUT_MS = 30_000;
@@ -78,6 +78,16 @@ export class GatewayClient {
       if (!isRecord(data)) throw this.failures.notAGateway(response.status);
       return data as Body;
     });
+  }
+
+  /** Calls a route that answers with a file. The bytes fail, and never end early, if the connection breaks. */
+  async download(path: string, timeoutMs: number): Promise<AsyncIterable<Uint8Array>> {
+    const response = await this.sdk
+      .get(this.url + path, { timeout: timeoutMs })
+      .asResponse()
+      .catch((error: unknown) => Promise.reject(this.failures.of(error)));
+    if (!response.headers.has('content-disposition')) throw this.failures.notAGateway(response.status);
+    return bytesOf(response, this.failures);
   }
 
   /** Resolves if a gateway is there and takes this agents' key. Any other server is the fault `malformed`. */

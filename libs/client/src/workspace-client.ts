@@ -56,7 +56,8 @@ export class WorkspaceClient {
   async get(path: string, options: ReadOptions = {}): Promise<Done<{ bytes: Bytes }>> {
     const response = await this.call('get', urlOf(path), options);
     if (response.status === 202) return this.json(response);
-    if (response.headers.has('content-disposition')) return { status: 'ok', bytes: this.bytesOf(response) };
+    if (response.headers.has('content-disposition'))
+      return { status: 'ok', bytes: bytesOf(response, this.failures) };
     await this.entriesOf(response);
     throw new Error(`${path} is a folder.`);
   }
@@ -104,13 +105,13 @@ export class WorkspaceClient {
   private async entriesOf(response: Response): Promise<FileEntry[]> {
     return (await this.json<{ data: FileEntry[] }>(response, 'data')).data;
   }
+}
 
-  private async *bytesOf(response: Response): Bytes {
-    try {
-      yield* (response.body ?? []) as Bytes;
-    } catch {
-      throw this.failures.downloadCutOff();
-    }
+export async function* bytesOf(response: Response, failures: Failures): Bytes {
+  try {
+    yield* (response.body ?? []) as Bytes;
+  } catch {
+    throw failures.downloadCutOff();
   }
 }
 

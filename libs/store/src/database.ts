@@ -12,3 +12,24 @@ export class DatabaseUnavailableError extends Error {
     super('The database is not answering.', { cause });
   }
 }
+
+/** A write was for an agent that is being deleted, or has been. */
+export class AgentDeletedError extends Error {
+  override readonly name = 'AgentDeletedError';
+
+  constructor() {
+    super('An operator is deleting this agent.');
+  }
+
+  /** Gives any error but that of the triggers of migration 0019 as it is. */
+  static orOther(error: unknown): unknown {
+    return (error as Error).message === 'agent deleted' ? new AgentDeletedError() : error;
+  }
+}
+
+/** An error's message with those of its causes. */
+export function causesOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const own = error.message.replace(/\.$/, '') || (error as NodeJS.ErrnoException).code;
+  return error.cause ? `${own} (${causesOf(error.cause)})` : `${own}`;
+}

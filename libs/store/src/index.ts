@@ -5,6 +5,7 @@ export {
   type PauseState,
 } from './accounts/account.repository';
 export type { Exhaustion } from './accounts/budget.repository';
+export type { Deletions } from './agents/agent-deletion.repository';
 export type { AgentRow } from './agents/agent.repository';
 export * from './audit/audit.repository';
 export { BlobGoneError, type BlobRef, type BlobRepository } from './blobs/blob.repository';
@@ -13,12 +14,12 @@ export type { BrowserProfileChanges, BrowserProfileRepository } from './browser/
 export type { PinRow } from './pins/pin.repository';
 export { checkChain } from './inbox/chain.repository';
 export * from './inbox/delivery';
-export type { Chain, InboxMessage, MessageState, PlanRow } from './inbox/inbox.tables';
+export type { Chain, InboxMessage, MessageContent, MessageState, PlanRow } from './inbox/inbox.tables';
 export { MOST_UNREAD } from './inbox/message.repository';
 export type { FollowingWrite } from './write-together';
 export type { Awaitable, JobRow, JobState } from './jobs/job-row';
 export type { JobChanges } from './jobs/job.repository';
-export { DatabaseUnavailableError } from './database';
+export { AgentDeletedError, DatabaseUnavailableError } from './database';
 export * from './blobs/shared-route';
 export * from './images/gateway-url';
 export * from './images/image.repository';
@@ -38,3 +39,4 @@ export * from './operators/operator.repository';
 export * from './webhooks/webhook.repository';
 export * from './agents/agent-data.repository';
 export * from './overview/overview.repository';
+export { copyDatabase, type CopyEvent } from './copy/copy-database';

@@ -1,5 +1,6 @@
 import type { AccountTables } from './accounts/account.repository';
 import type { BudgetTables } from './accounts/budget.repository';
+import type { DeletionTables } from './agents/agent-deletion.repository';
 import type { HostedAgentTables } from './agents/hosted-agent.repository';
 import type { AuditTables } from './audit/audit.repository';
 import type { BlobTables } from './blobs/blob.repository';
@@ -29,6 +30,7 @@ export interface Schema
     BlobTables,
     BrowserTables,
     BudgetTables,
+    DeletionTables,
     EnvironmentTables,
     HostedAgentTables,
     InboxTables,

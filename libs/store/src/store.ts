@@ -10,7 +10,7 @@ import { HostedAgentRepository } from './agents/hosted-agent.repository';
 import { AuditRepository } from './audit/audit.repository';
 import { BlobRepository } from './blobs/blob.repository';
 import { BrowserProfileRepository } from './browser/browser-profile.repository';
-import type { Database, Dialect } from './database';
+import { causesOf, type Database, type Dialect } from './database';
 import { openPostgres } from './dialects/postgres';
 import { openSqlite } from './dialects/sqlite';
 import { EnvironmentRepository } from './environments/environment.repository';
@@ -28,6 +28,7 @@ import { reindexStaleNotes } from './notes/stale-notes';
 import { OperatorRepository } from './operators/operator.repository';
 import { WebhookRepository } from './webhooks/webhook.repository';
 import { AgentDataRepository } from './agents/agent-data.repository';
+import { AgentDeletionRepository } from './agents/agent-deletion.repository';
 import { OverviewRepository } from './overview/overview.repository';
 import { PageCopyRepository } from './pages/page-copy.repository';
 import { PinRepository } from './pins/pin.repository';
@@ -85,6 +86,7 @@ export class Store {
   readonly operators: OperatorRepository;
   readonly webhooks: WebhookRepository;
   readonly agentData: AgentDataRepository;
+  readonly agentDeletions: AgentDeletionRepository;
   readonly overview: OverviewRepository;
   readonly drafts: DraftRepository;
   readonly sentPosts: SentPostRepository;
@@ -124,8 +126,9 @@ export class Store {
     this.runs = new RunRepository(db, dialect);
     this.operators = new OperatorRepository(db, dialect);
     this.webhooks = new WebhookRepository(db, dialect);
-    this.agentData = new AgentDataRepository(db, dialect);
     this.overview = new OverviewRepository(db, dialect);
+    this.agentData = new AgentDataRepository(db);
+    this.agentDeletions = new AgentDeletionRepository(db, dialect);
     this.drafts = new DraftRepository(db);
     this.sentPosts = new SentPostRepository(db);
     this.timeline = {
@@ -192,10 +195,4 @@ async function identify(db: Database): Promise<string> {
     .where('name', '=', 'id')
     .executeTakeFirstOrThrow();
   return row.value;
-}
-
-function causesOf(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  const own = error.message.replace(/\.$/, '') || (error as NodeJS.ErrnoException).code;
-  return error.cause ? `${own} (${causesOf(error.cause)})` : `${own}`;
 }

@@ -15,8 +15,8 @@ export class Folder {
   ) {}
 
   /** Fails if the last part of `path` is a link. */
-  static async hold(path: string): Promise<Folder> {
-    if (process.platform !== 'linux') return new Folder(path);
+  static async hold(path: string | Buffer): Promise<Folder> {
+    if (process.platform !== 'linux') return new Folder(path.toString());
     const handle = await open(path, constants.O_DIRECTORY | constants.O_NOFOLLOW);
     return new Folder(`/proc/self/fd/${handle.fd}`, handle);
   }

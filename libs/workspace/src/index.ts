@@ -5,3 +5,5 @@ export * from './quota';
 export * from './workspace';
 export * from './workspace-files';
 export * from './workspaces';
+export * from './tar';
+export * from './workspace-entries';

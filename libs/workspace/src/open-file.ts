@@ -22,11 +22,16 @@ export class OpenFile {
     if (place.folder) throw isFolder(place.path);
     if (!place.entry) throw notFound(place.path);
     if (!place.entry.isFile()) throw notPlainFile(place.path);
-    const handle = await open(place.parent!.at(place.name), FLAGS);
+    return OpenFile.named(place.path, place.parent!.at(place.name), signal);
+  }
+
+  /** `onHost` is in a folder that is held open. */
+  static async named(path: string, onHost: string | Buffer, signal: AbortSignal): Promise<OpenFile> {
+    const handle = await open(onHost, FLAGS);
     try {
       const stats = await handle.stat();
-      if (!stats.isFile()) throw notPlainFile(place.path);
-      return new OpenFile(place.path, stats, handle, signal);
+      if (!stats.isFile()) throw notPlainFile(path);
+      return new OpenFile(path, stats, handle, signal);
     } catch (error) {
       await handle.close();
       throw error;

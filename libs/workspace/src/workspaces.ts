@@ -1,8 +1,9 @@
 import { StartupError, type Settings } from '@world/config';
 import { mkdirSync, realpathSync, statSync } from 'node:fs';
-import { chmod, chown, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { chmod, chown, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { protectedPaths } from './protected-paths';
+import { removeTree } from './remove-tree';
 import { agentOwner, HOME, isRoot, type Workspace } from './workspace';
 
 /** Each agent's folder, and where in it the agent stands. Both are on the volume that the shell workers share. */
@@ -29,6 +30,17 @@ export class Workspaces {
       readFile(this.cwdFile(agentId), 'utf8').catch(() => ''),
     ]);
     return { workspace, cwd: cwd || HOME };
+  }
+
+  /** Unlike `open`, it makes nothing, so the folder may not be there. */
+  locate(agentId: string): Workspace {
+    return this.borrowed ?? { path: join(this.root, agentId), isBorrowed: false };
+  }
+
+  /** A borrowed folder is the user's own, and stays. */
+  async remove(agentId: string): Promise<void> {
+    await removeTree(join(this.root, agentId), join(this.root, '.deleted', agentId));
+    await rm(this.cwdFile(agentId), { force: true });
   }
 
   async rememberFolder(agentId: string, cwd: string): Promise<void> {

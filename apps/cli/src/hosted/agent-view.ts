@@ -1,21 +1,6 @@
+import type { Agent } from '@world/admin-api';
 import { formatRates } from '../admin/rates';
 import { printFields, printQuoted, printTable, shortTime } from '../output/print';
-
-export interface Agent {
-  id: string;
-  key: string;
-  name: string;
-  hosted: boolean;
-  paused: boolean;
-  key_paused: boolean;
-  instructions: string | null;
-  model: string | null;
-  task: string | null;
-  schedule: { cron?: string; timezone?: string; every?: string } | null;
-  spend: Record<string, string> | null;
-  next_run_at: string | null;
-  last_skipped: { at: string; detail: string } | null;
-}
 
 export function nameOf({ key, name }: Pick<Agent, 'key' | 'name'>): string {
   return `${name || 'the agent with no name'} (key ${key})`;
@@ -43,7 +28,7 @@ export function printAgent(agent: Agent): void {
     Model: agent.model,
     Schedule: scheduleOf(agent),
     'Next run': next && `${shortTime(next)} UTC`,
-    'Last skipped': skipped && `${shortTime(skipped.at)} UTC. ${skipped.detail}`,
+    'Last skipped': skipped && `${skipped.at ? `${shortTime(skipped.at)} UTC. ` : ''}${skipped.detail}`,
     Spend: agent.spend ? formatRates(agent.spend) : 'no cap of its own',
   });
   printQuoted('Instructions', agent.instructions);
@@ -58,5 +43,5 @@ function stateOf({ hosted, paused, key_paused }: Agent): string {
 
 function scheduleOf({ schedule }: Agent): string | undefined {
   if (!schedule) return undefined;
-  return schedule.every ? `every ${schedule.every}` : `${schedule.cron} (${schedule.timezone ?? 'UTC'})`;
+  return 'every' in schedule ? `every ${schedule.every}` : `${schedule.cron} (${schedule.timezone ?? 'UTC'})`;
 }

@@ -1,7 +1,8 @@
+import type { Agent } from '@world/admin-api';
 import { parseSpend } from '../admin/rates';
 import { connect } from '../connect';
 import { printJson, printLines } from '../output/print';
-import { type Agent, nameOf, printAgent, printAgents } from './agent-view';
+import { nameOf, printAgent, printAgents } from './agent-view';
 import { printRuns } from './run-view';
 import { fetchRuns } from './runs';
 
@@ -90,14 +91,15 @@ async function withWholeSchedule(name: string, options: DefinitionOptions): Prom
   const { cron, timezone, clear } = options;
   if ((cron ?? timezone) === undefined || clear?.includes('schedule')) return options;
   const { schedule } = await find(name, options);
-  return { ...options, cron: cron ?? schedule?.cron, timezone: timezone ?? schedule?.timezone };
+  const old = schedule && 'cron' in schedule ? schedule : undefined;
+  return { ...options, cron: cron ?? old?.cron, timezone: timezone ?? old?.timezone };
 }
 
 async function patch(name: string, target: Target, body: object): Promise<Agent> {
   return admin().request('patch', `/admin/agents/${(await find(name, target)).id}`, { body });
 }
 
-async function find(name: string, { key }: Target): Promise<Agent> {
+export async function find(name: string, { key }: Target): Promise<Agent> {
   const [agent, ...others] = await fetchAgents({ key, name });
   if (agent && others.length === 0) return agent;
   if (agent) {

@@ -1,15 +1,17 @@
 import { type Command, Option } from 'commander';
 import { collect } from '../admin/admin.commands';
+import type { DeleteOptions, ExportOptions } from './agent-data';
 import type { DefinitionOptions, ListOptions, Target } from './agents';
 import type { RunsOptions, ShowOptions } from './runs';
 
 const CLEARABLE = ['instructions', 'model', 'task', 'schedule', 'spend'];
 
 const agents = () => import('./agents.js');
+const agentData = () => import('./agent-data.js');
 const runs = () => import('./runs.js');
 
 export function addHostedCommands(program: Command): void {
-  addAgents(program.command('agents').description('list, host, pause and write to agents'));
+  addAgents(program.command('agents').description('list, host, pause, write to, export and delete agents'));
   addRuns(program.command('runs').description('list, show and cancel hosted runs'));
 }
 
@@ -51,6 +53,12 @@ function addAgents(parent: Command): void {
     .action(async (agent: string, words: string[], options: Target) =>
       (await agents()).send(agent, words.join(' '), options),
     );
+  forAgent('export', 'save all of its data as a .tar.gz')
+    .option('-o, --output <path>', 'the file or folder to save it in, or - for standard output', '.')
+    .action(async (agent: string, options: ExportOptions) => (await agentData()).save(agent, options));
+  forAgent('delete', 'stop its work, and delete it with all that it keeps')
+    .option('-y, --yes', 'do not ask first')
+    .action(async (agent: string, options: DeleteOptions) => (await agentData()).remove(agent, options));
 }
 
 function withDefinition(command: Command): Command {

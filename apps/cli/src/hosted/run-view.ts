@@ -1,33 +1,16 @@
+import type { Run, RunInFull } from '@world/admin-api';
 import { formatDuration, oneLine, shorten } from '@world/common';
 import { formatUsd } from '../admin/usage';
 import { printFields, printLines, printQuoted, printTable, shortTime } from '../output/print';
 import { nameOf } from './agent-view';
 
-export interface Run {
-  id: string;
-  key: string;
-  agent: string;
-  origin: 'client' | 'schedule' | 'message';
-  task: string;
-  status: string;
-  reason?: string;
-  detail?: string;
-  output?: string;
-  usage: { input_tokens: number; output_tokens: number; usd: number | null };
-  created_at: string;
-  ended_at: string | null;
-}
-
-export interface FullRun extends Run {
-  model: string | null;
-  waiting_for: { job: string; command: string; kind: keyof typeof WAITS } | null;
-  commands: { environment: string; action: string; text: string; flags: object; status: string }[];
-  steps: { step: string; at: string; content?: string; tool?: string; input?: string }[];
-}
-
 const WIDTH = { task: 50, command: 120 };
 const WAITS = { approval: 'the approval of', answer: 'the answer to', job: 'the job' };
-const STARTERS = { client: 'a client', schedule: 'its schedule', message: 'a message' };
+const STARTERS: Record<string, string> = {
+  client: 'a client',
+  schedule: 'its schedule',
+  message: 'a message',
+};
 
 export function printRuns(runs: readonly Run[]): void {
   const rows = runs.map((run) => [
@@ -43,7 +26,7 @@ export function printRuns(runs: readonly Run[]): void {
   printTable(['ID', 'STARTED (UTC)', 'KEY', 'AGENT', 'STATUS', 'TOKENS', 'USD', 'TASK'], rows);
 }
 
-export function printRun(run: FullRun): void {
+export function printRun(run: RunInFull): void {
   const { created_at: start, ended_at: end, usage, waiting_for: awaited } = run;
   printFields({
     Run: run.id,
@@ -51,7 +34,7 @@ export function printRun(run: FullRun): void {
     Status: [statusOf(run), run.detail].filter(Boolean).join('. '),
     'Waits for':
       awaited && `${WAITS[awaited.kind]} ${awaited.job}: ${shorten(awaited.command, WIDTH.command)}`,
-    Started: `${shortTime(start)} UTC, by ${STARTERS[run.origin]}`,
+    Started: `${shortTime(start)} UTC, by ${run.operator ?? STARTERS[run.origin]}`,
     Ended: end && `${shortTime(end)} UTC, after ${formatDuration(Date.parse(end) - Date.parse(start))}`,
     Model: run.model,
     Tokens: `${usage.input_tokens} in, ${usage.output_tokens} out`,
@@ -64,9 +47,11 @@ export function printRun(run: FullRun): void {
   printQuoted("The model's answer", run.output);
 }
 
-export function printSteps({ steps }: FullRun): void {
-  for (const { step, at, content, tool, input } of steps) {
-    printQuoted(`${shortTime(at)} UTC, ${step}${tool ? ` (${tool})` : ''}`, content ?? input);
+export function printSteps({ steps }: RunInFull): void {
+  for (const step of steps) {
+    const heading = `${shortTime(step.at)} UTC, ${step.step}`;
+    if (step.step === 'action') printQuoted(`${heading} (${step.tool})`, step.input);
+    else printQuoted(heading, step.content);
   }
 }
 
@@ -74,11 +59,11 @@ function statusOf({ status, reason }: Run): string {
   return reason ? `${status} (${reason})` : status;
 }
 
-function newsOf({ steps }: FullRun): string {
-  return steps.flatMap(({ step, content }) => (step === 'news' ? [content] : [])).join('\n');
+function newsOf({ steps }: RunInFull): string {
+  return steps.flatMap((step) => (step.step === 'news' ? [step.content] : [])).join('\n');
 }
 
-function lineOf({ environment, action, text, flags }: FullRun['commands'][number]): string {
+function lineOf({ environment, action, text, flags }: RunInFull['commands'][number]): string {
   const options = Object.entries(flags).map(([name, value]) => `--${name} ${value}`);
   return shorten([environment, action, text, ...options].filter(Boolean).join(' '), WIDTH.command);
 }

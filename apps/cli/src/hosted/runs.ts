@@ -1,6 +1,7 @@
+import type { Run, RunInFull } from '@world/admin-api';
 import { connect } from '../connect';
 import { printJson, printLines } from '../output/print';
-import { type FullRun, printRun, printRuns, printSteps, type Run } from './run-view';
+import { printRun, printRuns, printSteps } from './run-view';
 
 export interface RunsOptions {
   key?: string;
@@ -31,7 +32,7 @@ export async function list({ json, ...query }: RunsOptions): Promise<void> {
 }
 
 export async function show(id: string, { steps, json }: ShowOptions): Promise<void> {
-  const run = await connect('admin').request<FullRun>('get', pathOf(id));
+  const run = await connect('admin').request<RunInFull>('get', pathOf(id));
   if (json) return printJson(run);
   printRun(run);
   if (steps) printSteps(run);

@@ -9,6 +9,8 @@ import { renderCommand } from './render.command';
 import { TabPool } from './tab-pool';
 import { tabCommands } from './tab.commands';
 
+export const TABS_QUEUE = 'browser.tabs';
+
 const NEEDS =
   'BROWSER_PATH or BROWSERLESS_URL, or install Chromium or Chrome (on Debian: apt-get install chromium)';
 /** Beyond the page's own time: starting Chromium, and moving files to and from the workspace. */
@@ -32,7 +34,7 @@ export function createBrowserEnvironments(settings: Settings, store: Store): Env
   return [
     {
       name: 'browser',
-      queue: 'browser.tabs',
+      queue: TABS_QUEUE,
       summary: 'log in, fill forms, click',
       details:
         'Name a control by its reference, such as e12, or by its label. You stay signed in from one conversation to the next. To only read a page, web open is quicker.',

@@ -1,10 +1,12 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { batched, Refreshed } from '@world/common';
-import { type PauseState, Store } from '@world/store';
+import { type Deletions, type PauseState, Store } from '@world/store';
 import { hash } from 'node:crypto';
 import { Account } from './account';
 
 export const DEFAULT_ACCOUNT = 'default';
+/** After this long, every process knows of a change to keys or agents. */
+export const KEYS_TRUSTED_MS = 1000;
 
 /** Keys are long and random, so a fast hash protects them as well as a slow one would. */
 export function hashKey(key: string): string {
@@ -19,6 +21,7 @@ class Snapshot {
   constructor(
     readonly accounts: readonly Account[],
     readonly pauseOfAll: PauseState,
+    readonly deletions: Deletions = { latest: 0, underWay: new Set() },
   ) {
     this.byId = new Map(accounts.map((account) => [account.id, account]));
     this.byName = new Map(accounts.map((account) => [account.name, account]));
@@ -31,7 +34,7 @@ class Snapshot {
 export class AccountsService implements OnModuleInit {
   private readonly snapshot = new Refreshed(new Snapshot([], { paused: false, hardPaused: false }), {
     load: () => this.load(),
-    maxAgeMs: 1000,
+    maxAgeMs: KEYS_TRUSTED_MS,
     patienceMs: 1000,
   });
 
@@ -63,6 +66,11 @@ export class AccountsService implements OnModuleInit {
     return (await this.snapshot.reload()).byKeyHash.get(keyHash);
   }
 
+  /** As of the last time that a key was looked up. */
+  get deletions(): Deletions {
+    return this.snapshot.latest.deletions;
+  }
+
   /** For a key that has just been seen. */
   byName(name: string): Account | undefined {
     return this.snapshot.latest.byName.get(name);
@@ -73,14 +81,16 @@ export class AccountsService implements OnModuleInit {
   }
 
   private async load(): Promise<Snapshot> {
-    const [records, pauseOfAll, pausedAgents] = await Promise.all([
+    const [records, pauseOfAll, pausedAgents, deletions] = await Promise.all([
       this.store.accounts.all(),
       this.store.accounts.pauseOfAll(),
       this.store.accounts.pausedAgents(),
+      this.store.agentDeletions.all(),
     ]);
     return new Snapshot(
       records.map((record) => new Account(record, pauseOfAll, pausedAgents)),
       pauseOfAll,
+      deletions,
     );
   }
 }

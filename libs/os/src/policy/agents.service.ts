@@ -1,13 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { batched } from '@world/common';
+import { batched, within } from '@world/common';
 import { Settings } from '@world/config';
 import type { Agent } from '@world/sdk';
-import { agentIdOf, Store } from '@world/store';
+import { AgentDeletedError, agentIdOf, Store } from '@world/store';
 import { LRUCache } from 'lru-cache';
 import type { Account } from './account';
+import { AccountsService } from './accounts.service';
 import { Refusal } from './refusal';
 
 const LONGEST_NAME = 256;
+const PATIENCE_MS = 1000;
 
 /** Gives each agent its id, and holds each key to its number of agent names. */
 @Injectable()
@@ -18,10 +20,13 @@ export class AgentsService {
   constructor(
     private readonly settings: Settings,
     private readonly store: Store,
+    private readonly accounts: AccountsService,
   ) {}
 
   async identify(account: Account, name: string): Promise<Agent> {
-    const key = `${account.id}\n${name}`;
+    // A deletion by any process makes this one forget whom it has registered.
+    const { latest } = this.accounts.deletions;
+    const key = `${latest}\n${account.id}\n${name}`;
     const known = this.known.get(key);
     if (known) return known;
 
@@ -30,14 +35,26 @@ export class AgentsService {
       throw new Refusal('invalid', 'invalid_agent', message);
     }
     const agent = { id: agentIdOf(account.id, name), account: account.name, name };
+    if (await this.isBeingDeleted(agent.id)) throw new AgentDeletedError();
     if (name && !(await this.registrar(account.id)(agent))) {
       const message = `This key already has ${this.settings.jobs.maxAgents} agent names (WORLD_MAX_AGENTS). Use one of them.`;
       throw new Refusal('busy', 'too_many_agents', message);
     }
-    this.known.set(key, agent);
-    // No cap applies to the agent with no name, so it need not wait for the database, or fail with it.
-    if (!name) this.store.agents.registerUnnamed(account.id).catch(() => this.known.delete(key));
+    const remember = () => void this.known.set(key, agent);
+    if (name) remember();
+    else {
+      // No cap applies to the agent with no name, so it need not wait for the database, or fail with it.
+      const registering = this.store.agents.registerUnnamed(account.id).then(remember, () => {});
+      // But one that was deleted can store nothing until it is registered again.
+      if (latest > 0) await within(PATIENCE_MS, registering);
+    }
     return agent;
+  }
+
+  /** It may just have ended, so that is looked up before it is said. */
+  private async isBeingDeleted(id: string): Promise<boolean> {
+    if (this.accounts.deletions.underWay.has(id)) await this.accounts.reload();
+    return this.accounts.deletions.underWay.has(id);
   }
 
   /** A fleet that starts at once is registered in a few statements instead of thousands. */

@@ -1,5 +1,5 @@
 import { QueueFullError, QueueUnavailableError } from '@world/jobs';
-import { DatabaseUnavailableError } from '@world/store';
+import { AgentDeletedError, DatabaseUnavailableError } from '@world/store';
 
 /** A request is turned away, for a reason that lies in it or in the installation rather than in its command. */
 export class Refusal extends Error {
@@ -19,6 +19,7 @@ export class Refusal extends Error {
     const forNow = (reason: Refusal['reason'], code: string) =>
       new Refusal(reason, code, `${(error as Error).message} ${advice}`);
     if (error instanceof QueueFullError) return forNow('busy', 'too_many_jobs');
+    if (error instanceof AgentDeletedError) return forNow('busy', 'agent_being_deleted');
     if (error instanceof QueueUnavailableError) return forNow('unavailable', 'queue_unavailable');
     if (error instanceof DatabaseUnavailableError) return forNow('unavailable', 'database_unavailable');
     return undefined;

@@ -1,4 +1,7 @@
-import type { Database, Dialect } from '../database';
+import { type Expression, type Selectable, sql, type SqlBool } from 'kysely';
+import type { Database } from '../database';
+import type { Schema } from '../schema';
+import { keysOf, OWN_TABLES, type OwnTable } from './own-tables';
 
 export interface AgentIdentity {
   id: string;
@@ -8,12 +11,14 @@ export interface AgentIdentity {
   key: string | null;
 }
 
-/** All that one agent keeps, taken as a whole. */
+export type Row<Table extends keyof Schema> = Selectable<Schema[Table]>;
+
+/** Few, since a row may hold a megabyte or a picture. */
+const ROWS_AT_ONCE = 20;
+
+/** Reads all that one agent keeps, a few rows at a time. */
 export class AgentDataRepository {
-  constructor(
-    private readonly db: Database,
-    private readonly dialect: Dialect,
-  ) {}
+  constructor(private readonly db: Database) {}
 
   /** Also finds an agent of a revoked key, whose data is still there. */
   find(id: string): Promise<AgentIdentity | undefined> {
@@ -23,5 +28,46 @@ export class AgentDataRepository {
       .select(['agents.id', 'agents.name', 'account_id as accountId', 'accounts.name as key'])
       .where('agents.id', '=', id)
       .executeTakeFirst();
+  }
+
+  brakesOf(id: string): Promise<Pick<Row<'agents'>, 'paused' | 'spend'> | undefined> {
+    return this.db.selectFrom('agents').select(['paused', 'spend']).where('id', '=', id).executeTakeFirst();
+  }
+
+  rows<Table extends OwnTable>(table: Table, agentId: string): AsyncGenerator<Row<Table>> {
+    return this.matching(table, OWN_TABLES[table], sql`agent_id = ${agentId}`);
+  }
+
+  unfinished<Table extends 'jobs' | 'runs'>(table: Table, agentId: string): AsyncGenerator<Row<Table>> {
+    return this.matching(table, 'id', sql`agent_id = ${agentId} and ended_at is null`);
+  }
+
+  steps(runId: string): AsyncGenerator<Row<'run_steps'>> {
+    return this.matching('run_steps', 'position', sql`run_id = ${runId}`);
+  }
+
+  posts(memberId: number): AsyncGenerator<Row<'timeline_posts'>> {
+    return this.matching('timeline_posts', 'id', sql`author_id = ${memberId}`);
+  }
+
+  likes(memberId: number): AsyncGenerator<Row<'timeline_likes'>> {
+    return this.matching('timeline_likes', 'post_id', sql`member_id = ${memberId}`);
+  }
+
+  followed(memberId: number): AsyncGenerator<Row<'timeline_members'>> {
+    const isFollowed = sql<SqlBool>`id in (select followed_id from timeline_follows where follower_id = ${memberId})`;
+    return this.matching('timeline_members', 'id', isFollowed);
+  }
+
+  private async *matching<Table extends keyof Schema>(
+    table: Table,
+    key: string,
+    condition: Expression<SqlBool>,
+  ): AsyncGenerator<Row<Table>> {
+    for await (const keys of keysOf(this.db, { table, key, condition }, ROWS_AT_ONCE)) {
+      const query = sql<Row<Table>>`select * from ${sql.table(table)}
+        where ${condition} and ${sql.ref(key)} in (${sql.join(keys)}) order by ${sql.ref(key)}`;
+      yield* (await query.execute(this.db)).rows;
+    }
   }
 }

@@ -79,6 +79,12 @@ export class BlobRepository {
     }
   }
 
+  /** Whether all of it is still there. */
+  async has({ id, size }: BlobRef): Promise<boolean> {
+    const blob = this.db.selectFrom('blobs').select('id');
+    return !!(await blob.where((eb) => eb.and({ id, size })).executeTakeFirst());
+  }
+
   /** An expired blob is not found. */
   findShared(id: string): Promise<(BlobRef & { name: string; expiresAt: number }) | undefined> {
     return this.db

@@ -1,7 +1,7 @@
 import { FairSemaphore, withDeadline } from '@world/common';
 import { PostgresDialect, type PostgresPoolClient } from 'kysely';
 import { DatabaseError, Pool, type PoolClient, TypeOverrides, types } from 'pg';
-import { DatabaseUnavailableError } from '../database';
+import { AgentDeletedError, DatabaseUnavailableError } from '../database';
 
 const TIMEOUT_MS = 10_000;
 const CONNECTIONS = { shared: 8, spare: 2 };
@@ -10,6 +10,8 @@ const SERVER_TIMEOUTS = {
   usual: { statement_timeout: '8s', lock_timeout: '3s', idle_in_transaction_session_timeout: '3s' },
   // A migration, or the wait for another process's, may take any time. Only one that stands still is ended.
   migrating: { idle_in_transaction_session_timeout: '10s', idle_session_timeout: '10s' },
+  // A copy has its database to itself, and may stand still while it reads its source.
+  copying: { statement_timeout: '0', lock_timeout: '10s', idle_in_transaction_session_timeout: '10min' },
 };
 /** Not sent with the login, which poolers refuse. A setting that an older server lacks is left out. */
 const SET_TIMEOUTS = `select set_config(key, value, false) from json_each_text($1)
@@ -61,7 +63,9 @@ function namingOutages(client: PoolClient, onRelease: () => void): PostgresPoolC
   let broken = false;
   const query = (sql: string, parameters: unknown[]) =>
     client.query(sql, parameters).catch((error: unknown) => {
-      if (error instanceof DatabaseError && !OUTAGE_CODE.test(error.code ?? '')) throw error;
+      if (error instanceof DatabaseError && !OUTAGE_CODE.test(error.code ?? '')) {
+        throw AgentDeletedError.orOther(error);
+      }
       broken = true;
       throw new DatabaseUnavailableError(error);
     });

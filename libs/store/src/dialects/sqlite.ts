@@ -4,15 +4,16 @@ import { LRUCache } from 'lru-cache';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DatabaseUnavailableError } from '../database';
+import { AgentDeletedError, DatabaseUnavailableError } from '../database';
 
+export const SQLITE_FILE = 'world.sqlite';
 const BUSY_TIMEOUT_MS = 5000;
 const OUTAGE_CODE = /^SQLITE_(BUSY|FULL|IOERR|READONLY|CANTOPEN)/;
 
 /** With no folder, the database is in memory. */
 export async function openSqlite(dataDir?: string): Promise<SqliteDialect> {
   if (dataDir) mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const sqlite = new Sqlite(dataDir ? join(dataDir, 'world.sqlite') : ':memory:', {
+  const sqlite = new Sqlite(dataDir ? join(dataDir, SQLITE_FILE) : ':memory:', {
     timeout: BUSY_TIMEOUT_MS,
   });
   await useWriteAheadLog(sqlite);
@@ -37,7 +38,7 @@ function namingOutages(statement: SqliteStatement): SqliteStatement {
     } catch (error) {
       throw OUTAGE_CODE.test((error as NodeJS.ErrnoException).code ?? '')
         ? new DatabaseUnavailableError(error)
-        : error;
+        : AgentDeletedError.orOther(error);
     }
   };
   return {

@@ -23,7 +23,7 @@ export interface Delivery {
 }
 
 /** The one timer that ends an agent's suspended jobs. */
-function waitsTimerOf({ accountId, agentId }: Recipient): Timer {
+export function waitsTimerOf({ accountId, agentId }: Recipient): Timer {
   return { id: TIMER_PREFIX + agentId, queue: WAITS_QUEUE, accountId };
 }
 

@@ -16,6 +16,7 @@ import { createOperators } from './0015-operators';
 import { auditOperators } from './0016-audit-operators';
 import { indexLists } from './0017-list-indexes';
 import { createWebhooks } from './0018-webhooks';
+import { markDeletedAgents } from './0019-deleted-agents';
 import type { Migration } from './migration';
 
 export const MIGRATIONS: Record<string, Migration> = {
@@ -37,4 +38,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0016-audit-operators': auditOperators,
   '0017-list-indexes': indexLists,
   '0018-webhooks': createWebhooks,
+  '0019-deleted-agents': markDeletedAgents,
 };

@@ -105,16 +105,17 @@ export class PostRepository {
     return (await query.orderBy('entry.id', 'desc').limit(limit).execute()).map(withText);
   }
 
-  /** Its replies stay. The post itself goes last, so that a deletion which was cut short can be repeated. */
-  async delete(id: number): Promise<void> {
-    await this.db.deleteFrom('timeline_likes').where('post_id', '=', id).execute();
-    await this.db.deleteFrom('timeline_mentions').where('post_id', '=', id).execute();
-    await sql`delete from inbox_messages where kind = 'mention' and source_id = ${String(id)}`.execute(
+  /** Their replies stay. The posts themselves go last, so that a deletion which was cut short can be repeated. */
+  async delete(...ids: number[]): Promise<void> {
+    await this.db.deleteFrom('timeline_likes').where('post_id', 'in', ids).execute();
+    await this.db.deleteFrom('timeline_mentions').where('post_id', 'in', ids).execute();
+    const sources = sql.join(ids.map(String));
+    await sql`delete from inbox_messages where kind = 'mention' and source_id in (${sources})`.execute(
       this.db,
     );
     await this.db
       .deleteFrom('timeline_posts')
-      .where((is) => is('id', '=', id).or('repost_of', '=', id))
+      .where((is) => is('id', 'in', ids).or('repost_of', 'in', ids))
       .execute();
   }
 
