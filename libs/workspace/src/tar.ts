@@ -2,10 +2,10 @@ import type { Bytes } from '@world/sdk';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
-import { extract, type Headers, pack } from 'tar-stream';
+import { extract, type Header, pack } from 'tar-stream';
 
 /** A file's `bytes` must be as many as its `size` says. */
-export interface TarEntry extends Partial<Pick<Headers, 'type' | 'size' | 'mode' | 'mtime' | 'linkname'>> {
+export interface TarEntry extends Partial<Pick<Header, 'type' | 'size' | 'mode' | 'mtime' | 'linkname'>> {
   name: string;
   bytes?: Bytes;
 }

@@ -1,9 +1,9 @@
 import { Controller, Delete, Get, Param, Res } from '@nestjs/common';
 import { ApiOperation, ApiParam, ApiProduces } from '@nestjs/swagger';
-import type { DeletedAgent } from '@world/admin-api';
+import type { DeletedAgent, Identity } from '@world/admin-api';
 import type { FastifyReply } from 'fastify';
 import { ForAdmins } from '../../auth/key.decorators';
-import { Requires } from '../../auth/operator.decorators';
+import { CurrentOperator, Requires } from '../../auth/operator.decorators';
 import { AgentDeletionService } from './agent-deletion.service';
 import { AgentExportService } from './agent-export.service';
 import { FindAgent, type FoundAgent } from './find-agent.pipe';
@@ -27,7 +27,10 @@ export class AgentDataController {
 
   @Delete()
   @ApiOperation({ summary: "Stop an agent's work, and delete it with all that it keeps" })
-  delete(@Param('id', FindAgent) agent: FoundAgent): Promise<DeletedAgent> {
-    return this.deletions.delete(agent);
+  delete(
+    @Param('id', FindAgent) agent: FoundAgent,
+    @CurrentOperator() operator: Identity,
+  ): Promise<DeletedAgent> {
+    return this.deletions.delete(agent, operator.name);
   }
 }

@@ -21,12 +21,12 @@ export class AgentDeletionService {
     private readonly jobs: OperatorJobs,
   ) {}
 
-  async delete(agent: FoundAgent): Promise<DeletedAgent> {
+  async delete(agent: FoundAgent, operator: string): Promise<DeletedAgent> {
     const { id, key, name } = agent;
     await this.store.agentDeletions.begin(id);
     await this.accounts.reload();
     await this.cancelRuns(id);
-    await this.endJobs(id);
+    await this.endJobs(id, operator);
     await this.closeTab(agent);
     // Other gateways learn of the deletion, and requests that wait for a job or a run see how it ended.
     await sleep(KEYS_TRUSTED_MS);
@@ -44,18 +44,18 @@ export class AgentDeletionService {
   }
 
   /** It asks again until none is left, since a job that is just starting can miss a cancellation. */
-  private endJobs(agentId: string): Promise<void> {
+  private endJobs(agentId: string, operator: string): Promise<void> {
     const late = () => unfinished(`One of its commands has not stopped within ${STOP_SECONDS} s.`);
     return withDeadline({ timeoutMs: STOP_SECONDS * 1000, late }, async ({ signal }) => {
-      while (await this.cancelJobs(agentId)) await sleep(250, signal);
+      while (await this.cancelJobs(agentId, operator)) await sleep(250, signal);
     });
   }
 
   /** Says whether there were any. */
-  private async cancelJobs(agentId: string): Promise<boolean> {
+  private async cancelJobs(agentId: string, operator: string): Promise<boolean> {
     let hadAny = false;
     for await (const row of this.store.agentData.unfinished('jobs', agentId)) {
-      await this.commands.cancel(recordOf(row).invocation);
+      await this.commands.cancel(recordOf(row).invocation, operator);
       hadAny = true;
     }
     return hadAny;
