@@ -11,4 +11,4 @@ require.extensions['.ts'] = (module, file) => {
 
 const resolve = Module._resolveFilename;
 Module._resolveFilename = (request, ...rest) =>
-  resolve(request.replace(/^@world\/(\w+)$/, join(__dirname, '../../dist/libs/$1/src')), ...rest);
+  resolve(request.replace(/^@world\/([\w-]+)$/, join(__dirname, '../../dist/libs/$1/src')), ...rest);
