@@ -94,7 +94,7 @@ async function addUsage(world, agents) {
       const [input_tokens, output_tokens] = [calls * 3100, calls * 420];
       const day = new Date(Date.now() - daysAgo * DAY_MS).toISOString().slice(0, 10);
       const nano_usd = input_tokens * 3000 + output_tokens * 15_000;
-      return { day, account: key, agent: name, agent_id: id, model: MODEL, calls, input_tokens, output_tokens, nano_usd };
+      return { day, account_id: key, account: key, agent: name, agent_id: id, model: MODEL, calls, input_tokens, output_tokens, nano_usd };
     }),
   );
   const store = await Store.open({ dataDir: join(world.dir, '.world') });
