@@ -53,16 +53,23 @@ describeWith('chromium')('every page of the console', () => {
     });
     afterAll(() => tab?.close());
 
-    it.each(PAGES.map((page) => [page[0], page]))('%s passes axe and fits its window', async (name, [, addressOf, text, button]) => {
-      const { page } = tab;
-      await page.goto(addressOf(busy));
-      if (button) await tab.press(button);
-      await page.getByText(text).locator('visible=true').first().waitFor();
-      await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
-      // To look at the pages, name a folder in CONSOLE_SCREENSHOTS.
-      const folder = process.env.CONSOLE_SCREENSHOTS;
-      if (folder) await page.screenshot({ path: join(folder, `${name}-${size}.png`), fullPage: size === 'narrow' && !button });
-      expect([...(await accessibilityFaults(page)), ...tab.problems.splice(0)]).toEqual([]);
-    });
+    it.each(PAGES.map((page) => [page[0], page]))(
+      '%s passes axe and fits its window',
+      async (name, [, addressOf, text, button]) => {
+        const { page } = tab;
+        await page.goto(addressOf(busy));
+        if (button) await tab.press(button);
+        await page.getByText(text).locator('visible=true').first().waitFor();
+        await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
+        // To look at the pages, name a folder in CONSOLE_SCREENSHOTS.
+        const folder = process.env.CONSOLE_SCREENSHOTS;
+        if (folder)
+          await page.screenshot({
+            path: join(folder, `${name}-${size}.png`),
+            fullPage: size === 'narrow' && !button,
+          });
+        expect([...(await accessibilityFaults(page)), ...tab.problems.splice(0)]).toEqual([]);
+      },
+    );
   });
 });

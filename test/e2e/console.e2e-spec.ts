@@ -40,7 +40,11 @@ describeWith('chromium')('the console of a new installation', () => {
   });
 });
 
-describeWith('chromium', 'redis', 'postgres')('the console of a team', () => {
+describeWith(
+  'chromium',
+  'redis',
+  'postgres',
+)('the console of a team', () => {
   let world, model, browser, tab;
   const create = async (path, body) => (await world.admin('POST', `/admin/${path}`, body)).body;
 
@@ -107,7 +111,9 @@ describeWith('chromium', 'redis', 'postgres')('the console of a team', () => {
     const agentPage = page.url();
 
     await press('Give a task');
-    await dialog.getByLabel('Task').fill(script('twitter post "Storm"', 'inbox ask "Wait?"', output('Done.')));
+    await dialog
+      .getByLabel('Task')
+      .fill(script('twitter post "Storm"', 'inbox ask "Wait?"', output('Done.')));
     await press('Start the run');
     await see('It waits for an approval');
     const runPage = page.url();
@@ -120,15 +126,19 @@ describeWith('chromium', 'redis', 'postgres')('the console of a team', () => {
     await press('Send the answer');
     await see('This no longer waits');
     await page.goto(runPage);
-    for (const text of [/^completed$/, 'rejected it: Too vague', 'Yes, until noon.', '18 tokens']) await see(text);
+    for (const text of [/^completed$/, 'rejected it: Too vague', 'Yes, until noon.', '18 tokens'])
+      await see(text);
 
     await page.goto(`${agentPage}/files`);
     await press('Upload');
     const file = { name: 'tides #1 50%.csv', mimeType: 'text/csv', buffer: Buffer.from('Mon,06:12') };
     await dialog.locator('input[type=file]').setInputFiles(file);
     await press('Upload', dialog);
-    const [download] = await Promise.all([page.waitForEvent('download'), follow(file.name)]);
+    await follow(file.name);
+    await see('Mon,06:12', dialog);
+    const [download] = await Promise.all([page.waitForEvent('download'), follow('Download')]);
     expect(readFileSync(await download.path(), 'utf8')).toBe('Mon,06:12');
+    await press('Close');
 
     await press('Delete');
     await dialog.getByLabel('to confirm').fill('delete');
@@ -173,7 +183,9 @@ describeWith('chromium', 'redis', 'postgres')('the console of a team', () => {
     await press('Rotate');
     await press('Rotate', dialog);
     const rotated = await tab.takeSecret();
-    await expect(world.run('help', { key, url: world.gateways[0].url })).rejects.toMatchObject({ status: 401 });
+    await expect(world.run('help', { key, url: world.gateways[0].url })).rejects.toMatchObject({
+      status: 401,
+    });
     expect((await world.run('help', { key: rotated, url: world.gateways[0].url })).status).toBe('ok');
     await press('Revoke');
     await dialog.getByLabel('to confirm').fill('notes');
@@ -215,7 +227,9 @@ describeWith('chromium', 'redis', 'postgres')('the console of a team', () => {
     await see(HOSTILE);
 
     const [download] = await Promise.all([page.waitForEvent('download'), follow('Export CSV')]);
-    const lines = readFileSync(await download.path(), 'utf8').trim().split('\n');
+    const lines = readFileSync(await download.path(), 'utf8')
+      .trim()
+      .split('\n');
     expect(lines).toHaveLength(53);
     expect(lines[1]).toContain("'=pager");
   });
@@ -258,7 +272,10 @@ describeWith('chromium', 'redis', 'postgres')('the console of a team', () => {
     ]) {
       await page.goto(address);
       await see(text);
-      expect([address, await page.getByRole('main').getByRole('button').allTextContents()]).toEqual([address, []]);
+      expect([address, await page.getByRole('main').getByRole('button').allTextContents()]).toEqual([
+        address,
+        [],
+      ]);
     }
     const [board] = await Promise.all([page.context().waitForEvent('page'), tab.follow('Bull Board')]);
     await see('shell', board);

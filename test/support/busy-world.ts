@@ -28,7 +28,10 @@ const plansFor = (site) => ({
     'Match December’s invoices with the payments.',
     command('inbox ask "Invoice 2041 was paid twice. Should I refund it, or keep it as credit?"'),
   ],
-  digest: ['Summarise the harbour’s news for the weekly letter.', ...Array(8).fill(command('file read news.md'))],
+  digest: [
+    'Summarise the harbour’s news for the weekly letter.',
+    ...Array(8).fill(command('file read news.md')),
+  ],
 });
 
 /** An installation with something on each of the console's pages: runs that wait, end and stop, and a month of usage. */
@@ -73,13 +76,19 @@ async function fill(world, plans, site) {
     agents[name] = await post('agents', { key, name, task, schedule, instructions: 'Be brief and exact.' });
     runs[name] = await post(`agents/${agents[name].id}/runs`, { task });
   }
-  await world.run('twitter post "The new waiting room opens on Monday."', { key: harbour.key, agent: 'notices' });
+  await world.run('twitter post "The new waiting room opens on Monday."', {
+    key: harbour.key,
+    agent: 'notices',
+  });
   await world.run(`exo create_note "${'Unbroken'.repeat(60)}"`, { agent: 'long'.repeat(16) });
 
   const [approval, question] = await until(async () => {
-    const shown = await Promise.all(Object.values(runs).map(({ id }) => world.admin('GET', `/admin/runs/${id}`)));
+    const shown = await Promise.all(
+      Object.values(runs).map(({ id }) => world.admin('GET', `/admin/runs/${id}`)),
+    );
     const [ferry, tides, invoices, digest] = shown.map(({ body }) => body);
-    if (!tides.ended_at || !digest.ended_at) throw new Error('A run has not ended.');
+    const states = [ferry.waiting_for?.kind, tides.status, invoices.waiting_for?.kind, digest.status];
+    expect(states).toEqual(['approval', 'completed', 'answer', 'stopped']);
     return [ferry.waiting_for.job, invoices.waiting_for.job];
   });
   await post(`agents/${agents.ferry.id}/messages`, { text: 'Leave out the weather forecast today.' });
@@ -94,7 +103,18 @@ async function addUsage(world, agents) {
       const [input_tokens, output_tokens] = [calls * 3100, calls * 420];
       const day = new Date(Date.now() - daysAgo * DAY_MS).toISOString().slice(0, 10);
       const nano_usd = input_tokens * 3000 + output_tokens * 15_000;
-      return { day, account_id: key, account: key, agent: name, agent_id: id, model: MODEL, calls, input_tokens, output_tokens, nano_usd };
+      return {
+        day,
+        account_id: key,
+        account: key,
+        agent: name,
+        agent_id: id,
+        model: MODEL,
+        calls,
+        input_tokens,
+        output_tokens,
+        nano_usd,
+      };
     }),
   );
   const store = await Store.open({ dataDir: join(world.dir, '.world') });

@@ -32,6 +32,9 @@ export const theme = createTheme({
     Table: { defaultProps: { verticalSpacing: 'xs', horizontalSpacing: 'md' } },
     Modal: { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } } },
     Drawer: { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } } },
+    // As header elements, they would be taken for the page's banner.
+    ModalHeader: { defaultProps: { component: 'div' } },
+    DrawerHeader: { defaultProps: { component: 'div' } },
     Notification: { defaultProps: { closeButtonProps: { 'aria-label': 'Dismiss' } } },
   },
 });
@@ -42,6 +45,7 @@ export const cssVariablesResolver: CSSVariablesResolver = () => ({
   light: {
     '--page-background': '#f7f8fa',
     '--code-background': '#f4f5f8',
+    '--faint-border': 'var(--mantine-color-gray-2)',
     '--mantine-color-text': '#1a1d24',
     '--mantine-color-dimmed': '#5b6270',
     '--mantine-color-placeholder': '#6b7280',
@@ -57,7 +61,11 @@ export const cssVariablesResolver: CSSVariablesResolver = () => ({
     '--page-background': 'var(--mantine-color-dark-8)',
     '--code-background': 'var(--mantine-color-dark-8)',
     '--mantine-color-placeholder': '#959ba8',
+    '--faint-border': 'var(--mantine-color-dark-5)',
     '--mantine-color-error': '#ff8787',
+    '--mantine-color-gray-light': 'var(--mantine-color-dark-4)',
+    '--mantine-color-red-light-color': 'var(--mantine-color-red-2)',
+    '--mantine-color-yellow-light-color': 'var(--mantine-color-yellow-3)',
     '--mantine-color-red-filled': '#c92a2a',
     '--mantine-color-anchor': 'var(--mantine-color-indigo-3)',
   },

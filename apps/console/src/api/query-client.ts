@@ -12,8 +12,8 @@ export const SESSION_KEY = ['session'];
 export const RESOURCES_KEY = ['resources'];
 
 export const queryClient = new QueryClient({
-  queryCache: new QueryCache({ onError: signOutIfRefused }),
-  mutationCache: new MutationCache({ onError: signOutIfRefused }),
+  queryCache: new QueryCache({ onError: checkSession }),
+  mutationCache: new MutationCache({ onError: checkSession }),
   defaultOptions: {
     // The next poll is the retry. A change is never queued to be sent later, when it may no longer be wanted.
     queries: { retry: false, networkMode: 'always' },
@@ -23,10 +23,11 @@ export const queryClient = new QueryClient({
 
 /** Also forgets what was loaded, which the next operator may not be allowed to see. */
 export function setSession(identity: Identity | null): void {
+  void queryClient.cancelQueries({ queryKey: SESSION_KEY });
   queryClient.setQueryData(SESSION_KEY, identity);
   queryClient.removeQueries({ queryKey: RESOURCES_KEY });
 }
 
-function signOutIfRefused({ status }: ApiError): void {
-  if (status === 401) setSession(null);
+function checkSession({ status }: ApiError): void {
+  if (status === 401) void queryClient.invalidateQueries({ queryKey: SESSION_KEY }, { cancelRefetch: false });
 }

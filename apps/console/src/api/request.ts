@@ -2,6 +2,8 @@ import { CONSOLE_HEADER } from '@world/admin-api';
 import axios, { type AxiosRequestConfig, isAxiosError } from 'axios';
 
 const TIMEOUT_MS = 30_000;
+/** What a proxy answers when no gateway does. */
+const FROM_PROXY = [502, 504];
 const client = axios.create({ baseURL: '/admin', timeout: TIMEOUT_MS, headers: { [CONSOLE_HEADER]: '1' } });
 
 export type Params = Record<string, string | number | boolean | undefined>;
@@ -11,8 +13,6 @@ export class ApiError extends Error {
     message: string,
     /** Absent if no gateway answered. */
     readonly status?: number,
-    /** The field at fault. */
-    readonly param?: string | null,
   ) {
     super(message);
   }
@@ -27,11 +27,10 @@ export async function request<Reply>(
   try {
     return (await client.request<Reply>({ method, url, data, ...config })).data;
   } catch (cause) {
-    if (!isAxiosError<{ error?: { message: string; param: string | null } }>(cause)) throw cause;
-    // A proxy's own error page has no such envelope.
-    const error = cause.response?.data?.error;
-    if (error) throw new ApiError(error.message, cause.response?.status, error.param);
-    throw new ApiError(`The gateway did not answer (${cause.message}).`);
+    if (!isAxiosError<{ error?: { message: string } }>(cause)) throw cause;
+    const { status, data } = cause.response ?? {};
+    const message = data?.error?.message ?? `The request failed: ${cause.message}.`;
+    throw new ApiError(message, status && !FROM_PROXY.includes(status) ? status : undefined);
   }
 }
 

@@ -40,8 +40,12 @@ export function FormDialog({
       >
         <Stack>
           {children}
-          {change.error && <Alert color="red">{change.error.message}</Alert>}
-          <Group justify="flex-end" gap="xs">
+          <Group justify="flex-end" gap="xs" className="dialog-buttons">
+            {change.error && (
+              <Alert color="red" w="100%">
+                {change.error.message}
+              </Alert>
+            )}
             <Button variant="default" onClick={onClose}>
               Go back
             </Button>

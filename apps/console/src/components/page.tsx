@@ -21,7 +21,7 @@ export function Page({ title, description, badges, actions, back, children }: Pr
   return (
     <Stack gap="lg">
       <Group justify="space-between" align="flex-end" gap="sm">
-        <Box flex="1 1 280px">
+        <Box flex="1 1 auto" maw="100%">
           {back && (
             <Anchor component={Link} to={back.to} c="dimmed" display="inline-flex" mb={4}>
               <IconChevronLeft size={16} style={{ alignSelf: 'center' }} />

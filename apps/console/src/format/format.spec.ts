@@ -19,7 +19,13 @@ it.each(['a\tb\r\nc\n', '👩‍🚀', 'می‌خواهم', '日本語'])('leave
 });
 
 it('never rounds a cost down to nothing', () => {
-  expect([0, 0.000138, 0.042, 0.1, 1234.5].map(formatUsd)).toEqual(['$0.00', '$0.00014', '$0.042', '$0.10', '$1,234.50']);
+  expect([0, 0.000138, 0.042, 0.1, 1234.5].map(formatUsd)).toEqual([
+    '$0.00',
+    '$0.00014',
+    '$0.042',
+    '$0.10',
+    '$1,234.50',
+  ]);
 });
 
 it('gives sizes and spans in a fitting unit', () => {
@@ -29,5 +35,11 @@ it('gives sizes and spans in a fitting unit', () => {
 
 it('tells a time from now, and bears a clock that is a little behind', () => {
   const relative = (seconds) => formatRelative(new Date(seconds * 1000).toISOString(), 0);
-  expect([-7200, -30, 3, 30, 259_200].map(relative)).toEqual(['2 hr. ago', 'just now', 'just now', 'in under a minute', 'in 3 days']);
+  expect([-7200, -30, 3, 30, 259_200].map(relative)).toEqual([
+    '2 hr. ago',
+    'just now',
+    'just now',
+    'in under a minute',
+    'in 3 days',
+  ]);
 });

@@ -1,5 +1,5 @@
 import { Button, type MantineColorScheme, Menu, Text, useMantineColorScheme } from '@mantine/core';
-import { IconCheck, IconChevronDown, IconLogout } from '@tabler/icons-react';
+import { IconCheck, IconLogout, IconUser } from '@tabler/icons-react';
 import { setSession } from '../api/query-client';
 import { request } from '../api/request';
 import { useChange } from '../api/use-change';
@@ -18,14 +18,17 @@ export function AccountMenu() {
   return (
     <Menu position="bottom-end" width={220}>
       <Menu.Target>
-        <Button variant="default" size="xs" rightSection={<IconChevronDown size={14} />} maw={130}>
-          <Text span inherit truncate>
+        <Button variant="default" size="xs" px="xs" maw={220} aria-label={`Signed in as ${name}`}>
+          <IconUser size={16} style={{ flexShrink: 0 }} />
+          <Text span inherit truncate visibleFrom="xs" ml={6} lh="md">
             {name}
           </Text>
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Label>Your role is {role}</Menu.Label>
+        <Menu.Label>
+          {name} · {role}
+        </Menu.Label>
         {SCHEMES.map(([scheme, label]) => (
           <Menu.Item
             key={scheme}

@@ -1,25 +1,30 @@
 import { Container } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { Identity } from '@world/admin-api';
-import { Outlet } from 'react-router';
-import { SESSION_KEY } from '../api/query-client';
+import { useEffect } from 'react';
+import { Outlet, useLocation } from 'react-router';
+import { SESSION_KEY, setSession } from '../api/query-client';
 import { ApiError, request } from '../api/request';
 import { QueryView } from '../components/query-view';
 import { IdentityContext } from './identity';
-import { takeSignInCode } from './sign-in-code';
 import { SignInPage } from './sign-in-page';
 
 const RETRY_MS = 3000;
 
 async function findSession(): Promise<Identity | null> {
   try {
-    const identity = await request<Identity>('get', '/session');
-    takeSignInCode();
-    return identity;
+    return await request<Identity>('get', '/session');
   } catch (error) {
     if (error instanceof ApiError && error.status === 401) return null;
     throw error;
   }
+}
+
+/** The code in a sign-in link, which is taken out of the address so that it is not passed on with it. */
+function takeSignInCode(): string | null {
+  const code = new URLSearchParams(location.hash.slice(1)).get('code');
+  if (code) history.replaceState(history.state, '', location.pathname + location.search);
+  return code;
 }
 
 /** Asks for a token at whatever address was opened, so that a link still leads to its page afterwards. */
@@ -29,7 +34,18 @@ export function SessionGate() {
     queryFn: findSession,
     refetchInterval: ({ state }) => state.status === 'error' && RETRY_MS,
   });
-  if (session.data === null) return <SignInPage />;
+  const signIn = useMutation({
+    mutationFn: (token: string) => request<Identity>('post', '/session', { token }),
+    onSuccess: setSession,
+  });
+  const { mutate } = signIn;
+  const { hash } = useLocation();
+  useEffect(() => {
+    const code = takeSignInCode();
+    if (code) mutate(code);
+  }, [hash, mutate]);
+
+  if (session.data === null) return <SignInPage signIn={signIn} />;
   if (!session.data) {
     return (
       <Container component="main" size="xs" py="xl">
@@ -38,7 +54,7 @@ export function SessionGate() {
     );
   }
   return (
-    <IdentityContext value={session.data}>
+    <IdentityContext key={session.data.name} value={session.data}>
       <Outlet />
     </IdentityContext>
   );

@@ -1,27 +1,11 @@
 import { Button, Center, Code, Paper, PasswordInput, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle, useInputState } from '@mantine/hooks';
-import { useMutation } from '@tanstack/react-query';
-import type { Identity } from '@world/admin-api';
-import { useEffect } from 'react';
-import { useLocation } from 'react-router';
-import { setSession } from '../api/query-client';
-import { request } from '../api/request';
+import type { Change } from '../api/use-change';
 import icon from '../icon.svg';
-import { takeSignInCode } from './sign-in-code';
 
-export function SignInPage() {
+export function SignInPage({ signIn: { mutate, isPending, error } }: { signIn: Change<string> }) {
   useDocumentTitle('Sign in · World Interface');
   const [token, setToken] = useInputState('');
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: (token: string) => request<Identity>('post', '/session', { token }),
-    onSuccess: setSession,
-  });
-  const { hash } = useLocation();
-  useEffect(() => {
-    const code = takeSignInCode();
-    if (code) mutate(code);
-  }, [hash, mutate]);
-
   return (
     <Center component="main" mih="100dvh" p="md">
       <Paper p="xl" w="100%" maw={420} shadow="sm">

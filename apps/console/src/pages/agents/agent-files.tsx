@@ -3,6 +3,7 @@ import { IconFile, IconFolder } from '@tabler/icons-react';
 import type { WorkspaceEntry } from '@world/admin-api';
 import { Link } from 'react-router';
 import { withQuery } from '../../api/request';
+import { useFilters } from '../../api/use-paged';
 import { useResource } from '../../api/use-resource';
 import { Verbatim } from '../../components/agent-text';
 import { DataTable } from '../../components/data-table';
@@ -11,17 +12,21 @@ import { QueryView } from '../../components/query-view';
 import { RelativeTime } from '../../components/time';
 import { formatBytes } from '../../format/numbers';
 import { useAgent } from './agent-page';
+import { FileDrawer } from './file-drawer';
 import { fileUrl, useFolder } from './workspace';
 
 /** Each listing is a job for the shell worker. */
 const POLL_MS = 10_000;
 
-const linkTo = (folder: string[]) => withQuery('', { folder: folder.join('/') });
+const linkTo = (folder: string[], file?: string) => withQuery('', { folder: folder.join('/'), file });
 
 export function AgentFiles() {
   const agent = useAgent();
   const folder = useFolder();
   const listing = useResource<{ data: WorkspaceEntry[] }>(`${fileUrl(agent, folder)}/`, { every: POLL_MS });
+
+  const [filter, setFilter] = useFilters('file');
+  const opened = listing.data?.data.find(({ name, type }) => name === filter.file && type === 'file');
 
   const nameCell = ({ name, type }: WorkspaceEntry) => {
     const label = <Verbatim>{name}</Verbatim>;
@@ -35,7 +40,7 @@ export function AgentFiles() {
           </Anchor>
         )}
         {type === 'file' && (
-          <Anchor href={`/admin${fileUrl(agent, [...folder, name])}`} target="_blank">
+          <Anchor component={Link} to={linkTo(folder, name)}>
             {label}
           </Anchor>
         )}
@@ -79,6 +84,13 @@ export function AgentFiles() {
           )}
         </QueryView>
       </Paper>
+      {opened && (
+        <FileDrawer
+          url={fileUrl(agent, [...folder, opened.name])}
+          file={opened}
+          onClose={() => setFilter({ file: undefined })}
+        />
+      )}
     </>
   );
 }

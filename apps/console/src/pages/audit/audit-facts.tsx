@@ -7,13 +7,16 @@ import { StatusBadge } from '../../components/status-badge';
 import { formatCount } from '../../format/numbers';
 import { formatDuration, formatFullTime } from '../../format/time';
 
+/** The environment under which operators' changes are recorded. */
+export const CHANGES = 'admin';
+
 export function AuditFacts({ entry }: { entry: AuditEntry }) {
   const { ran, typed, status, key, agent, tokens, duration_ms } = entry;
   return (
     <Stack>
       <Facts
         facts={{
-          Command: <Screen>{ran}</Screen>,
+          [entry.environment === CHANGES ? 'Change' : 'Command']: <Screen>{ran}</Screen>,
           'As it was typed': typed && typed !== ran && <Screen>{typed}</Screen>,
         }}
       />

@@ -1,5 +1,5 @@
 import { Button, Group, Switch } from '@mantine/core';
-import { useInputState } from '@mantine/hooks';
+import { useDisclosure, useInputState } from '@mantine/hooks';
 import { IconDownload } from '@tabler/icons-react';
 import { AUDIT_STATUSES } from '@world/admin-api';
 import { Link } from 'react-router';
@@ -9,6 +9,7 @@ import { useCommands } from '../../api/use-resource';
 import { ChoiceFilter, KeyFilter, SearchFilter, TextFilter } from '../../components/filters';
 import { Page } from '../../components/page';
 import { toLocalInput } from '../../format/time';
+import { CHANGES } from './audit-facts';
 import { AuditTable } from './audit-table';
 
 const FILTERS = [
@@ -23,16 +24,16 @@ const FILTERS = [
   'until',
   'job',
 ] as const;
-/** The environment under which operators' changes are recorded. */
-const CHANGES = { value: 'admin', label: 'operators’ changes' };
+const USUAL_FILTERS = ['search', 'key', 'agent', 'status'];
 
 const toTime = (local?: string) => (local ? new Date(local).toISOString() : undefined);
 
 export function AuditPage() {
   const [filter, setFilter] = useFilters(...FILTERS);
   const [follow, setFollow] = useInputState(true);
+  const [showsMore, more] = useDisclosure(Object.keys(filter).some((name) => !USUAL_FILTERS.includes(name)));
   const environments = new Set(useCommands().map(({ environment }) => environment));
-  environments.delete(CHANGES.value);
+  environments.delete(CHANGES);
   const bind = (name: (typeof FILTERS)[number]) => ({
     value: filter[name],
     onChange: (value?: string) => setFilter({ [name]: value }),
@@ -66,22 +67,31 @@ export function AuditPage() {
         <SearchFilter label="Command contains" {...bind('search')} />
         <KeyFilter {...bind('key')} />
         <TextFilter label="Agent" placeholder="Any" {...bind('agent')} />
-        <ChoiceFilter
-          label="Environment"
-          searchable
-          data={[CHANGES, ...environments]}
-          {...bind('environment')}
-        />
         <ChoiceFilter label="Status" data={AUDIT_STATUSES} {...bind('status')} />
-        <TextFilter label="Operator" placeholder="Any" {...bind('operator')} />
-        <TextFilter label="From" {...bindTime('since')} />
-        <TextFilter label="Until" {...bindTime('until')} />
-        {filter.action && <TextFilter label="Action" {...bind('action')} />}
-        {filter.job && <TextFilter label="Job" {...bind('job')} />}
-        <Button component={Link} to="/audit" variant="subtle">
-          Clear the filters
+        <Button variant="default" onClick={more.toggle} aria-expanded={showsMore}>
+          {showsMore ? 'Fewer filters' : 'More filters'}
         </Button>
+        {Object.keys(filter).length > 0 && (
+          <Button component={Link} to="/audit" variant="default">
+            Clear
+          </Button>
+        )}
       </Group>
+      {showsMore && (
+        <Group gap="sm" mt={-8}>
+          <ChoiceFilter
+            label="Environment"
+            searchable
+            data={[{ value: CHANGES, label: 'operators’ changes' }, ...environments]}
+            {...bind('environment')}
+          />
+          <TextFilter label="Action" placeholder="Any" {...bind('action')} />
+          <TextFilter label="Operator" placeholder="Any" {...bind('operator')} />
+          <TextFilter label="Job" placeholder="Any" {...bind('job')} />
+          <TextFilter label="From" {...bindTime('since')} />
+          <TextFilter label="Until" {...bindTime('until')} />
+        </Group>
+      )}
       <AuditTable filter={filter} follow={follow} />
     </Page>
   );

@@ -12,7 +12,7 @@ import { QueryView } from '../../components/query-view';
 import { StatusBadge } from '../../components/status-badge';
 import { Time } from '../../components/time';
 import { agentLabel } from '../../format/names';
-import { AuditFacts } from './audit-facts';
+import { AuditFacts, CHANGES } from './audit-facts';
 
 interface Props {
   filter: Params;
@@ -39,7 +39,7 @@ export function AuditTable({ filter, follow = true, ofOneAgent }: Props) {
         columns={[
           {
             title: 'Command',
-            cell: ({ id, ran, typed }) => (
+            cell: ({ id, ran, typed, environment }) => (
               <Anchor
                 component={Link}
                 to={`?${withChanges(search, { entry: String(id) })}`}
@@ -47,7 +47,7 @@ export function AuditTable({ filter, follow = true, ofOneAgent }: Props) {
                 preventScrollReset
                 c="inherit"
               >
-                <Excerpt code>{ran || typed}</Excerpt>
+                <Excerpt code={environment !== CHANGES}>{ran || typed}</Excerpt>
               </Anchor>
             ),
           },

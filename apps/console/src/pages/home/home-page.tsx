@@ -39,6 +39,7 @@ export function HomePage() {
                 </Section>
               </Stack>
               <Stack gap="lg">
+                <Queues {...data} />
                 <Section
                   title="Failed or unknown"
                   flush
@@ -46,7 +47,6 @@ export function HomePage() {
                 >
                   <Failures limit={ROWS} />
                 </Section>
-                <Queues {...data} />
               </Stack>
             </SimpleGrid>
           </>

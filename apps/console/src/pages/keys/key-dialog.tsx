@@ -92,7 +92,7 @@ export function KeyDialog({ of: key, onClose }: DialogProps & { of?: Key }) {
                 data={patterns}
                 {...form.getInputProps(`budgets.${index}.pattern`)}
               />
-              <div style={{ flex: '1 1 220px' }}>
+              <div style={{ flex: '1 1 200px' }}>
                 <RateInput
                   label="At most"
                   required

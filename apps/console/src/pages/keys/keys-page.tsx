@@ -67,7 +67,11 @@ export function KeysPage() {
                   title: 'Budgets',
                   cell: ({ allowances }) => allowances.length > 0 && <Allowances allowances={allowances} />,
                 },
-                { title: 'Stored', narrow: true, cell: ({ storage_bytes }) => formatBytes(storage_bytes) },
+                {
+                  title: 'Storage',
+                  narrow: true,
+                  cell: ({ storage_bytes }) => `${formatBytes(storage_bytes)} stored`,
+                },
               ]}
             />
           )}

@@ -26,10 +26,12 @@ const KINDS: Record<RunStep['step'], { label: string; Symbol: Icon; color?: stri
 };
 
 export function RunSteps({ run: { steps } }: { run: RunInFull }) {
-  if (steps.length === 0) return null;
+  // A thought is always followed by the same prompt to go on.
+  const shown = steps.filter(({ step }, index) => step !== 'prompt' || steps[index - 1]?.step !== 'think');
+  if (shown.length === 0) return null;
   return (
     <Timeline bulletSize={26} lineWidth={1}>
-      {steps.map((step, index) => {
+      {shown.map((step, index) => {
         const { label, Symbol, color = 'gray', isProse } = KINDS[step.step];
         const text = step.step === 'action' ? step.input : step.content;
         return (

@@ -15,6 +15,8 @@ import { plural } from '../../format/numbers';
 import { useHasRole } from '../../session/identity';
 import { Intro } from './intro';
 
+const mayRetry = ({ status, error }: Delivery) => status !== 'delivered' && error !== null;
+
 export function WebhookDeliveries() {
   const webhookId = useParams().id!;
   const url = path`/webhooks/${webhookId}`;
@@ -70,17 +72,17 @@ export function WebhookDeliveries() {
             ),
           },
           { title: 'Happened', narrow: true, cell: ({ created_at }) => <Time at={created_at} /> },
-          isAdmin && {
-            title: 'Actions',
-            narrow: true,
-            cell: ({ id, status, error }) =>
-              status !== 'delivered' &&
-              error && (
-                <Button variant="default" size="xs" onClick={() => retry.mutate(id)}>
-                  Retry now
-                </Button>
-              ),
-          },
+          isAdmin &&
+            list.query.data?.data.some(mayRetry) === true && {
+              title: 'Actions',
+              narrow: true,
+              cell: (delivery) =>
+                mayRetry(delivery) && (
+                  <Button variant="default" size="xs" onClick={() => retry.mutate(delivery.id)}>
+                    Retry now
+                  </Button>
+                ),
+            },
         ]}
       />
     </>
