@@ -71,8 +71,9 @@ export class Doctor {
       () => new Promise<Ending>((onEnd, fail) => void this.dispatcher.submit(job, { onEnd }).catch(fail)),
     );
     if ('outcome' in ending) return JSON.parse(contentOf(ending.outcome)) as WorkerReport;
-    if (ending.loss !== 'no-worker')
+    if (ending.loss !== 'no-worker') {
       throw new Error(`A worker's checks were lost. ${describeLoss(ending.loss, queue)}`);
+    }
     await this.dispatcher.discard(job);
     return undefined;
   }

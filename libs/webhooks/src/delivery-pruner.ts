@@ -28,8 +28,9 @@ export class DeliveryPruner implements OnModuleDestroy {
     const { deliveries } = this.store.webhooks;
     for (const { id } of await this.store.webhooks.list()) {
       const givenUp = await inBatches(() => deliveries.giveUpBeyond(id, MOST.pending, TOO_MANY));
-      if (givenUp > 0)
+      if (givenUp > 0) {
         this.logger.warn(`${id} has too many deliveries waiting, so ${givenUp} were given up.`);
+      }
       await inBatches(() => deliveries.pruneBeyond(id, 'delivered', MOST.delivered));
       await inBatches(() => deliveries.pruneBeyond(id, 'failed', MOST.failed));
     }

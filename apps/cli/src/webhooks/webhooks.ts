@@ -69,8 +69,9 @@ export async function deliveries(id: string, { json, after }: ListOptions): Prom
       delivery.error ?? '',
     ]),
   );
-  if (reply.has_more)
+  if (reply.has_more) {
     printLines(['', `More: world webhooks deliveries ${id} --after ${reply.data.at(-1)!.id}`]);
+  }
 }
 
 async function firstAttemptOf(webhookId: string, delivery: Delivery): Promise<Delivery> {

@@ -48,8 +48,9 @@ export class Spending {
         report,
       });
     } catch (error) {
-      if (shortfall && error === shortfall.error)
+      if (shortfall && error === shortfall.error) {
         await this.reservations.markExhausted(shortfall.state, payer);
+      }
       throw error;
     } finally {
       const cost = costOf(bill, counts);

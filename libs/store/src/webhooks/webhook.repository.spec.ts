@@ -38,8 +38,9 @@ describeOnEachStore('webhooks', (context) => {
       { state: 'lost' },
       { state: 'ended' },
     ];
-    for (const move of moves)
+    for (const move of moves) {
       await store.jobs.change(id, ['held', 'queued', 'running', 'suspended', 'lost'], move);
+    }
     expect(await typesOf(hook)).toEqual(['approval.waiting', 'question.asked', 'outcome.unknown']);
     expect(await typesOf(picky)).toEqual(['outcome.unknown']);
     const timers = (await claimAll(hook)).map((timer) => timer.id);

@@ -95,7 +95,7 @@ export class WebhooksService {
 function describeWebhook(row: CountedWebhook, problem: string | null): Webhook {
   const { id, url, retrying, failed } = row;
   const events = JSON.parse(row.events) as EventType[];
-  return { id, url, events, created_at: timeOf(row.created_at)!, retrying, failed, problem };
+  return { id, url, events, created_at: timeOf(row.created_at), retrying, failed, problem };
 }
 
 function describeDelivery(row: ListedDelivery, problem: string | null): Delivery {
@@ -106,7 +106,7 @@ function describeDelivery(row: ListedDelivery, problem: string | null): Delivery
     status,
     attempts,
     error: (status === 'pending' && problem) || error,
-    created_at: timeOf(row.created_at)!,
+    created_at: timeOf(row.created_at),
     next_attempt_at: timeOf(row.next_attempt_at),
   };
 }
