@@ -1,7 +1,9 @@
 import { Controller, Post } from '@nestjs/common';
+import { script } from '@test/support/agent-script';
 import { ADMIN_KEY } from '@test/support/gateway-driver';
+import { useHostedOs } from '@test/support/hosted-os';
 import { addOperator, bearer, call, signIn } from '@test/support/operators';
-import { clock, START, useTestOs } from '@test/support/test-os';
+import { clock, START } from '@test/support/test-os';
 import { Store } from '@world/store';
 import { AuditModule } from '../../apps/gateway/src/admin/audit/audit.module';
 import { DESCRIPTIONS, WITHOUT_A_ROW } from '../../apps/gateway/src/admin/audit/route-changes';
@@ -17,10 +19,10 @@ class GadgetsController {
 }
 Reflect.getMetadata('controllers', AuditModule).push(GadgetsController);
 
-const startOs = useTestOs();
+const startOs = useHostedOs();
 let os, token;
 beforeEach(async () => {
-  os = await startOs({ env: { AGENT_BASE_URL: 'http://127.0.0.1:1/v1', AGENT_MODEL: 'unused' } });
+  os = await startOs();
   token = await addOperator(os, 'owner', 'admin');
 });
 const change = async (method, path, body) =>
@@ -61,6 +63,37 @@ describe("an operator's change", () => {
     ]);
   });
 
+  it('names the agent of a task, a file, an export or a deletion, also when it is gone', async () => {
+    const { id } = await change('POST', 'agents', { key: 'default', name: 'scout' });
+    await change('PUT', `agents/${id}/files/in/a%20b.txt`, 'text');
+    await change('GET', `agents/${id}/export`);
+    const task = script('lab look hold');
+    const run = await change('POST', `agents/${id}/runs`, { task });
+    await change('POST', `runs/${run.id}/cancel`);
+    await clock.advanceUntil(change('DELETE', `agents/${id}`));
+    await change('GET', `agents/${id}/export`);
+    const rows = await stored();
+    expect(rows.map(([, key, agent]) => `${key} ${agent}`)).toEqual(Array(6).fill('default scout'));
+    expect(rows.map(([, , , ran]) => ran)).toEqual([
+      'Defined the agent',
+      'Uploaded the file in/a b.txt',
+      "Began an export of the agent's data",
+      `Started ${run.id} with the task ${JSON.stringify(task)}`,
+      `Cancelled ${run.id}`,
+      'Deleted the agent and all its data',
+    ]);
+  });
+
+  it("holds only the origin of a webhook's address", async () => {
+    const url = `${os.url}/private/path?token=private`;
+    const { id } = await change('POST', 'webhooks', { url, events: ['run.stopped'] });
+    await change('DELETE', `webhooks/${id}`);
+    expect((await stored()).map(([, , , ran]) => ran)).toEqual([
+      `Added the webhook ${id} to ${os.url}: events ["run.stopped"]`,
+      `Removed the webhook ${id}`,
+    ]);
+  });
+
   it('is recorded on a route that has no description', async () => {
     await change('POST', 'gadgets/7?secret=shiny', { secret: 'shiny' });
     expect(await stored()).toEqual([['post', '', '', 'POST /admin/gadgets/7']]);
@@ -75,7 +108,7 @@ describe("an operator's change", () => {
     expect(await stored()).toEqual([]);
   });
 
-  it.skip('is described only for routes that exist', () => {
+  it('is described only for routes that exist', () => {
     const routes = [...Object.keys(DESCRIPTIONS), ...WITHOUT_A_ROW].map((route) => route.split(' '));
     const server = os.app.getHttpAdapter().getInstance();
     expect(routes.filter(([method, url]) => !server.findRoute({ method, url }))).toEqual([]);

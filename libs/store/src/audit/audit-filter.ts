@@ -22,8 +22,9 @@ export interface AuditFilter extends Partial<
   before?: number;
 }
 
-/** These two are spelled as in the indexes, since a planner cannot match a partial index to a parameter. */
+/** These are spelled as in the indexes, since a planner cannot match a partial index to a parameter. */
 const IS_CHANGE = sql<boolean>`(operator is not null and environment = 'admin' and typed = '')`;
+const IS_NAMED = sql<boolean>`agent <> ''`;
 const IS_NOT_OK = sql<boolean>`status <> 'ok'`;
 
 /** All of the filter but its range of ids. */
@@ -32,6 +33,7 @@ export function conditionOf(filter: AuditFilter, dialect: Dialect): Expression<S
   const { kind, exceptChangesBy, search, since, until } = filter;
   const eb = expressionBuilder<Schema, 'audit'>();
   const all: Expression<SqlBool>[] = [eb.and({ account, agent, environment, status, job, operator })];
+  if (agent) all.push(IS_NAMED);
   if (status !== undefined && status !== 'ok') all.push(IS_NOT_OK);
   if (action !== undefined) all.push(eb.or([{ action }, ...countedAsAction].map((each) => eb.and(each))));
   if (kind === 'changes') all.push(IS_CHANGE);
@@ -43,15 +45,34 @@ export function conditionOf(filter: AuditFilter, dialect: Dialect): Expression<S
   return eb.and(all);
 }
 
-/** Each letter is given in both cases, since SQLite, and PostgreSQL in some locales, know only those of ASCII. */
+/** `like` is quick, but knows the cases of ASCII only. It lets any character stand for another letter, which is checked after. */
 function ranHolds(text: string, dialect: Dialect): Expression<SqlBool> {
-  const parts = [...text].map((character) => {
-    const cases = new Set([character, character.toLowerCase(), character.toUpperCase()]);
-    const letters = [...cases].filter((each) => [...each].length === 1);
-    if (letters.length > 1) return `[${letters.join('')}]`;
+  const characters = [...text];
+  const isBeyondAscii = (character: string) => character > '\x7f' && casesOf(character).length > 1;
+  const loose = characters.map((each) =>
+    isBeyondAscii(each)
+      ? '_'
+      : each.replace(/[A-Z]/, (letter) => letter.toLowerCase()).replace(/[!%_]/, '!$&'),
+  );
+  const ran = dialect === 'postgres' ? sql`lower(ran collate "C")` : sql`ran`;
+  const mayHold = sql<boolean>`${ran} like ${`%${loose.join('')}%`} escape '!'`;
+  return characters.some(isBeyondAscii)
+    ? sql`(${mayHold} and ${holdsExactly(characters, dialect)})`
+    : mayHold;
+}
+
+function holdsExactly(characters: string[], dialect: Dialect): Expression<SqlBool> {
+  const parts = characters.map((character) => {
+    const cases = casesOf(character);
+    if (cases.length > 1) return `[${cases.join('')}]`;
     return dialect === 'postgres'
       ? character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')
       : character.replace(/[*?[]/, '[$&]');
   });
   return dialect === 'postgres' ? sql`ran ~ ${parts.join('')}` : sql`ran glob ${`*${parts.join('')}*`}`;
+}
+
+function casesOf(character: string): string[] {
+  const cases = new Set([character, character.toLowerCase(), character.toUpperCase()]);
+  return [...cases].filter((each) => [...each].length === 1);
 }

@@ -5,15 +5,15 @@ import { Client } from 'pg';
 import type { Database } from '../database';
 
 /**
- * Every command pays for the full ones. No migration builds these, since it would keep all commands from ending for as
+ * Each index slows the rows that it holds, so few hold all. No migration builds these, since it would keep all commands from ending for as
  * long as that takes. The audit is only slower to filter without them.
  */
 const INDEXES = Object.entries({
   audit_by_key: 'audit (account, id)',
-  audit_by_agent: 'audit (agent, id)',
+  audit_by_agent: "audit (agent, id) where agent <> ''",
   audit_by_failure: "audit (status, id) where status <> 'ok'",
   audit_by_job: 'audit (job) where job is not null',
-  audit_by_operator: 'audit (operator, id) where operator is not null',
+  audit_of_operators: 'audit (id) where operator is not null',
 });
 const CONNECT_TIMEOUT_MS = 10_000;
 

@@ -24,11 +24,14 @@ describeOnEachStore('The audit', (t) => {
   const buildIndexes = () => t.store.audit.buildIndexes(t.location.databaseUrl, new AbortController().signal);
 
   it('searches in either case, with no wildcards', async () => {
-    const marks = [...'%_*?[]\\.^$(|+{-😀'].map((mark) => `a${mark}z`);
-    await add(...['Straße ÉTÉ Привет', 'abz', 'az', ...marks].map((ran) => ({ ran })));
+    const marks = [...'%_!*?[]\\.^$(|+{-😀'].map((mark) => `é${mark}z`);
+    await add(...['Straße ÉTÉ Привет', 'ébz', 'éz', 'Straße ete', ...marks].map((ran) => ({ ran })));
     for (const search of ['STRAßE été', 'пРИВЕТ'])
       expect(await ranOf({ search })).toEqual(['Straße ÉTÉ Привет']);
-    for (const search of marks) expect(await ranOf({ search })).toEqual([search]);
+    for (const ran of marks) {
+      for (const search of [ran, ran.slice(1)])
+        expect(await ranOf({ search: search.toUpperCase() })).toEqual([ran]);
+    }
   });
 
   it('tells a change from the command of a plugin named admin', async () => {
@@ -84,6 +87,6 @@ describeOnEachStore('The audit', (t) => {
       postgres: sql`select indexrelid::regclass::text as name from pg_index where indisvalid`,
     };
     const { rows } = await names[dialect].execute(db);
-    expect(rows).toEqual(expect.arrayContaining([{ name: 'audit_by_key' }, { name: 'audit_by_operator' }]));
+    expect(rows).toEqual(expect.arrayContaining([{ name: 'audit_by_key' }, { name: 'audit_of_operators' }]));
   });
 });
