@@ -63,11 +63,12 @@ describeWith('chromium')('every page of the console', () => {
         await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
         // To look at the pages, name a folder in CONSOLE_SCREENSHOTS.
         const folder = process.env.CONSOLE_SCREENSHOTS;
-        if (folder)
+        if (folder) {
           await page.screenshot({
             path: join(folder, `${name}-${size}.png`),
             fullPage: size === 'narrow' && !button,
           });
+        }
         expect([...(await accessibilityFaults(page)), ...tab.problems.splice(0)]).toEqual([]);
       },
     );

@@ -126,8 +126,9 @@ describeWith(
     await press('Send the answer');
     await see('This no longer waits');
     await page.goto(runPage);
-    for (const text of [/^completed$/, 'rejected it: Too vague', 'Yes, until noon.', '18 tokens'])
+    for (const text of [/^completed$/, 'rejected it: Too vague', 'Yes, until noon.', '18 tokens']) {
       await see(text);
+    }
 
     await page.goto(`${agentPage}/files`);
     await press('Upload');

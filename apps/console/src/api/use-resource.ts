@@ -33,7 +33,8 @@ export function useResource<Data>(
 /** The tab's title shows what waits, so this one goes on in a hidden tab. */
 export const useOverview = () => useResource<Overview>('/overview', { inBackground: true });
 
-export const useKeys = () => useResource<KeyList>('/keys');
+/** The gateway sums every key's storage for this list, so it is asked for less often. */
+export const useKeys = (every = 10_000) => useResource<KeyList>('/keys', { every });
 
 export function useCommands(key?: string): KnownCommand[] {
   const commands = useResource<{ data: KnownCommand[] }>('/commands', { params: { key }, every: 60_000 });

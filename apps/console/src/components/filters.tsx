@@ -52,7 +52,7 @@ export function ChoiceFilter({ value, onChange, ...select }: Filter & Omit<Selec
 
 /** The audit and the usage outlast a key, so one in the address is offered even if it has been revoked. */
 export function KeyFilter(filter: Omit<Filter, 'label'> & Omit<SelectProps, keyof Filter>) {
-  const names = new Set(useKeys().data?.data.map(({ name }) => name));
+  const names = new Set(useKeys(60_000).data?.data.map(({ name }) => name));
   if (filter.value) names.add(filter.value);
   return <ChoiceFilter label="Key" searchable limit={100} data={[...names]} {...filter} />;
 }

@@ -31,8 +31,9 @@ async function save(values: Values, agent?: Agent): Promise<Agent> {
     task: values.task.trim() || null,
     schedule: fromScheduleFields(values.schedule),
   };
-  if (agent)
+  if (agent) {
     return request('patch', path`/agents/${agent.id}`, { ...definition, hosted: values.hosted, spend });
+  }
 
   // The route would replace the definition of an agent with that name.
   const identity = { key: values.key, name: values.name.trim() };

@@ -49,7 +49,7 @@ export function ApprovalDetail() {
 }
 
 function Picture({ path, url }: { path?: string; url?: string }) {
-  if (path)
+  if (path) {
     return (
       <Image
         src={path}
@@ -61,6 +61,7 @@ function Picture({ path, url }: { path?: string; url?: string }) {
         style={{ alignSelf: 'flex-start' }}
       />
     );
+  }
   if (!url) return null;
   return (
     <Alert color="yellow" role="note">

@@ -29,8 +29,12 @@ export function ActiveRuns({ limit }: { limit: number }) {
 /** Of the last day. An unknown outcome comes first, since only a person can find out what happened. */
 export function Failures({ limit }: { limit: number }) {
   const since = daysAgo(1, useNow(60_000));
-  const unknown = useResource<Page<AuditEntry>>('/audit', { params: { status: 'unknown', since, limit } });
-  const errors = useResource<Page<AuditEntry>>('/audit', { params: { status: 'error', since, limit } });
+  const unknown = useResource<Page<AuditEntry>>('/audit', {
+    params: { status: 'unknown', kind: 'commands', since, limit },
+  });
+  const errors = useResource<Page<AuditEntry>>('/audit', {
+    params: { status: 'error', kind: 'commands', since, limit },
+  });
   const stopped = useResource<Page<Run>>('/runs', { params: { status: 'stopped', limit } });
   const others = [...(stopped.data?.data.map(rowOfRun) ?? []), ...(errors.data?.data.map(rowOfCommand) ?? [])]
     .filter(({ at }) => at >= since)

@@ -40,8 +40,9 @@ async function save(values: ReturnType<typeof valuesOf>, key?: Key): Promise<Key
   const budgets = Object.fromEntries(
     values.budgets.map(({ pattern, rate }) => [pattern.trim(), fromRate(rate) ?? '']),
   );
-  if (Object.keys(budgets).length < values.budgets.length)
+  if (Object.keys(budgets).length < values.budgets.length) {
     throw new ApiError('Two budgets are for the same commands.');
+  }
   const rules = {
     allow: values.isScoped ? values.allow : null,
     approve: values.approve,

@@ -64,7 +64,7 @@ function Details({ run }: { run: RunInFull }) {
     <Facts
       facts={{
         Agent: <AgentLink of={run} />,
-        'Started by': run.origin,
+        'Started by': run.operator ?? `A ${run.origin}`,
         Started: <Time at={created_at} />,
         Took: ended_at && formatDuration(Date.parse(ended_at) - Date.parse(created_at)),
         Model: run.model,
@@ -78,15 +78,17 @@ function Details({ run }: { run: RunInFull }) {
 
 function CurrentState({ run: { status, detail, reason, waiting_for } }: { run: RunInFull }) {
   if (status === 'completed') return null;
-  if (status === 'stopped')
+  if (status === 'stopped') {
     return (
       <Alert color="red" title={`Stopped: ${reason}`}>
         {detail}
       </Alert>
     );
+  }
   if (status === 'cancelled') return <Alert color="gray">The run was cancelled.</Alert>;
-  if (status === 'paused')
+  if (status === 'paused') {
     return <Alert color="yellow">It goes on when its agent and its key are no longer paused.</Alert>;
+  }
   if (waiting_for && waiting_for.kind !== 'job') {
     const page = waiting_for.kind === 'approval' ? 'approvals' : 'questions';
     return (

@@ -1,4 +1,4 @@
-import { Anchor, Badge, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
+import { Alert, Anchor, Badge, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { IconPlus, IconWebhook } from '@tabler/icons-react';
 import { type CreatedWebhook, EVENT_TYPES, type EventType, type Webhook } from '@world/admin-api';
@@ -26,6 +26,7 @@ const EVENTS: Record<EventType, string> = {
 
 export function Webhooks() {
   const list = usePaged<Webhook>('/webhooks', { idOf: ({ id }) => id });
+  const problem = list.query.data?.data[0]?.problem;
   const isAdmin = useHasRole('admin');
   return (
     <>
@@ -34,6 +35,11 @@ export function Webhooks() {
           {(close) => <WebhookDialog onClose={close} />}
         </DialogButton>
       </Intro>
+      {problem && (
+        <Alert color="red" title="Nothing is being sent">
+          {problem}
+        </Alert>
+      )}
       <PagedTable
         list={list}
         empty={

@@ -8,4 +8,4 @@ export const METRICS = {
 export type Metric = keyof typeof METRICS;
 
 /** These sums cover many rows, and change slowly. */
-export const POLL_MS = 15_000;
+export const POLL_MS = 30_000;
