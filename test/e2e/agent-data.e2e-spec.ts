@@ -23,6 +23,8 @@ describeWith('redis', 'postgres')("an agent's data, where only one worker has th
       stderr: expect.stringContaining('No worker'),
     });
     expect(existsSync(join(world.dir, 'scout.tar.gz'))).toBe(false);
+    const [{ id }] = (await world.admin('GET', '/admin/agents')).body.data;
+    expect((await world.admin('GET', `/admin/agents/${id}/files/`)).status).toBe(503);
 
     await addShellWorker();
     await world.run('shell run --background while true; do echo tick >> log.txt; sleep 0.1; done', SCOUT);

@@ -4,7 +4,7 @@ import type { Store } from '@world/store';
 import type { FileCommands } from './file-commands';
 import { parseRange } from './line-range';
 
-/** For a command that may move a whole file. It matches `TRANSFER_SECONDS`, whose library a gateway does not load. */
+/** For a command that may move a whole file. It matches `TRANSFER_SECONDS`, whose library is loaded late. */
 const timeoutSeconds = 600;
 const PATH = { name: 'path', kind: 'word' } as const;
 const PAGE: FlagSpec = { summary: 'Which page, from 1', type: 'integer' };
