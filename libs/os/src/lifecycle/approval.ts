@@ -47,7 +47,8 @@ export async function pictureOf(
 ): Promise<Picture | undefined> {
   const picture = await catalogue.find(invocation)?.command?.picture?.(invocation.input, invocation.agent);
   if (!picture) return undefined;
-  if ('url' in picture ? /^https?:\/\//i.test(picture.url) : PICTURE_TYPES.includes(picture.type))
+  if ('url' in picture ? /^https?:\/\//i.test(picture.url) : PICTURE_TYPES.includes(picture.type)) {
     return picture;
+  }
   throw new Error('It is not a PNG, JPEG, GIF or WebP image, or the web address of one.');
 }

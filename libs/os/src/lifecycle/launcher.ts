@@ -86,8 +86,9 @@ export class Launcher {
     this.waitingHere.get(job.id)?.abort();
     const isWithdrawn = await this.ledger.record(invocation, 'withdraw', notRun(cause), alongside);
     const abandoned: Outcome = { status: 'error', output: [], hints: [], reason: cause };
-    if (!isWithdrawn && (await this.ledger.record(invocation, 'abandon', abandoned, alongside)))
+    if (!isWithdrawn && (await this.ledger.record(invocation, 'abandon', abandoned, alongside))) {
       return 'cancelled';
+    }
     // It may have started since the first mark.
     if (operator && !isWithdrawn) await this.ledger.markCancelled(job.id, operator);
     const dequeuing = this.dispatcher.cancel(refOf(invocation));

@@ -136,8 +136,9 @@ export class Ledger {
   async markCancelled(id: string, operator: string): Promise<void> {
     // It may have been approved since the caller read it.
     const record = await this.find(id);
-    if (record)
+    if (record) {
       await this.store.jobs.markCancelled(id, operator, decidedBy(operator, record.invocation).alongside);
+    }
   }
 
   /** For a running job that has a row. `alongside` must see to it that something ends the job. False if it has ended. */

@@ -26,11 +26,13 @@ describeOnEachStore('The audit', (t) => {
   it('searches in either case, with no wildcards', async () => {
     const marks = [...'%_!*?[]\\.^$(|+{-😀'].map((mark) => `é${mark}z`);
     await add(...['Straße ÉTÉ Привет', 'ébz', 'éz', 'Straße ete', ...marks].map((ran) => ({ ran })));
-    for (const search of ['STRAßE été', 'пРИВЕТ'])
+    for (const search of ['STRAßE été', 'пРИВЕТ']) {
       expect(await ranOf({ search })).toEqual(['Straße ÉTÉ Привет']);
+    }
     for (const ran of marks) {
-      for (const search of [ran, ran.slice(1)])
+      for (const search of [ran, ran.slice(1)]) {
         expect(await ranOf({ search: search.toUpperCase() })).toEqual([ran]);
+      }
     }
   });
 
