@@ -1,0 +1,30 @@
+import type { Settings } from '@world/config';
+import { CommandError, type CommandContext } from '@world/sdk';
+import type { Store } from '@world/store';
+import { packTar, workspaceEntries, Workspaces } from '@world/workspace';
+
+/** A packed workspace counts towards no key's storage, so that an export keeps no agent from writing. */
+const OWNER_OF_EXPORTS = 'exports';
+/** Its reader deletes it sooner. */
+const KEPT_MS = 6 * 3_600_000;
+/** The gateway compresses it again. This only spares the database. */
+const FASTEST = 1;
+
+/** Gives the blob's reference as JSON. */
+export async function pack(
+  settings: Settings,
+  store: Store,
+  { agent, signal }: CommandContext,
+): Promise<string> {
+  const entries = workspaceEntries(new Workspaces(settings).locate(agent.id), signal);
+  const blob = { agentId: OWNER_OF_EXPORTS, expiresAt: Date.now() + KEPT_MS };
+  return JSON.stringify(await store.blobs.add(packTar(entries, FASTEST), blob));
+}
+
+export async function remove(settings: Settings, store: Store, { agent }: CommandContext): Promise<string> {
+  // A job that comes late must spare a new agent of that name.
+  const { underWay } = await store.agentDeletions.all();
+  if (!underWay.has(agent.id)) throw new CommandError('The agent is not being deleted.');
+  await new Workspaces(settings).remove(agent.id);
+  return 'Removed.';
+}
