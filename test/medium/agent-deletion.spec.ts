@@ -39,8 +39,9 @@ describe('deleting an agent', () => {
     await advanceUntil(() => expect(os.lab.started()).toEqual(['hold', 'hold on']));
 
     expect((await remove()).body).toEqual({ id: ID, key: 'default', name: 'scout', deleted: true });
-    for (const text of ['hold', 'hold on'])
+    for (const text of ['hold', 'hold on']) {
       expect((await os.lab.call(text)).context.signal.aborted).toBe(true);
+    }
     await clock.advance(6000);
     expect(await tablesNaming(ID)).toEqual([]);
     expect((await os.admin('GET', '/admin/audit?agent=scout')).body.data).not.toEqual([]);

@@ -56,8 +56,9 @@ export class WorkspaceClient {
   async get(path: string, options: ReadOptions = {}): Promise<Done<{ bytes: Bytes }>> {
     const response = await this.call('get', urlOf(path), options);
     if (response.status === 202) return this.json(response);
-    if (response.headers.has('content-disposition'))
+    if (response.headers.has('content-disposition')) {
       return { status: 'ok', bytes: bytesOf(response, this.failures) };
+    }
     await this.entriesOf(response);
     throw new Error(`${path} is a folder.`);
   }

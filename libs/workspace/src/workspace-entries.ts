@@ -38,8 +38,9 @@ export async function* workspaceEntries(workspace: Workspace, signal: AbortSigna
         yield* visitFolder(place, name, depth);
       }
     } catch (error) {
-      if (codeOf(error) === 'EACCES')
+      if (codeOf(error) === 'EACCES') {
         remark(name, 'Left out: its permissions do not let the worker read it.');
+      }
       // What the agent has just removed is no longer its data.
       else if (codeOf(error) !== 'ENOENT') throw explain(error, `/${name}`);
     }
@@ -64,9 +65,9 @@ export async function* workspaceEntries(workspace: Workspace, signal: AbortSigna
     }
   }
 
-  if (workspace.isBorrowed)
+  if (workspace.isBorrowed) {
     remark(TOP, 'Left out: it is a folder of your own, which was only lent to the agent.');
-  else yield* visit(Buffer.from(workspace.path), TOP, 0);
+  } else yield* visit(Buffer.from(workspace.path), TOP, 0);
   if (remarks.length > 0) yield* jsonLines('workspace-remarks', remarks);
 }
 

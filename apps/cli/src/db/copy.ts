@@ -27,8 +27,9 @@ export async function copy({ to, from }: CopyOptions): Promise<void> {
 
   // So that the temporary copy of the database is removed.
   const stopper = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM'])
+  for (const name of ['SIGINT', 'SIGTERM']) {
     process.once(name, () => stopper.abort(new Error('It was interrupted')));
+  }
   printLines([`Copying the database in ${dataDir} to PostgreSQL.`]);
   const rows = await copyDatabase({ dataDir, url: to, signal: stopper.signal, onEvent: reporter() });
   printLines([

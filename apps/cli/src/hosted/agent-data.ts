@@ -23,8 +23,9 @@ export async function save(name: string, options: ExportOptions): Promise<void> 
   const agent = await find(name, options);
   const download = () => connect('admin').download(`/admin/agents/${agent.id}/export`, TIMEOUT_MS);
   if (options.output === '-') {
-    if (process.stdout.isTTY)
+    if (process.stdout.isTTY) {
       throw new Error('An archive is not for a terminal. Redirect it, or name a file.');
+    }
     return printBytes(await download());
   }
   const path = await destinationOf(

@@ -80,8 +80,9 @@ export class Snapshot {
     let [rows, bytes] = [[] as unknown[][], 0];
     for (const row of select.raw().safeIntegers().iterate()) {
       rows.push(row);
-      for (const value of row)
+      for (const value of row) {
         bytes += typeof value === 'string' || Buffer.isBuffer(value) ? value.length : 8;
+      }
       if (rows.length < BATCH.rows && bytes < BATCH.bytes) continue;
       yield rows;
       [rows, bytes] = [[], 0];
