@@ -1,3 +1,4 @@
+import { expectConsoleAt } from '@test/support/console-files';
 import { writeFiles } from '@test/support/files';
 import { startHttpServer } from '@test/support/http-server';
 import { LocalStack } from '@test/support/stack/local-stack';
@@ -113,6 +114,23 @@ describeWith(
     expect((await buffer((await fetch(url, { headers })).body)).equals(body)).toBe(true);
     const elsewhere = await fetch(`${stack.url}${route}s`, { method: 'PUT', headers, body });
     expect((await elsewhere.json()).error.code).toBe('request_too_large');
+  });
+
+  it("serves the console, whose cookie brings a large file to the shell worker and the workers' checks back", async () => {
+    await expectConsoleAt(stack.url);
+    const headers = { origin: stack.url, 'x-world-console': '1', cookie: '' };
+    const send = (method, path, body) => fetch(`${stack.url}/admin/${path}`, { method, headers, body });
+    const token = stack.services.gateway.environment.WORLD_ADMIN_KEY;
+    const session = await send('POST', 'session', JSON.stringify({ token }));
+    [headers.cookie] = session.headers.get('set-cookie').split(';');
+
+    const { id } = await (await send('POST', 'agents', '{"key": "default", "name": "clerk"}')).json();
+    const body = randomBytes(20 * 2 ** 20);
+    expect(await (await send('PUT', `agents/${id}/files/a.bin`, body)).json()).toMatchObject({
+      size: body.length,
+    });
+    const { data } = await (await send('POST', 'doctor')).json();
+    expect(data).toContainEqual(expect.objectContaining({ subject: 'ferry', state: 'ok' }));
   });
 
   it('finds a gateway that was added later, and passes over those that are gone', async () => {

@@ -1,4 +1,5 @@
 import { Child } from '@test/support/child';
+import { expectConsoleAt } from '@test/support/console-files';
 import { linkPackages, npmEnv, readJson } from '@test/support/files';
 import { makeTempDir, removeDir } from '@test/support/temp';
 import { ROOT } from '@test/support/world';
@@ -97,6 +98,7 @@ describe('the Dockerfile', () => {
       [, options.env.WORLD_URL] = await gateway.waitFor(/listening on (http:\/\/[\d.:]+)/);
       const result = await new Child(program, ['run', 'shell run echo $((6 * 7))'], options).exited;
       expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining('42') });
+      await expectConsoleAt(options.env.WORLD_URL);
     } finally {
       await gateway.stop('SIGKILL');
     }

@@ -1,4 +1,5 @@
 import { Child } from '@test/support/child';
+import { expectConsoleAt } from '@test/support/console-files';
 import { codeBlocksOf } from '@test/support/docs';
 import { linkPackages, npmEnv, readJson, writeFiles } from '@test/support/files';
 import { startHttpServer } from '@test/support/http-server';
@@ -128,7 +129,7 @@ describe('the packed tarball, outside the checkout', () => {
     });
   });
 
-  it('serves notes, the shell, the web and a plugin', async () => {
+  it('serves notes, the shell, the web, a plugin and the console', async () => {
     const site = await startHttpServer((_request, response) =>
       response
         .writeHead(200, { 'content-type': 'text/html' })
@@ -144,6 +145,7 @@ describe('the packed tarball, outside the checkout', () => {
         `exo create_note buy rope\nexo notes\nshell run echo $((6 * 7))x\nweb open ${site.url}\ntide now`,
       );
       expect((await terminal.exited).stdout).toMatch(/buy rope.*42x.*The ferry is running\..*High water\./s);
+      await expectConsoleAt(WORLD_URL);
     } finally {
       await Promise.all([gateway.stop('SIGKILL'), site.close()]);
     }
