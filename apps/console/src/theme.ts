@@ -1,5 +1,11 @@
 import { createTheme, type CSSVariablesResolver } from '@mantine/core';
 
+/** In a portal, a list would be outside its dialog for a screen reader. It scrolls by itself, as a list box may. */
+const DROPDOWN = {
+  defaultProps: { comboboxProps: { withinPortal: false }, withScrollArea: false },
+  styles: { options: { maxHeight: 220, overflowY: 'auto' } },
+};
+
 export const theme = createTheme({
   fontFamily: "'Inter Variable', system-ui, sans-serif",
   primaryColor: 'indigo',
@@ -27,6 +33,9 @@ export const theme = createTheme({
   },
   components: {
     Anchor: { defaultProps: { inherit: true } },
+    Autocomplete: DROPDOWN,
+    Select: DROPDOWN,
+    TagsInput: DROPDOWN,
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600 } },
     Paper: { defaultProps: { withBorder: true } },
     Table: { defaultProps: { verticalSpacing: 'xs', horizontalSpacing: 'md' } },

@@ -22,7 +22,7 @@ export const queryClient = new QueryClient({
 });
 
 /** Also forgets what was loaded, which the next operator may not be allowed to see. */
-export function setSession(identity: Identity | null): void {
+export function setSession(identity: Identity): void {
   void queryClient.cancelQueries({ queryKey: SESSION_KEY });
   queryClient.setQueryData(SESSION_KEY, identity);
   queryClient.removeQueries({ queryKey: RESOURCES_KEY });

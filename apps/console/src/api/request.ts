@@ -29,9 +29,25 @@ export async function request<Reply>(
   } catch (cause) {
     if (!isAxiosError<{ error?: { message: string } }>(cause)) throw cause;
     const { status, data } = cause.response ?? {};
-    const message = data?.error?.message ?? `The request failed: ${cause.message}.`;
-    throw new ApiError(message, status && !FROM_PROXY.includes(status) ? status : undefined);
+    if (status && (data?.error || !FROM_PROXY.includes(status))) {
+      throw new ApiError(data?.error?.message ?? `The request failed with the status ${status}.`, status);
+    }
+    throw new ApiError(
+      `No gateway answered${method === 'get' ? '' : ', so this may or may not have been done'}.`,
+    );
   }
+}
+
+/** Sends only the fields that were edited, so that the others keep their exact values, and a colleague's changes. */
+export async function patchEdited(
+  url: string,
+  before: Record<string, unknown>,
+  after: Record<string, unknown>,
+): Promise<void> {
+  const edited = Object.entries(after).filter(
+    ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
+  );
+  if (edited.length > 0) await request('patch', url, Object.fromEntries(edited));
 }
 
 /** A path whose values stay one segment each, whatever they hold. */

@@ -24,8 +24,9 @@ export function useChange<Input = void, Result = unknown>(
       if (done) notifications.show({ message: done, color: 'green' });
       onDone?.(result, input);
     },
-    onError({ message }) {
-      if (!showsError) notifications.show({ message, color: 'red', autoClose: false });
+    onError({ message, status }) {
+      // What is gone takes its form with it, as when a colleague has decided first.
+      if (!showsError || status === 404) notifications.show({ message, color: 'red', autoClose: false });
     },
     onSettled: () => void queryClient.invalidateQueries({ queryKey: RESOURCES_KEY }),
   });

@@ -58,7 +58,10 @@ export function useFilters<Name extends string>(
     Object.fromEntries(given) as Filters<Name>,
     // The address is read afresh, since a delayed change may follow another before either is rendered.
     (changes) =>
-      setSearch(withChanges(location.search, { ...changes, [CURSOR]: undefined }), { replace: true }),
+      setSearch(withChanges(location.search, { ...changes, [CURSOR]: undefined }), {
+        replace: true,
+        preventScrollReset: true,
+      }),
   ];
 }
 

@@ -22,7 +22,8 @@ export function useResource<Data>(
   return useQuery({
     queryKey: [...RESOURCES_KEY, url, params],
     queryFn: ({ signal }) => request<Data>('get', url, undefined, { params, signal, timeout: TIMEOUT_MS }),
-    refetchInterval: ({ state }) => (typeof every === 'function' ? every(state.data) : every),
+    refetchInterval: ({ state }) =>
+      state.error?.status !== 404 && (typeof every === 'function' ? every(state.data) : every),
     refetchIntervalInBackground: inBackground,
     refetchOnWindowFocus: every !== false,
     // A list stays on the page while its next filter or page loads.

@@ -1,4 +1,4 @@
-import { Mark, Spoiler, Text, type TextProps } from '@mantine/core';
+import { Spoiler, Text, type TextProps } from '@mantine/core';
 import { revealInvisible } from '../format/invisible';
 
 /** No more of a text can show in a clamped line or two. */
@@ -8,9 +8,9 @@ const EXCERPT_CHARACTERS = 400;
 export function Verbatim({ children }: { children: string }) {
   return revealInvisible(children).map(({ text, isCode }, index) =>
     isCode ? (
-      <Mark key={index} title="An invisible character" fz="0.8em" px={2} bdrs="xs" c="black" bg="yellow.3">
+      <mark key={index} title="An invisible character">
         {text}
-      </Mark>
+      </mark>
     ) : (
       text
     ),

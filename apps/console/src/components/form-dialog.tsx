@@ -1,5 +1,6 @@
 import { Alert, Button, Group, Modal, type ModalProps, Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { NavigationType, useBlocker } from 'react-router';
 import type { ApiError } from '../api/request';
 
 export interface DialogProps {
@@ -18,7 +19,7 @@ interface Props extends DialogProps {
   children: ReactNode;
 }
 
-/** A form, or a question before something that cannot be undone. After an error it stays open, with its input. */
+/** A form, or a question before something that cannot be undone. No error, Escape or Back loses its input. */
 export function FormDialog({
   title,
   action,
@@ -30,9 +31,21 @@ export function FormDialog({
   onClose,
   children,
 }: Props) {
+  const [isEdited, setEdited] = useState(false);
+  const [isWarned, setWarned] = useState(false);
+  // A reply that is on its way may hold an error, or a secret that is shown only once.
+  const staysOpen = isEdited || change.isPending;
+  const back = useBlocker(({ historyAction }) => staysOpen && historyAction === NavigationType.Pop);
   return (
-    <Modal opened title={title} size={size} onClose={onClose} closeOnClickOutside={false}>
+    <Modal
+      opened
+      title={title}
+      size={size}
+      onClose={staysOpen ? () => setWarned(true) : onClose}
+      closeOnClickOutside={false}
+    >
       <form
+        onChange={() => setEdited(true)}
         onSubmit={(event) => {
           event.preventDefault();
           if (!change.isPending) onSubmit();
@@ -41,13 +54,18 @@ export function FormDialog({
         <Stack>
           {children}
           <Group justify="flex-end" gap="xs" className="dialog-buttons">
+            {isEdited && (isWarned || back.state === 'blocked') && (
+              <Alert color="yellow" w="100%">
+                To leave without what you have entered, press Discard.
+              </Alert>
+            )}
             {change.error && (
               <Alert color="red" w="100%">
                 {change.error.message}
               </Alert>
             )}
-            <Button variant="default" onClick={onClose}>
-              Go back
+            <Button variant="default" disabled={change.isPending} onClick={onClose}>
+              {isEdited ? 'Discard' : 'Go back'}
             </Button>
             <Button
               type="submit"

@@ -1,9 +1,10 @@
 import { Anchor, Box, Group, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconChevronLeft } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'react-router';
 import { useOverview } from '../api/use-resource';
+import { Verbatim } from './agent-text';
 
 interface Props {
   title: string;
@@ -18,6 +19,9 @@ export function Page({ title, description, badges, actions, back, children }: Pr
   const { approvals = 0, questions = 0 } = useOverview().data ?? {};
   const waiting = approvals + questions;
   useDocumentTitle(`${waiting > 0 ? `(${waiting}) ` : ''}${title} · World Interface`);
+  // A screen reader announces the new page, and the keyboard goes on from its top.
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus({ preventScroll: true }), []);
   return (
     <Stack gap="lg">
       <Group justify="space-between" align="flex-end" gap="sm">
@@ -29,7 +33,9 @@ export function Page({ title, description, badges, actions, back, children }: Pr
             </Anchor>
           )}
           <Group gap="xs">
-            <Title>{title}</Title>
+            <Title ref={heading} tabIndex={-1} style={{ outline: 0 }}>
+              <Verbatim>{title}</Verbatim>
+            </Title>
             {badges}
           </Group>
           {description && (

@@ -33,6 +33,8 @@ export function RateInput({ label, required, value, onChange }: Props) {
         label={label}
         flex={1}
         inputMode="decimal"
+        pattern=" *[0-9]+([.][0-9]+)? *"
+        title="A plain number, such as 2000 or 0.5"
         required={required}
         placeholder={required ? undefined : 'No limit'}
         value={value.amount}

@@ -1,6 +1,6 @@
 import { revealInvisible } from './invisible';
 import { formatBytes, formatUsd } from './numbers';
-import { formatDuration, formatRelative } from './time';
+import { formatDuration, formatRelative, formatTime } from './time';
 
 const revealed = (text) =>
   revealInvisible(text)
@@ -11,10 +11,11 @@ it.each([
   ['pay \u202eecila', 'pay [U+202E]ecila'],
   ['a\u200bb\x1b[2J', 'a[U+200B]b[U+001B][2J'],
   ['hi\u{e0041}', 'hi[U+E0041]'],
+  ['ok\u{e0100}\u3164', 'ok[U+E0100][U+3164]'],
   ['safe\rrm', 'safe[U+000D]rm'],
 ])('shows the invisible characters in %j', (text, shown) => expect(revealed(text)).toBe(shown));
 
-it.each(['a\tb\r\nc\n', '👩‍🚀', 'می‌خواهم', '日本語'])('leaves %j as it is', (text) => {
+it.each(['a\tb\r\nc\n', '👩‍🚀', 'می‌خواهم', '❤️', '日本語'])('leaves %j as it is', (text) => {
   expect(revealed(text)).toBe(text);
 });
 
@@ -31,6 +32,12 @@ it('never rounds a cost down to nothing', () => {
 it('gives sizes and spans in a fitting unit', () => {
   expect([0, 1023, 1536, 2 ** 30].map(formatBytes)).toEqual(['0 B', '1023 B', '1.5 KB', '1 GB']);
   expect([40, 1500, 59_990, 3_599_000].map(formatDuration)).toEqual(['40 ms', '1.5 s', '1 min', '1 h 0 min']);
+});
+
+it('gives the year of a time only if it is another', () => {
+  const year = new Date().getFullYear();
+  expect(formatTime(`${year - 1}-06-15T12:00:00Z`)).toContain(`${year - 1}`);
+  expect(formatTime(`${year}-06-15T12:00:00Z`)).not.toContain(`${year}`);
 });
 
 it('tells a time from now, and bears a clock that is a little behind', () => {

@@ -1,5 +1,6 @@
-/** Characters that hide text or reorder it. Joiners are left alone, since emoji and many scripts need them. */
-const INVISIBLE = /((?![\n\t\u200c\u200d]|\r\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])/u;
+/** Characters that hide text or reorder it. Those that emoji and many scripts need are left alone. */
+const INVISIBLE =
+  /((?![\n\t\u200c\u200d]|\ufe0e|\ufe0f|\r\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])/u;
 
 export interface Segment {
   text: string;

@@ -7,6 +7,7 @@ const MOMENT = new Intl.DateTimeFormat(undefined, {
   minute: '2-digit',
   second: '2-digit',
 });
+const WITH_YEAR = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'short' });
 
@@ -14,10 +15,12 @@ const UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000 } as const;
 
 export const formatFullTime = (time: string) => FULL.format(new Date(time));
 
-/** Leaves out the date if it is today's. */
+/** Leaves out the date if it is today's, and the year if it is this one. */
 export function formatTime(time: string | number): string {
   const date = new Date(time);
-  return (date.toDateString() === new Date().toDateString() ? CLOCK : MOMENT).format(date);
+  const now = new Date();
+  if (date.getFullYear() !== now.getFullYear()) return WITH_YEAR.format(date);
+  return (date.toDateString() === now.toDateString() ? CLOCK : MOMENT).format(date);
 }
 
 export function formatRelative(time: string, now: number): string {

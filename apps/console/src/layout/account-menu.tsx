@@ -1,6 +1,5 @@
 import { Button, type MantineColorScheme, Menu, Text, useMantineColorScheme } from '@mantine/core';
 import { IconCheck, IconLogout, IconUser } from '@tabler/icons-react';
-import { setSession } from '../api/query-client';
 import { request } from '../api/request';
 import { useChange } from '../api/use-change';
 import { useIdentity } from '../session/identity';
@@ -14,9 +13,10 @@ const SCHEMES: [MantineColorScheme, string][] = [
 export function AccountMenu() {
   const { name, role } = useIdentity();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
-  const signOut = useChange(() => request('delete', '/session'), { onDone: () => setSession(null) });
+  // Reloading forgets all that was loaded or typed.
+  const signOut = useChange(() => request('delete', '/session'), { onDone: () => location.reload() });
   return (
-    <Menu position="bottom-end" width={220}>
+    <Menu position="bottom-end" width={220} withinPortal={false} withInitialFocusPlaceholder={false}>
       <Menu.Target>
         <Button variant="default" size="xs" px="xs" maw={220} aria-label={`Signed in as ${name}`}>
           <IconUser size={16} style={{ flexShrink: 0 }} />

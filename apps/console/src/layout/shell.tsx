@@ -13,11 +13,11 @@ export function Shell() {
       header={{ height: 56 }}
       navbar={{ width: 216, breakpoint: 'md', collapsed: { mobile: !isMenuOpen } }}
     >
-      <AppShell.Header px="md">
+      <AppShell.Header px={{ base: 'xs', xs: 'md' }}>
         <Anchor href="#content" className="skip-link">
           Skip to the content
         </Anchor>
-        <Group h="100%" gap="sm" wrap="nowrap">
+        <Group h="100%" gap={8} wrap="nowrap">
           <Burger
             opened={isMenuOpen}
             onClick={menu.toggle}
@@ -27,7 +27,7 @@ export function Shell() {
             aria-expanded={isMenuOpen}
           />
           <img src={icon} alt="" width={26} height={26} />
-          <Text fw={650} flex={1} truncate>
+          <Text fw={650} fz={{ base: 'sm', xs: 'md' }} flex={1} truncate>
             World Interface
           </Text>
           <ConnectionState />
@@ -44,7 +44,7 @@ export function Shell() {
           <Outlet />
         </Container>
       </AppShell.Main>
-      <ScrollRestoration getKey={({ pathname }) => pathname} />
+      <ScrollRestoration />
     </AppShell>
   );
 }

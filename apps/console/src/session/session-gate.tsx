@@ -1,7 +1,7 @@
 import { Container } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { Identity } from '@world/admin-api';
-import { useEffect } from 'react';
+import { Activity, useEffect, useState } from 'react';
 import { Outlet, useLocation } from 'react-router';
 import { SESSION_KEY, setSession } from '../api/query-client';
 import { ApiError, request } from '../api/request';
@@ -45,8 +45,10 @@ export function SessionGate() {
     if (code) mutate(code);
   }, [hash, mutate]);
 
-  if (session.data === null) return <SignInPage signIn={signIn} />;
-  if (!session.data) {
+  const [latest, setLatest] = useState(session.data);
+  if (session.data && session.data !== latest) setLatest(session.data);
+
+  if (session.data === undefined) {
     return (
       <Container component="main" size="xs" py="xl">
         <QueryView query={session}>{() => null}</QueryView>
@@ -54,8 +56,16 @@ export function SessionGate() {
     );
   }
   return (
-    <IdentityContext key={session.data.name} value={session.data}>
-      <Outlet />
-    </IdentityContext>
+    <>
+      {!session.data && <SignInPage signIn={signIn} />}
+      {/* When a session ends, its page is only hidden, so that the same operator finds a form as they left it. */}
+      {latest && (
+        <Activity key={latest.name} mode={session.data ? 'visible' : 'hidden'}>
+          <IdentityContext value={latest}>
+            <Outlet />
+          </IdentityContext>
+        </Activity>
+      )}
+    </>
   );
 }

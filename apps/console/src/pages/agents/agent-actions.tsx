@@ -13,6 +13,7 @@ import type { Agent, Run } from '@world/admin-api';
 import { Link, useNavigate } from 'react-router';
 import { path, request, withQuery } from '../../api/request';
 import { useChange } from '../../api/use-change';
+import { Verbatim } from '../../components/agent-text';
 import { ConfirmDialog } from '../../components/confirm-dialog';
 import { DialogButton } from '../../components/dialog-button';
 import { Section } from '../../components/section';
@@ -122,8 +123,12 @@ export function AgentManagement({ agent }: Props) {
               onDone={() => navigate('/agents')}
               onClose={close}
             >
-              This stops the work of <b>{name || key}</b>, and removes its notes, variables, files, runs and
-              inbox. The audit and the usage figures stay. Export it first if you may want any of it.
+              This stops the work of{' '}
+              <b>
+                <Verbatim>{name || key}</Verbatim>
+              </b>
+              , and removes its notes, variables, files, runs and inbox. The audit and the usage figures stay.
+              Export it first if you may want any of it.
             </ConfirmDialog>
           )}
         </DialogButton>

@@ -3,7 +3,7 @@ import { useForm } from '@mantine/form';
 import { IconPlus } from '@tabler/icons-react';
 import type { Agent, Page } from '@world/admin-api';
 import { useNavigate } from 'react-router';
-import { ApiError, path, request } from '../../api/request';
+import { ApiError, patchEdited, path, request } from '../../api/request';
 import { useChange } from '../../api/use-change';
 import { DialogButton } from '../../components/dialog-button';
 import { KeyFilter } from '../../components/filters';
@@ -23,18 +23,19 @@ const valuesOf = (agent?: Agent) => ({
 });
 type Values = ReturnType<typeof valuesOf>;
 
-async function save(values: Values, agent?: Agent): Promise<Agent> {
-  const spend = fromSpendRates(values.spend);
+function fieldsOf(values: Values) {
   const definition = values.hosted && {
     instructions: values.instructions.trim() || null,
     model: values.model.trim() || null,
     task: values.task.trim() || null,
     schedule: fromScheduleFields(values.schedule),
   };
-  if (agent) {
-    return request('patch', path`/agents/${agent.id}`, { ...definition, hosted: values.hosted, spend });
-  }
+  return { ...definition, spend: fromSpendRates(values.spend) };
+}
 
+const changesOf = (values: Values) => ({ ...fieldsOf(values), hosted: values.hosted });
+
+async function create(values: Values): Promise<Agent> {
   // The route would replace the definition of an agent with that name.
   const identity = { key: values.key, name: values.name.trim() };
   const same = await request<Page<Agent>>('get', '/agents', undefined, { params: identity });
@@ -43,7 +44,7 @@ async function save(values: Values, agent?: Agent): Promise<Agent> {
       `The key ${identity.key} already has an agent named “${identity.name}”. Open it to edit it.`,
     );
   }
-  return request('post', '/agents', { ...identity, ...definition, spend });
+  return request('post', '/agents', { ...identity, ...fieldsOf(values) });
 }
 
 export function NewAgentButton() {
@@ -58,11 +59,12 @@ export function AgentDialog({ agent, onClose }: DialogProps & { agent?: Agent })
   const navigate = useNavigate();
   const form = useForm({ initialValues: valuesOf(agent) });
   const { values, setValues } = form;
-  const change = useChange(() => save(values, agent), {
-    done: 'Saved.',
-    showsError: true,
-    onDone: ({ id }) => (agent ? onClose() : navigate(path`/agents/${id}`)),
-  });
+  const save = async () => {
+    if (agent)
+      await patchEdited(path`/agents/${agent.id}`, changesOf(form.getInitialValues()), changesOf(values));
+    else await navigate(path`/agents/${(await create(values)).id}`);
+  };
+  const change = useChange(save, { done: 'Saved.', showsError: true, onDone: onClose });
   return (
     <FormDialog
       title={agent ? 'Edit the agent' : 'New hosted agent'}

@@ -40,7 +40,7 @@ export function AgentFiles() {
           </Anchor>
         )}
         {type === 'file' && (
-          <Anchor component={Link} to={linkTo(folder, name)}>
+          <Anchor component={Link} to={linkTo(folder, name)} preventScrollReset>
             {label}
           </Anchor>
         )}
@@ -56,10 +56,10 @@ export function AgentFiles() {
   return (
     <>
       {folder.length > 0 && (
-        <Breadcrumbs>
+        <Breadcrumbs styles={{ root: { flexWrap: 'wrap' }, breadcrumb: { whiteSpace: 'normal' } }}>
           {['Workspace', ...folder].map((name, depth) => (
             <Anchor key={depth} component={Link} to={linkTo(folder.slice(0, depth))}>
-              {name}
+              <Verbatim>{name}</Verbatim>
             </Anchor>
           ))}
         </Breadcrumbs>

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { WorkspaceEntry } from '@world/admin-api';
 import { RESOURCES_KEY } from '../../api/query-client';
 import { request } from '../../api/request';
-import { Screen } from '../../components/agent-text';
+import { Screen, Verbatim } from '../../components/agent-text';
 import type { DialogProps } from '../../components/form-dialog';
 import { QueryView } from '../../components/query-view';
 import { formatBytes } from '../../format/numbers';
@@ -22,7 +22,7 @@ export function FileDrawer({ url, file, onClose }: DialogProps & { url: string; 
     enabled: size <= LARGEST_SHOWN,
   });
   return (
-    <Drawer opened position="right" size="xl" title={file.name} onClose={onClose}>
+    <Drawer opened position="right" size="xl" title={<Verbatim>{file.name}</Verbatim>} onClose={onClose}>
       <Stack>
         <Button
           component="a"

@@ -116,7 +116,7 @@ function EarlierCommands({ earlier }: Pick<Background, 'earlier'>) {
 function Outcome({ id }: { id: string }) {
   const audit = useResource<Page<AuditEntry>>('/audit', {
     params: { job: id, kind: 'commands', limit: 1 },
-    every: 1000,
+    every: (page) => !page?.data.length && 1000,
   });
   const next = useWaiting().rows.find((row) => row.id !== id);
   return (

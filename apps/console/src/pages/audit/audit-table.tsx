@@ -25,7 +25,7 @@ export function AuditTable({ filter, follow = true, ofOneAgent }: Props) {
   const state: unknown = useLocation().state;
   const entry = search.get('entry');
   const list = usePaged<AuditEntry>('/audit', {
-    params: { ...filter, kind: 'all' },
+    params: { ...filter, kind: ofOneAgent ? 'commands' : 'all' },
     idOf: ({ id }) => id,
     cursorField: 'before',
     every: follow ? undefined : false,

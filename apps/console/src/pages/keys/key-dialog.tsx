@@ -12,7 +12,7 @@ import {
 import { useForm } from '@mantine/form';
 import { IconPlus, IconX } from '@tabler/icons-react';
 import type { Key, KeySecret } from '@world/admin-api';
-import { ApiError, path, request } from '../../api/request';
+import { ApiError, patchEdited, path, request } from '../../api/request';
 import { useChange } from '../../api/use-change';
 import { useCommands } from '../../api/use-resource';
 import { type DialogProps, FormDialog } from '../../components/form-dialog';
@@ -36,28 +36,30 @@ const valuesOf = (key?: Key) => ({
   spend: toSpendRates(key?.spend),
 });
 
-async function save(values: ReturnType<typeof valuesOf>, key?: Key): Promise<KeySecret | undefined> {
+function rulesOf(values: ReturnType<typeof valuesOf>) {
   const budgets = Object.fromEntries(
     values.budgets.map(({ pattern, rate }) => [pattern.trim(), fromRate(rate) ?? '']),
   );
   if (Object.keys(budgets).length < values.budgets.length) {
     throw new ApiError('Two budgets are for the same commands.');
   }
-  const rules = {
+  return {
     allow: values.isScoped ? values.allow : null,
     approve: values.approve,
     budgets,
     spend: fromSpendRates(values.spend),
   };
-  if (!key) return request('post', '/keys', { name: values.name.trim(), ...rules });
-  await request('patch', path`/keys/${key.name}`, rules);
 }
 
 export function KeyDialog({ of: key, onClose }: DialogProps & { of?: Key }) {
   const patterns = patternsOf(useCommands());
   const form = useForm({ initialValues: valuesOf(key) });
   const { values } = form;
-  const change = useChange(() => save(values, key), {
+  const save = async (): Promise<KeySecret | undefined> => {
+    if (!key) return request('post', '/keys', { name: values.name.trim(), ...rulesOf(values) });
+    await patchEdited(path`/keys/${key.name}`, rulesOf(form.getInitialValues()), rulesOf(values));
+  };
+  const change = useChange(save, {
     done: key && 'Saved.',
     showsError: true,
     onDone: key && onClose,

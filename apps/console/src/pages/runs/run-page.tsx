@@ -18,11 +18,15 @@ import { formatCount, formatUsd } from '../../format/numbers';
 import { formatDuration } from '../../format/time';
 import { RunSteps } from './run-steps';
 
-const FOLLOW_MS = 1000;
+/** Each reply has all of the steps, and a run may wait days for a person. */
+function pollMsOf(run?: RunInFull): number | false {
+  if (run?.ended_at) return false;
+  return run?.status === 'paused' || (run?.waiting_for && run.waiting_for.kind !== 'job') ? 3000 : 1000;
+}
 
 export function RunPage() {
   const url = path`/runs/${useParams().id!}`;
-  const query = useResource<RunInFull>(url, { every: (run) => !run?.ended_at && FOLLOW_MS });
+  const query = useResource<RunInFull>(url, { every: pollMsOf });
   return (
     <Page
       title="Run"

@@ -12,6 +12,8 @@ import { Prompt } from './prompt';
 /** The gateway keeps no conversation, so the latest exchanges are sent with each command. */
 const EXCHANGES_SENT = 10;
 
+const STOPPED: TerminalReply = { screen: 'Stopped. What it had already done stays done.', commands: [] };
+
 type Exchange = TerminalReply & { command: string };
 
 export function Terminal({ keyName, agent }: { keyName: string; agent: string }) {
@@ -19,7 +21,7 @@ export function Terminal({ keyName, agent }: { keyName: string; agent: string })
   const running = useRef<AbortController>(null);
   const log = useRef<HTMLDivElement>(null);
   const turn = useMutation({
-    mutationFn(command: string) {
+    async mutationFn(command: string) {
       const history = exchanges.slice(-EXCHANGES_SENT).flatMap((exchange) => [
         { role: 'user' as const, content: exchange.command },
         { role: 'assistant' as const, content: exchange.screen },
@@ -29,11 +31,13 @@ export function Terminal({ keyName, agent }: { keyName: string; agent: string })
         agent,
         messages: [...history, { role: 'user', content: command }],
       };
-      running.current = new AbortController();
-      return request<TerminalReply>('post', '/terminal', body, {
-        timeout: 0,
-        signal: running.current.signal,
-      });
+      const { signal } = (running.current = new AbortController());
+      try {
+        return await request<TerminalReply>('post', '/terminal', body, { timeout: 0, signal });
+      } catch (error) {
+        if (signal.aborted) return STOPPED;
+        throw error;
+      }
     },
     onSuccess: (reply, command) => setExchanges((earlier) => [...earlier, { ...reply, command }]),
   });
