@@ -38,7 +38,13 @@ describeWith('redis', 'postgres')("an agent's data, where only one worker has th
       code: 1,
       stderr: expect.stringContaining('--yes'),
     });
+    const onBoard = async () =>
+      JSON.stringify(
+        await world.admin('GET', '/admin/queues/api/queues?activeQueue=shell.files&status=completed'),
+      );
+    expect(await onBoard()).toContain('a.txt');
     expect(await cli('agents', 'delete', 'scout', '--yes')).toMatchObject({ code: 0 });
+    expect(await onBoard()).not.toContain('a.txt');
     expect(readdirSync(join(world.dir, 'volume/workspaces')).filter((name) => !name.startsWith('.'))).toEqual(
       [],
     );

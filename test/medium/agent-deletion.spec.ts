@@ -1,10 +1,13 @@
 import { script } from '@test/support/agent-script';
+import { ADMIN_KEY } from '@test/support/gateway-driver';
 import { rowsByTable } from '@test/support/stored-agent';
 import { advanceUntil, useHostedOs } from '@test/support/hosted-os';
 import { clock } from '@test/support/test-os';
 import { agentIdOf, Store } from '@world/store';
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
 
 const start = useHostedOs();
@@ -60,6 +63,14 @@ describe('deleting an agent', () => {
     expect((await os.admin('GET', '/admin/agents')).body.data).toMatchObject([{ name: agent }]);
   });
 
+  it('leaves the agent with no name an inbox, since it needs no command to exist', async () => {
+    os = await start();
+    await os.run('exo create_note "High tide"');
+    await remove(agentIdOf('default', ''));
+    expect((await os.run('inbox send default "Low water"', SCOUT)).status).toBe('ok');
+    expect((await os.run('inbox list')).screen).toContain('Low water');
+  });
+
   it('keeps nothing of a read that ends afterwards', async () => {
     os = await start();
     const reading = os.run('lab look hold', SCOUT);
@@ -69,6 +80,21 @@ describe('deleting an agent', () => {
     call.end('word '.repeat(20_000));
     await clock.advanceUntil(reading);
     expect(await tablesNaming(ID)).toEqual([]);
+  });
+
+  it("refuses an operator's upload that ends afterwards, which a new agent of its name would find", async () => {
+    os = await start();
+    await os.run('exo notes', SCOUT);
+    const finding = jest.spyOn(os.app.get(Store).agentData, 'find');
+    const headers = { authorization: `Bearer ${ADMIN_KEY}` };
+    const upload = request(`${os.url}/admin/agents/${ID}/files/late.txt`, { method: 'PUT', headers });
+    upload.write('high');
+    await advanceUntil(() => expect(finding).toHaveBeenCalled());
+    await remove();
+
+    const [response] = await clock.advanceUntil(once(upload.end(' tide'), 'response'));
+    expect(response.resume().statusCode).toBe(409);
+    expect(existsSync(join(os.dir, 'workspaces', ID))).toBe(false);
   });
 
   it('removes a workspace that is deeper than a path is long, and follows no link', async () => {

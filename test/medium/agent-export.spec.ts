@@ -59,8 +59,11 @@ describe("an agent's export", () => {
     expect(lines('jobs.jsonl')).toContainEqual(
       expect.objectContaining({ status: 'ok', output: expect.stringContaining('Wrote') }),
     );
-    expect(JSON.parse(read('runs/run_scout/run.json'))).toMatchObject({ task: 'Count', status: 'completed' });
-    expect(lines('runs/run_scout/steps.jsonl')).toMatchObject([{ text: 'Hm' }]);
+    expect(JSON.parse(read('runs/1970-01-01T000000-run_scout/run.json'))).toMatchObject({
+      task: 'Count',
+      status: 'completed',
+    });
+    expect(lines('runs/1970-01-01T000000-run_scout/steps.jsonl')).toMatchObject([{ text: 'Hm' }]);
     const [message] = lines('inbox/messages.jsonl');
     expect([message.from, read(message.file.path)]).toEqual(['friend', '1,2']);
     expect(lines('inbox/plans.jsonl')).toMatchObject([{ kind: 'reminder', text: 'Look' }]);

@@ -32,10 +32,12 @@ export class GatewayClient {
   readonly workspace: WorkspaceClient;
   private readonly sdk: OpenAI;
   private readonly failures: Failures;
+  readonly #key?: string;
 
   /** `url` may end in `/v1`, since people paste the one that they gave their OpenAI client. */
   constructor({ url, key }: { url: string; key?: string }, advice: KeyAdvice = {}) {
     this.url = url.replace(/\/+$/, '').replace(/\/v1$/, '');
+    this.#key = key;
     this.sdk = createSdk(`${this.url}/v1`, key);
     this.failures = new Failures(this.url, key, advice);
     this.workspace = new WorkspaceClient(this.sdk, this.failures);
@@ -82,7 +84,8 @@ export class GatewayClient {
 
   /** Calls a route that answers with a file. The bytes fail, and never end early, if the connection breaks. */
   async download(path: string, timeoutMs: number): Promise<AsyncIterable<Uint8Array>> {
-    const response = await this.sdk
+    const { patientFetch } = await import('./patient-fetch.js');
+    const response = await createSdk(this.url, this.#key, patientFetch)
       .get(this.url + path, { timeout: timeoutMs })
       .asResponse()
       .catch((error: unknown) => Promise.reject(this.failures.of(error)));

@@ -360,6 +360,23 @@ describeWith('redis')('the BullMQ adapter, on a Redis that forbids what managed 
     expect(ran.at(-1)).toBe('full 4');
   });
 
+  it('forgets the ended jobs that hold an id, and no others', async () => {
+    const { dispatcher, consumer, queue } = current();
+    const view = dispatcher.queue(queue);
+    consumer.consume(queue, { concurrency: 1 }, async ({ payload }) => ({ ...ok('Secret'), ...payload }));
+    const goes = [await submit({ agent: 'a-1' }), await submit({ agent: 'a-1', status: 'error' })];
+    const stays = await submit({ agent: 'a-2' });
+    await until(async () => expect(await view.getJobCountByTypes('completed', 'failed')).toBe(3));
+    await consumer.drain();
+    const waits = await submit({ agent: 'a-1' });
+
+    await dispatcher.forget('a-1');
+    const jobs = [...goes, stays, waits];
+    expect(await Promise.all(jobs.map(({ job }) => admin.exists(view.toKey(job.id))))).toEqual([0, 0, 1, 1]);
+    expect(await view.getJobCountByTypes('completed', 'failed')).toBe(1);
+    expect(await admin.xlen(view.toKey('events'))).toBe(0);
+  });
+
   it('does not say that a job never started when it is back in the queue', async () => {
     const { dispatcher, consumer, queue } = current();
     const view = dispatcher.queue(queue);

@@ -17,6 +17,9 @@ export abstract class Dispatcher {
   /** Removes it from a queue that has no worker, and aborts nothing. */
   abstract discard(job: JobRef): Promise<void>;
 
+  /** Removes what any queue keeps of the ended jobs whose payload holds this id, such as an agent's. */
+  abstract forget(id: string): Promise<void>;
+
   /** How many jobs wait in a queue. */
   abstract depth(queue: string): Promise<number>;
 

@@ -8,6 +8,7 @@ import { QueueFullError, QueueUnavailableError } from '../errors';
 import type { Job, JobRef, JobSubscriber } from '../job';
 import type { Outcome } from '../outcome';
 import { DepthGauge } from './depth-gauge';
+import { forgetEnded } from './forget-ended';
 import { hasWorker } from './heartbeat';
 import { JobMoves } from './job-moves';
 import { CANCEL_CHANNEL, type JobData, type Reply } from './protocol';
@@ -90,6 +91,10 @@ export class BullmqDispatcher implements Dispatcher {
 
   async discard({ id, queue }: JobRef): Promise<void> {
     await promptly(this.redis, new JobMoves(this.redis, this.queue(queue)).remove(id));
+  }
+
+  forget(id: string): Promise<void> {
+    return forgetEnded(this.redis, id);
   }
 
   depth(queue: string): Promise<number> {

@@ -44,6 +44,11 @@ export class InProcessJobs implements Dispatcher, Consumer {
     return Promise.resolve();
   }
 
+  /** An ended job is not kept here. */
+  forget(): Promise<void> {
+    return Promise.resolve();
+  }
+
   depth(queue: string): Promise<number> {
     return Promise.resolve(this.queues.get(queue)?.depth ?? 0);
   }

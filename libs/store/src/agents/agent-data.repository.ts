@@ -38,8 +38,9 @@ export class AgentDataRepository {
     return this.matching(table, OWN_TABLES[table], sql`agent_id = ${agentId}`);
   }
 
-  unfinished<Table extends 'jobs' | 'runs'>(table: Table, agentId: string): AsyncGenerator<Row<Table>> {
-    return this.matching(table, 'id', sql`agent_id = ${agentId} and ended_at is null`);
+  async unfinished(table: 'jobs' | 'runs', agentId: string): Promise<string[]> {
+    const open = this.db.selectFrom(table).select('id').where('ended_at', 'is', null);
+    return (await open.where('agent_id', '=', agentId).execute()).map(({ id }) => id);
   }
 
   steps(runId: string): AsyncGenerator<Row<'run_steps'>> {
@@ -66,8 +67,9 @@ export class AgentDataRepository {
   ): AsyncGenerator<Row<Table>> {
     for await (const keys of keysOf(this.db, { table, key, condition }, ROWS_AT_ONCE)) {
       const query = sql<Row<Table>>`select * from ${sql.table(table)}
-        where ${condition} and ${sql.ref(key)} in (${sql.join(keys)}) order by ${sql.ref(key)}`;
-      yield* (await query.execute(this.db)).rows;
+        where ${condition} and ${sql.ref(key)} in (${sql.join(keys)})`;
+      const place = (row: Row<Table>) => keys.indexOf(row[key as keyof Row<Table>] as string | number);
+      yield* (await query.execute(this.db)).rows.sort((a, b) => place(a) - place(b));
     }
   }
 }

@@ -12,7 +12,7 @@ import { settleAttachments } from './settle-attachments';
 
 export interface DeletionTables {
   /** Triggers refuse new rows of these agents. A row goes when its agent is registered again. */
-  deleted_agents: { id: Generated<number>; agent_id: string; is_done: number };
+  deleted_agents: { id: Generated<number>; agent_id: string; is_named: number; is_done: number };
 }
 
 export interface Deletions {
@@ -65,7 +65,8 @@ export class AgentDeletionRepository {
 
   /** From here on the agent gains no row. Its schedule, reminders and watches go at once. */
   async begin(agentId: string): Promise<void> {
-    await sql`insert into deleted_agents (agent_id, is_done) select id, 0 from agents where id = ${agentId}
+    await sql`insert into deleted_agents (agent_id, is_named, is_done)
+      select id, case when name = '' then 0 else 1 end, 0 from agents where id = ${agentId}
       on conflict do nothing`.execute(this.db);
     await this.empty('hosted_agents', agentId);
     await this.empty('inbox_plans', agentId);

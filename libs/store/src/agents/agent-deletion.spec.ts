@@ -95,6 +95,27 @@ describeOnEachStore('deleting an agent', (t) => {
     expect(await used()).toBe(before);
   });
 
+  it("finds its jobs among many of another's, in the order of their ending", async () => {
+    const agent = await fillAgent(t.store, 'rare');
+    // Three end at each moment, so that a stretch of the scan ends among equals.
+    await sql`with recursive numbers (n) as (select 1 union all select n + 1 from numbers where n < 4500)
+      insert into jobs (id, account_id, agent_id, invocation, state, watcher, watched_at, created_at, ended_at)
+      select 'n' || (9999 - n), 'default', case when n % 3 = 2 then ${agent.id} else 'busy' end, '{}', 'ended', '',
+        1, 1, nullif(n / 3, 7) from numbers`.execute(t.store.db);
+    const endings = async () => {
+      const found = [];
+      for await (const job of t.store.agentData.rows('jobs', agent.id)) found.push(job.ended_at);
+      return found;
+    };
+    const moments = [...Array(1500).keys()].filter((moment) => moment !== 7);
+    expect(await endings()).toEqual([...moments, Date.parse('2100-01-01'), null]);
+
+    await remove(agent);
+    expect(await endings()).toEqual([]);
+    const others = await t.store.db.deleteFrom('jobs').where('agent_id', '=', 'busy').executeTakeFirst();
+    expect(Number(others.numDeletedRows)).toBe(3000);
+  });
+
   it('is finished by a repeat, after a failure midway', async () => {
     const before = await snapshot();
     const agent = await fillAgent(t.store, 'stubborn');

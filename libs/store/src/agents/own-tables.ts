@@ -1,6 +1,7 @@
 import { type Expression, sql, type SqlBool } from 'kysely';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Database } from '../database';
+import { scanJobs } from '../jobs/scan-jobs';
 import type { Schema } from '../schema';
 
 /**
@@ -41,21 +42,29 @@ interface Selection {
 /** Many, since not every table has an index that gives an agent's keys in order. */
 const KEYS_AT_ONCE = 10_000;
 
-/** The keys of the rows in order, in batches of this size. Other work gets a turn after each. */
+/** The keys of the rows in batches of this size, in order. Other work gets a turn after each, and after each statement. */
 export async function* keysOf<Key extends string | number>(
   db: Database,
-  { table, key, condition }: Selection,
+  selection: Selection,
   size: number,
 ): AsyncGenerator<Key[]> {
-  const column = sql.ref(key);
-  for (let after: Key | undefined; ;) {
-    const { rows } = await sql<{ found: Key }>`select ${column} as found from ${sql.table(table)}
-      where ${condition} ${after === undefined ? sql`` : sql`and ${column} > ${after}`}
-      order by ${column} limit ${KEYS_AT_ONCE}`.execute(db);
-    for (let start = 0; start < rows.length; start += size) {
-      yield rows.slice(start, start + size).map(({ found }) => found);
+  const pages = selection.table === 'jobs' ? scanJobs(db, selection.condition) : pagesOf(db, selection);
+  for await (const keys of pages) {
+    await yieldToOthers();
+    for (let start = 0; start < keys.length; start += size) {
+      yield keys.slice(start, start + size) as Key[];
       await yieldToOthers();
     }
+  }
+}
+
+async function* pagesOf(db: Database, { table, key, condition }: Selection): AsyncGenerator<unknown[]> {
+  const column = sql.ref(key);
+  for (let after: unknown; ;) {
+    const { rows } = await sql<{ found: unknown }>`select ${column} as found from ${sql.table(table)}
+      where ${condition} ${after === undefined ? sql`` : sql`and ${column} > ${after}`}
+      order by ${column} limit ${KEYS_AT_ONCE}`.execute(db);
+    yield rows.map(({ found }) => found);
     if (rows.length < KEYS_AT_ONCE) return;
     after = rows.at(-1)!.found;
   }

@@ -111,6 +111,17 @@ describeWith('postgres')('copying a database', () => {
     expect([...(await inTarget((store) => store.variables.all('a'))).keys()]).toEqual(['EARLY', 'LATE']);
   });
 
+  it('stops when it is interrupted, and can be run again', async () => {
+    await inSource((store) => fillAgent(store, 'scout'));
+    const stopper = new AbortController();
+    const onEvent = ({ table }) => table === 'notes' && stopper.abort(new Error('It was interrupted'));
+    await expect(copy({ onEvent, signal: stopper.signal })).rejects.toThrow(
+      /^It was interrupted. Nothing was copied.$/,
+    );
+    await copy();
+    expect(events).toContainEqual({ type: 'compared', table: 'notes', source: 1, target: 1 });
+  });
+
   it('names a folder that has no database', async () => {
     await expect(copy()).rejects.toThrow(`There is no world.sqlite in ${dataDir}`);
     expect(files()).toEqual([]);

@@ -52,7 +52,7 @@ export async function copyDatabase(copy: Copy): Promise<number> {
     });
     return tables.reduce((sum, table) => sum + source.counts.get(table)!, 0);
   } catch (cause) {
-    throw new Error(`${causesOf(cause)}. Nothing was copied.`, { cause });
+    throw new Error(`${causesOf(copy.signal?.reason ?? cause)}. Nothing was copied.`, { cause });
   } finally {
     snapshot?.close();
     await db.destroy();

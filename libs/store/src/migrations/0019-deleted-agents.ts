@@ -23,6 +23,9 @@ const REFUSING = [
 const DROPPING = { inbox_chains: 'agent_id', inbox_messages: 'id' };
 
 const IS_DELETED = 'exists (select 1 from deleted_agents where agent_id = new.agent_id)';
+/** A key's agent with no name can be written to before it is registered, so also once its deletion is done. */
+const HAS_NO_INBOX = `exists (select 1 from deleted_agents
+  where agent_id = new.agent_id and (is_done = 0 or is_named = 1))`;
 const REFUSE = {
   sqlite: `select raise(abort, 'agent deleted') where ${IS_DELETED}`,
   postgres: `if ${IS_DELETED} then raise exception 'agent deleted'; end if`,
@@ -34,6 +37,7 @@ export const markDeletedAgents: Migration = async (db, dialect) => {
     .createTable('deleted_agents')
     .$call(serialId(dialect))
     .addColumn('agent_id', 'text', (column) => column.notNull().unique())
+    .addColumn('is_named', 'integer', (column) => column.notNull())
     .addColumn('is_done', 'integer', (column) => column.notNull())
     .execute();
 
@@ -43,7 +47,7 @@ export const markDeletedAgents: Migration = async (db, dialect) => {
     'create index deleted_agents_under_way on deleted_agents (agent_id) where is_done = 0',
     ...REFUSING.flatMap((table) => onInsert(table, REFUSE[dialect])),
     ...Object.entries(DROPPING).flatMap(([table, key]) =>
-      onInsert(table, `delete from ${table} where ${key} = new.${key} and ${IS_DELETED}`),
+      onInsert(table, `delete from ${table} where ${key} = new.${key} and ${HAS_NO_INBOX}`),
     ),
     ...onInsert('agents', 'delete from deleted_agents where agent_id = new.id'),
   ];

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { DeletedAgent } from '@world/admin-api';
 import { sleep, withDeadline } from '@world/common';
 import { TABS_QUEUE, WORKSPACES } from '@world/environments';
+import { Dispatcher } from '@world/jobs';
 import { AccountsService, CommandService, KEYS_TRUSTED_MS, OperatorJobs, recordOf } from '@world/os';
 import { RunsService } from '@world/runs';
 import { Store } from '@world/store';
@@ -19,6 +20,7 @@ export class AgentDeletionService {
     private readonly runs: RunsService,
     private readonly commands: CommandService,
     private readonly jobs: OperatorJobs,
+    private readonly dispatcher: Dispatcher,
   ) {}
 
   async delete(agent: FoundAgent, operator: string): Promise<DeletedAgent> {
@@ -31,13 +33,14 @@ export class AgentDeletionService {
     // Other gateways learn of the deletion, and requests that wait for a job or a run see how it ended.
     await sleep(KEYS_TRUSTED_MS);
     await this.removeWorkspace(agent);
+    await this.dispatcher.forget(id);
     await this.store.agentDeletions.finish(agent);
     await this.accounts.reload();
     return { id, key, name, deleted: true };
   }
 
   private async cancelRuns(agentId: string): Promise<void> {
-    for await (const { id } of this.store.agentData.unfinished('runs', agentId)) {
+    for (const id of await this.store.agentData.unfinished('runs', agentId)) {
       const run = await this.runs.find(id);
       if (run) await this.runs.cancel(run);
     }
@@ -53,12 +56,12 @@ export class AgentDeletionService {
 
   /** Says whether there were any. */
   private async cancelJobs(agentId: string, operator: string): Promise<boolean> {
-    let hadAny = false;
-    for await (const row of this.store.agentData.unfinished('jobs', agentId)) {
-      await this.commands.cancel(recordOf(row).invocation, operator);
-      hadAny = true;
+    const ids = await this.store.agentData.unfinished('jobs', agentId);
+    for (const id of ids) {
+      const row = await this.store.jobs.find('id', id);
+      if (row) await this.commands.cancel(recordOf(row).invocation, operator);
     }
-    return hadAny;
+    return ids.length > 0;
   }
 
   /** The outcome does not matter: a tab whose profile is gone can save nothing, and serves no later command. */
@@ -75,7 +78,8 @@ export class AgentDeletionService {
       text: '',
       waitSeconds: WORKSPACES.timeoutSeconds,
     };
-    const { status, reason } = await this.jobs.run(agent, { ...call, effect: 'risky' });
+    // As a read, since it is safe to repeat, and a failure must not warn against that.
+    const { status, reason } = await this.jobs.run(agent, { ...call, effect: 'read' });
     // Another request may have finished the deletion meanwhile.
     if (status === 'ok' || !(await this.store.agentDeletions.all()).underWay.has(agent.id)) return;
     throw unfinished(`Its workspace was not removed. ${reason}`);

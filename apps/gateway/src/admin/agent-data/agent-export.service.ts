@@ -6,12 +6,11 @@ import { Contents, OperatorJobs } from '@world/os';
 import { type BlobRef, Store } from '@world/store';
 import { packTar, type TarEntry, unpackTar } from '@world/workspace';
 import type { FastifyReply } from 'fastify';
-import { ApiError } from '../../http/api-error';
 import { sendFile } from '../../http/send-file';
 import { attachmentHeaders } from '../../shared/file-headers';
 import { HttpClient } from '../../turn/http-client';
 import { errorOf } from '../../workspace/failures';
-import type { FoundAgent } from './find-agent.pipe';
+import { type FoundAgent, requireNotDeleted } from './find-agent.pipe';
 import { StoredEntries } from './stored-entries';
 
 /** Streams all that an agent keeps as one .tar.gz. */
@@ -24,7 +23,7 @@ export class AgentExportService {
   ) {}
 
   async send(agent: FoundAgent, reply: FastifyReply): Promise<void> {
-    await this.requireWhole(agent);
+    await requireNotDeleted(this.store, agent);
     // First, so that a missing worker is an error with a message, and not a broken download.
     const workspace = await this.packWorkspace(agent, new HttpClient(reply).signal);
     const name = `${plainFileName(agent.name || agent.account) || agent.id}.tar.gz`;
@@ -36,7 +35,7 @@ export class AgentExportService {
   private async *entries(agent: FoundAgent, workspace: BlobRef): AsyncGenerator<TarEntry> {
     yield* new StoredEntries(this.store, agent).all();
     yield* unpackTar(this.store.blobs.read(workspace));
-    await this.requireWhole(agent);
+    await requireNotDeleted(this.store, agent);
   }
 
   private async packWorkspace(agent: FoundAgent, signal: AbortSignal): Promise<BlobRef> {
@@ -49,15 +48,5 @@ export class AgentExportService {
     const outcome = await this.jobs.run(agent, { ...call, effect: 'read', signal });
     if (outcome.status === 'ok') return JSON.parse(contentOf(outcome)) as BlobRef;
     throw errorOf({ ...outcome, reason: `The agent's workspace could not be read. ${outcome.reason}` });
-  }
-
-  private async requireWhole({ id }: FoundAgent): Promise<void> {
-    const { underWay } = await this.store.agentDeletions.all();
-    if (!underWay.has(id) && (await this.store.agentData.find(id))) return;
-    throw new ApiError(
-      409,
-      'agent_being_deleted',
-      'This agent is being deleted, so parts of it may be gone.',
-    );
   }
 }

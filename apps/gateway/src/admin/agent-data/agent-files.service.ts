@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { WorkspaceEntry, WrittenFile } from '@world/admin-api';
 import type { ContentRef, Outcome } from '@world/jobs';
 import { Contents, FILES_QUEUE, type OperatorCall, OperatorJobs } from '@world/os';
+import { Store } from '@world/store';
 import type { FastifyReply } from 'fastify';
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
@@ -13,12 +14,13 @@ import { errorOf, noFileName } from '../../workspace/failures';
 import { LEAST_WAIT_SECONDS } from '../../workspace/file-jobs.service';
 import { FLAGS, placeOf } from '../../workspace/file-request';
 import { Transfers } from '../../workspace/transfers.service';
-import type { FoundAgent } from './find-agent.pipe';
+import { type FoundAgent, requireNotDeleted } from './find-agent.pipe';
 
 /** An operator's access to an agent's files. A worker runs the `file` commands, since a gateway may have no workspaces. */
 @Injectable()
 export class AgentFilesService {
   constructor(
+    private readonly store: Store,
     private readonly jobs: OperatorJobs,
     private readonly contents: Contents,
     private readonly transfers: Transfers,
@@ -55,6 +57,8 @@ export class AgentFilesService {
   }
 
   private async run(agent: FoundAgent, call: Omit<OperatorCall, 'queue' | 'waitSeconds'>): Promise<Outcome> {
+    // Any `file` command would make the workspace again.
+    await requireNotDeleted(this.store, agent);
     const outcome = await this.jobs.run(agent, {
       ...call,
       queue: FILES_QUEUE,

@@ -16,3 +16,10 @@ export class FindAgent implements PipeTransform<string, Promise<FoundAgent>> {
     return { ...agent, account: agent.key ?? '' };
   }
 }
+
+/** For work that takes a while, since a deletion may have begun after the agent was found. */
+export async function requireNotDeleted(store: Store, { id }: FoundAgent): Promise<void> {
+  const { underWay } = await store.agentDeletions.all();
+  if (!underWay.has(id) && (await store.agentData.find(id))) return;
+  throw new ApiError(409, 'agent_being_deleted', 'This agent is being deleted, so parts of it may be gone.');
+}

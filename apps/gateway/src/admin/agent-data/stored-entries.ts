@@ -37,8 +37,10 @@ export class StoredEntries {
 
   private async *runs(): Entries {
     for await (const run of this.data.rows('runs', this.agent.id)) {
-      yield jsonEntry(`runs/${run.id}/run`, records.run(run));
-      yield* list(`runs/${run.id}/steps`, this.data.steps(run.id), records.step);
+      const began = new Date(run.created_at).toISOString().replaceAll(':', '').slice(0, 17);
+      const folder = `runs/${began}-${run.id}`;
+      yield jsonEntry(`${folder}/run`, records.run(run));
+      yield* list(`${folder}/steps`, this.data.steps(run.id), records.step);
     }
   }
 
