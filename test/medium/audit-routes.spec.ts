@@ -5,7 +5,7 @@ import { useHostedOs } from '@test/support/hosted-os';
 import { addOperator, bearer, call, signIn } from '@test/support/operators';
 import { clock, START } from '@test/support/test-os';
 import { Store } from '@world/store';
-import { AuditModule } from '../../apps/gateway/src/admin/audit/audit.module';
+import { AdminModule } from '../../apps/gateway/src/admin/admin.module';
 import { DESCRIPTIONS, WITHOUT_A_ROW } from '../../apps/gateway/src/admin/audit/route-changes';
 import { ForAdmins } from '../../apps/gateway/src/auth/key.decorators';
 
@@ -17,7 +17,7 @@ class GadgetsController {
     return { secret: 'shiny' };
   }
 }
-Reflect.getMetadata('controllers', AuditModule).push(GadgetsController);
+Reflect.getMetadata('controllers', AdminModule).push(GadgetsController);
 
 const startOs = useHostedOs();
 let os, token;

@@ -6,7 +6,7 @@ import { AgentTasksController } from './agents/agent-tasks.controller';
 import { AgentsAdminService } from './agents/agents-admin.service';
 import { AgentsController } from './agents/agents.controller';
 import { OperatorsModule } from './operators/operators.module';
-import { AuditModule } from './audit/audit.module';
+import { AuditController } from './audit/audit.controller';
 import { DecisionsModule } from './decisions/decisions.module';
 import { TerminalModule } from './terminal/terminal.module';
 import { WebhooksAdminModule } from './webhooks/webhooks.module';
@@ -27,7 +27,6 @@ import { UsageController } from './usage/usage.controller';
   imports: [
     RunsModule,
     OperatorsModule,
-    AuditModule,
     DecisionsModule,
     TerminalModule,
     WebhooksAdminModule,
@@ -36,6 +35,7 @@ import { UsageController } from './usage/usage.controller';
   ],
   controllers: [
     OverviewController,
+    AuditController,
     KeysController,
     CommandsController,
     AgentsController,

@@ -2,11 +2,10 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { Settings } from '@world/config';
 import { type BullmqDispatcher, Dispatcher } from '@world/jobs';
-import { type Change, QueueNames } from '@world/os';
+import { AuditTrail, type Change, QueueNames } from '@world/os';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { BoardGuard } from '../auth/board.guard';
 import { isRead } from '../auth/roles';
-import { ChangeLog } from './audit/change-log';
 
 const PATH = '/admin/queues';
 const WITHOUT_REDIS =
@@ -20,7 +19,7 @@ export class QueueBoard implements OnModuleInit {
     private readonly dispatcher: Dispatcher,
     private readonly queues: QueueNames,
     private readonly guard: BoardGuard,
-    private readonly changes: ChangeLog,
+    private readonly audit: AuditTrail,
     private readonly http: HttpAdapterHost,
   ) {}
 
@@ -31,7 +30,7 @@ export class QueueBoard implements OnModuleInit {
 
       scope.addHook('onSend', async (request, { statusCode }) => {
         if (!isRead(request) && statusCode < 400) {
-          await this.changes.record(request.operator!, changeOf(request));
+          await this.audit.addChange(request.operator!.name, changeOf(request));
         }
       });
       const { mountBullBoard } = await import('./bull-board.js');

@@ -1,5 +1,6 @@
-import { applyDecorators, UseGuards } from '@nestjs/common';
+import { applyDecorators, UseGuards, UseInterceptors } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { ChangeInterceptor } from '../admin/audit/change.interceptor';
 import { AdminGuard } from './admin.guard';
 import { AgentGuard } from './agent.guard';
 
@@ -7,4 +8,4 @@ export const ForAgents = () =>
   applyDecorators(UseGuards(AgentGuard), ApiBearerAuth('agent'), ApiTags('Agents'));
 
 export const ForAdmins = () =>
-  applyDecorators(UseGuards(AdminGuard), ApiBearerAuth('admin'), ApiTags('Operators'));
+  applyDecorators(UseGuards(AdminGuard), UseInterceptors(ChangeInterceptor), ApiBearerAuth('admin'), ApiTags('Operators'));

@@ -1,11 +1,9 @@
 import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
-import type { Identity } from '@world/admin-api';
 import { Settings } from '@world/config';
-import type { Change } from '@world/os';
+import { AuditTrail, type Change } from '@world/os';
 import { Store } from '@world/store';
 import type { FastifyRequest } from 'fastify';
 import { concatMap, type Observable } from 'rxjs';
-import { ChangeLog } from './change-log';
 import { type Call, DESCRIPTIONS, WITHOUT_A_ROW } from './route-changes';
 
 /** Audits each change that an operator makes through a route, before the reply. One with no description gets its method and path. */
@@ -14,7 +12,7 @@ export class ChangeInterceptor implements NestInterceptor {
   constructor(
     private readonly settings: Settings,
     private readonly store: Store,
-    private readonly changes: ChangeLog,
+    private readonly audit: AuditTrail,
   ) {}
 
   intercept(
@@ -22,21 +20,20 @@ export class ChangeInterceptor implements NestInterceptor {
     next: CallHandler,
   ): Observable<unknown> | Promise<Observable<unknown>> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const { operator, method } = request;
-    if (!operator) return next.handle();
+    const { method } = request;
     const route = `${method} ${request.routeOptions.url!.replace(/:\w+/g, ':')}`;
     const isAudited = ['GET', 'HEAD'].includes(method) ? route in DESCRIPTIONS : !WITHOUT_A_ROW.has(route);
-    return isAudited ? this.audited(operator, route, request, next) : next.handle();
+    return isAudited ? this.audited(route, request, next) : next.handle();
   }
 
-  private async audited(operator: Identity, route: string, request: FastifyRequest, next: CallHandler) {
+  private async audited(route: string, request: FastifyRequest, next: CallHandler) {
     const params = Object.values(request.params as Record<string, string>);
     // Looked up first, since the route may delete it.
     const agent = route.includes(' /admin/agents/:') ? await this.agentOf(params[0]!) : undefined;
     const record = (result: unknown = {}) => {
       const call = { params, body: this.withoutSecrets(request.body), result } as Call;
       const change = DESCRIPTIONS[route]?.(call) ?? plainChangeOf(request);
-      return this.changes.record(operator, { ...agent, ...change });
+      return this.audit.addChange(request.operator!.name, { ...agent, ...change });
     };
 
     if (request.method !== 'GET') {

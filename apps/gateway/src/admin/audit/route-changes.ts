@@ -87,7 +87,6 @@ export const DESCRIPTIONS: Record<string, Description> = {
 
 export const WITHOUT_A_ROW = new Set([
   // These change nothing.
-  'POST /admin/session',
   'DELETE /admin/session',
   'POST /admin/session/codes',
   'POST /admin/doctor',
