@@ -1,4 +1,5 @@
 import { type Expression, expressionBuilder, sql, type SqlBool } from 'kysely';
+import { containsInEitherCase } from '../contains';
 import type { Dialect } from '../database';
 import type { Schema } from '../schema';
 import type { AuditRow } from './audit-row';
@@ -41,38 +42,6 @@ export function conditionOf(filter: AuditFilter, dialect: Dialect): Expression<S
   if (exceptChangesBy) all.push(sql`not (${IS_CHANGE} and operator = ${exceptChangesBy})`);
   if (since !== undefined) all.push(eb('at', '>=', since));
   if (until !== undefined) all.push(eb('at', '<=', until));
-  if (search) all.push(ranHolds(search, dialect));
+  if (search) all.push(containsInEitherCase('ran', search, dialect));
   return eb.and(all);
-}
-
-/** `like` is quick, but knows the cases of ASCII only. It lets any character stand for another letter, which is checked after. */
-function ranHolds(text: string, dialect: Dialect): Expression<SqlBool> {
-  const characters = [...text];
-  const isBeyondAscii = (character: string) => character > '\x7f' && casesOf(character).length > 1;
-  const loose = characters.map((each) =>
-    isBeyondAscii(each)
-      ? '_'
-      : each.replace(/[A-Z]/, (letter) => letter.toLowerCase()).replace(/[!%_]/, '!$&'),
-  );
-  const ran = dialect === 'postgres' ? sql`lower(ran collate "C")` : sql`ran`;
-  const mayHold = sql<boolean>`${ran} like ${`%${loose.join('')}%`} escape '!'`;
-  return characters.some(isBeyondAscii)
-    ? sql`(${mayHold} and ${holdsExactly(characters, dialect)})`
-    : mayHold;
-}
-
-function holdsExactly(characters: string[], dialect: Dialect): Expression<SqlBool> {
-  const parts = characters.map((character) => {
-    const cases = casesOf(character);
-    if (cases.length > 1) return `[${cases.join('')}]`;
-    return dialect === 'postgres'
-      ? character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')
-      : character.replace(/[*?[]/, '[$&]');
-  });
-  return dialect === 'postgres' ? sql`ran ~ ${parts.join('')}` : sql`ran glob ${`*${parts.join('')}*`}`;
-}
-
-function casesOf(character: string): string[] {
-  const cases = new Set([character, character.toLowerCase(), character.toUpperCase()]);
-  return [...cases].filter((each) => [...each].length === 1);
 }
