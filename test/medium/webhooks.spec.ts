@@ -103,6 +103,20 @@ describe('an event', () => {
     expect(data.url).toBe(`${CONSOLE}/audit?job=${data.id}`);
   });
 
+  it('tells once of a pipe whose stage ends as unknown', async () => {
+    const { os, hook } = await start();
+    expect(await os.statusOf('lab look "hello" | mail send')).toBe('unknown');
+    expect((await hook.only()).data.command).toBe('lab look "hello" | mail send');
+  });
+
+  it('tells of a stage that ends as unknown after its pipe', async () => {
+    const { os, hook, keyWith } = await start(['outcome.unknown']);
+    await os.run('lab look "hello" | mail send', { key: await keyWith({ approve: ['mail send'] }) });
+    const [{ id }] = (await os.admin('GET', '/admin/approvals')).body.data;
+    await os.admin('POST', `/admin/approvals/${id}/approve`);
+    expect((await hook.only()).data.id).toBe(id);
+  });
+
   it('tells of each run that a cap stops, and of the cap once in each period', async () => {
     const { os, hook, keyWith } = await start(['spend.exhausted']);
     const stops = await listen(os, ['run.stopped']);

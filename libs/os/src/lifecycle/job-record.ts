@@ -53,6 +53,7 @@ export function rowOf(invocation: Invocation, state: JobState, keys: DedupeKeys 
     progress: null,
     request_slot: keys.request ?? null,
     content_slot: keys.content ?? null,
+    pipe_id: invocation.parent?.depth === 0 ? invocation.parent.id : null,
     notice: null,
     watcher: THIS_OWNER,
     watched_at: Date.now(),

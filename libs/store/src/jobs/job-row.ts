@@ -35,6 +35,8 @@ export interface JobRow {
   expires_at?: number | null;
   /** The operator who asked to stop it while it ran. */
   cancelled_by?: string | null;
+  /** The pipe of which it is a stage. */
+  pipe_id?: string | null;
   created_at: number;
   ended_at: number | null;
 }

@@ -37,6 +37,7 @@ export const createWebhooks: Migration = async (db, dialect) => {
     .addColumn('created_at', 'bigint', required)
     .addColumn('next_attempt_at', 'bigint')
     .execute();
+  await db.schema.alterTable('jobs').addColumn('pipe_id', 'text').execute();
   await db.schema.alterTable('budgets').addColumn('exhausted_count', 'bigint').execute();
   await db.schema.alterTable('budgets').addColumn('exhausted_until', 'bigint').execute();
 
@@ -64,6 +65,8 @@ function storeEvents(dialect: Dialect): string[] {
   });
   const suspended = becomes('state', 'suspended');
   const asked = { ...suspended, when: `${suspended.when} and new.awaits = 'answer'` };
+  // A pipe ends as the stage that it waits for does, and one event tells of both.
+  const unlessInPipe = `not exists (select 1 from jobs where id = new.pipe_id and state in ('running', 'lost'))`;
   return [
     // Not for an approved job that is held again, which its approver is told at once.
     {
@@ -74,15 +77,21 @@ function storeEvents(dialect: Dialect): string[] {
       at: 'created_at',
     },
     { type: 'question.asked', table: 'jobs', ...asked, at: 'watched_at' },
-    { type: 'outcome.unknown', table: 'jobs', ...becomes('state', 'lost'), at: 'watched_at' },
+    {
+      type: 'outcome.unknown',
+      table: 'jobs',
+      ...becomes('state', 'lost'),
+      at: 'watched_at',
+      only: unlessInPipe,
+    },
     { type: 'run.stopped', table: 'runs', ...becomes('status', 'stopped'), at: 'ended_at' },
-  ].flatMap(({ type, at, ...trigger }) => {
+  ].flatMap(({ type, at, only = 'true', ...trigger }) => {
     const time = `coalesce(new.${at}, new.created_at)`;
     return createTrigger(dialect, {
       ...trigger,
       name: `on_${type.replace('.', '_')}`,
       statement: `insert into webhook_deliveries (webhook_id, type, cause, agent_id, created_at, next_attempt_at)
-        select id, '${type}', new.id, new.agent_id, ${time}, ${time} from webhooks where events like '%"${type}"%'`,
+        select id, '${type}', new.id, new.agent_id, ${time}, ${time} from webhooks where events like '%"${type}"%' and ${only}`,
     });
   });
 }
