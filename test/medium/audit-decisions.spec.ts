@@ -92,6 +92,15 @@ describe('the terminal', () => {
     ]);
   });
 
+  it('names the operator on the commands that a pipe starts, and keeps who typed one that is held', async () => {
+    await start();
+    await type('lab look "around" | lab launch');
+    const [{ id }] = (await os.admin('GET', '/admin/approvals')).body.data;
+    await post('desk', `approvals/${id}/approve`);
+    expect(await namedFor(id)).toEqual(['owner job.type ok', 'desk launch ok']);
+    expect(await audit('action=look')).toMatchObject([{ operator: 'owner' }]);
+  });
+
   it('gives a command the end of a long history', async () => {
     const run = (_input, { history }) => `Saw ${history.length}, up to ${history.at(-2).content}`;
     const command = { name: 'recall', summary: 'recall', effect: 'read', history: 'messages', run };
@@ -105,6 +114,7 @@ describe('the terminal', () => {
     await start();
     expect((await type('help', {}, 'desk')).status).toBe(403);
     expect((await type('help', { key: 'no\0body' })).status).toBe(404);
+    expect((await type('help', { key: 'x'.repeat(9999) })).body.error.message.length).toBeLessThan(200);
     expect((await type('help', { agent: 'a\0' })).status).toBe(400);
     expect((await type('x'.repeat(100_001))).body.error.code).toBe('command_too_long');
     for (const messages of [

@@ -77,12 +77,12 @@ export class RunCommands {
   }
 
   /** Cancels what an ended run has under way. Gives the jobs of its last action, if that was never observed. */
-  async stop(run: Run, steps: readonly RunStep[]): Promise<JobRecord[]> {
+  async stop(run: Run, steps: readonly RunStep[], operator?: string): Promise<JobRecord[]> {
     const message = messageOf(steps.at(-1));
     const jobs = typeof message === 'object' ? await this.jobsOf(run, steps, message) : [];
     const admission = run.state.admission && (await this.ledger.find(run.state.admission));
     for (const { invocation, outcome } of [...jobs, ...(admission ? [admission] : [])]) {
-      if (!outcome) await this.commands.cancel(invocation);
+      if (!outcome) await this.commands.cancel(invocation, operator);
     }
     return jobs;
   }

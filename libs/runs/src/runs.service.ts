@@ -76,13 +76,13 @@ export class RunsService {
   }
 
   /** Gives the run as it then is. One that had ended stays as it was. */
-  async cancel(run: Run): Promise<Run> {
+  async cancel(run: Run, operator?: string): Promise<Run> {
     const isCancelled = await this.store.runs.cancel(run.id);
     const latest = (await this.find(run.id)) ?? run;
     if (isCancelled) {
       // Its timer would see to both, but only once a worker is free.
       await this.store.timers.interrupt(run.id);
-      await this.commands.stop(latest, await this.steps(run.id)).catch(() => {});
+      await this.commands.stop(latest, await this.steps(run.id), operator).catch(() => {});
     }
     return latest;
   }

@@ -23,7 +23,7 @@ export interface Services {
   contents: Contents;
 }
 
-export type Caller = Pick<Invocation, 'accountId' | 'agent' | 'cwd' | 'effect'>;
+export type Caller = Pick<Invocation, 'accountId' | 'agent' | 'cwd' | 'effect' | 'operator' | 'approved'>;
 
 export interface SubcommandOptions extends Pick<
   CommandRequest,
@@ -79,7 +79,7 @@ export class SubcommandRunner {
     if (this.caller.effect === 'read' && entry.spec.effect !== 'read') {
       return notRun('A command that only reads cannot start one that writes.');
     }
-    const { agent } = this.caller;
+    const { agent, operator, approved } = this.caller;
     const live = onOutput !== undefined;
     return commands.submit({
       account,
@@ -92,6 +92,8 @@ export class SubcommandRunner {
       history,
       parent,
       isPart,
+      // Whoever typed a line has typed what it starts. An approver has decided on the line alone.
+      operator: approved ? undefined : operator,
       live,
     });
   }

@@ -6,6 +6,7 @@ import { awaitedJobOf, type Run, RunsService } from '@world/runs';
 import { agentIdOf, RUN_STATUSES, type RunStatus } from '@world/store';
 import { IsOptional, Matches } from 'class-validator';
 import { ForAdmins } from '../../auth/key.decorators';
+import { CurrentOperator } from '../../auth/operator.decorators';
 import { ApiError } from '../../http/api-error';
 import { validated } from '../../http/json-body';
 import { Name, pageOf, PageQuery } from '../paging';
@@ -64,8 +65,8 @@ export class RunsController {
   @Post(':id/cancel')
   @HttpCode(200)
   @ApiOperation({ summary: 'End a run, and stop its current command' })
-  async cancel(@Param('id') id: string): Promise<Api.Run> {
-    const run = await this.runs.cancel(await this.require(id));
+  async cancel(@Param('id') id: string, @CurrentOperator() operator: Api.Identity): Promise<Api.Run> {
+    const run = await this.runs.cancel(await this.require(id), operator.name);
     if (run.status === 'cancelled') return describeRun(run);
     throw new ApiError(409, 'run_ended', `Run ${id} has already ended, ${run.status}.`);
   }

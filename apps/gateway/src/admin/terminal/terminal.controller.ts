@@ -1,6 +1,7 @@
 import { Controller, HttpCode, Post, Res } from '@nestjs/common';
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
 import type { Identity, TerminalReply } from '@world/admin-api';
+import { oneLine } from '@world/common';
 import { AccountsService, Conversation, type TurnRequest, TurnService } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { ForAdmins } from '../../auth/key.decorators';
@@ -41,7 +42,8 @@ export class TerminalController {
     const { json, lease } = await readJson(reply);
     const { key, agent, messages } = validated(TerminalTurn, json, true);
     const account = (await this.accounts.reload()).byName.get(key);
-    if (!account) throw new ApiError(404, 'key_not_found', `There is no key named "${key}".`, 'key');
+    if (!account)
+      throw new ApiError(404, 'key_not_found', `There is no key named "${oneLine(key, 100)}".`, 'key');
     const recent = messages.slice(-EARLIER_MESSAGES - 1).map(toMessage);
     const conversation = new Conversation(recent, () => lease.release());
     return { account, agentName: agent?.trim() ?? '', conversation };
