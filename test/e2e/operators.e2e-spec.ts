@@ -7,9 +7,11 @@ describeWith('redis', 'postgres')('operators, on the team stack', () => {
   const cli = (args, env) => t.world.cli(args, env).exited;
 
   it('are added, signed in and removed from the command line', async () => {
+    expect((await cli(['audit'])).stdout).toMatch(/TOKENS +COMMAND/);
     const token = (await cli(['operators', 'add', 'night-shift', '--role', 'approver'])).stdout.trim();
     const theirs = { WORLD_ADMIN_KEY: token };
     expect((await cli(['operators'], theirs)).stdout).toMatch(/^night-shift +approver +\d{4}-/m);
+    expect((await cli(['audit'], theirs)).stdout).toMatch(/TOKENS +OPERATOR +COMMAND/);
     expect(await cli(['pause'], theirs)).toMatchObject({
       code: 1,
       stderr: 'This takes the role admin, and night-shift has the role approver.\n',

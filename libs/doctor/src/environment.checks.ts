@@ -20,11 +20,13 @@ export function describeSandbox(
   return { subject: SANDBOX_CHECK, state: needsAttention ? 'warning' : 'ok', detail: `In use: ${text}` };
 }
 
-/** Each has a deadline of its own. */
+/** Each has a deadline of its own. One with a dot in its name is an inner part of another, and gets no line. */
 export async function checkEnvironments(environments: readonly Environment[]): Promise<Check[]> {
-  const checks = environments.map((environment) =>
-    examine(environment.name, (signal) => environment.check?.(signal) ?? judgeByNeeds(environment)),
-  );
+  const checks = environments
+    .filter(({ name }) => !name.includes('.'))
+    .map((environment) =>
+      examine(environment.name, (signal) => environment.check?.(signal) ?? judgeByNeeds(environment)),
+    );
   return [...(await Promise.all(checks)).flat(), ...environments.flatMap(takenNames)];
 }
 

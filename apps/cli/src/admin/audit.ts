@@ -1,4 +1,5 @@
-import type { AuditEntry, AuditFilter, Page } from '@world/admin-api';
+import type { AuditEntry, AuditFilter, Operator, Page } from '@world/admin-api';
+import type { GatewayClient } from '@world/client';
 import { shorten, sleep } from '@world/common';
 import { VendorError } from '@world/http';
 import { connect } from '../connect';
@@ -11,20 +12,26 @@ export interface AuditOptions extends Omit<AuditFilter, 'before'> {
   json?: boolean;
 }
 
+interface Column {
+  title: string;
+  width: number;
+  cell: (row: AuditEntry) => string;
+}
+
 const USUAL_ROWS = 50;
 const POLL_MS = 1000;
 const PAGE_SIZE = 500;
 const COMMAND_WIDTH = 120;
-const COLUMNS = {
-  'TIME (UTC)': 19,
-  KEY: 10,
-  AGENT: 10,
-  STATUS: 7,
-  MS: 5,
-  TOKENS: 6,
-  OPERATOR: 10,
-  COMMAND: 0,
-};
+const COLUMNS: Column[] = [
+  { title: 'TIME (UTC)', width: 19, cell: ({ at }) => shortTime(at) },
+  { title: 'KEY', width: 10, cell: ({ key }) => key || '-' },
+  { title: 'AGENT', width: 10, cell: ({ agent }) => agent || '-' },
+  { title: 'STATUS', width: 7, cell: ({ status }) => status },
+  { title: 'MS', width: 5, cell: ({ duration_ms }) => `${duration_ms}` },
+  { title: 'TOKENS', width: 6, cell: ({ tokens }) => `${tokens}` },
+  { title: 'OPERATOR', width: 10, cell: ({ operator }) => operator ?? '-' },
+  { title: 'COMMAND', width: 0, cell: ({ ran, typed }) => shorten(ran || typed, COMMAND_WIDTH) },
+];
 
 export async function audit({ follow, json, limit, ...filters }: AuditOptions): Promise<void> {
   const gateway = connect('admin');
@@ -32,11 +39,17 @@ export async function audit({ follow, json, limit, ...filters }: AuditOptions): 
     const query = new URLSearchParams({ ...filters, ...range }).toString();
     return (await gateway.request<Page<AuditEntry>>('get', `/admin/audit?${query}`)).data;
   };
-  const print = json ? printJson : (row: AuditEntry) => printLine(cellsOf(row));
+  const columns = json ? [] : await columnsFor(gateway, filters);
+  const printLine = (textOf: (column: Column) => string) =>
+    printRow(
+      columns.map(textOf),
+      columns.map(({ width }) => width),
+    );
+  const print = json ? printJson : (row: AuditEntry) => printLine(({ cell }) => cell(row));
 
   const printsAll = filters.since !== undefined && limit === undefined;
   const latest = printsAll ? [] : (await fetchRows({ limit: `${limit ?? USUAL_ROWS}` })).reverse();
-  if (!json) printLine(Object.keys(COLUMNS));
+  if (!json) printLine(({ title }) => title);
   for (const row of latest) print(row);
 
   const tail = new AuditTail(latest, (id) => fetchRows({ after: `${id}`, limit: `${PAGE_SIZE}` }));
@@ -60,30 +73,9 @@ async function keepPrinting(tail: AuditTail<AuditEntry>, print: (row: AuditEntry
   }
 }
 
-function printLine(cells: string[]): void {
-  printRow(cells, Object.values(COLUMNS));
-}
-
-function cellsOf({
-  at,
-  key,
-  agent,
-  operator,
-  status,
-  duration_ms,
-  tokens,
-  ran,
-  typed,
-}: AuditEntry): string[] {
-  const brief = shorten(ran || typed, COMMAND_WIDTH);
-  return [
-    shortTime(at),
-    key || '-',
-    agent || '-',
-    status,
-    `${duration_ms}`,
-    `${tokens}`,
-    operator ?? '-',
-    brief,
-  ];
+/** Without named operators, the table keeps the columns that scripts know. */
+async function columnsFor(gateway: GatewayClient, { kind, operator }: AuditOptions): Promise<Column[]> {
+  const operators = () => gateway.request<Page<Operator>>('get', '/admin/operators?limit=1');
+  const namesOperators = kind || operator || (await operators()).data.length > 0;
+  return COLUMNS.filter(({ title }) => namesOperators || title !== 'OPERATOR');
 }
