@@ -1,4 +1,5 @@
 import { describeOnEachStore } from '@test/support/stores';
+import { MOST_SIGN_INS } from './sign-in.repository';
 
 describeOnEachStore('operators', (t) => {
   const signIn = (digest, operator_id, lifeMs = 3_600_000) =>
@@ -34,6 +35,22 @@ describeOnEachStore('operators', (t) => {
     await signIn('code', null);
     const taken = await Promise.all([1, 2, 3].map(() => t.store.operators.signIns.take('code')));
     expect(taken.filter(Boolean)).toHaveLength(1);
+  });
+
+  it("ends an operator's oldest sign-in when they have too many, and nobody else's", async () => {
+    const { db, operators } = t.store;
+    const rows = Array.from({ length: MOST_SIGN_INS }, (_, n) => ({
+      digest: `n${n}`,
+      operator_id: 'busy',
+      expires_at: Date.now() + 600_000 + n,
+    }));
+    await db.insertInto('sign_ins').values(rows).execute();
+    await signIn('other', null, 300_000);
+    await signIn('latest', 'busy', 300_000);
+    const found = await Promise.all(
+      ['n0', 'n1', 'other', 'latest'].map((digest) => operators.signIns.find(digest)),
+    );
+    expect(found.map((row) => row?.digest)).toEqual([undefined, 'n1', 'other', 'latest']);
   });
 
   it('deletes expired sign-ins when one is added', async () => {

@@ -3,13 +3,26 @@ import type { OperatorTables } from './operator.repository';
 
 type SignInRow = OperatorTables['sign_ins'];
 
+/** For each operator, and for the admin key. */
+export const MOST_SIGN_INS = 1000;
+
 /** Secrets that stand for an operator for a while, by their digests. */
 export class SignInRepository {
   constructor(private readonly db: Database) {}
 
-  /** Also deletes those that have expired, so the table needs no other upkeep. */
+  /** Also deletes those that have expired or are too many, so the table needs no other upkeep. */
   async add(row: SignInRow): Promise<void> {
-    await this.db.deleteFrom('sign_ins').where('expires_at', '<=', Date.now()).execute();
+    const surplus = this.db
+      .selectFrom('sign_ins')
+      .select('digest')
+      .where('operator_id', row.operator_id === null ? 'is' : '=', row.operator_id)
+      .orderBy('expires_at', 'desc')
+      .limit(MOST_SIGN_INS)
+      .offset(MOST_SIGN_INS - 1);
+    await this.db
+      .deleteFrom('sign_ins')
+      .where((eb) => eb('expires_at', '<=', Date.now()).or('digest', 'in', surplus))
+      .execute();
     await this.db.insertInto('sign_ins').values(row).execute();
   }
 
