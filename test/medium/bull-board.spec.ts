@@ -66,6 +66,23 @@ describeWith('redis', 'chromium')('Bull Board', () => {
     ).toEqual(Array(3).fill('queue-keeper'));
   });
 
+  it('shows what a job carries only to an admin', async () => {
+    const job = {
+      name: 'a search',
+      data: { text: 'private words' },
+      options: { jobId: 'carrier', delay: 3_600_000 },
+    };
+    await gateway.admin('POST', '/admin/queues/api/queues/search/add', job);
+    const approver = await addOperator(gateway, 'reader', 'approver');
+    for (const path of ['?activeQueue=search&status=delayed', '/search/carrier']) {
+      const read = async (token) =>
+        JSON.stringify((await call(gateway, 'GET', `/admin/queues/api/queues${path}`, bearer(token))).body);
+      expect(await read(ADMIN_KEY)).toContain('private words');
+      expect(await read(approver)).toContain('a search');
+      expect(await read(approver)).not.toContain('private words');
+    }
+  });
+
   it("opens with the console's cookie, shows only the buttons of the role, and asks no other host", async () => {
     const { url } = gateway;
     await gateway.admin('POST', '/admin/queues/api/queues/exo/add', {

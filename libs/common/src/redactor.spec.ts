@@ -24,6 +24,15 @@ describe('the redactor', () => {
     expect(new Redactor(secrets).hide(text)).toBe(hidden);
   });
 
+  it('hides a secret that it knows only by its form, wherever a stream cuts it', () => {
+    const text = 'use (pin_12345678) once';
+    for (let cut = 0; cut <= text.length; cut++) {
+      const redacting = new Redactor([], { pattern: /pin_\d{8}/g }).stream({ isLive: false });
+      const pieces = [redacting.push(text.slice(0, cut)), redacting.push(text.slice(cut)), redacting.flush()];
+      expect(pieces.join('')).toBe('use ([hidden]) once');
+    }
+  });
+
   it('can hide a short password, and leave the same word in another case', () => {
     const redactor = new Redactor(['secret', 'short'], { shortest: 6, matchCase: true });
     expect(redactor.hide('Secret: secret, short')).toBe('Secret: [hidden], short');

@@ -17,6 +17,8 @@ export interface RedactorOptions {
   shortest?: number;
   /** For secrets that may be ordinary words, such as passwords. */
   matchCase?: boolean;
+  /** Finds secrets that are known only by their form, and are shorter than 256 characters. It needs the flag `g`. */
+  pattern?: RegExp;
 }
 
 /** Hides secrets in text that arrives in pieces. */
@@ -42,6 +44,7 @@ export class Redactor {
     secrets: Iterable<string | undefined> = [],
     private readonly options: RedactorOptions = {},
   ) {
+    if (options.pattern) this.longest = HOLD_STEP;
     this.add(secrets);
   }
 
@@ -101,9 +104,10 @@ export class Redactor {
 
   /** By rolling hashes, since a search that compares letters takes longer the more of them match. */
   private find(text: string): Span[] {
-    if (text.length < this.shortest) return [];
+    const matches = this.options.pattern ? text.matchAll(this.options.pattern) : [];
+    const spans = Array.from(matches, ({ 0: match, index }): Span => [index, index + match.length]);
+    if (text.length < this.shortest) return spans;
     const prefixes = prefixHashes(text);
-    const spans: Span[] = [];
     for (const { value, length, hash, shift } of this.secrets) {
       for (let start = 0, end = length; end <= text.length; start++, end++) {
         const isLikely = ((prefixes[end]! - imul(prefixes[start]!, shift)) | 0) === hash;

@@ -15,6 +15,9 @@ import { SettingsReader, type Variables } from './settings-reader';
 import { StartupError } from './startup-error';
 import { readTextFile } from './text-file';
 
+/** The keys, tokens and secrets that a gateway gives out. Most are kept only as digests, so their form is all that is known. */
+const OWN_SECRETS = /(?:wi|wi_admin|wi_operator|world_code)_[0-9a-f]{48}|whsec_[\w+/]{43}=/g;
+
 /** Every setting, read and validated once, and grouped by concern. */
 export class Settings {
   readonly server: ServerSettings;
@@ -53,7 +56,7 @@ export class Settings {
     this.sydney = reader.read(new SydneySettings());
     this.names = reader.names;
     this.secrets = reader.secrets;
-    this.redactor = new Redactor(this.secrets.values());
+    this.redactor = new Redactor(this.secrets.values(), { pattern: OWN_SECRETS });
     this.#variables = variables;
     this.hideVariables([]);
 

@@ -17,8 +17,6 @@ import {
 } from './notices';
 
 const LONGEST_FIELD = 4000;
-/** The keys and tokens that World Interface makes. It keeps only their hashes, so no redactor knows them. */
-const OWN_SECRET = /wi_(?:[a-z]+_)?[0-9a-f]{48}|whsec_[\w+/]{32,}=*/g;
 
 type Event = Notice & { data: object };
 
@@ -89,7 +87,7 @@ export class EventBodies {
   /** Secrets are hidden first, since one that was cut would not be recognised. */
   private shown(text: string | undefined): Known {
     if (text === undefined) return null;
-    return shorten(this.settings.redactor.hide(text).replace(OWN_SECRET, HIDDEN), LONGEST_FIELD);
+    return shorten(this.settings.redactor.hide(text), LONGEST_FIELD);
   }
 
   private describeCap({ endsAt, ...cap }: ExhaustedCap, agentId: string): Event {

@@ -12,6 +12,13 @@ const CONTENT_POLICY =
 /** Its template links to a font on another host, and no option leaves that out. */
 const OUTSIDE_LINK = /<link href="https:[^>]*>/g;
 const READ_ONLY = { readOnlyMode: true, allowRetries: false, allowCompletedRetries: false };
+/** A job carries its input and the end of its conversation as the agent sent them, with any secrets. */
+const WITHHELD = { data: 'Only an admin sees this.', returnValue: null };
+
+interface BoardReply {
+  queues?: { jobs: object[] }[];
+  job?: object;
+}
 
 export async function mountBullBoard(
   scope: FastifyInstance,
@@ -35,11 +42,9 @@ export async function mountBullBoard(
     // Queues come and go with what workers publish.
     board.replaceQueues((await queues()).map((name) => new BullMQAdapter(dispatcher.queue(name))));
   });
-  // The board's own read-only mode is for everybody or nobody. Its page hides the buttons of a queue that claims it.
-  scope.addHook<{ queues?: object[] }>('preSerialization', async ({ operator }, _reply, body) => {
-    if (!body.queues || hasRole(operator!.role, 'admin')) return body;
-    return { ...body, queues: body.queues.map((queue) => ({ ...queue, ...READ_ONLY })) };
-  });
+  scope.addHook<BoardReply>('preSerialization', async ({ operator }, _reply, body) =>
+    operator && hasRole(operator.role, 'admin') ? body : forReaders(body),
+  );
   scope.addHook('onSend', async (_request, reply, payload) => {
     reply.header('content-security-policy', CONTENT_POLICY);
     const isPage =
@@ -47,4 +52,14 @@ export async function mountBullBoard(
     return isPage ? payload.replace(OUTSIDE_LINK, '') : payload;
   });
   await scope.register(serverAdapter.registerPlugin(), { prefix: path });
+}
+
+/** The board's own read-only mode is for everybody or nobody. Its page hides the buttons of a queue that claims it. */
+function forReaders({ queues, job, ...rest }: BoardReply): BoardReply {
+  const withheld = (each: object) => ({ ...each, ...WITHHELD });
+  return {
+    ...rest,
+    queues: queues?.map((queue) => ({ ...queue, ...READ_ONLY, jobs: queue.jobs.map(withheld) })),
+    job: job && withheld(job),
+  };
 }
