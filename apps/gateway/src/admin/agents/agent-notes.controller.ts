@@ -1,9 +1,10 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
-import type { Note, Page } from '@world/admin-api';
+import { hasRole, type Identity, type Note, type Page } from '@world/admin-api';
 import { Settings } from '@world/config';
 import { Store } from '@world/store';
 import { ForAdmins } from '../../auth/key.decorators';
+import { CurrentOperator } from '../../auth/operator.decorators';
 import { validated } from '../../http/json-body';
 import { AgentsAdminService } from './agents-admin.service';
 import { NotesQuery } from './agents.dto';
@@ -21,16 +22,26 @@ export class AgentNotesController {
 
   @Get()
   @ApiOperation({ summary: "List or search an agent's notes, newest first" })
-  async list(@Param('id') agentId: string, @Query() query: NotesQuery): Promise<Page<Note>> {
+  async list(
+    @Param('id') agentId: string,
+    @Query() query: NotesQuery,
+    @CurrentOperator() { role }: Identity,
+  ): Promise<Page<Note>> {
     const { search, ...page } = validated(NotesQuery, query, true);
     await this.agents.require(agentId);
-    return numberedPageOf(page, async ({ after, limit }) => {
-      const notes = await this.store.notes.list(agentId, { filter: search, before: after, limit });
-      return notes.map(({ id, text, createdAt }) => ({
-        id,
-        text: this.settings.redactor.hide(text),
-        created_at: timeOf(createdAt),
-      }));
+    // Which searches find a note would give its secret away letter by letter.
+    const skipsSecrets = !!search && !hasRole(role, 'admin');
+    return numberedPageOf(page, async ({ after: before, limit }) => {
+      const shown: Note[] = [];
+      for (;;) {
+        const notes = await this.store.notes.list(agentId, { filter: search, before, limit });
+        for (const { id, text: whole, createdAt } of notes) {
+          const text = this.settings.redactor.hide(whole);
+          if (text === whole || !skipsSecrets) shown.push({ id, text, created_at: timeOf(createdAt) });
+        }
+        if (notes.length < limit || shown.length >= limit) return shown;
+        before = notes.at(-1)!.id;
+      }
     });
   }
 }
