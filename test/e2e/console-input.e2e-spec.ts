@@ -142,4 +142,14 @@ describeWith('chromium')('what an operator enters in the console', () => {
     await tab.see('duty-99');
     await until(async () => expect(await page.evaluate('scrollY')).toBe(0));
   });
+
+  it('keeps a filter when a row is opened straight after typing it', async () => {
+    const { page, see, follow } = tab;
+    await world.run('exo create_note "Quick"', { agent: 'hasty' });
+    await tab.signIn('audit');
+    await see('Quick');
+    await page.getByLabel('Agent').fill('hasty');
+    await follow('Quick');
+    await page.waitForURL(/agent=hasty&entry=/);
+  });
 });

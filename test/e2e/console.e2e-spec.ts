@@ -140,6 +140,7 @@ describeWith(
     const [download] = await Promise.all([page.waitForEvent('download'), follow('Download')]);
     expect(readFileSync(await download.path(), 'utf8')).toBe('Mon,06:12');
     await press('Close');
+    await page.locator('a:focus', { hasText: file.name }).waitFor();
 
     await press('Delete');
     await dialog.getByLabel('to confirm').fill('delete');
@@ -283,5 +284,11 @@ describeWith(
 
     await world.admin('DELETE', '/admin/operators/wallboard');
     await see('Sign in to World Interface');
+  });
+
+  it('says on every page that no job can run, while there is no worker', async () => {
+    await tab.signIn('keys');
+    await world.workers[0].stop('SIGKILL');
+    await tab.see('No worker is running.');
   });
 });

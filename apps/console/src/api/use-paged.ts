@@ -56,11 +56,12 @@ export function useFilters<Name extends string>(
   const given = names.filter((name) => search.has(name)).map((name) => [name, search.get(name)]);
   return [
     Object.fromEntries(given) as Filters<Name>,
-    // The address is read afresh, since a delayed change may follow another before either is rendered.
+    // It is rendered at once, or a click that follows would act on the old address, and so undo the change.
     (changes) =>
-      setSearch(withChanges(location.search, { ...changes, [CURSOR]: undefined }), {
+      setSearch(withChanges(search, { ...changes, [CURSOR]: undefined }), {
         replace: true,
         preventScrollReset: true,
+        flushSync: true,
       }),
   ];
 }

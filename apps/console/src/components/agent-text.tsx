@@ -20,7 +20,7 @@ export function Verbatim({ children }: { children: string }) {
 /** A command or its screen. With `whole`, nothing is left to be scrolled to. */
 export function Screen({ children, whole }: { children: string; whole?: boolean }) {
   return (
-    <pre className="screen" style={{ maxHeight: whole ? undefined : 320 }} tabIndex={whole ? undefined : 0}>
+    <pre className={whole ? 'screen' : 'screen scrolls'} tabIndex={whole ? undefined : 0}>
       <Verbatim>{children}</Verbatim>
     </pre>
   );

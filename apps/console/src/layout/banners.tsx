@@ -1,12 +1,15 @@
 import { Alert, Badge, Box, Group } from '@mantine/core';
-import { IconPlayerPause, IconPlugOff } from '@tabler/icons-react';
+import { IconAlertTriangle, IconPlayerPause, IconPlugOff } from '@tabler/icons-react';
+import type { Overview } from '@world/admin-api';
 import { useOverview } from '../api/use-resource';
 import { ResumeButton } from '../components/pause-buttons';
+import { useLastingError } from '../components/query-view';
 import { formatTime } from '../format/time';
 
 export function ConnectionState() {
-  const { isError, isPending } = useOverview();
-  if (isPending) return null;
+  const overview = useOverview();
+  const isError = useLastingError(overview) !== null;
+  if (overview.isPending && !isError) return null;
   return (
     <Badge variant="dot" color={isError ? 'red' : 'green'} bd={0} bg="none">
       {isError ? 'Offline' : 'Live'}
@@ -14,9 +17,18 @@ export function ConnectionState() {
   );
 }
 
+/** A team may leave some queues without a worker on purpose, so only the home page tells of those. */
+function whyNothingRuns({ queue_problem, queues }: Overview): string | null {
+  const hasNoWorker = queues.length > 0 && !queues.some(({ has_worker }) => has_worker);
+  return queue_problem ?? (hasNoWorker ? 'No worker is running.' : null);
+}
+
 /** What an operator must know on every page. */
 export function Banners() {
-  const { data, error, dataUpdatedAt } = useOverview();
+  const overview = useOverview();
+  const { data, dataUpdatedAt } = overview;
+  const error = useLastingError(overview);
+  const problem = data && !error && whyNothingRuns(data);
   return (
     <Box
       pos="sticky"
@@ -28,6 +40,11 @@ export function Banners() {
         <Alert color="red" radius={0} py="xs" icon={<IconPlugOff />}>
           <b>{error.status ? error.message : 'The connection is lost.'}</b>{' '}
           {data && `What you see is from ${formatTime(dataUpdatedAt)}. `}The console keeps trying.
+        </Alert>
+      )}
+      {problem && (
+        <Alert color="red" radius={0} py="xs" icon={<IconAlertTriangle />}>
+          <b>No job can run.</b> {problem}
         </Alert>
       )}
       {data?.paused && (

@@ -1,4 +1,4 @@
-import { Anchor, Breadcrumbs, Group, Paper, Text } from '@mantine/core';
+import { Anchor, Breadcrumbs, Drawer, Group, Paper, Text } from '@mantine/core';
 import { IconFile, IconFolder } from '@tabler/icons-react';
 import type { WorkspaceEntry } from '@world/admin-api';
 import { Link } from 'react-router';
@@ -12,7 +12,7 @@ import { QueryView } from '../../components/query-view';
 import { RelativeTime } from '../../components/time';
 import { formatBytes } from '../../format/numbers';
 import { useAgent } from './agent-page';
-import { FileDrawer } from './file-drawer';
+import { FileContent } from './file-content';
 import { fileUrl, useFolder } from './workspace';
 
 /** Each listing is a job for the shell worker. */
@@ -84,13 +84,15 @@ export function AgentFiles() {
           )}
         </QueryView>
       </Paper>
-      {opened && (
-        <FileDrawer
-          url={fileUrl(agent, [...folder, opened.name])}
-          file={opened}
-          onClose={() => setFilter({ file: undefined })}
-        />
-      )}
+      <Drawer
+        opened={opened !== undefined}
+        position="right"
+        size="xl"
+        title={<Verbatim>{opened?.name ?? ''}</Verbatim>}
+        onClose={() => setFilter({ file: undefined })}
+      >
+        {opened && <FileContent url={fileUrl(agent, [...folder, opened.name])} file={opened} />}
+      </Drawer>
     </>
   );
 }

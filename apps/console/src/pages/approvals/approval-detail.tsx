@@ -103,6 +103,7 @@ function ApproveDialog({ approval, onClose }: DialogProps & { approval: Approval
     >
       <Stack gap="xs">
         <Screen>{approval.command}</Screen>
+        {approval.preview && <Screen>{approval.preview}</Screen>}
         <Text size="sm">It runs once, as soon as you approve.</Text>
       </Stack>
     </FormDialog>
