@@ -27,8 +27,9 @@ it('shows a viewer no key or token that was pasted into a task, instructions or 
   }
   // A search would give a token away letter by letter.
   expect((await read(`audit?kind=all&search=${admin.slice(0, 20)}`)).data).toEqual([]);
-  for (const text of ['wi_operator_ is a prefix', admin, admin + '!'])
+  for (const text of ['wi_operator_ is a prefix', admin, admin + '!']) {
     await os.run(`exo create_note ${text}`, { agent: 'scout' });
+  }
   expect(await read(`agents/${id}/notes?search=wi_operator&limit=1`)).toMatchObject({
     data: [{ text: 'wi_operator_ is a prefix' }],
     has_more: false,

@@ -77,15 +77,10 @@ function storeEvents(dialect: Dialect): string[] {
       at: 'created_at',
     },
     { type: 'question.asked', table: 'jobs', ...asked, at: 'watched_at' },
-    {
-      type: 'outcome.unknown',
-      table: 'jobs',
-      ...becomes('state', 'lost'),
-      at: 'watched_at',
-      only: unlessInPipe,
-    },
+    { type: 'outcome.unknown', table: 'jobs', ...becomes('state', 'lost'), at: 'watched_at' },
     { type: 'run.stopped', table: 'runs', ...becomes('status', 'stopped'), at: 'ended_at' },
-  ].flatMap(({ type, at, only = 'true', ...trigger }) => {
+  ].flatMap(({ type, at, ...trigger }) => {
+    const only = type === 'outcome.unknown' ? unlessInPipe : 'true';
     const time = `coalesce(new.${at}, new.created_at)`;
     return createTrigger(dialect, {
       ...trigger,

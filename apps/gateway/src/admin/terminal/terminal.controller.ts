@@ -42,8 +42,9 @@ export class TerminalController {
     const { json, lease } = await readJson(reply);
     const { key, agent, messages } = validated(TerminalTurn, json, true);
     const account = (await this.accounts.reload()).byName.get(key);
-    if (!account)
+    if (!account) {
       throw new ApiError(404, 'key_not_found', `There is no key named "${oneLine(key, 100)}".`, 'key');
+    }
     const recent = messages.slice(-EARLIER_MESSAGES - 1).map(toMessage);
     const conversation = new Conversation(recent, () => lease.release());
     return { account, agentName: agent?.trim() ?? '', conversation };
