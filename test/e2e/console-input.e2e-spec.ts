@@ -135,8 +135,9 @@ describeWith('chromium')('what an operator enters in the console', () => {
 
   it('shows the next page of a list from its top', async () => {
     const { page, press } = tab;
-    for (let number = 0; number < 100; number++)
+    for (let number = 0; number < 100; number++) {
       await admin('POST', 'operators', { name: `duty-${number}`, role: 'viewer' });
+    }
     await tab.signIn('settings/operators');
     await press('Next');
     await tab.see('duty-99');

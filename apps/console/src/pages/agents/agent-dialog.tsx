@@ -60,9 +60,11 @@ export function AgentDialog({ agent, onClose }: DialogProps & { agent?: Agent })
   const form = useForm({ initialValues: valuesOf(agent) });
   const { values, setValues } = form;
   const save = async () => {
-    if (agent)
+    if (agent) {
       await patchEdited(path`/agents/${agent.id}`, changesOf(form.getInitialValues()), changesOf(values));
-    else await navigate(path`/agents/${(await create(values)).id}`);
+    } else {
+      await navigate(path`/agents/${(await create(values)).id}`);
+    }
   };
   const change = useChange(save, { done: 'Saved.', showsError: true, onDone: onClose });
   return (
