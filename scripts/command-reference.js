@@ -53,7 +53,8 @@ function sectionOf({ name, aliases = [], commands }) {
 // Declaring a command touches no store.
 const inbox = new InboxEnvironment(new MessageCommands(), new SendingCommands(), new PlanCommands());
 const environments = [
-  ...builtInEnvironments(new Settings({}), {}),
+  // An agent cannot type a name with a dot.
+  ...builtInEnvironments(new Settings({}), {}).filter(({ name }) => !name.includes('.')),
   createEnv(),
   createJobs(),
   inbox.environment,

@@ -1,13 +1,13 @@
 import { Button, type ButtonProps } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import type { Icon } from '@tabler/icons-react';
+import type { LucideIcon } from 'lucide-react';
 import type { Role } from '@world/admin-api';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useHasRole } from '../session/identity';
 
 interface Props extends Omit<ButtonProps, 'children'> {
   label: string;
-  icon?: Icon;
+  icon?: LucideIcon;
   /** The least role to which it is offered. */
   role?: Role;
   children: (close: () => void) => ReactNode;

@@ -1,9 +1,9 @@
 import { Stack, Text, ThemeIcon } from '@mantine/core';
-import type { Icon } from '@tabler/icons-react';
+import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 interface Props {
-  icon: Icon;
+  icon: LucideIcon;
   title: string;
   text?: ReactNode;
   children?: ReactNode;
@@ -13,7 +13,7 @@ export function Empty({ icon: Symbol, title, text, children }: Props) {
   return (
     <Stack align="center" ta="center" gap={6} px="md" py="xl">
       <ThemeIcon variant="light" color="gray" size={40} radius="xl">
-        <Symbol size={20} stroke={1.6} />
+        <Symbol size={20} strokeWidth={1.6} />
       </ThemeIcon>
       <Text size="sm" fw={600}>
         {title}

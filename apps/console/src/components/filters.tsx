@@ -1,6 +1,6 @@
 import { Select, type SelectProps, TextInput, type TextInputProps } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
-import { IconSearch } from '@tabler/icons-react';
+import { SearchIcon } from 'lucide-react';
 import { useState } from 'react';
 import { useKeys } from '../api/use-resource';
 
@@ -34,7 +34,7 @@ export function TextFilter({ value, onChange, ...input }: Filter & Omit<TextInpu
 }
 
 export function SearchFilter(filter: Filter) {
-  return <TextFilter type="search" flex="3 1 220px" leftSection={<IconSearch size={16} />} {...filter} />;
+  return <TextFilter type="search" flex="3 1 220px" leftSection={<SearchIcon size={16} />} {...filter} />;
 }
 
 export function ChoiceFilter({ value, onChange, ...select }: Filter & Omit<SelectProps, keyof Filter>) {

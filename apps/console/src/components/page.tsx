@@ -1,6 +1,6 @@
 import { Anchor, Box, Group, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
-import { IconChevronLeft } from '@tabler/icons-react';
+import { ChevronLeftIcon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'react-router';
 import { useOverview } from '../api/use-resource';
@@ -28,7 +28,7 @@ export function Page({ title, description, badges, actions, back, children }: Pr
         <Box flex="1 1 auto" maw="100%">
           {back && (
             <Anchor component={Link} to={back.to} c="dimmed" display="inline-flex" mb={4}>
-              <IconChevronLeft size={16} style={{ alignSelf: 'center' }} />
+              <ChevronLeftIcon size={16} style={{ alignSelf: 'center' }} />
               {back.label}
             </Anchor>
           )}

@@ -1,6 +1,6 @@
 import { Button, type ButtonProps, Checkbox, Text } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
-import { IconPlayerPause, IconPlayerPlay } from '@tabler/icons-react';
+import { PauseIcon, PlayIcon } from 'lucide-react';
 import { request } from '../api/request';
 import { useChange } from '../api/use-change';
 import { useHasRole } from '../session/identity';
@@ -14,7 +14,7 @@ interface Target {
 
 export function PauseButton({ keyName }: Target) {
   return (
-    <DialogButton label={keyName ? 'Pause' : 'Pause everything'} icon={IconPlayerPause}>
+    <DialogButton label={keyName ? 'Pause' : 'Pause everything'} icon={PauseIcon}>
       {(close) => <PauseDialog keyName={keyName} onClose={close} />}
     </DialogButton>
   );
@@ -48,7 +48,7 @@ export function ResumeButton({ keyName, ...button }: Target & ButtonProps) {
   return (
     <Button
       variant="default"
-      leftSection={<IconPlayerPlay size={14} />}
+      leftSection={<PlayIcon size={14} />}
       loading={resume.isPending}
       onClick={() => resume.mutate()}
       {...button}

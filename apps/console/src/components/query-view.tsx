@@ -1,5 +1,5 @@
 import { Alert, Button, Skeleton, Stack } from '@mantine/core';
-import { IconAlertTriangle } from '@tabler/icons-react';
+import { TriangleAlertIcon } from 'lucide-react';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { ApiError } from '../api/request';
@@ -36,7 +36,7 @@ export function QueryView<Data>({ query, children }: Props<Data>) {
       {error && (!hasData || error.status !== undefined) && (
         <Alert
           color="red"
-          icon={<IconAlertTriangle />}
+          icon={<TriangleAlertIcon size={20} />}
           title={isGone ? 'Not found' : 'This could not be loaded'}
           m="xs"
         >

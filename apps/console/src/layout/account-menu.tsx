@@ -1,5 +1,5 @@
 import { Button, type MantineColorScheme, Menu, Text, useMantineColorScheme } from '@mantine/core';
-import { IconCheck, IconLogout, IconUser } from '@tabler/icons-react';
+import { CheckIcon, LogOutIcon, UserIcon } from 'lucide-react';
 import { request } from '../api/request';
 import { useChange } from '../api/use-change';
 import { useIdentity } from '../session/identity';
@@ -19,7 +19,7 @@ export function AccountMenu() {
     <Menu position="bottom-end" width={220} withinPortal={false} withInitialFocusPlaceholder={false}>
       <Menu.Target>
         <Button variant="default" size="xs" px="xs" maw={220} aria-label={`Signed in as ${name}`}>
-          <IconUser size={16} style={{ flexShrink: 0 }} />
+          <UserIcon size={16} style={{ flexShrink: 0 }} />
           <Text span inherit truncate visibleFrom="xs" ml={6} lh="md">
             {name}
           </Text>
@@ -33,13 +33,13 @@ export function AccountMenu() {
           <Menu.Item
             key={scheme}
             onClick={() => setColorScheme(scheme)}
-            rightSection={scheme === colorScheme && <IconCheck size={16} title="Chosen" />}
+            rightSection={scheme === colorScheme && <CheckIcon size={16} role="img" aria-label="Chosen" />}
           >
             {label}
           </Menu.Item>
         ))}
         <Menu.Divider />
-        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
+        <Menu.Item leftSection={<LogOutIcon size={16} />} onClick={() => signOut.mutate()}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>

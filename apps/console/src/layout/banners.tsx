@@ -1,5 +1,5 @@
 import { Alert, Badge, Box, Group } from '@mantine/core';
-import { IconAlertTriangle, IconPlayerPause, IconPlugOff } from '@tabler/icons-react';
+import { PauseIcon, TriangleAlertIcon, UnplugIcon } from 'lucide-react';
 import type { Overview } from '@world/admin-api';
 import { useOverview } from '../api/use-resource';
 import { ResumeButton } from '../components/pause-buttons';
@@ -37,18 +37,18 @@ export function Banners() {
       style={{ zIndex: 50 }}
     >
       {error && (
-        <Alert color="red" radius={0} py="xs" icon={<IconPlugOff />}>
+        <Alert color="red" radius={0} py="xs" icon={<UnplugIcon size={20} />}>
           <b>{error.status ? error.message : 'The connection is lost.'}</b>{' '}
           {data && `What you see is from ${formatTime(dataUpdatedAt)}. `}The console keeps trying.
         </Alert>
       )}
       {problem && (
-        <Alert color="red" radius={0} py="xs" icon={<IconAlertTriangle />}>
+        <Alert color="red" radius={0} py="xs" icon={<TriangleAlertIcon size={20} />}>
           <b>No job can run.</b> {problem}
         </Alert>
       )}
       {data?.paused && (
-        <Alert color="yellow" radius={0} py="xs" icon={<IconPlayerPause />} role="status">
+        <Alert color="yellow" radius={0} py="xs" icon={<PauseIcon size={20} />} role="status">
           <Group justify="space-between" gap="xs">
             <span>
               <b>Everything is paused.</b> Agents can only run{' '}

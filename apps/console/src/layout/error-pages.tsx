@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import { IconBug, IconMapOff } from '@tabler/icons-react';
+import { BugIcon, MapPinOffIcon } from 'lucide-react';
 import { Link, useRouteError } from 'react-router';
 import { Empty } from '../components/empty';
 import { Page } from '../components/page';
@@ -7,7 +7,7 @@ import { Page } from '../components/page';
 export function NotFoundPage() {
   return (
     <Page title="Page not found">
-      <Empty icon={IconMapOff} title="The console has no page at this address">
+      <Empty icon={MapPinOffIcon} title="The console has no page at this address">
         <Button component={Link} to="/" variant="default">
           Go home
         </Button>
@@ -21,7 +21,7 @@ export function CrashPage() {
   const error = useRouteError();
   return (
     <Page title="Something went wrong">
-      <Empty icon={IconBug} title="This page could not be shown" text={String(error)}>
+      <Empty icon={BugIcon} title="This page could not be shown" text={String(error)}>
         <Button variant="default" onClick={() => location.reload()}>
           Reload
         </Button>

@@ -1,30 +1,20 @@
 import { Badge, NavLink } from '@mantine/core';
-import {
-  IconChartBar,
-  IconChecklist,
-  IconHistory,
-  IconHome,
-  IconKey,
-  IconPlayerPlay,
-  IconRobot,
-  IconSettings,
-  IconTerminal2,
-} from '@tabler/icons-react';
+import { BotIcon, ChartColumnIcon, ClipboardCheckIcon, HistoryIcon, HouseIcon, KeyRoundIcon, PlayIcon, SettingsIcon, SquareTerminalIcon } from 'lucide-react';
 import { hasRole, type Role } from '@world/admin-api';
 import { Link, useLocation } from 'react-router';
 import { useOverview } from '../api/use-resource';
 import { useIdentity } from '../session/identity';
 
-const LINKS: { to: string; label: string; Icon: typeof IconHome; role?: Role }[] = [
-  { to: '', label: 'Home', Icon: IconHome },
-  { to: 'approvals', label: 'Approvals', Icon: IconChecklist },
-  { to: 'agents', label: 'Agents', Icon: IconRobot },
-  { to: 'runs', label: 'Runs', Icon: IconPlayerPlay },
-  { to: 'keys', label: 'Keys', Icon: IconKey },
-  { to: 'audit', label: 'Audit', Icon: IconHistory },
-  { to: 'usage', label: 'Usage', Icon: IconChartBar },
-  { to: 'terminal', label: 'Terminal', Icon: IconTerminal2, role: 'admin' },
-  { to: 'settings', label: 'Settings', Icon: IconSettings },
+const LINKS: { to: string; label: string; Icon: typeof HouseIcon; role?: Role }[] = [
+  { to: '', label: 'Home', Icon: HouseIcon },
+  { to: 'approvals', label: 'Approvals', Icon: ClipboardCheckIcon },
+  { to: 'agents', label: 'Agents', Icon: BotIcon },
+  { to: 'runs', label: 'Runs', Icon: PlayIcon },
+  { to: 'keys', label: 'Keys', Icon: KeyRoundIcon },
+  { to: 'audit', label: 'Audit', Icon: HistoryIcon },
+  { to: 'usage', label: 'Usage', Icon: ChartColumnIcon },
+  { to: 'terminal', label: 'Terminal', Icon: SquareTerminalIcon, role: 'admin' },
+  { to: 'settings', label: 'Settings', Icon: SettingsIcon },
 ];
 
 export function Navigation({ onNavigate }: { onNavigate: () => void }) {
@@ -40,7 +30,7 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
       label={label}
       aria-current={to === section ? 'page' : undefined}
       onClick={onNavigate}
-      leftSection={<Icon size={18} stroke={1.7} />}
+      leftSection={<Icon size={18} strokeWidth={1.7} />}
       rightSection={to === 'approvals' && waiting > 0 && <Badge color="yellow">{waiting}</Badge>}
       bdrs="md"
       fw={500}

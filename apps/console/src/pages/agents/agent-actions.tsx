@@ -1,14 +1,5 @@
 import { Button, Group } from '@mantine/core';
-import {
-  IconDownload,
-  IconMail,
-  IconPencil,
-  IconPlayerPause,
-  IconPlayerPlay,
-  IconSend,
-  IconTerminal2,
-  IconTrash,
-} from '@tabler/icons-react';
+import { DownloadIcon, MailIcon, PauseIcon, PencilIcon, PlayIcon, SendIcon, SquareTerminalIcon, TrashIcon } from 'lucide-react';
 import type { Agent, Run } from '@world/admin-api';
 import { Link, useNavigate } from 'react-router';
 import { path, request, withQuery } from '../../api/request';
@@ -32,7 +23,7 @@ export function AgentActions({ agent }: Props) {
   const navigate = useNavigate();
   return (
     <>
-      <DialogButton label="Give a task" icon={IconSend} variant="filled">
+      <DialogButton label="Give a task" icon={SendIcon} variant="filled">
         {(close) => (
           <TextDialog
             title="Give a task"
@@ -46,7 +37,7 @@ export function AgentActions({ agent }: Props) {
           />
         )}
       </DialogButton>
-      <DialogButton label="Message" icon={IconMail}>
+      <DialogButton label="Message" icon={MailIcon}>
         {(close) => (
           <TextDialog
             title="Send a message"
@@ -70,7 +61,7 @@ export function AgentActions({ agent }: Props) {
 
 export function EditAgentButton({ agent }: Props) {
   return (
-    <DialogButton label="Edit" icon={IconPencil} size="xs">
+    <DialogButton label="Edit" icon={PencilIcon} size="xs">
       {(close) => <AgentDialog agent={agent} onClose={close} />}
     </DialogButton>
   );
@@ -81,14 +72,14 @@ export function AgentManagement({ agent }: Props) {
   const { paused, key, name } = agent;
   const pause = useChange(() => request('patch', urlOf(agent), { paused: !paused }));
   if (!useHasRole('admin')) return null;
-  const PauseIcon = paused ? IconPlayerPlay : IconPlayerPause;
+  const Symbol = paused ? PlayIcon : PauseIcon;
   const button = { variant: 'default', size: 'xs' };
   return (
     <Section title="Manage">
       <Group gap="xs">
         <Button
           {...button}
-          leftSection={<PauseIcon size={16} />}
+          leftSection={<Symbol size={16} />}
           loading={pause.isPending}
           onClick={() => pause.mutate()}
         >
@@ -96,7 +87,7 @@ export function AgentManagement({ agent }: Props) {
         </Button>
         <Button
           {...button}
-          leftSection={<IconTerminal2 size={16} />}
+          leftSection={<SquareTerminalIcon size={16} />}
           component={Link}
           to={withQuery('/terminal', { key, agent: name })}
         >
@@ -105,14 +96,14 @@ export function AgentManagement({ agent }: Props) {
         {/* A new tab shows the reason if the gateway refuses. */}
         <Button
           {...button}
-          leftSection={<IconDownload size={16} />}
+          leftSection={<DownloadIcon size={16} />}
           component="a"
           href={`/admin${urlOf(agent)}/export`}
           target="_blank"
         >
           Export
         </Button>
-        <DialogButton {...button} label="Delete" icon={IconTrash} c="var(--mantine-color-error)">
+        <DialogButton {...button} label="Delete" icon={TrashIcon} c="var(--mantine-color-error)">
           {(close) => (
             <ConfirmDialog
               title="Delete this agent?"

@@ -1,6 +1,6 @@
 import { Alert, SimpleGrid, Switch, Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { IconPlus } from '@tabler/icons-react';
+import { PlusIcon } from 'lucide-react';
 import type { Agent, Page } from '@world/admin-api';
 import { useNavigate } from 'react-router';
 import { ApiError, patchEdited, path, request } from '../../api/request';
@@ -49,7 +49,7 @@ async function create(values: Values): Promise<Agent> {
 
 export function NewAgentButton() {
   return (
-    <DialogButton label="New agent" icon={IconPlus} variant="filled">
+    <DialogButton label="New agent" icon={PlusIcon} variant="filled">
       {(close) => <AgentDialog onClose={close} />}
     </DialogButton>
   );

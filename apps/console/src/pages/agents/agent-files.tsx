@@ -1,5 +1,5 @@
 import { Anchor, Breadcrumbs, Drawer, Group, Paper, Text } from '@mantine/core';
-import { IconFile, IconFolder } from '@tabler/icons-react';
+import { FileIcon, FolderIcon } from 'lucide-react';
 import type { WorkspaceEntry } from '@world/admin-api';
 import { Link } from 'react-router';
 import { withQuery } from '../../api/request';
@@ -30,7 +30,7 @@ export function AgentFiles() {
 
   const nameCell = ({ name, type }: WorkspaceEntry) => {
     const label = <Verbatim>{name}</Verbatim>;
-    const Symbol = type === 'folder' ? IconFolder : IconFile;
+    const Symbol = type === 'folder' ? FolderIcon : FileIcon;
     return (
       <Group gap="xs" wrap="nowrap">
         <Symbol size={16} style={{ flexShrink: 0 }} />
@@ -70,7 +70,7 @@ export function AgentFiles() {
             <DataTable
               rows={data}
               idOf={({ name }) => name}
-              empty={<Empty icon={IconFolder} title="This folder is empty" />}
+              empty={<Empty icon={FolderIcon} title="This folder is empty" />}
               columns={[
                 { title: 'Name', cell: nameCell },
                 {

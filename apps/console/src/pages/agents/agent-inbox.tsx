@@ -1,5 +1,5 @@
 import { Badge, Text } from '@mantine/core';
-import { IconMail } from '@tabler/icons-react';
+import { MailIcon } from 'lucide-react';
 import type { Message } from '@world/admin-api';
 import { path } from '../../api/request';
 import { usePaged } from '../../api/use-paged';
@@ -26,7 +26,7 @@ export function AgentInbox() {
       list={list}
       empty={
         <Empty
-          icon={IconMail}
+          icon={MailIcon}
           title="Its inbox is empty"
           text="Messages, answers and reminders arrive here."
         />

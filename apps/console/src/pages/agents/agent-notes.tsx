@@ -1,5 +1,5 @@
 import { Code, Group } from '@mantine/core';
-import { IconNotes } from '@tabler/icons-react';
+import { NotebookTextIcon } from 'lucide-react';
 import type { Note } from '@world/admin-api';
 import { path } from '../../api/request';
 import { useFilters, usePaged } from '../../api/use-paged';
@@ -26,7 +26,7 @@ export function AgentNotes() {
         list={list}
         empty={
           <Empty
-            icon={IconNotes}
+            icon={NotebookTextIcon}
             title={filter.search ? 'No note matches' : 'No notes yet'}
             text={
               <>

@@ -1,5 +1,5 @@
 import { Anchor, Group, Text } from '@mantine/core';
-import { IconRobot } from '@tabler/icons-react';
+import { BotIcon } from 'lucide-react';
 import type { Agent } from '@world/admin-api';
 import { Link } from 'react-router';
 import { path } from '../../api/request';
@@ -43,10 +43,10 @@ export function AgentsPage() {
         list={list}
         empty={
           Object.keys(filter).length > 0 ? (
-            <Empty icon={IconRobot} title="No agent matches" />
+            <Empty icon={BotIcon} title="No agent matches" />
           ) : (
             <Empty
-              icon={IconRobot}
+              icon={BotIcon}
               title="No agents yet"
               text="Host one here, or send a command with an agent key."
             />

@@ -1,5 +1,5 @@
 import { Button, Stack, Text } from '@mantine/core';
-import { IconDownload } from '@tabler/icons-react';
+import { DownloadIcon } from 'lucide-react';
 import { useQuery } from '@tanstack/react-query';
 import type { WorkspaceEntry } from '@world/admin-api';
 import { RESOURCES_KEY } from '../../api/query-client';
@@ -28,7 +28,7 @@ export function FileContent({ url, file }: { url: string; file: WorkspaceEntry }
         target="_blank"
         variant="default"
         w="fit-content"
-        leftSection={<IconDownload size={16} />}
+        leftSection={<DownloadIcon size={16} />}
       >
         Download ({formatBytes(size)})
       </Button>

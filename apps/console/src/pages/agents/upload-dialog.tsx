@@ -1,5 +1,5 @@
 import { Alert, FileInput } from '@mantine/core';
-import { IconUpload } from '@tabler/icons-react';
+import { UploadIcon } from 'lucide-react';
 import type { Agent, WorkspaceEntry } from '@world/admin-api';
 import { useState } from 'react';
 import { request } from '../../api/request';
@@ -11,7 +11,7 @@ import { fileUrl, useFolder } from './workspace';
 
 export function UploadButton({ agent }: { agent: Agent }) {
   return (
-    <DialogButton label="Upload" icon={IconUpload}>
+    <DialogButton label="Upload" icon={UploadIcon}>
       {(close) => <UploadDialog agent={agent} onClose={close} />}
     </DialogButton>
   );

@@ -1,6 +1,6 @@
 import { Alert, Anchor, Group, Image, Stack, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
-import { IconCheck, IconX } from '@tabler/icons-react';
+import { CheckIcon, XIcon } from 'lucide-react';
 import type { ApprovalInFull, Decision } from '@world/admin-api';
 import { path, request } from '../../api/request';
 import { useChange } from '../../api/use-change';
@@ -19,10 +19,10 @@ export function ApprovalDetail() {
           {approval.preview && <Screen whole>{approval.preview}</Screen>}
           <Picture {...approval.picture} />
           <Group gap="xs">
-            <DialogButton label="Approve" icon={IconCheck} role="approver" variant="filled">
+            <DialogButton label="Approve" icon={CheckIcon} role="approver" variant="filled">
               {(close) => <ApproveDialog approval={approval} onClose={close} />}
             </DialogButton>
-            <DialogButton label="Reject" icon={IconX} role="approver">
+            <DialogButton label="Reject" icon={XIcon} role="approver">
               {(close) => (
                 <TextDialog
                   title="Reject this command?"

@@ -1,5 +1,5 @@
 import { Code, Grid, Paper, useMatches } from '@mantine/core';
-import { IconChecklist } from '@tabler/icons-react';
+import { ClipboardCheckIcon } from 'lucide-react';
 import { Navigate, Outlet, useParams } from 'react-router';
 import { Empty } from '../../components/empty';
 import { Page } from '../../components/page';
@@ -46,7 +46,7 @@ export function OldestWaiting() {
   if (rows[0]) return isWide && query.isFetchedAfterMount ? <Navigate to={rows[0].to} replace /> : null;
   return (
     <Empty
-      icon={IconChecklist}
+      icon={ClipboardCheckIcon}
       title="How things come to wait here"
       text={
         <>

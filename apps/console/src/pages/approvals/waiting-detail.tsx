@@ -1,5 +1,5 @@
 import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
-import { IconArrowRight, IconHistory } from '@tabler/icons-react';
+import { ArrowRightIcon, HistoryIcon } from 'lucide-react';
 import type {
   ApprovalInFull,
   AuditEntry,
@@ -96,7 +96,7 @@ function RunBackground({ id }: { id: string }) {
 function EarlierCommands({ earlier }: Pick<Background, 'earlier'>) {
   return (
     <Section title="What led to it" flush>
-      {earlier.length === 0 && <Empty icon={IconHistory} title="The agent ran no command before this" />}
+      {earlier.length === 0 && <Empty icon={HistoryIcon} title="The agent ran no command before this" />}
       {earlier.map(({ id, ran, status, at }) => (
         <Group key={id} className="row" display="flex" wrap="nowrap" gap="sm">
           <StatusBadge status={status} />
@@ -124,7 +124,7 @@ function Outcome({ id }: { id: string }) {
       title="This no longer waits"
       action={
         next && (
-          <Button component={Link} to={next.to} size="xs" rightSection={<IconArrowRight size={14} />}>
+          <Button component={Link} to={next.to} size="xs" rightSection={<ArrowRightIcon size={14} />}>
             Next
           </Button>
         )

@@ -1,5 +1,5 @@
 import { Badge, Text } from '@mantine/core';
-import { IconCircleCheck } from '@tabler/icons-react';
+import { CircleCheckIcon } from 'lucide-react';
 import type { Approval, Page, Question } from '@world/admin-api';
 import { path } from '../../api/request';
 import { useResource } from '../../api/use-resource';
@@ -33,7 +33,7 @@ export function WaitingList({ limit }: { limit?: number }) {
     <QueryView<unknown> query={query}>
       {() => (
         <>
-          {rows.length === 0 && <Empty icon={IconCircleCheck} title="Nothing waits for a person" />}
+          {rows.length === 0 && <Empty icon={CircleCheckIcon} title="Nothing waits for a person" />}
           {rows.map(({ to, kind, key, agent, created_at, text }) => (
             <ListRow
               key={to}

@@ -1,6 +1,6 @@
 import { Button, Group, Switch } from '@mantine/core';
 import { useDisclosure, useInputState } from '@mantine/hooks';
-import { IconDownload } from '@tabler/icons-react';
+import { DownloadIcon } from 'lucide-react';
 import { AUDIT_STATUSES } from '@world/admin-api';
 import { Link } from 'react-router';
 import { withQuery } from '../../api/request';
@@ -56,7 +56,7 @@ export function AuditPage() {
             href={withQuery('/admin/audit/export', { ...filter, kind: 'all' })}
             target="_blank"
             variant="default"
-            leftSection={<IconDownload size={16} />}
+            leftSection={<DownloadIcon size={16} />}
           >
             Export CSV
           </Button>

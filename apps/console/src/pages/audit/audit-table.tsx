@@ -1,5 +1,5 @@
 import { Anchor, Drawer, Text } from '@mantine/core';
-import { IconHistory } from '@tabler/icons-react';
+import { HistoryIcon } from 'lucide-react';
 import type { AuditEntry, Page } from '@world/admin-api';
 import { Link, useLocation, useSearchParams } from 'react-router';
 import type { Params } from '../../api/request';
@@ -35,7 +35,7 @@ export function AuditTable({ filter, follow = true, ofOneAgent }: Props) {
     <>
       <PagedTable
         list={list}
-        empty={<Empty icon={IconHistory} title={isFiltered ? 'Nothing matches' : 'No commands yet'} />}
+        empty={<Empty icon={HistoryIcon} title={isFiltered ? 'Nothing matches' : 'No commands yet'} />}
         columns={[
           {
             title: 'Command',
@@ -96,7 +96,7 @@ function Entry({ id }: { id: number }) {
         entry?.id === id ? (
           <AuditFacts entry={entry} />
         ) : (
-          <Empty icon={IconHistory} title="The audit has no such row" />
+          <Empty icon={HistoryIcon} title="The audit has no such row" />
         )
       }
     </QueryView>

@@ -1,4 +1,4 @@
-import { IconCircleCheck, IconZzz } from '@tabler/icons-react';
+import { CircleCheckIcon, MoonIcon } from 'lucide-react';
 import type { AuditEntry, Page, Run } from '@world/admin-api';
 import { path, withQuery } from '../../api/request';
 import { useResource } from '../../api/use-resource';
@@ -17,7 +17,7 @@ export function ActiveRuns({ limit }: { limit: number }) {
     <QueryView query={runs}>
       {({ data }) =>
         data.length === 0 ? (
-          <Empty icon={IconZzz} title="No hosted run is under way" />
+          <Empty icon={MoonIcon} title="No hosted run is under way" />
         ) : (
           data.map((run) => <ListRow key={run.id} {...rowOfRun(run)} />)
         )
@@ -44,7 +44,7 @@ export function Failures({ limit }: { limit: number }) {
     <QueryView<unknown> query={[unknown, errors].find(({ isSuccess }) => !isSuccess) ?? stopped}>
       {() =>
         rows.length === 0 ? (
-          <Empty icon={IconCircleCheck} title="Nothing has failed in the last 24 hours" />
+          <Empty icon={CircleCheckIcon} title="Nothing has failed in the last 24 hours" />
         ) : (
           rows.map((row) => <ListRow key={row.to} {...row} />)
         )

@@ -1,5 +1,5 @@
 import { Button, Code, SimpleGrid, Stack, Text, Title } from '@mantine/core';
-import { IconTerminal2 } from '@tabler/icons-react';
+import { SquareTerminalIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { Screen } from '../../components/agent-text';
@@ -29,7 +29,7 @@ export function GettingStarted() {
                   component={Link}
                   to="/terminal"
                   variant="default"
-                  leftSection={<IconTerminal2 size={16} />}
+                  leftSection={<SquareTerminalIcon size={16} />}
                 >
                   Open the terminal
                 </Button>

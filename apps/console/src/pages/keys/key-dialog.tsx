@@ -10,7 +10,7 @@ import {
   TextInput,
 } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { IconPlus, IconX } from '@tabler/icons-react';
+import { PlusIcon, XIcon } from 'lucide-react';
 import type { Key, KeySecret } from '@world/admin-api';
 import { ApiError, patchEdited, path, request } from '../../api/request';
 import { useChange } from '../../api/use-change';
@@ -110,7 +110,7 @@ export function KeyDialog({ of: key, onClose }: DialogProps & { of?: Key }) {
                 aria-label="Remove this budget"
                 onClick={() => form.removeListItem('budgets', index)}
               >
-                <IconX size={16} />
+                <XIcon size={16} />
               </ActionIcon>
             </Group>
           ))}
@@ -118,7 +118,7 @@ export function KeyDialog({ of: key, onClose }: DialogProps & { of?: Key }) {
             variant="default"
             size="xs"
             w="fit-content"
-            leftSection={<IconPlus size={14} />}
+            leftSection={<PlusIcon size={14} />}
             onClick={() => form.insertListItem('budgets', { pattern: '', rate: toRate('/h') })}
           >
             Add a budget

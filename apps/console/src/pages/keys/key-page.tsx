@@ -1,5 +1,5 @@
 import { Anchor, Code, Group, SimpleGrid, Stack, Text } from '@mantine/core';
-import { IconKey, IconPencil, IconRefresh, IconTrash } from '@tabler/icons-react';
+import { KeyRoundIcon, PencilIcon, RefreshCwIcon, TrashIcon } from 'lucide-react';
 import type { Key, KeySecret } from '@world/admin-api';
 import { Link, useNavigate, useParams } from 'react-router';
 import { path, request, withQuery } from '../../api/request';
@@ -39,7 +39,7 @@ export function KeyPage() {
           key ? (
             <Details of={key} />
           ) : (
-            <Empty icon={IconKey} title="There is no key of this name" text="It may have been revoked." />
+            <Empty icon={KeyRoundIcon} title="There is no key of this name" text="It may have been revoked." />
           )
         }
       </QueryView>
@@ -101,16 +101,16 @@ function Actions({ of: key }: { of: Key }) {
   const { name } = key;
   return (
     <>
-      <DialogButton label="Edit the brakes" icon={IconPencil} variant="filled">
+      <DialogButton label="Edit the brakes" icon={PencilIcon} variant="filled">
         {(close) => <KeyDialog of={key} onClose={close} />}
       </DialogButton>
       {key.paused ? <ResumeButton keyName={name} /> : <PauseButton keyName={name} />}
       {name !== DEFAULT_KEY && (
         <>
-          <DialogButton label="Rotate" icon={IconRefresh}>
+          <DialogButton label="Rotate" icon={RefreshCwIcon}>
             {(close) => <RotateDialog name={name} onClose={close} />}
           </DialogButton>
-          <DialogButton label="Revoke" icon={IconTrash} c="var(--mantine-color-error)">
+          <DialogButton label="Revoke" icon={TrashIcon} c="var(--mantine-color-error)">
             {(close) => (
               <ConfirmDialog
                 title={`Revoke the key ${name}?`}

@@ -1,5 +1,5 @@
 import { Anchor, Badge, Group, Paper, Text } from '@mantine/core';
-import { IconKey, IconPlus } from '@tabler/icons-react';
+import { KeyRoundIcon, PlusIcon } from 'lucide-react';
 import type { Key } from '@world/admin-api';
 import { Link } from 'react-router';
 import { path } from '../../api/request';
@@ -27,7 +27,7 @@ export function KeysPage() {
       title="Keys"
       description="Every agent works under a key, which says what it may run and spend."
       actions={
-        <DialogButton label="New key" icon={IconPlus} variant="filled">
+        <DialogButton label="New key" icon={PlusIcon} variant="filled">
           {(close) => <KeyDialog onClose={close} />}
         </DialogButton>
       }
@@ -41,7 +41,7 @@ export function KeysPage() {
             <DataTable
               rows={matches.slice(0, MOST_SHOWN)}
               idOf={({ name }) => name}
-              empty={<Empty icon={IconKey} title="No key matches" />}
+              empty={<Empty icon={KeyRoundIcon} title="No key matches" />}
               columns={[
                 {
                   title: 'Key',

@@ -1,5 +1,5 @@
 import { Alert, Button, Grid, Group, Loader, Stack, Text } from '@mantine/core';
-import { IconPlayerStop } from '@tabler/icons-react';
+import { SquareIcon } from 'lucide-react';
 import type { RunInFull } from '@world/admin-api';
 import { Link, useParams } from 'react-router';
 import { path, request } from '../../api/request';
@@ -125,7 +125,7 @@ function CurrentState({ run: { status, detail, reason, waiting_for } }: { run: R
 
 function CancelButton({ url }: { url: string }) {
   return (
-    <DialogButton label="Cancel the run" icon={IconPlayerStop}>
+    <DialogButton label="Cancel the run" icon={SquareIcon}>
       {(close) => (
         <ConfirmDialog
           title="Cancel this run?"

@@ -1,28 +1,19 @@
 import { Group, Stack, Text, ThemeIcon, Timeline } from '@mantine/core';
-import {
-  type Icon,
-  IconAlertTriangle,
-  IconBulb,
-  IconDeviceDesktop,
-  IconFlag,
-  IconMail,
-  IconMessage,
-  IconTerminal2,
-} from '@tabler/icons-react';
+import { FlagIcon, LightbulbIcon, type LucideIcon, MailIcon, MessageSquareIcon, MonitorIcon, SquareTerminalIcon, TriangleAlertIcon } from 'lucide-react';
 import type { CommandReport, RunInFull, RunStep } from '@world/admin-api';
 import { Prose, Screen } from '../../components/agent-text';
 import { StatusBadge } from '../../components/status-badge';
 import { Time } from '../../components/time';
 import { formatUsage } from '../../format/numbers';
 
-const KINDS: Record<RunStep['step'], { label: string; Symbol: Icon; color?: string; isProse?: boolean }> = {
-  think: { label: 'Thought', Symbol: IconBulb, isProse: true },
-  action: { label: 'Command', Symbol: IconTerminal2, color: 'indigo' },
-  observe: { label: 'Screen', Symbol: IconDeviceDesktop },
-  output: { label: 'Answer', Symbol: IconFlag, color: 'green', isProse: true },
-  news: { label: 'New in the inbox', Symbol: IconMail, color: 'blue' },
-  unreadable: { label: 'Unreadable reply', Symbol: IconAlertTriangle, color: 'orange' },
-  prompt: { label: 'Told to the model', Symbol: IconMessage },
+const KINDS: Record<RunStep['step'], { label: string; Symbol: LucideIcon; color?: string; isProse?: boolean }> = {
+  think: { label: 'Thought', Symbol: LightbulbIcon, isProse: true },
+  action: { label: 'Command', Symbol: SquareTerminalIcon, color: 'indigo' },
+  observe: { label: 'Screen', Symbol: MonitorIcon },
+  output: { label: 'Answer', Symbol: FlagIcon, color: 'green', isProse: true },
+  news: { label: 'New in the inbox', Symbol: MailIcon, color: 'blue' },
+  unreadable: { label: 'Unreadable reply', Symbol: TriangleAlertIcon, color: 'orange' },
+  prompt: { label: 'Told to the model', Symbol: MessageSquareIcon },
 };
 
 export function RunSteps({ run: { steps } }: { run: RunInFull }) {

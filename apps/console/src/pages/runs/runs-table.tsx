@@ -1,5 +1,5 @@
 import { Anchor, Text } from '@mantine/core';
-import { IconPlayerPlay } from '@tabler/icons-react';
+import { PlayIcon } from 'lucide-react';
 import type { Run } from '@world/admin-api';
 import { Link } from 'react-router';
 import { type Params, path } from '../../api/request';
@@ -22,7 +22,7 @@ export function RunsTable({ filter, ofOneAgent }: { filter: Params; ofOneAgent?:
       list={list}
       empty={
         <Empty
-          icon={IconPlayerPlay}
+          icon={PlayIcon}
           title={isFiltered ? 'No run matches' : 'No runs yet'}
           text="A run starts when an agent is given a task, when its schedule fires, or when a hosted agent gets a message."
         />

@@ -1,5 +1,5 @@
 import { Button, Code, Paper, Text } from '@mantine/core';
-import { IconExternalLink, IconLock, IconStethoscope } from '@tabler/icons-react';
+import { ExternalLinkIcon, LockIcon, StethoscopeIcon } from 'lucide-react';
 import { useQuery } from '@tanstack/react-query';
 import type { DoctorCheck } from '@world/admin-api';
 import { request } from '../../api/request';
@@ -38,7 +38,7 @@ export function Health() {
             href="/admin/queues"
             target="_blank"
             variant="default"
-            rightSection={<IconExternalLink size={16} />}
+            rightSection={<ExternalLinkIcon size={16} />}
           >
             Bull Board
           </Button>
@@ -46,7 +46,7 @@ export function Health() {
         {isAdmin && (
           <Button
             variant="default"
-            leftSection={<IconStethoscope size={16} />}
+            leftSection={<StethoscopeIcon size={16} />}
             loading={checks.isFetching}
             onClick={() => void checks.refetch()}
           >
@@ -61,7 +61,7 @@ export function Health() {
               <DataTable
                 rows={data}
                 idOf={({ subject, detail }) => subject + detail}
-                empty={<Empty icon={IconStethoscope} title="There is nothing to check" />}
+                empty={<Empty icon={StethoscopeIcon} title="There is nothing to check" />}
                 columns={[
                   {
                     title: 'Check',
@@ -80,7 +80,7 @@ export function Health() {
           </QueryView>
         ) : (
           <Empty
-            icon={IconLock}
+            icon={LockIcon}
             title="Only an admin can run the checks"
             text="They call the vendors that are set up."
           />

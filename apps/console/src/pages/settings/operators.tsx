@@ -1,6 +1,6 @@
 import { Badge, Radio, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { IconPlus, IconUsers } from '@tabler/icons-react';
+import { PlusIcon, UsersIcon } from 'lucide-react';
 import { type CreatedOperator, type Operator, type Role, ROLES } from '@world/admin-api';
 import { path, request } from '../../api/request';
 import { useChange } from '../../api/use-change';
@@ -27,7 +27,7 @@ export function Operators() {
   return (
     <>
       <Intro text="Each operator signs in with a token of their own, and the audit names them.">
-        <DialogButton label="New operator" icon={IconPlus} variant="filled">
+        <DialogButton label="New operator" icon={PlusIcon} variant="filled">
           {(close) => <OperatorDialog onClose={close} />}
         </DialogButton>
       </Intro>
@@ -35,7 +35,7 @@ export function Operators() {
         list={list}
         empty={
           <Empty
-            icon={IconUsers}
+            icon={UsersIcon}
             title="No operators yet"
             text="While everybody shares the admin key, the audit cannot say who decided."
           />

@@ -1,5 +1,5 @@
 import { Button, Text } from '@mantine/core';
-import { IconSend, IconWebhook } from '@tabler/icons-react';
+import { SendIcon, WebhookIcon } from 'lucide-react';
 import type { Delivery, Page, Webhook } from '@world/admin-api';
 import { useParams } from 'react-router';
 import { path, request } from '../../api/request';
@@ -33,7 +33,7 @@ export function WebhookDeliveries() {
         {isAdmin && webhook && (
           <Button
             variant="default"
-            leftSection={<IconSend size={16} />}
+            leftSection={<SendIcon size={16} />}
             loading={test.isPending}
             onClick={() => test.mutate()}
           >
@@ -43,7 +43,7 @@ export function WebhookDeliveries() {
       </Intro>
       <PagedTable
         list={list}
-        empty={<Empty icon={IconWebhook} title="Nothing has been sent yet" />}
+        empty={<Empty icon={WebhookIcon} title="Nothing has been sent yet" />}
         columns={[
           {
             title: 'Event',

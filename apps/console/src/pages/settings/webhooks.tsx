@@ -1,6 +1,6 @@
 import { Alert, Anchor, Badge, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { IconPlus, IconWebhook } from '@tabler/icons-react';
+import { PlusIcon, WebhookIcon } from 'lucide-react';
 import { type CreatedWebhook, EVENT_TYPES, type EventType, type Webhook } from '@world/admin-api';
 import { Link } from 'react-router';
 import { path, request } from '../../api/request';
@@ -31,7 +31,7 @@ export function Webhooks() {
   return (
     <>
       <Intro text="A webhook tells a chat channel or a program of yours when to look.">
-        <DialogButton label="New webhook" icon={IconPlus} variant="filled">
+        <DialogButton label="New webhook" icon={PlusIcon} variant="filled">
           {(close) => <WebhookDialog onClose={close} />}
         </DialogButton>
       </Intro>
@@ -44,7 +44,7 @@ export function Webhooks() {
         list={list}
         empty={
           <Empty
-            icon={IconWebhook}
+            icon={WebhookIcon}
             title="No webhooks yet"
             text="Nobody is told when something waits, unless the console is open."
           />

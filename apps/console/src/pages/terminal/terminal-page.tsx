@@ -1,5 +1,5 @@
 import { Group } from '@mantine/core';
-import { IconLock } from '@tabler/icons-react';
+import { LockIcon } from 'lucide-react';
 import { useFilters } from '../../api/use-paged';
 import { Empty } from '../../components/empty';
 import { KeyFilter, TextFilter } from '../../components/filters';
@@ -33,7 +33,7 @@ export function TerminalPage() {
           <Terminal key={agentLabel(key, agent)} keyName={key} agent={agent} />
         </>
       ) : (
-        <Empty icon={IconLock} title="Only an admin can use the terminal" />
+        <Empty icon={LockIcon} title="Only an admin can use the terminal" />
       )}
     </Page>
   );

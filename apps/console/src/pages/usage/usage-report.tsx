@@ -1,5 +1,5 @@
 import { Group, SimpleGrid } from '@mantine/core';
-import { IconChartBar } from '@tabler/icons-react';
+import { ChartColumnIcon } from 'lucide-react';
 import type { UsageGroup, UsageSummary } from '@world/admin-api';
 import { lazy, type ReactNode, Suspense } from 'react';
 import type { Params } from '../../api/request';
@@ -64,7 +64,7 @@ export function UsageReport({ filter, groups, children }: Props) {
         {({ data, total }) =>
           total.calls === 0 ? (
             <Empty
-              icon={IconChartBar}
+              icon={ChartColumnIcon}
               title="No model was called in this period"
               text="Hosted runs and commands such as exo query are counted here."
             />
