@@ -121,6 +121,7 @@ describeWith(
     await press('Reject');
     await dialog.getByLabel('Reason').fill('Too vague');
     await press('Reject', dialog);
+    await see('Denied: an operator rejected it: Too vague');
     await follow('Next');
     await page.getByLabel('Your answer').fill('Yes, until noon.');
     await press('Send the answer');

@@ -5,6 +5,7 @@ import { createKey } from '@test/support/lab-world';
 import { bearer } from '@test/support/operators';
 import { JPEG, PNG } from '@test/support/pictures';
 import { clock, START } from '@test/support/test-os';
+import { until } from '@test/support/until';
 import { Store } from '@world/store';
 
 const startOs = useHostedOs();
@@ -29,6 +30,33 @@ it('pages through approvals, also past one that has been decided since', async (
   for (const path of [`approvals/${id}`, `questions/${all.data[0].id}`, 'approvals/%00']) {
     expect((await os.admin('GET', `/admin/${path}`)).status).toBe(404);
   }
+});
+
+it('says how a job ended, and shows its output only to an admin', async () => {
+  await start({ approve: ['exo create_note'] });
+  const [rejected, approved] = [
+    await os.jobOf('exo create_note a', { key }),
+    await os.jobOf('exo create_note b', { key }),
+  ];
+  expect(await get(`jobs/${rejected}`)).toEqual({ id: rejected, status: 'pending', screen: null });
+  await os.admin('POST', `/admin/approvals/${rejected}/reject`, { reason: 'Too short' });
+  await os.admin('POST', `/admin/approvals/${approved}/approve`);
+  await until(async () =>
+    expect(await get(`jobs/${approved}`)).toMatchObject({ status: 'ok', screen: 'Saved note 1.' }),
+  );
+
+  const { token } = (await os.admin('POST', '/admin/operators', { name: 'wallboard', role: 'viewer' })).body;
+  const asViewer = async (id) =>
+    (
+      await (
+        await fetch(`${os.url}/admin/jobs/${id}`, { headers: { authorization: `Bearer ${token}` } })
+      ).json()
+    ).screen;
+  expect([await asViewer(rejected), await asViewer(approved)]).toEqual([
+    'Denied: an operator rejected it: Too short',
+    '',
+  ]);
+  expect((await os.admin('GET', '/admin/jobs/%00')).status).toBe(404);
 });
 
 it("gives the agent's own commands that came before", async () => {

@@ -1,4 +1,4 @@
-import type { AuditEntry } from './audit';
+import type { AuditEntry, AuditStatus } from './audit';
 import type { Time } from './page';
 
 interface Waiting {
@@ -51,6 +51,14 @@ export type QuestionInFull = Question & Background;
 export interface Answered {
   id: string;
   status: 'answered';
+}
+
+/** `GET /admin/jobs/{id}` */
+export interface Job {
+  id: string;
+  status: AuditStatus | 'pending';
+  /** Once it has ended: its output, for an admin, and then its exit code and why it failed. */
+  screen: string | null;
 }
 
 /** `POST /admin/jobs/{id}/cancel`. A `write` or `risky` command that had started is only `cancelling`. */

@@ -1,3 +1,4 @@
+/** One entry of `world.commands`. */
 export interface CommandReport {
   environment: string;
   action: string;

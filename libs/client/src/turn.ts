@@ -1,20 +1,11 @@
+import type { CommandReport } from '@world/admin-api';
+
 export interface Message {
   role: 'user' | 'assistant';
   content: string;
 }
 
-/** One entry of `world.commands`. */
-export interface CommandReport {
-  environment: string;
-  action: string;
-  text: string;
-  flags: Record<string, string>;
-  corrected: boolean;
-  status: 'ok' | 'error' | 'denied' | 'pending' | 'unknown' | 'skipped' | 'planned';
-  job?: string;
-  /** This outcome is an earlier attempt's; nothing ran now. */
-  replayed?: true;
-}
+export type { CommandReport };
 
 export interface Reply {
   screen: string;

@@ -1,5 +1,7 @@
 import { Alert, Stack } from '@mantine/core';
-import type { AuditEntry } from '@world/admin-api';
+import type { AuditEntry, Job } from '@world/admin-api';
+import { path } from '../../api/request';
+import { useResource } from '../../api/use-resource';
 import { Screen, Verbatim } from '../../components/agent-text';
 import { Facts } from '../../components/facts';
 import { KeyLink } from '../../components/links';
@@ -20,6 +22,7 @@ export function AuditFacts({ entry }: { entry: AuditEntry }) {
           'As it was typed': typed && typed !== ran && <Screen>{typed}</Screen>,
         }}
       />
+      {entry.job && entry.environment !== CHANGES && <Result job={entry.job} />}
       {status === 'unknown' && (
         <Alert color="grape" role="note">
           It was cut off, and may or may not have taken effect. It will not be run again by itself.
@@ -40,4 +43,11 @@ export function AuditFacts({ entry }: { entry: AuditEntry }) {
       />
     </Stack>
   );
+}
+
+function Result({ job }: { job: string }) {
+  const { data, error } = useResource<Job>(path`/jobs/${job}`, { every: false });
+  const problem = error?.status === 404 ? 'It is no longer kept.' : error?.message;
+  const result = data?.screen ? <Screen>{data.screen}</Screen> : problem;
+  return result && <Facts facts={{ Result: result }} />;
 }
