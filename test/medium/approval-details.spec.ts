@@ -2,7 +2,7 @@ import { script } from '@test/support/agent-script';
 import { ADMIN_KEY } from '@test/support/gateway-driver';
 import { useHostedOs } from '@test/support/hosted-os';
 import { createKey } from '@test/support/lab-world';
-import { bearer } from '@test/support/operators';
+import { addOperator, bearer, call } from '@test/support/operators';
 import { JPEG, PNG } from '@test/support/pictures';
 import { clock, START } from '@test/support/test-os';
 import { until } from '@test/support/until';
@@ -45,13 +45,8 @@ it('says how a job ended, and shows its output only to an admin', async () => {
     expect(await get(`jobs/${approved}`)).toMatchObject({ status: 'ok', screen: 'Saved note 1.' }),
   );
 
-  const { token } = (await os.admin('POST', '/admin/operators', { name: 'wallboard', role: 'viewer' })).body;
-  const asViewer = async (id) =>
-    (
-      await (
-        await fetch(`${os.url}/admin/jobs/${id}`, { headers: { authorization: `Bearer ${token}` } })
-      ).json()
-    ).screen;
+  const viewer = bearer(await addOperator(os, 'wallboard', 'viewer'));
+  const asViewer = async (id) => (await call(os, 'GET', `/admin/jobs/${id}`, viewer)).body.screen;
   expect([await asViewer(rejected), await asViewer(approved)]).toEqual([
     'Denied: an operator rejected it: Too short',
     '',

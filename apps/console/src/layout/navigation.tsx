@@ -1,5 +1,15 @@
 import { Badge, NavLink } from '@mantine/core';
-import { BotIcon, ChartColumnIcon, ClipboardCheckIcon, HistoryIcon, HouseIcon, KeyRoundIcon, PlayIcon, SettingsIcon, SquareTerminalIcon } from 'lucide-react';
+import {
+  BotIcon,
+  ChartColumnIcon,
+  ClipboardCheckIcon,
+  HistoryIcon,
+  HouseIcon,
+  KeyRoundIcon,
+  PlayIcon,
+  SettingsIcon,
+  SquareTerminalIcon,
+} from 'lucide-react';
 import { hasRole, type Role } from '@world/admin-api';
 import { Link, useLocation } from 'react-router';
 import { useOverview } from '../api/use-resource';

@@ -1,5 +1,14 @@
 import { Button, Group } from '@mantine/core';
-import { DownloadIcon, MailIcon, PauseIcon, PencilIcon, PlayIcon, SendIcon, SquareTerminalIcon, TrashIcon } from 'lucide-react';
+import {
+  DownloadIcon,
+  MailIcon,
+  PauseIcon,
+  PencilIcon,
+  PlayIcon,
+  SendIcon,
+  SquareTerminalIcon,
+  TrashIcon,
+} from 'lucide-react';
 import type { Agent, Run } from '@world/admin-api';
 import { Link, useNavigate } from 'react-router';
 import { path, request, withQuery } from '../../api/request';

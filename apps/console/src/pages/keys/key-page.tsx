@@ -39,7 +39,11 @@ export function KeyPage() {
           key ? (
             <Details of={key} />
           ) : (
-            <Empty icon={KeyRoundIcon} title="There is no key of this name" text="It may have been revoked." />
+            <Empty
+              icon={KeyRoundIcon}
+              title="There is no key of this name"
+              text="It may have been revoked."
+            />
           )
         }
       </QueryView>

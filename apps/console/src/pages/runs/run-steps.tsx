@@ -1,12 +1,24 @@
 import { Group, Stack, Text, ThemeIcon, Timeline } from '@mantine/core';
-import { FlagIcon, LightbulbIcon, type LucideIcon, MailIcon, MessageSquareIcon, MonitorIcon, SquareTerminalIcon, TriangleAlertIcon } from 'lucide-react';
+import {
+  FlagIcon,
+  LightbulbIcon,
+  type LucideIcon,
+  MailIcon,
+  MessageSquareIcon,
+  MonitorIcon,
+  SquareTerminalIcon,
+  TriangleAlertIcon,
+} from 'lucide-react';
 import type { CommandReport, RunInFull, RunStep } from '@world/admin-api';
 import { Prose, Screen } from '../../components/agent-text';
 import { StatusBadge } from '../../components/status-badge';
 import { Time } from '../../components/time';
 import { formatUsage } from '../../format/numbers';
 
-const KINDS: Record<RunStep['step'], { label: string; Symbol: LucideIcon; color?: string; isProse?: boolean }> = {
+const KINDS: Record<
+  RunStep['step'],
+  { label: string; Symbol: LucideIcon; color?: string; isProse?: boolean }
+> = {
   think: { label: 'Thought', Symbol: LightbulbIcon, isProse: true },
   action: { label: 'Command', Symbol: SquareTerminalIcon, color: 'indigo' },
   observe: { label: 'Screen', Symbol: MonitorIcon },
