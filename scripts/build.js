@@ -53,7 +53,7 @@ module.exports = { NEST, WORLD, build, ensureBuilt, isBuilt };
 
 if (require.main === module) {
   main(async () => {
-    if (!existsSync(NEST)) await ensureInstalled({ dev: true });
+    if (![NEST, VITE].every(existsSync)) await ensureInstalled({ dev: true });
     await build();
   });
 }

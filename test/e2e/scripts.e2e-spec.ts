@@ -40,12 +40,14 @@ describe('npm start', () => {
       'package.json': {
         ...{ name, version, engines, bin, files, scripts },
         dependencies: { 'better-sqlite3': 'file:sqlite' },
-        devDependencies: { '@nestjs/cli': 'file:nest' },
+        devDependencies: { '@nestjs/cli': 'file:nest', vite: 'file:vite' },
       },
       'sqlite/package.json': { name: 'better-sqlite3', version: '1.0.0' },
       'sqlite/index.js': 'module.exports = class {};',
       'nest/package.json': { name: '@nestjs/cli', version: '1.0.0' },
       'nest/bin/nest.js': COMPILER,
+      'vite/package.json': { name: 'vite', version: '1.0.0' },
+      'vite/bin/vite.js': "require('node:fs').mkdirSync('dist/apps/console', { recursive: true });",
       'apps/main.ts': SERVER,
       'libs/index.ts': '',
       'nest-cli.json': {},
@@ -60,6 +62,7 @@ describe('npm start', () => {
     const { code, stdout, stderr } = await startAndStop();
     expect(stderr).toContain('Installing');
     expect(builds()).toBe(1);
+    expect(existsSync(join(dir, 'dist/apps/console'))).toBe(true);
     expect(stdout).toContain('drained');
     expect(code).toBe(0);
   });

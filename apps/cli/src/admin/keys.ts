@@ -1,7 +1,7 @@
 import type { Key, KeySecret, PauseState } from '@world/admin-api';
 import { connect } from '../connect';
 import { printJson, printTable } from '../output/print';
-import { formatRates, formatUse, parseRates, parseSpend, split } from './rates';
+import { formatRates, parseRates, parseSpend, split } from './rates';
 
 export interface KeyOptions {
   allow?: string[];
@@ -13,8 +13,8 @@ export interface KeyOptions {
 }
 
 /** An older gateway does not give these fields. */
+type Later = 'spend' | 'storage_bytes';
 type ListedKey = Omit<Key, Later> & Partial<Pick<Key, Later>>;
-type Later = 'spend' | 'allowances' | 'storage_bytes';
 
 const admin = () => connect('admin');
 const pathOf = (name: string) => `/admin/keys/${encodeURIComponent(name)}`;
@@ -24,30 +24,17 @@ export async function list(json?: boolean): Promise<void> {
   const reply = await listKeys();
   if (json) return printJson(reply);
   const hasCaps = reply.data.some(({ spend }) => spend);
-  const hasLimits = reply.data.some(({ allowances }) => allowances?.length);
-  const rows = reply.data.map(
-    ({ name, allow, approve, budgets, spend, paused, hard, storage_bytes, allowances }) => [
-      name,
-      hard || reply.hard ? 'paused (hard)' : paused || reply.paused ? 'paused' : 'active',
-      allow ? allow.join(', ') || 'nothing' : '*',
-      approve.join(', ') || '-',
-      formatRates(budgets),
-      storage_bytes === undefined ? '-' : formatBytes(storage_bytes),
-      ...(hasCaps ? [formatRates(spend)] : []),
-      ...(hasLimits ? [formatUse(allowances)] : []),
-    ],
-  );
+  const rows = reply.data.map(({ name, allow, approve, budgets, spend, paused, hard, storage_bytes }) => [
+    name,
+    hard || reply.hard ? 'paused (hard)' : paused || reply.paused ? 'paused' : 'active',
+    allow ? allow.join(', ') || 'nothing' : '*',
+    approve.join(', ') || '-',
+    formatRates(budgets),
+    storage_bytes === undefined ? '-' : formatBytes(storage_bytes),
+    ...(hasCaps ? [formatRates(spend)] : []),
+  ]);
   printTable(
-    [
-      'NAME',
-      'STATE',
-      'ALLOW',
-      'APPROVE',
-      'BUDGETS',
-      'STORAGE',
-      ...(hasCaps ? ['SPEND'] : []),
-      ...(hasLimits ? ['USED'] : []),
-    ],
+    ['NAME', 'STATE', 'ALLOW', 'APPROVE', 'BUDGETS', 'STORAGE', ...(hasCaps ? ['SPEND'] : [])],
     rows,
   );
 }

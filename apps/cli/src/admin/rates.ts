@@ -1,5 +1,4 @@
-import type { Allowance, Spend } from '@world/admin-api';
-import { formatUsd } from './usage';
+import type { Spend } from '@world/admin-api';
 
 /** The items of a repeatable option, each of whose values may be a comma list. */
 export function split(values: string[]): string[] {
@@ -22,13 +21,4 @@ export function parseSpend(values: string[]): Record<string, string> {
 export function formatRates(rates?: Record<string, string> | Spend | null): string {
   const pairs = Object.entries(rates ?? {}).map((rate) => rate.join('='));
   return pairs.join(', ') || '-';
-}
-
-/** What the open periods have used, as `twitter post 2 of 5, usd 0.4100 of 5`. */
-export function formatUse(allowances: readonly Allowance[] = []): string {
-  const parts = allowances.map(
-    ({ unit, pattern, used, limit }) =>
-      `${pattern ?? unit} ${unit === 'usd' ? formatUsd(used) : used} of ${limit}`,
-  );
-  return parts.join(', ') || '-';
 }
