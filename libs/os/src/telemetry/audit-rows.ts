@@ -6,7 +6,7 @@ export const KEPT_CHARACTERS = 2000;
 
 /** Something that an operator did. */
 export interface Change {
-  /** Such as `keys.rotate`. */
+  /** Such as `key.rotate`. */
   action: string;
   /** What changed, in words. */
   ran: string;

@@ -2,6 +2,7 @@ import { Injectable, type PipeTransform } from '@nestjs/common';
 import type { Agent } from '@world/sdk';
 import { type AgentIdentity, Store } from '@world/store';
 import { ApiError } from '../../http/api-error';
+import { agentNotFound, isAgentId } from '../agent-id';
 
 export type FoundAgent = Agent & AgentIdentity;
 
@@ -11,8 +12,8 @@ export class FindAgent implements PipeTransform<string, Promise<FoundAgent>> {
   constructor(private readonly store: Store) {}
 
   async transform(id: string): Promise<FoundAgent> {
-    const agent = /^\w{1,64}$/.test(id) ? await this.store.agentData.find(id) : undefined;
-    if (!agent) throw new ApiError(404, 'agent_not_found', `There is no agent with the id ${id}.`);
+    const agent = isAgentId(id) ? await this.store.agentData.find(id) : undefined;
+    if (!agent) throw agentNotFound(id);
     return { ...agent, account: agent.key ?? '' };
   }
 }

@@ -4,6 +4,7 @@ import { AccountsService, AgentsService, Spending } from '@world/os';
 import { type Definition, DefinitionsService, readSchedule, requireTask } from '@world/runs';
 import { type AgentRow, Store } from '@world/store';
 import { ApiError } from '../../http/api-error';
+import { agentNotFound, isAgentId } from '../agent-id';
 import { describeAgent } from './agent-view';
 import type { AgentChanges, AgentFields, AgentsQuery, NewAgent } from './agents.dto';
 import { Allowances } from '../keys/allowances';
@@ -70,8 +71,8 @@ export class AgentsAdminService {
   }
 
   async require(id: string): Promise<AgentRow> {
-    const row = /^\w{1,64}$/.test(id) ? await this.store.agents.find(id) : undefined;
-    if (!row) throw new ApiError(404, 'agent_not_found', `There is no agent with the id ${id}.`);
+    const row = isAgentId(id) ? await this.store.agents.find(id) : undefined;
+    if (!row) throw agentNotFound(id);
     return row;
   }
 

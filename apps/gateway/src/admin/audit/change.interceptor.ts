@@ -4,6 +4,8 @@ import { AuditTrail, type Change } from '@world/os';
 import { Store } from '@world/store';
 import type { FastifyRequest } from 'fastify';
 import { concatMap, type Observable } from 'rxjs';
+import { isRead } from '../../auth/roles';
+import { isAgentId } from '../agent-id';
 import { type Call, DESCRIPTIONS, WITHOUT_A_ROW } from './route-changes';
 
 /** Audits each change that an operator makes through a route, before the reply. One with no description gets its method and path. */
@@ -20,9 +22,8 @@ export class ChangeInterceptor implements NestInterceptor {
     next: CallHandler,
   ): Observable<unknown> | Promise<Observable<unknown>> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const { method } = request;
-    const route = `${method} ${request.routeOptions.url!.replace(/:\w+/g, ':')}`;
-    const isAudited = ['GET', 'HEAD'].includes(method) ? route in DESCRIPTIONS : !WITHOUT_A_ROW.has(route);
+    const route = `${request.method} ${request.routeOptions.url!.replace(/:\w+/g, ':')}`;
+    const isAudited = isRead(request) ? route in DESCRIPTIONS : !WITHOUT_A_ROW.has(route);
     return isAudited ? this.audited(route, request, next) : next.handle();
   }
 
@@ -45,7 +46,7 @@ export class ChangeInterceptor implements NestInterceptor {
   }
 
   private async agentOf(id: string): Promise<Pick<Change, 'key' | 'agent'> | undefined> {
-    const row = /^\w{1,64}$/.test(id) ? await this.store.agents.find(id) : undefined;
+    const row = isAgentId(id) ? await this.store.agents.find(id) : undefined;
     return row && { key: row.account, agent: row.name };
   }
 

@@ -1,5 +1,6 @@
 import type * as api from '@world/admin-api';
 import type { Approval, Question } from '@world/os';
+import { timeOf } from '../times';
 
 export function describeApproval(approval: Approval): api.Approval {
   return { ...describeWaiting(approval), command: approval.command, preview: approval.preview ?? null };
@@ -15,7 +16,7 @@ function describeWaiting({ id, agent, createdAt, expiresAt }: Approval | Questio
     key: agent.account,
     agent: agent.name,
     agent_id: agent.id,
-    created_at: new Date(createdAt).toISOString(),
-    expires_at: new Date(expiresAt).toISOString(),
+    created_at: timeOf(createdAt),
+    expires_at: timeOf(expiresAt),
   };
 }

@@ -7,6 +7,7 @@ import { TOKEN_PREFIX } from '../../auth/keyring';
 import { ADMIN_KEY_HOLDER } from '../../auth/operator.decorators';
 import { ApiError } from '../../http/api-error';
 import { pageOf, type PageQuery } from '../paging';
+import { timeOf } from '../times';
 import { OPERATOR_NAME } from './operators.dto';
 
 const lettersOf = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
@@ -20,7 +21,7 @@ export class OperatorsService {
       (await this.store.operators.list(range)).map(({ name, role, created_at }) => ({
         name,
         role,
-        created_at: new Date(created_at).toISOString(),
+        created_at: timeOf(created_at),
       })),
     );
   }
