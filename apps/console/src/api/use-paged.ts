@@ -66,6 +66,17 @@ export function useFilters<Name extends string>(
   ];
 }
 
+/** The `value` and `onChange` of the input for one of those filters. */
+export function bindFilter<Name extends string>([filter, setFilter]: [
+  Filters<Name>,
+  (changes: Filters<Name>) => void,
+]) {
+  return (name: Name) => ({
+    value: filter[name],
+    onChange: (value?: string) => setFilter({ [name]: value } as Filters<Name>),
+  });
+}
+
 export function withChanges(search: URLSearchParams | string, changes: Filters<string>): URLSearchParams {
   const changed = new URLSearchParams(search);
   for (const [name, value] of Object.entries(changes)) {

@@ -41,3 +41,9 @@ export function useCommands(key?: string): KnownCommand[] {
   const commands = useResource<{ data: KnownCommand[] }>('/commands', { params: { key }, every: 60_000 });
   return commands.data?.data ?? [];
 }
+
+/** How many approvals and questions wait for a person. */
+export function useWaitingCount(): number {
+  const { approvals = 0, questions = 0 } = useOverview().data ?? {};
+  return approvals + questions;
+}

@@ -3,7 +3,7 @@ import { useDocumentTitle } from '@mantine/hooks';
 import { ChevronLeftIcon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'react-router';
-import { useOverview } from '../api/use-resource';
+import { useWaitingCount } from '../api/use-resource';
 import { Verbatim } from './agent-text';
 
 interface Props {
@@ -16,8 +16,7 @@ interface Props {
 }
 
 export function Page({ title, description, badges, actions, back, children }: Props) {
-  const { approvals = 0, questions = 0 } = useOverview().data ?? {};
-  const waiting = approvals + questions;
+  const waiting = useWaitingCount();
   useDocumentTitle(`${waiting > 0 ? `(${waiting}) ` : ''}${title} · World Interface`);
   // A screen reader announces the new page, and the keyboard goes on from its top.
   const heading = useRef<HTMLHeadingElement>(null);

@@ -12,7 +12,7 @@ import {
 } from 'lucide-react';
 import { hasRole, type Role } from '@world/admin-api';
 import { Link, useLocation } from 'react-router';
-import { useOverview } from '../api/use-resource';
+import { useWaitingCount } from '../api/use-resource';
 import { useIdentity } from '../session/identity';
 
 const LINKS: { to: string; label: string; Icon: typeof HouseIcon; role?: Role }[] = [
@@ -29,8 +29,7 @@ const LINKS: { to: string; label: string; Icon: typeof HouseIcon; role?: Role }[
 
 export function Navigation({ onNavigate }: { onNavigate: () => void }) {
   const identity = useIdentity();
-  const { approvals = 0, questions = 0 } = useOverview().data ?? {};
-  const waiting = approvals + questions;
+  const waiting = useWaitingCount();
   const section = useLocation().pathname.split('/')[1]?.replace('questions', 'approvals');
   return LINKS.filter(({ role = 'viewer' }) => hasRole(identity.role, role)).map(({ to, label, Icon }) => (
     <NavLink

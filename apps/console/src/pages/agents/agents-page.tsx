@@ -3,7 +3,7 @@ import { BotIcon } from 'lucide-react';
 import type { Agent } from '@world/admin-api';
 import { Link } from 'react-router';
 import { path } from '../../api/request';
-import { useFilters, usePaged } from '../../api/use-paged';
+import { bindFilter, useFilters, usePaged } from '../../api/use-paged';
 import { Excerpt } from '../../components/agent-text';
 import { PagedTable } from '../../components/data-table';
 import { Empty } from '../../components/empty';
@@ -22,6 +22,7 @@ const KINDS = [
 
 export function AgentsPage() {
   const [filter, setFilter] = useFilters('search', 'key', 'hosted');
+  const bind = bindFilter([filter, setFilter]);
   const list = usePaged<Agent>('/agents', { params: filter, idOf: ({ id }) => id });
   return (
     <Page
@@ -30,14 +31,9 @@ export function AgentsPage() {
       actions={<NewAgentButton />}
     >
       <Group gap="sm">
-        <SearchFilter label="Name" value={filter.search} onChange={(search) => setFilter({ search })} />
-        <KeyFilter value={filter.key} onChange={(key) => setFilter({ key })} />
-        <ChoiceFilter
-          label="Kind"
-          data={KINDS}
-          value={filter.hosted}
-          onChange={(hosted) => setFilter({ hosted })}
-        />
+        <SearchFilter label="Name" {...bind('search')} />
+        <KeyFilter {...bind('key')} />
+        <ChoiceFilter label="Kind" data={KINDS} {...bind('hosted')} />
       </Group>
       <PagedTable
         list={list}

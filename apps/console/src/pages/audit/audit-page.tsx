@@ -4,7 +4,7 @@ import { DownloadIcon } from 'lucide-react';
 import { AUDIT_STATUSES } from '@world/admin-api';
 import { Link } from 'react-router';
 import { withQuery } from '../../api/request';
-import { useFilters } from '../../api/use-paged';
+import { bindFilter, useFilters } from '../../api/use-paged';
 import { useCommands } from '../../api/use-resource';
 import { ChoiceFilter, KeyFilter, SearchFilter, TextFilter } from '../../components/filters';
 import { Page } from '../../components/page';
@@ -30,14 +30,11 @@ const toTime = (local?: string) => (local ? new Date(local).toISOString() : unde
 
 export function AuditPage() {
   const [filter, setFilter] = useFilters(...FILTERS);
+  const bind = bindFilter([filter, setFilter]);
   const [follow, setFollow] = useInputState(true);
   const [showsMore, more] = useDisclosure(Object.keys(filter).some((name) => !USUAL_FILTERS.includes(name)));
   const environments = new Set(useCommands().map(({ environment }) => environment));
   environments.delete(CHANGES);
-  const bind = (name: (typeof FILTERS)[number]) => ({
-    value: filter[name],
-    onChange: (value?: string) => setFilter({ [name]: value }),
-  });
   const bindTime = (name: 'since' | 'until') => ({
     type: 'datetime-local',
     flex: '1 1 210px',

@@ -1,5 +1,5 @@
 import { Group } from '@mantine/core';
-import { useFilters } from '../../api/use-paged';
+import { bindFilter, useFilters } from '../../api/use-paged';
 import { ChoiceFilter, KeyFilter, TextFilter } from '../../components/filters';
 import { Page } from '../../components/page';
 import { ACTIVE_STATUSES, RunsTable } from './runs-table';
@@ -14,22 +14,13 @@ const STATUSES = [
 
 export function RunsPage() {
   const [filter, setFilter] = useFilters('status', 'key', 'agent');
+  const bind = bindFilter([filter, setFilter]);
   return (
     <Page title="Runs" description="The tasks of agents that run here, newest first.">
       <Group gap="sm">
-        <ChoiceFilter
-          label="Status"
-          data={STATUSES}
-          value={filter.status}
-          onChange={(status) => setFilter({ status })}
-        />
-        <KeyFilter value={filter.key} onChange={(key) => setFilter({ key })} />
-        <TextFilter
-          label="Agent"
-          placeholder="Any"
-          value={filter.agent}
-          onChange={(agent) => setFilter({ agent })}
-        />
+        <ChoiceFilter label="Status" data={STATUSES} {...bind('status')} />
+        <KeyFilter {...bind('key')} />
+        <TextFilter label="Agent" placeholder="Any" {...bind('agent')} />
       </Group>
       <RunsTable filter={filter} />
     </Page>
