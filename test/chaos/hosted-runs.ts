@@ -8,7 +8,7 @@ const HOSTED_AGENTS = 6;
 const LOOK_AGAIN_MS = 250;
 const UNFINISHED = ['queued', 'in_progress'];
 
-/** A third each have a key with no brakes, with approvals and with a spending cap. Half of their clients are impatient. */
+/** A third each have a key with no rules, with approvals and with a spending cap. Half of their clients are impatient. */
 export function hostedAgentsOf(keys) {
   return Array.from({ length: HOSTED_AGENTS }, (_, index) => ({
     agent: `hosted${index + 1}`,

@@ -37,11 +37,11 @@ describeWith('chromium')('what an operator enters in the console', () => {
     expect({ model, spend }).toEqual({ model: 'theirs', spend: { usd: '5/d' } });
   });
 
-  it('saves a pattern that was typed but not entered, and keeps a colleague’s new brake', async () => {
+  it('saves a pattern that was typed but not entered, and keeps a colleague’s new rule', async () => {
     const { page, dialog, see, press } = tab;
     await admin('POST', 'keys', { name: 'press' });
     await tab.signIn('keys/press');
-    await press('Edit the brakes');
+    await press('Edit the policy');
     await admin('PATCH', 'keys/press', { budgets: { 'web *': '5/h' } });
     const patterns = dialog.getByRole('combobox', { name: 'Needs approval' });
     await patterns.click();

@@ -23,7 +23,7 @@ const PAGES = [
   ['run-stopped', ({ runs }) => `runs/${runs.digest.id}`, 'Stopped: repeating'],
   ['keys', () => 'keys', 'Needs approval for'],
   ['key', () => 'keys/harbour', '1 of 5/h'],
-  ['key-edit', () => 'keys/harbour', 'Add a budget', 'Edit the brakes'],
+  ['key-edit', () => 'keys/harbour', 'Add a budget', 'Edit the policy'],
   ['audit', () => 'audit', 'Unbroken'],
   ['audit-row', () => 'audit?entry=3', 'Status'],
   ['usage', () => 'usage', 'harbour/ferry'],

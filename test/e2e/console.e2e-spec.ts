@@ -160,7 +160,7 @@ describeWith(
     await tab.see('The run was cancelled.');
   });
 
-  it('makes a key whose brakes hold in the terminal, then rotates and revokes it', async () => {
+  it('makes a key whose rules hold in the terminal, then rotates and revokes it', async () => {
     const { page, dialog, see, press } = tab;
     await tab.signIn('keys');
     await press('New key');

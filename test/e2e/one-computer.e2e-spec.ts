@@ -89,7 +89,7 @@ describeInEachSandbox('one computer', (sandbox) =>
       expect([status, screen]).toEqual(['error', expect.stringContaining('nested 3 deep')]);
     });
 
-    it("holds a script's commands to the brakes, and shows it no key", async () => {
+    it("holds a script's commands to the policy, and shows it no key", async () => {
       const key = await createKey(world, 'careful', {
         allow: ['shell', 'twitter'],
         approve: ['twitter post'],

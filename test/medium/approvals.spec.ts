@@ -57,7 +57,7 @@ it.each([
   ['paused', ['POST', '/admin/pause']],
   ['revoked', ['DELETE', '/admin/keys/careful']],
   ['budget', ['PATCH', '/admin/keys/careful', { budgets: { 'jobs start': '0/d' } }]],
-])('applies the other brakes as they are when it is approved: %s', async (cause, request) => {
+])('applies the other rules as they are when it is approved: %s', async (cause, request) => {
   const { os, hold, decide, waiting } = await startCareful();
   const job = await hold('jobs start lab launch late');
   await os.admin(...request);

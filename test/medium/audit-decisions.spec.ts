@@ -76,7 +76,7 @@ describe("an operator's decision", () => {
 });
 
 describe('the terminal', () => {
-  it("runs as the agent, under the key's brakes, and names the operator", async () => {
+  it("runs as the agent, under the key's policy, and names the operator", async () => {
     await start();
     const { body } = await type('lab look around', { agent: 'scout' });
     expect(body).toMatchObject({

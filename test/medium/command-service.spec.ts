@@ -40,7 +40,7 @@ it('gives events and the outcome as data, also to a late subscriber', async () =
   ]);
 });
 
-it('applies the brakes and the audit of a request', async () => {
+it('applies the policy and the audit of a request', async () => {
   const { os, submit } = await startDirect({
     allow: ['lab make', 'lab launch'],
     approve: ['lab launch'],

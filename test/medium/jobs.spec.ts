@@ -99,7 +99,7 @@ describe('cancelling', () => {
     expect(byAgent.status).toBe(403);
   });
 
-  it('is allowed under every brake at once', async () => {
+  it('is allowed under every rule at once', async () => {
     const os = await start({ env: { WORLD_STORAGE_MB: '0.01' } });
     const job = await os.jobOf(`jobs start lab launch hold ${'x'.repeat(20_000)}`);
     await os.admin('PATCH', '/admin/keys/default', {

@@ -96,7 +96,7 @@ describe("an environment's own help", () => {
   }
   const ASKINGS = ['mail help "send it"', 'jobs start mail help send', 'mail help'];
 
-  it('gets the words of a key that no brake holds back from it', async () => {
+  it('gets the words of a key that no rule holds back from it', async () => {
     const { os, heard, key } = await startWithPlugin({ approve: ['lab launch'] });
     expect((await os.run(ASKINGS[0], { key })).screen).toContain('Its own page');
     expect(heard).toEqual([['help "send it"', 2]]);
@@ -119,9 +119,9 @@ describe("an environment's own help", () => {
     ['an approval', { approve: ['mail send'] }],
     ['a budget', { budgets: { '*': '0/d' } }],
     ['a pause', {}],
-  ])('gets no word of the agent past %s', async (brake, rules) => {
+  ])('gets no word of the agent past %s', async (obstacle, rules) => {
     const { os, heard, key } = await startWithPlugin(rules);
-    if (brake === 'a pause') await os.admin('POST', '/admin/pause');
+    if (obstacle === 'a pause') await os.admin('POST', '/admin/pause');
     const screens = [];
     for (const command of ASKINGS) screens.push((await os.run(command, { key })).screen);
     expect([screens[0], screens[2]]).toEqual([

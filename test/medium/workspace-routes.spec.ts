@@ -194,7 +194,7 @@ describe('a transfer that does not finish', () => {
   });
 });
 
-describe('the brakes on files over HTTP', () => {
+describe('the policy on files over HTTP', () => {
   /** Sends no byte of the body that it announces. */
   function announce(size, options) {
     const sending = begin('PUT', '/a', { ...options, headers: { 'content-length': size } });

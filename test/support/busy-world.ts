@@ -65,8 +65,8 @@ async function fill(world, plans, site) {
   await post('webhooks', { url: `${world.url}/no-such-route`, events: ['run.stopped'] });
   await post('operators', { name: 'on-call', role: 'approver' });
   await post('operators', { name: 'wallboard', role: 'viewer' });
-  const brakes = { approve: ['twitter post'], budgets: { 'web *': '5/h' }, spend: { usd: '20/d' } };
-  const harbour = await post('keys', { name: 'harbour', ...brakes });
+  const rules = { approve: ['twitter post'], budgets: { 'web *': '5/h' }, spend: { usd: '20/d' } };
+  const harbour = await post('keys', { name: 'harbour', ...rules });
   await post('keys', { name: 'office', allow: ['exo *', 'file *', 'inbox *', 'agent run'] });
 
   const [agents, runs] = [{}, {}];

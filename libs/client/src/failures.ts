@@ -39,7 +39,7 @@ export class Failures {
     if (!(error instanceof APIError)) return this.noAnswer(error);
     const { status, headers, error: envelope } = error as Refusal;
     const said = envelope?.message;
-    // The key is good, and a brake stopped the command.
+    // The key is good, and one of its rules stopped the command.
     if (envelope?.code === 'denied' && typeof said === 'string') return this.error('request', said, status);
     if (status) {
       const refusal = this.refusal(status, typeof said === 'string' ? said : undefined, headers);

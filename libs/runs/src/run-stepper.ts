@@ -108,7 +108,7 @@ async function park(journal: RunJournal): Promise<Next> {
   return isParked ? 'idle' : { at: Date.now() + SECOND_LOOK_MS };
 }
 
-/** The job does nothing but pass the brakes, so once it is approved, only a denial keeps the run from beginning. */
+/** The job does nothing but pass the policy, so once it is approved, only a denial keeps the run from beginning. */
 async function admit(journal: RunJournal, job?: JobRecord): Promise<Next | void> {
   if (!job?.invocation.approved || job.outcome?.status === 'denied') {
     const cause = job?.outcome?.reason ?? 'its approval is no longer on record.';

@@ -50,7 +50,7 @@ export interface ProgramResult {
   stderr: string;
 }
 
-/** The OS's commands as programs. Each meets the key's brakes, the ledger and the audit by itself. */
+/** The OS's commands as programs. Each meets the key's policy, the ledger and the audit by itself. */
 export interface Programs {
   /** The names of the environments. */
   names(): Promise<string[]>;

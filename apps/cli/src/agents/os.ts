@@ -18,7 +18,7 @@ export async function openOs(
   try {
     await gateway.probe({ timeoutMs: PROBE_TIMEOUT_MS, signal });
   } catch (error) {
-    // A gateway that is named, refuses, fails or is slow has brakes that another OS might not find.
+    // A gateway that is named, refuses, fails or is slow has a policy that another OS might not find.
     const isAbsent = error instanceof VendorError && ['unreachable', 'malformed'].includes(error.fault);
     if (!isAbsent || settings.server.url) throw error;
     const { startOwnOs } = await import('./own-os.js');

@@ -9,7 +9,7 @@ import { embeddedSettings, type Os, startEmbeddedGateway } from './embedded-gate
 /** A key that a gateway made, or a slip of one. Every named key has this form. */
 const GENERATED_KEY = /^wi_\w{40,}$/;
 
-/** An OS on the configured database and key, so that a gateway's brakes and audit apply. */
+/** An OS on the configured database and key, so that a gateway's policy and audit apply. */
 export async function startOwnOs(settings: Settings): Promise<Os> {
   const { databaseUrl, dataDir } = settings.storage;
   const database = databaseUrl ? 'the database at DATABASE_URL' : `the database in ${resolve(dataDir)}`;
@@ -39,7 +39,7 @@ export async function startOwnOs(settings: Settings): Promise<Os> {
 }
 
 /**
- * A gateway takes any `WORLD_INTERFACE_KEY` for the default key. A named key would lose its own brakes that way, and
+ * A gateway takes any `WORLD_INTERFACE_KEY` for the default key. A named key would lose its own policy that way, and
  * a revoked one would work again, so a generated key is the default only if the data folder says so.
  */
 function mayBeDefault(key: string): boolean {

@@ -17,6 +17,6 @@ export function startPrivateOs(folder: string, usual: Settings): Promise<Os> {
   settings.shell.workspace = workspace;
   settings.shell.usualDataDir = usual.storage.dataDir;
 
-  console.error("--workspace runs on a private OS, where no gateway's brakes or audit apply.");
+  console.error("--workspace runs on a private OS, where no gateway's policy or audit applies.");
   return startEmbeddedGateway(settings);
 }

@@ -12,7 +12,7 @@ const ApiFileRoute = (summary: string, description: string) =>
     ApiTurnHeaders(['X-World-Agent', 'X-World-Dry-Run', 'Idempotency-Key']),
     ApiResponse({ status: 200, description: 'Done' }),
     ApiResponse({ status: 202, description: 'It awaits approval, or is still running. `job` has its id' }),
-    ApiResponse({ status: 403, description: 'A scope, pause, budget or operator stopped it' }),
+    ApiResponse({ status: 403, description: 'A rule of the key, or an operator, stopped it' }),
   );
 export const ApiPath = () =>
   ApiParam({ name: 'path', description: 'Within the workspace, such as `data/rain.csv`' });

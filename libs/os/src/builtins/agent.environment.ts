@@ -13,7 +13,7 @@ export function agentCall(catalogue: Catalogue, task: string): CommandCall {
 }
 
 /**
- * `agent run` takes a client's task through the key's brakes, the ledger and the audit, and its submitter then starts
+ * `agent run` takes a client's task through the key's policy, the ledger and the audit, and its submitter then starts
  * the run. Agents never see it. A gateway that runs no jobs has no model, and learns from workers whether they have one.
  */
 export function createAgent(settings: Settings, runsJobs: boolean): Environment {

@@ -32,7 +32,7 @@ export function createCorrector(settings: Settings): OsEnvironment {
         summary: 'Guess the command that a message meant',
         effect: 'read',
         paid: true,
-        exemptFrom: ['scope', 'approval'],
+        exemptFrom: ['allow', 'approval'],
         timeoutSeconds: CORRECTION_SECONDS,
         needs: model ? undefined : 'OPENAI_API_KEY or PREPROCESSOR_BASE_URL',
         async run({ text, flags }, { history, signal, meter }: CommandContext & Metering) {

@@ -14,13 +14,13 @@ export const FILES_QUEUE = 'shell.files';
 
 type Line = CommandCall & { pipe?: Pipe; inner?: Line };
 
-/** The brakes that one of the OS's own commands can be free of. `wildcard budget` is a budget on `*`. */
-export type Brake = 'scope' | 'storage' | 'approval' | 'wildcard budget' | 'named budget';
+/** The rules of a key's policy that a built-in command can be exempt from. `wildcard budget` is a budget on `*`. */
+export type PolicyRule = 'allow' | 'storage' | 'approval' | 'wildcard budget' | 'named budget';
 
 export interface OsCommand extends Command {
   /** It is quick to start, but then waits, so its reply begins before it has ended. */
   waits?: boolean;
-  exemptFrom?: readonly Brake[];
+  exemptFrom?: readonly PolicyRule[];
 }
 
 export interface OsEnvironment extends Environment {
@@ -36,7 +36,7 @@ export interface Entry {
   command?: OsCommand;
   /** Every `environment action` that a key's rules may know it by, in lower case. */
   names: readonly string[];
-  exemptFrom: readonly Brake[];
+  exemptFrom: readonly PolicyRule[];
   /** For an environment's own `help`: the generated one, which can stand in for it. */
   fallback?: Entry;
 }
@@ -45,7 +45,7 @@ export interface Listing {
   spec: EnvironmentSpec;
   /** Its commands whose code is in this process. */
   local: readonly OsCommand[];
-  /** Stands in for its own command of the same name, which is then free of the same brakes. */
+  /** Stands in for its own command of the same name, which is then exempt from the same rules. */
   fallback?: OsCommand;
   /** Only the OS itself starts its commands. */
   hidden?: boolean;

@@ -15,7 +15,7 @@ import { prepared } from './preparation';
 import { Reviewer } from './reviewer';
 import { type CommandRequest, type Submission, submissionOf } from './submission';
 
-/** The one way to start a command. Whatever comes through here meets the key's brakes, the ledger and the audit. */
+/** The one way to start a command. Whatever comes through here meets the key's policy, the ledger and the audit. */
 @Injectable()
 export class CommandService {
   constructor(
@@ -36,7 +36,7 @@ export class CommandService {
     let submission = submissionOf(request, this.settings, this.store);
     if (submission.entry.command?.prepare && !submission.fault) {
       const subcommands = this.modules.get<SubcommandFactory>(SUBCOMMANDS, { strict: false });
-      // It may store something, and does so before the brakes are applied.
+      // It may store something, and does so before the policy is applied.
       const fault = await this.policy.checkRoom(submission.invocation);
       submission = fault
         ? { ...submission, fault }
@@ -80,7 +80,7 @@ export class CommandService {
     return job;
   }
 
-  /** No brake applies to stopping work. */
+  /** No rule applies to stopping work. */
   cancel(invocation: Invocation, operator?: string): Promise<Cancellation> {
     return this.launcher.cancel(invocation, operator);
   }

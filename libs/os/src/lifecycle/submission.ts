@@ -5,13 +5,13 @@ import type { ContentRef, Invocation, Outcome, Parent, Wording } from '@world/jo
 import type { Agent, CommandInput, Message } from '@world/sdk';
 import type { Store } from '@world/store';
 import { hash, randomUUID } from 'node:crypto';
-import type { Brake, Catalogue, Entry } from '../catalogue';
+import type { Catalogue, Entry, PolicyRule } from '../catalogue';
 import { type Account, type Candidate, outOfScope } from '../policy';
 import { KEPT_CHARACTERS } from '../telemetry';
 import type { DedupeKeys } from './job-record';
 import { checkStages, PIPE, stagesOf } from './pipe';
 
-const EVERY_BRAKE: Brake[] = ['scope', 'storage', 'approval', 'wildcard budget', 'named budget'];
+const EVERY_RULE: PolicyRule[] = ['allow', 'storage', 'approval', 'wildcard budget', 'named budget'];
 
 /** Lets a command that waits answer before its own request gives up on it. */
 export const REPLY_MARGIN_MS = 150;
@@ -34,7 +34,7 @@ export interface CommandRequest {
   cwd?: string;
   /** The command that starts it. */
   parent?: Parent;
-  /** It is a part of a command that has passed the brakes, and so meets none. It is still audited. */
+  /** It is a part of a command that has passed the policy, and so meets no rule. It is still audited. */
   isPart?: boolean;
   /** The operator who typed it. */
   operator?: string;
@@ -98,7 +98,7 @@ export function submissionOf(request: CommandRequest, settings: Settings, store:
     history,
     verifyWith,
     claimed: false,
-    scopeNames: entry.exemptFrom.includes('scope') ? undefined : entry.names,
+    scopeNames: entry.exemptFrom.includes('allow') ? undefined : entry.names,
     background,
     accountId: account.id,
     installationId: store.installationId,
@@ -125,12 +125,12 @@ export function isBackground(command: CommandRequest['command'], { spec }: Entry
 function entryOf({ catalogue, isPart }: CommandRequest, call: CommandCall): Entry {
   const entry = catalogue.find(call);
   if (!entry) throw new Error(`There is no command ${call.environment} ${call.action}.`);
-  return isPart ? { ...entry, exemptFrom: EVERY_BRAKE } : entry;
+  return isPart ? { ...entry, exemptFrom: EVERY_RULE } : entry;
 }
 
-/** The brakes apply to each stage. No rule knows the line as a whole by a name, unless as `jobs start`. */
+/** The policy applies to each stage. No rule knows the line as a whole by a name, unless as `jobs start`. */
 function asPipe({ catalogue, history }: CommandRequest) {
-  const entry: Entry = { ...catalogue.find(PIPE)!, names: [], exemptFrom: ['scope'] };
+  const entry: Entry = { ...catalogue.find(PIPE)!, names: [], exemptFrom: ['allow'] };
   return { entry, input: { text: '', flags: {} }, history };
 }
 
@@ -157,7 +157,7 @@ function malformed(input: CommandInput, entry: Entry, { redactor }: Settings): O
 }
 
 /**
- * No brake stops `help`, and an environment's own is code that could do anything with the agent's words. So it gets
+ * No rule stops `help`, and an environment's own is code that could do anything with the agent's words. So it gets
  * them only from a key that could send them to all its commands anyway, and is not asked at all out of scope.
  */
 function guardHelp({ account, agent, catalogue, history }: CommandRequest, entry: Entry, call: CommandCall) {

@@ -29,7 +29,7 @@ export const TRANSITIONS = {
   reject: { from: ['held'], to: 'ended' },
   /** It was cancelled before it started. */
   withdraw: { from: ['held', 'queued'], to: 'ended' },
-  /** An outage or a brake kept it from starting. */
+  /** An outage or a rule of the key kept it from starting. */
   callOff: { from: ['queued'], to: 'ended', allowsRetry: true },
   /** It started, and nobody knows how it ended. */
   presume: { from: ['running'], to: 'lost' },

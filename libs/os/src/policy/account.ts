@@ -13,7 +13,7 @@ export interface Budget extends Rate {
 
 type Manner = Pick<Invocation, 'background'>;
 
-/** One key, with its brakes ready to be asked. */
+/** One key, with its rules ready to be asked. */
 export class Account {
   readonly id: string;
   readonly name: string;
@@ -52,7 +52,7 @@ export class Account {
   }
 
   allows(entry: Entry): boolean {
-    return entry.exemptFrom.includes('scope') || this.allowsNames(entry.names);
+    return entry.exemptFrom.includes('allow') || this.allowsNames(entry.names);
   }
 
   allowsNames(names: readonly string[]): boolean {
@@ -78,7 +78,7 @@ export class Account {
     return this.budgets.filter(({ selects }) => applies(selects)).map(({ budget }) => budget);
   }
 
-  /** Whether no brake at all stands between this agent and that command. */
+  /** Whether no rule at all stands between this agent and that command. */
   isUnrestricted(entry: Entry, agentId: string): boolean {
     return (
       !this.isPaused(agentId) &&

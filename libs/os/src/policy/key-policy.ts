@@ -41,7 +41,7 @@ export class KeyPolicy {
   ) {}
 
   /**
-   * Applies the brakes in order: scope, pause, storage, approval, budget. `wantsRow` asks for one even for a read. Room
+   * Applies the rules in order: allow, pause, storage, approval, budget. `wantsRow` asks for one even for a read. Room
    * is reserved for a row, which the caller gives back with `StorageQuota.release`.
    */
   async decide({ account, entry, invocation }: Candidate, wantsRow: boolean): Promise<Decision> {

@@ -26,7 +26,7 @@ export interface OperatorCall extends PartCall, Pick<Invocation, 'piped'> {
 
 /**
  * Has a worker do something to an agent's things for an operator. That is no command of the agent's, so it meets none
- * of its key's brakes, and leaves no job, notice or audit row. With no row it may run twice, and has to bear that.
+ * of its key's rules, and leaves no job, notice or audit row. With no row it may run twice, and has to bear that.
  */
 @Injectable()
 export class OperatorJobs {

@@ -97,7 +97,7 @@ export class ClientRuns {
     const outcome = event.type === 'ended' ? event.outcome : undefined;
 
     const id = runIdOf(job.id);
-    // The command does nothing but pass the brakes, so one whose gateway died while it ran has passed them.
+    // The command does nothing but pass the policy, so one whose gateway died while it ran has passed it.
     if (outcome && outcome.status !== 'ok' && outcome.status !== 'unknown') {
       return (job.replay && (await this.find(account, id))) ?? refusal(command, outcome);
     }

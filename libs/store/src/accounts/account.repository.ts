@@ -18,7 +18,7 @@ export interface AccountTables {
   agents: { id: string; account_id: string; name: string; paused: Generated<number>; spend: string | null };
 }
 
-/** A key's brakes, as the operator wrote them. */
+/** A key's rules, as the operator wrote them. */
 export interface AccountRules {
   allow?: string[];
   approve?: string[];

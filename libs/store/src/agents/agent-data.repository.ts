@@ -30,7 +30,7 @@ export class AgentDataRepository {
       .executeTakeFirst();
   }
 
-  brakesOf(id: string): Promise<Pick<Row<'agents'>, 'paused' | 'spend'> | undefined> {
+  rulesOf(id: string): Promise<Pick<Row<'agents'>, 'paused' | 'spend'> | undefined> {
     return this.db.selectFrom('agents').select(['paused', 'spend']).where('id', '=', id).executeTakeFirst();
   }
 

@@ -38,7 +38,7 @@ export function AgentActions({ agent }: Props) {
             title="Give a task"
             action="Start the run"
             label="Task"
-            description="It runs here, with the agent’s notes and files, under its key’s brakes."
+            description="It runs here, with the agent’s notes and files, under its key’s policy."
             send={(task) => request<Run>('post', `${urlOf(agent)}/runs`, { task })}
             done="The run has started."
             onDone={({ id }) => navigate(path`/runs/${id}`)}

@@ -68,7 +68,7 @@ export function KeyDialog({ of: key, onClose }: DialogProps & { of?: Key }) {
   const tags = { data: patterns, placeholder: 'Such as twitter post, or exo *' };
   return (
     <FormDialog
-      title={key ? `Brakes of ${key.name}` : 'New key'}
+      title={key ? `Policy of ${key.name}` : 'New key'}
       action={key ? 'Save' : 'Create'}
       size="lg"
       change={change}

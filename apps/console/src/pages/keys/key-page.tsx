@@ -54,7 +54,7 @@ export function KeyPage() {
 function Details({ of: key }: { of: Key }) {
   return (
     <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
-      <Section title="Brakes">
+      <Section title="Policy">
         <Facts
           facts={{
             'May run': key.allow ? <Patterns patterns={key.allow} /> : 'Any command',
@@ -105,7 +105,7 @@ function Actions({ of: key }: { of: Key }) {
   const { name } = key;
   return (
     <>
-      <DialogButton label="Edit the brakes" icon={PencilIcon} variant="filled">
+      <DialogButton label="Edit the policy" icon={PencilIcon} variant="filled">
         {(close) => <KeyDialog of={key} onClose={close} />}
       </DialogButton>
       {key.paused ? <ResumeButton keyName={name} /> : <PauseButton keyName={name} />}

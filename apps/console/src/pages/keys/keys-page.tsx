@@ -56,10 +56,10 @@ export function KeysPage() {
                   ),
                 },
                 {
-                  title: 'Brakes',
+                  title: 'Policy',
                   cell: (key) => (
                     <Text inherit c="dimmed" lineClamp={2}>
-                      {describeBrakes(key)}
+                      {describePolicy(key)}
                     </Text>
                   ),
                 },
@@ -90,7 +90,7 @@ export function PauseBadge({ of: { paused, hard } }: { of: Key }) {
   return paused && <Badge color="yellow">{hard ? 'paused, paid reads too' : 'paused'}</Badge>;
 }
 
-function describeBrakes({ allow, approve }: Key): string {
+function describePolicy({ allow, approve }: Key): string {
   const scope = allow ? `May run ${allow.join(', ') || 'nothing'}.` : 'May run any command.';
   return approve.length > 0 ? `${scope} Needs approval for ${approve.join(', ')}.` : scope;
 }

@@ -12,7 +12,7 @@ export function TerminalPage() {
   const [{ key = 'default', agent = '' }, setFilter] = useFilters('key', 'agent');
   const isAdmin = useHasRole('admin');
   return (
-    <Page title="Terminal" description="These commands really run, as the agent and under its key’s brakes.">
+    <Page title="Terminal" description="These commands really run, as the agent and under its key’s policy.">
       {isAdmin ? (
         <>
           <Group gap="sm" maw={560}>

@@ -10,11 +10,11 @@ const parse = <Value = object>(json: string | null | undefined) => JSON.parse(js
 
 export function agent(
   { id, key, name }: AgentIdentity,
-  brakes?: Pick<Row<'agents'>, 'paused' | 'spend'>,
+  rules?: Pick<Row<'agents'>, 'paused' | 'spend'>,
   hosted?: Row<'hosted_agents'>,
 ) {
-  const [spend, definition] = [parse(brakes?.spend), parse(hosted?.definition)];
-  return { id, key, name, paused: brakes?.paused === 1, spend, definition, exported_at: timeOf(Date.now()) };
+  const [spend, definition] = [parse(rules?.spend), parse(hosted?.definition)];
+  return { id, key, name, paused: rules?.paused === 1, spend, definition, exported_at: timeOf(Date.now()) };
 }
 
 export function note({ number, text, created_at }: Row<'notes'>) {

@@ -22,7 +22,7 @@ export class StoredEntries {
     const { data, agent } = this;
     const [hosted] = await this.store.hostedAgents.find([agent.id]);
     yield textEntry('README.md', README);
-    yield jsonEntry('agent', records.agent(agent, await data.brakesOf(agent.id), hosted));
+    yield jsonEntry('agent', records.agent(agent, await data.rulesOf(agent.id), hosted));
     yield* list('notes', data.rows('notes', agent.id), records.note);
     yield* list('variables', data.rows('variables', agent.id), records.variable);
     yield* list('jobs', data.rows('jobs', agent.id), records.job);

@@ -11,7 +11,7 @@ import { AgentsAdminService } from './agents-admin.service';
 import { NewTask } from './agents.dto';
 import { describeRun } from '../runs/run-view';
 
-/** Like a schedule's, an operator's task needs no approval. The key's brakes hold for all that its run then does. */
+/** Like a schedule's, an operator's task needs no approval. The key's policy holds for all that its run then does. */
 @Controller('admin/agents/:id/runs')
 @ForAdmins()
 export class AgentTasksController {

@@ -11,7 +11,7 @@ import { Allowances } from '../keys/allowances';
 import { KeysService } from '../keys/keys.service';
 import { pageOf } from '../paging';
 
-/** What operators do to agents. A brake is set before a definition, so that no run can start without it. */
+/** What operators do to agents. A rule is set before a definition, so that no run can start without it. */
 @Injectable()
 export class AgentsAdminService {
   constructor(

@@ -6,7 +6,7 @@ import { JsonBody } from '../../http/json-body';
 import { KeyRules, NewKey, Pause, PauseTarget } from './keys.dto';
 import { type KeyPause, KeysService } from './keys.service';
 
-/** A misspelt field is refused, because a brake that was not set fails silently. */
+/** A misspelt field is refused, because a rule that was not set fails silently. */
 const STRICT = { strict: true };
 
 @Controller('admin')
@@ -28,7 +28,7 @@ export class KeysController {
   }
 
   @Patch('keys/:name')
-  @ApiOperation({ summary: "Change a key's brakes" })
+  @ApiOperation({ summary: "Change a key's policy" })
   @ApiBody({ type: KeyRules })
   change(@Param('name') name: string, @JsonBody(KeyRules, STRICT) rules: KeyRules): Promise<Key> {
     return this.keys.change(name, rules);

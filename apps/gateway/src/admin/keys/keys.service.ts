@@ -100,7 +100,7 @@ export class KeysService {
     );
   }
 
-  /** A misspelt brake would silently hold nothing. A misspelt `allow` only allows less, so it is not checked. */
+  /** A misspelt rule would silently hold nothing. A misspelt `allow` only allows less, so it is not checked. */
   private async requireKnownCommands({ approve, budgets }: KeyRules): Promise<void> {
     const catalogue = await this.catalogues.current();
     for (const [field, patterns] of Object.entries({

@@ -2,7 +2,7 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiPropertyOptional } from '@nestjs/swagger';
 import { IsOptional, ValidateBy } from 'class-validator';
 
-/** A brake that may be left out, or cleared with `null`. */
+/** A rule that may be left out, or cleared with `null`. */
 export function Rule(
   example: object,
   description: string,

@@ -26,7 +26,7 @@ export class TerminalController {
 
   @Post()
   @HttpCode(200)
-  @ApiOperation({ summary: "Run a command as a key's agent, under its brakes, and get the screen" })
+  @ApiOperation({ summary: "Run a command as a key's agent, under its policy, and get the screen" })
   @ApiBody({ type: TerminalTurn })
   async run(
     @CurrentOperator() operator: Identity,

@@ -4,7 +4,7 @@ import type { Account, AccountsService } from '../../policy';
 import { HelpPages } from './help-pages';
 
 /** A key needs help and job control in order to use anything else, even when it has spent all it may. */
-export const BASIC = ['scope', 'approval', 'wildcard budget'] as const;
+export const BASIC = ['allow', 'approval', 'wildcard budget'] as const;
 
 const HELP = { name: 'help', effect: 'read', quick: true, exemptFrom: BASIC } as const;
 

@@ -53,7 +53,7 @@ export async function adaptClassic(exported: ClassicExport, fileName: string): P
     const first = line.split(' ')[0]!;
     return first !== name && actions.has(first) ? `${name} ${line}` : line;
   };
-  // The plugin cannot tell free text from an action, which would then run without that action's brakes.
+  // The plugin cannot tell free text from an action, which would then run without the rules for that action.
   const checkFreeText = ({ text }: CommandInput) => {
     const first = /[\w-]+/.exec(text)?.[0].toLowerCase();
     const action = [...actions.keys()].find((known) => known !== FREE_TEXT && known.toLowerCase() === first);

@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const times = (count, act) => Promise.all(Array.from({ length: count }, act));
 
-// What each brake does is in test/medium. Here requests take turns between two gateways, and a worker runs the jobs.
-describeWith('redis', 'postgres')('brakes and jobs across processes', () => {
+// What each rule does is in test/medium. Here requests take turns between two gateways, and a worker runs the jobs.
+describeWith('redis', 'postgres')('policies and jobs across processes', () => {
   const t = useLabWorld({
     team: true,
     env: { WORLD_MAX_AGENTS: '3', WORLD_CONCURRENCY: 'lab=2', WORLD_WAIT_SECONDS: '3' },

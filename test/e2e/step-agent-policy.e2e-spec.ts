@@ -37,7 +37,7 @@ async function agentSends(commands, env, flags = []) {
 const containing = (...parts) => parts.map((part) => expect.stringContaining(part));
 const list = async (path) => (await world.admin('GET', path)).body.data;
 
-describe('the brakes on `world agent` and `world converse`', () => {
+describe('the policy on `world agent` and `world converse`', () => {
   let x, herald, revoked;
   const posted = () => x.site.posts.map(({ text }) => text).filter((text) => text.startsWith('Ferry'));
 
