@@ -1,9 +1,9 @@
+import { DAY_MS } from '@world/common';
 import { Dispatcher, QueueUnavailableError } from '@world/jobs';
 import { output, script } from '../support/agent-script';
 import { advanceUntil, useHostedOs } from '../support/hosted-os';
 import { clock } from '../support/test-os';
 
-const DAY_MS = 86_400_000;
 const startOs = useHostedOs();
 const overviewOf = async (os) => (await os.admin('GET', '/admin/overview')).body;
 const lengthOf = async (os, path) => (await os.admin('GET', path)).body.data.length;

@@ -1,3 +1,4 @@
+import { DAY_MS } from '@world/common';
 import { AccountsService, Inbox } from '@world/os';
 import { RunsService } from '@world/runs';
 import { Store } from '@world/store';
@@ -6,7 +7,6 @@ import { output, script, world } from '../support/agent-script';
 import { advanceUntil, useHostedOs } from '../support/hosted-os';
 import { clock } from '../support/test-os';
 
-const DAY_MS = 86_400_000;
 const start = useHostedOs();
 
 const summary = ({ commands }) => commands.map(({ action, text, status }) => `${action} ${text}: ${status}`);

@@ -1,3 +1,4 @@
+import { DAY_MS } from '@world/common';
 import { AccountsService, CatalogueService, CommandService, Spending } from '@world/os';
 import { agentIdOf, spendPattern, Store } from '@world/store';
 import { startFakeBrowserless } from '../fakes/browserless';
@@ -8,7 +9,6 @@ import { startFakeSerper } from '../fakes/serper';
 import { startHttpServer } from '../support/http-server';
 import { clock, useTestOs } from '../support/test-os';
 
-const DAY_MS = 86_400_000;
 const PAGES = {
   '/long': `<p>${'The tide comes in twice a day. '.repeat(300)}</p>`,
   '/app': '<html><body><div id="root"></div><script src="/app.js"></script></body></html>',

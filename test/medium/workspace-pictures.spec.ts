@@ -4,10 +4,10 @@ import { AGENT_KEY } from '@test/support/gateway-driver';
 import { createKey } from '@test/support/lab-world';
 import { GIF, JPEG, LARGE_GIF, PNG } from '@test/support/pictures';
 import { clock, useTestOs } from '@test/support/test-os';
+import { DAY_MS } from '@world/common';
 import { Settings } from '@world/config';
 import { Store } from '@world/store';
 
-const DAY_MS = 86_400_000;
 const startOs = useTestOs();
 let os, fake;
 afterEach(() => fake?.close().then(() => (fake = undefined)));

@@ -15,3 +15,4 @@ export * from './retry';
 export * from './spent-buffers';
 export * from './stop-words';
 export * from './text';
+export * from './time';

@@ -1,9 +1,11 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '@world/common';
+
 export interface Rate {
   count: number;
   periodMs: number;
 }
 
-const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const UNIT_MS = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 const UNIT = '[smhdw]|(?:sec|second|min|minute|hr|hour|day|week)s?';
 const RATE = new RegExp(String.raw`^(\d{1,9}) ?/ ?([1-9]\d{0,3})? ?(${UNIT})$`);
 const SPAN = new RegExp(String.raw`(\d{1,9}(?:\.\d{1,3})?) ?(${UNIT})(?![a-z]) ?`, 'gy');

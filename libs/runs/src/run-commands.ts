@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { messageFor, REMEMBERED_MESSAGES, type ToolMessage } from '@world/agents';
+import { HOUR_MS } from '@world/common';
 import type { Usage } from '@world/jobs';
 import {
   type Account,
@@ -21,7 +22,7 @@ import type { Run, RunState, RunStep } from './run';
 const WAIT_MS = 1000;
 /** How often a command is sent that an outage keeps from starting. */
 const MOST_TRIES = 3;
-const RESEND_WITHIN_MS = JOBS_KEPT_MS - 3_600_000;
+const RESEND_WITHIN_MS = JOBS_KEPT_MS - HOUR_MS;
 const FORGOTTEN =
   'This run was held up for about a week, and it is no longer known whether the command ran. Check before you repeat it.';
 

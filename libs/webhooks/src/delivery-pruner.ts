@@ -1,9 +1,9 @@
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
-import { repeat } from '@world/common';
+import { DAY_MS, repeat } from '@world/common';
 import { Store } from '@world/store';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * DAY_MS;
 /** For each webhook. */
 const MOST = { pending: 10_000, delivered: 1000, failed: 1000 };
 const TOO_MANY = `It was given up, since ${MOST.pending} newer deliveries were waiting.`;

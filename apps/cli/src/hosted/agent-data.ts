@@ -1,5 +1,5 @@
 import type { DeletedAgent } from '@world/admin-api';
-import { formatSize, plainFileName } from '@world/common';
+import { formatSize, HOUR_MS, plainFileName } from '@world/common';
 import { createInterface } from 'node:readline/promises';
 import { connect } from '../connect';
 import { destinationOf, saveWhole } from '../files/local-files';
@@ -17,7 +17,7 @@ export interface DeleteOptions extends Target {
 }
 
 /** A worker first packs or removes the whole workspace. */
-const TIMEOUT_MS = 3_600_000;
+const TIMEOUT_MS = HOUR_MS;
 
 export async function save(name: string, options: ExportOptions): Promise<void> {
   const agent = await find(name, options);

@@ -1,4 +1,3 @@
-export const DAY_MS = 86_400_000;
 /** In characters, for a message, a question, an answer or a reminder. */
 export const LONGEST_MESSAGE = 20_000;
 export const QUESTIONS_KEPT_DAYS = 7;

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { formatTime, oneLine } from '@world/common';
+import { DAY_MS, formatTime, oneLine } from '@world/common';
 import { type Agent, aside, CommandError, outside, type Result } from '@world/sdk';
 import { type InboxMessage, Store } from '@world/store';
 import type { OsCommand } from '../catalogue';
 import type { RunContext } from '../worker';
 import { Attachments } from './attachments';
-import { DAY_MS } from './limits';
 import { MESSAGES_PER_SCREEN, originOf, saveHints, showMessage } from './message-text';
 import { requireSpan } from './times';
 import { Waits } from './waits';

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { formatDuration, formatTime, oneLine } from '@world/common';
+import { DAY_MS, formatDuration, formatTime, oneLine } from '@world/common';
 import { type Agent, aside, CommandError, type CommandInput, type Result } from '@world/sdk';
 import { Store } from '@world/store';
 import type { OsCommand } from '../catalogue';
 import type { RunContext } from '../worker';
-import { checkLength, DAY_MS, SHORTEST_INTERVAL_MS } from './limits';
+import { checkLength, SHORTEST_INTERVAL_MS } from './limits';
 import { planOf } from './plans';
 import { Reminders } from './reminders';
 import { formatSpan, requireSpan, requireWhen } from './times';

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { oneLine } from '@world/common';
+import { DAY_MS, oneLine } from '@world/common';
 import { Settings } from '@world/config';
 import type { Invocation, Outcome } from '@world/jobs';
 import { type Agent, aside, CommandError, outside } from '@world/sdk';
 import { deliveryOfWritten, Store } from '@world/store';
 import { decidedBy, type JobRecord, Ledger, recordOf } from '../lifecycle';
 import type { OsResult } from '../worker';
-import { ABOUT_CHARACTERS, DAY_MS, QUESTIONS_KEPT_DAYS } from './limits';
+import { ABOUT_CHARACTERS, QUESTIONS_KEPT_DAYS } from './limits';
 import { Suspensions, takesMessages } from './suspensions';
 
 const MOST_QUESTIONS = 100;

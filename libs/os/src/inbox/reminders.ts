@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { HOUR_MS, MINUTE_MS } from '@world/common';
 import type { Invocation } from '@world/jobs';
 import { CommandError } from '@world/sdk';
 import { type Chain, checkChain, Store } from '@world/store';
@@ -9,7 +10,7 @@ import { Suspensions } from './suspensions';
 
 const QUEUE = 'inbox.reminders';
 /** How soon a reminder that found its inbox full looks again. The longer it has waited, the later. */
-const RETRY_MS = { first: 60_000, longest: 3_600_000 };
+const RETRY_MS = { first: MINUTE_MS, longest: HOUR_MS };
 
 /** Messages that agents send to their later selves. */
 @Injectable()

@@ -1,7 +1,6 @@
-import { formatTime, oneLine } from '@world/common';
+import { DAY_MS, formatTime, HOUR_MS, MINUTE_MS, oneLine } from '@world/common';
 import { parseSpan } from '@world/config';
 import { CommandError } from '@world/sdk';
-import { DAY_MS } from './limits';
 
 const FURTHEST_DAYS = 366;
 const TIME =
@@ -9,14 +8,11 @@ const TIME =
 /** `90s`, or `in 15 minutes`. */
 const SPAN = /^(?:in )?(\d+(?:\.\d+)? [a-z]+|\S+)(?:\s+|$)/i;
 
+const LARGEST_FIRST = Object.entries({ d: DAY_MS, h: HOUR_MS, m: MINUTE_MS });
+
+/** In the largest unit that divides it, such as `90s` or `2h`. */
 export function formatSpan(ms: number): string {
-  const [unit, size] = (
-    [
-      ['d', DAY_MS],
-      ['h', 3_600_000],
-      ['m', 60_000],
-    ] as const
-  ).find(([, each]) => ms % each === 0) ?? ['s', 1000];
+  const [unit, size] = LARGEST_FIRST.find(([, each]) => ms % each === 0) ?? ['s', 1000];
   return `${ms / size}${unit}`;
 }
 

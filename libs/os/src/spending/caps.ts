@@ -1,10 +1,8 @@
-import { formatDuration, formatTime } from '@world/common';
+import { formatDuration, formatTime, MINUTE_MS } from '@world/common';
 import { parseSpendRate, type Spend, SPEND_UNITS } from '@world/config';
 import type { CallBound } from '@world/llm';
 import { amountOf, type CapState, type SpendCap, spendPattern } from '@world/store';
 import { type Bill, costOf } from './cost';
-
-const MINUTE_MS = 60_000;
 
 export interface Cap extends SpendCap {
   /** As the operator wrote it. */

@@ -1,6 +1,7 @@
+import { HOUR_MS, MINUTE_MS } from '@world/common';
 import type { Definition } from './hosting';
 
-const RETRY_MS = { first: 60_000, longest: 3_600_000 };
+const RETRY_MS = { first: MINUTE_MS, longest: HOUR_MS };
 const TASK =
   'Deal with the messages that have come to your inbox, which are shown to you. Then say what you did.';
 const BACKGROUND =

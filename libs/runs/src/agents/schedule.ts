@@ -1,4 +1,4 @@
-import { isRecord, messageOf } from '@world/common';
+import { DAY_MS, isRecord, messageOf } from '@world/common';
 import { parseSpan } from '@world/config';
 import { Refusal } from '@world/os';
 import { Cron } from 'croner';
@@ -6,7 +6,7 @@ import { Cron } from 'croner';
 /** As the operator wrote it. The zone is UTC unless one is given. */
 export type Schedule = { cron: string; timezone?: string } | { every: string };
 
-const SPAN_MS = { least: 1000, most: 366 * 86_400_000 };
+const SPAN_MS = { least: 1000, most: 366 * DAY_MS };
 const LONGEST_FIELD = 200;
 const FORMS =
   'schedule must be {"cron": "0 9 * * *"}, with a "timezone" if it is not UTC, or {"every": "15m"}.';

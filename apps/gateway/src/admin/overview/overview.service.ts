@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Overview } from '@world/admin-api';
-import { formatDay, messageOf, Refreshed } from '@world/common';
+import { DAY_MS, formatDay, messageOf, Refreshed } from '@world/common';
 import { Settings } from '@world/config';
 import { Dispatcher } from '@world/jobs';
 import { ApprovalsService, QueueNames } from '@world/os';
 import { Store } from '@world/store';
 import { describePause } from '../keys/keys.service';
 import { describeSums } from '../usage/usage-view';
-
-const DAY_MS = 86_400_000;
 
 type Totals = Pick<Overview, 'failures' | 'today'>;
 type QueueHealth = Pick<Overview, 'queue_problem' | 'queues'>;
