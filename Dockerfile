@@ -1,11 +1,9 @@
 ARG NODE_VERSION=26
 
-# The full image has the compiler that SQLite needs where no prebuilt binary can be had.
-FROM node:${NODE_VERSION} AS build
+FROM node:${NODE_VERSION}-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
-RUN npm rebuild better-sqlite3
 COPY . .
 RUN npm run build
 RUN npm prune --omit=dev --ignore-scripts

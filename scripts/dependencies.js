@@ -1,4 +1,3 @@
-const { spawnSync } = require('node:child_process');
 const { existsSync, lstatSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { engines } = require('../package.json');
@@ -19,15 +18,9 @@ function isInstalled({ dev }) {
     .every(([path, locked]) => isPresent(path, locked));
 }
 
-/** It does not after a change of Node's version, or an install that ran no scripts. */
-function sqliteLoads() {
-  const probe = "new (require('better-sqlite3'))(':memory:')";
-  return spawnSync(process.execPath, ['-e', probe], { cwd: ROOT }).status === 0;
-}
-
 /** As with pnpm, or a folder that several checkouts share. npm would write through the links. */
 function isLinked() {
-  return ['node_modules', 'node_modules/better-sqlite3'].some((path) =>
+  return ['node_modules', 'node_modules/fastify'].some((path) =>
     lstatSync(join(ROOT, path), { throwIfNoEntry: false })?.isSymbolicLink(),
   );
 }
@@ -57,12 +50,8 @@ function requireSupportedNode() {
 async function ensureInstalled({ dev }) {
   requireSupportedNode();
   if (!isInstalled({ dev })) {
-    say('Installing dependencies. This takes a few minutes if SQLite has to be compiled.');
+    say('Installing dependencies.');
     await npm('install', '--include=dev', '--no-save');
-  }
-  if (!sqliteLoads()) {
-    say('Rebuilding SQLite for this version of Node.');
-    await npm('rebuild', 'better-sqlite3', '--ignore-scripts=false');
   }
 }
 

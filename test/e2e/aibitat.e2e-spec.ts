@@ -49,7 +49,7 @@ describe('the package', () => {
     });
     expect(facts).toEqual([true, true, true]);
     expect(loaded).toContain('ajv');
-    expect(loaded).not.toMatch(/node_modules.(@nestjs|ioredis|bullmq|kysely|better-sqlite3|pg)\b/);
+    expect(loaded).not.toMatch(/node_modules.(@nestjs|ioredis|bullmq|kysely|@photostructure|pg)\b/);
   });
 });
 

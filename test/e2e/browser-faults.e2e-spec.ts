@@ -1,8 +1,8 @@
+import { DatabaseSync } from '@photostructure/sqlite';
 import { createKey } from '@test/support/lab-world';
 import { describeWith } from '@test/support/tools';
 import { until } from '@test/support/until';
 import { startWorld } from '@test/support/world';
-import Database from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PASSWORD, startHarbour } from '../fakes/harbour';
@@ -74,7 +74,7 @@ describeWith('chromium')('a tab', () => {
   it('does not call a click failed when only the saving of its cookies was', async () => {
     await start();
     await world.run(`browser open ${site.url}/pay`);
-    const database = new Database(join(world.dir, '.world/world.sqlite'));
+    const database = new DatabaseSync(join(world.dir, '.world/world.sqlite'), { timeout: 5000 });
     database.exec(
       "create trigger full before update on browser_profiles begin select raise(fail, 'full'); end",
     );

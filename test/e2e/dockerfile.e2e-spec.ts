@@ -14,10 +14,9 @@ const linesOf = (file) =>
 
 const { dependencies, devDependencies } = readJson(ROOT, 'package.json');
 
-/** The steps that need the registry and minutes of compiling. With FULL_INSTALL=true they run as written. */
+/** The steps that need the registry. With FULL_INSTALL=true they run as written. */
 const STAND_INS = {
   'npm ci': (dir) => linkPackages(dir, Object.keys({ ...dependencies, ...devDependencies })),
-  'npm rebuild': () => {},
   'npm prune': (dir) =>
     Object.keys(devDependencies).forEach((name) => rmSync(join(dir, 'node_modules', name))),
 };

@@ -39,11 +39,10 @@ describe('npm start', () => {
     writeFiles(dir, {
       'package.json': {
         ...{ name, version, engines, bin, files, scripts },
-        dependencies: { 'better-sqlite3': 'file:sqlite' },
+        dependencies: { fastify: 'file:fastify' },
         devDependencies: { '@nestjs/cli': 'file:nest', vite: 'file:vite' },
       },
-      'sqlite/package.json': { name: 'better-sqlite3', version: '1.0.0' },
-      'sqlite/index.js': 'module.exports = class {};',
+      'fastify/package.json': { name: 'fastify', version: '1.0.0' },
       'nest/package.json': { name: '@nestjs/cli', version: '1.0.0' },
       'nest/bin/nest.js': COMPILER,
       'vite/package.json': { name: 'vite', version: '1.0.0' },
@@ -84,8 +83,8 @@ describe('npm start', () => {
 
   it('never installs over packages that are links', async () => {
     rmSync(join(dir, 'node_modules/.package-lock.json'));
-    rmSync(join(dir, 'node_modules/better-sqlite3'), { recursive: true });
-    symlinkSync(join(dir, 'sqlite'), join(dir, 'node_modules/better-sqlite3'));
+    rmSync(join(dir, 'node_modules/fastify'), { recursive: true });
+    symlinkSync(join(dir, 'fastify'), join(dir, 'node_modules/fastify'));
     expect((await startAndStop()).stderr).toContain('Skipped "npm install"');
     expect(existsSync(join(dir, 'node_modules/.package-lock.json'))).toBe(false);
   });

@@ -1,8 +1,8 @@
+import { DatabaseSync } from '@photostructure/sqlite';
 import { writeFiles } from '@test/support/files';
 import { createKey } from '@test/support/lab-world';
 import { until } from '@test/support/until';
 import { startWorld } from '@test/support/world';
-import Sqlite from 'better-sqlite3';
 import { join } from 'node:path';
 
 const DAY = 86_400_000;
@@ -44,7 +44,7 @@ describe("an operator's choices", () => {
     const audited = async () => (await world.admin('GET', '/admin/audit')).body.data.map(({ ran }) => ran);
     expect(await audited()).toEqual(['twitter home', 'env list']);
 
-    const db = new Sqlite(join(world.dir, '.world/world.sqlite'));
+    const db = new DatabaseSync(join(world.dir, '.world/world.sqlite'), { timeout: 5000 });
     db.exec(`update jobs set created_at = created_at - ${DAY + 1};
       update audit set at = at - ${DAY} * (case ran when 'env list' then 4 else 2 end)`);
     db.close();

@@ -1,9 +1,10 @@
-import Sqlite from 'better-sqlite3';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { Kysely } from 'kysely';
 import { createReadStream, createWriteStream, existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { openSqlite, SQLITE_FILE } from '../dialects/sqlite';
+import { withBuffer } from '../dialects/sqlite-statement';
 import { migrate } from '../migrate';
 
 const LOG_FILE = `${SQLITE_FILE}-wal`;
@@ -53,7 +54,7 @@ export class Snapshot {
   /** The number of rows in each table. They are in the order of their making, so a table follows those that it refers to. */
   readonly counts: ReadonlyMap<string, number>;
 
-  private constructor(private readonly sqlite: Sqlite.Database) {
+  private constructor(private readonly sqlite: DatabaseSyncInstance) {
     // The search index has tables of other types. PostgreSQL builds its own.
     const tables = this
       .values<string>(`select name from sqlite_schema join pragma_table_list as listed using (name)
@@ -67,7 +68,7 @@ export class Snapshot {
   static async open(folder: string): Promise<Snapshot> {
     const db = new Kysely({ dialect: await openSqlite(folder) });
     await migrate(db, 'sqlite').finally(() => db.destroy());
-    return new Snapshot(new Sqlite(join(folder, SQLITE_FILE)));
+    return new Snapshot(new DatabaseSync(join(folder, SQLITE_FILE), { returnArrays: true }));
   }
 
   /** The highest id that a table has ever given out, even if that row is gone. */
@@ -76,9 +77,11 @@ export class Snapshot {
   }
 
   *batches(table: string, columns: readonly string[]): Generator<unknown[][]> {
-    const select = this.sqlite.prepare<[], unknown[]>(`select "${columns.join('", "')}" from "${table}"`);
+    const select = this.sqlite.prepare(`select "${columns.join('", "')}" from "${table}"`);
+    select.setReadBigInts(true);
     let [rows, bytes] = [[] as unknown[][], 0];
-    for (const row of select.raw().safeIntegers().iterate()) {
+    for (const values of select.iterate() as Iterable<unknown[]>) {
+      const row = values.map(withBuffer);
       rows.push(row);
       for (const value of row) {
         bytes += typeof value === 'string' || Buffer.isBuffer(value) ? value.length : 8;
@@ -95,9 +98,6 @@ export class Snapshot {
   }
 
   private values<Value>(query: string, ...parameters: string[]): Value[] {
-    return this.sqlite
-      .prepare<string[], Value>(query)
-      .pluck()
-      .all(...parameters);
+    return (this.sqlite.prepare(query).all(...parameters) as [Value][]).map(([value]) => value);
   }
 }
