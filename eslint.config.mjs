@@ -5,7 +5,7 @@ import globals from 'globals';
 import { readdirSync } from 'node:fs';
 import tseslint from 'typescript-eslint';
 
-/** Which libraries each library may import: the table in docs/architecture.md. */
+/** Which libraries each library may import. docs/architecture.md lists them in an order that follows from this. */
 const LIBRARIES = {
   common: [],
   sdk: [],
@@ -24,12 +24,12 @@ const LIBRARIES = {
   environments: ['common', 'http', 'sdk', 'store', 'llm', 'web', 'browser', 'workspace', 'config'],
   os: ['common', 'http', 'sdk', 'interpreter', 'jobs', 'store', 'llm', 'config'],
   runs: ['common', 'http', 'sdk', 'config', 'interpreter', 'jobs', 'store', 'llm', 'os', 'agents'],
-  webhooks: ['common', 'http', 'admin-api', 'config', 'jobs', 'store', 'os'],
-  doctor: ['common', 'http', 'admin-api', 'sdk', 'config', 'llm', 'jobs', 'store', 'environments', 'os'],
-  testing: ['common', 'sdk', 'config', 'os'],
+  webhooks: ['common', 'http', 'config', 'jobs', 'store', 'os'],
+  doctor: ['common', 'admin-api', 'sdk', 'config', 'llm', 'jobs', 'store', 'environments', 'os'],
+  testing: ['common', 'admin-api', 'sdk', 'config', 'os'],
 };
-/** The same for the rooms of libs/os. A room is entered only through its index. */
-const ROOMS = {
+/** The same for the modules of libs/os. A module is entered only through its index. */
+const OS_MODULES = {
   screen: [],
   telemetry: [],
   catalogue: [],
@@ -59,11 +59,11 @@ const zones = [
     from: 'libs',
     except: [library, ...allowed],
   })),
-  ...foldersOf(OS).map((room) => ({
-    target: `${OS}/${room}`,
+  ...foldersOf(OS).map((module) => ({
+    target: `${OS}/${module}`,
     from: OS,
-    except: [room, ...(ROOMS[room] ?? []).map((allowed) => `${allowed}/index.ts`)],
-    message: 'Imports between rooms point one way, and go through the index.',
+    except: [module, ...(OS_MODULES[module] ?? []).map((allowed) => `${allowed}/index.ts`)],
+    message: 'Imports between modules point one way, and go through the index.',
   })),
   { target: 'libs', from: 'apps' },
   { target: 'apps/gateway', from: 'apps', except: ['gateway'] },
