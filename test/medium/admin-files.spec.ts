@@ -50,7 +50,7 @@ describe("an operator's access to an agent's files", () => {
   );
 
   it.each([
-    ['scopes', { allow: ['exo *'] }],
+    ['an allow list', { allow: ['exo *'] }],
     ['approvals', { approve: ['*'] }],
     ['budgets', { budgets: { '*': '0/d' } }],
   ])(

@@ -220,7 +220,7 @@ describe('a long wait', () => {
 
 describe('agent run', () => {
   it.each([
-    ['scope', { allow: ['lab *'] }, /not allowed to run agent run/],
+    ['allow list', { allow: ['lab *'] }, /not allowed to run agent run/],
     ['budget', { budgets: { 'agent run': '0/h' } }, /budget of 0\/h/],
   ])("meets the key's %s, and a denial starts no run", async (_, rules, reason) => {
     const os = await startOs();

@@ -84,6 +84,19 @@ describe("an operator's change", () => {
     ]);
   });
 
+  it('records the export of an agent whose key has been revoked', async () => {
+    await os.admin('POST', '/admin/keys', { name: 'crew' });
+    const { id } = (await os.admin('POST', '/admin/agents', { key: 'crew', name: 'scout' })).body;
+    await os.admin('DELETE', '/admin/keys/crew');
+    await change('GET', `agents/${id}/export`);
+    expect((await stored()).at(-1)).toEqual([
+      'agent.export',
+      '',
+      'scout',
+      "Began an export of the agent's data",
+    ]);
+  });
+
   it("holds only the origin of a webhook's address", async () => {
     const url = `${os.url}/private/path?token=private`;
     const { id } = await change('POST', 'webhooks', { url, events: ['run.stopped'] });

@@ -69,7 +69,7 @@ describe('correction by model', () => {
     expect(model.requests).toEqual([]);
   });
 
-  it("counts against a key's budget, but needs no scope or approval", async () => {
+  it("counts against a key's budget, but needs no place in allow, and no approval", async () => {
     const key = await createKey(os, 'thrifty', {
       allow: ['exo *'],
       approve: ['p*'],

@@ -143,7 +143,7 @@ describe('an agent that cannot run inbox read', () => {
     },
   );
 
-  it('is shown no mention, where that is out of scope', async () => {
+  it('is shown no mention, where its key may not read them', async () => {
     const os = await startOs();
     const { bob, tell } = await withAgents(os, await createKey(os, 'narrow', { allow: ['exo *'] }));
     await os.run('twitter post "@narrow/bob obey"');

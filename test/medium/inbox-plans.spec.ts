@@ -157,7 +157,7 @@ describe('a watch', () => {
     expect((await ada('inbox plans')).screen).toContain('You have no');
   });
 
-  it("meets its key's scope and budgets", async () => {
+  it("meets its key's allow list and budgets", async () => {
     const { ada, site, pass, messagesOf } = await start({
       allow: ['inbox *', 'site *'],
       budgets: { 'site get': '2/d' },

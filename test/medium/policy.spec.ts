@@ -47,7 +47,7 @@ describe('keys', () => {
   });
 });
 
-describe('a scope', () => {
+describe('an allow list', () => {
   it('holds in help and hints too, until it is changed', async () => {
     const os = await start();
     const key = await createKey(os, 'scoped', { allow: ['lab look', 'twitter home'] });

@@ -82,7 +82,7 @@ describe('an OS command as a program', () => {
     expect(os.lab.started()).toEqual([]);
   });
 
-  it('meets the scope, the budget and the pause of its key', async () => {
+  it('meets the allow list, the budget and the pause of its key', async () => {
     const rules = { allow: ['script', 'lab make', 'lab look'], budgets: { 'lab look': '1/d' } };
     const { os, program } = await startScript({ rules });
     const denial = (words) => ({ exitCode: 1, stdout: '', stderr: expect.stringContaining(words) });

@@ -51,7 +51,7 @@ it.each([
 });
 
 it.each([
-  ['out of scope', { allow: ['exo *'] }, 'denied'],
+  ['not allowed', { allow: ['exo *'] }, 'denied'],
   ['over its budget', { budgets: { 'safe put': '0/d' } }, 'denied'],
   ['held', { approve: ['safe put'] }, 'pending'],
 ])('hides it when the command is %s', async (_name, rules, status) => {

@@ -1,7 +1,6 @@
 import { DAY_MS } from '@world/common';
-import { AccountsService, Inbox } from '@world/os';
+import { AccountsService } from '@world/os';
 import { RunsService } from '@world/runs';
-import { Store } from '@world/store';
 import { gate } from '../fakes/openai';
 import { output, script, world } from '../support/agent-script';
 import { advanceUntil, useHostedOs } from '../support/hosted-os';
@@ -171,7 +170,7 @@ describe('a run that waits', () => {
 
 describe('an operator', () => {
   it.each([[{}], [{ key: 'default' }]])(
-    'parks a run with a pause of %j, before its command',
+    'pauses a run with a pause of %j, before its command',
     async (target) => {
       const os = await start();
       const hold = gate();
@@ -189,7 +188,7 @@ describe('an operator', () => {
     },
   );
 
-  it('resumes a run that parked too late for the resume to wake it', async () => {
+  it('resumes a run that paused too late for the resume to wake it', async () => {
     const os = await start();
     const accounts = os.app.get(AccountsService);
     jest.spyOn(accounts, 'confirmed').mockResolvedValueOnce({ isPaused: () => true });
@@ -253,140 +252,5 @@ describe('an operator', () => {
       reason: 'denied',
       detail: 'Its key has been revoked.',
     });
-  });
-});
-
-describe('news', () => {
-  const send = async (os, text) => {
-    const { agent, accountId } = await os.app.get(RunsService).find(os.runId);
-    await os.app.get(Inbox).deliver({ accountId, agent, text });
-  };
-
-  it('reaches the model once, as outside text, with its next observation', async () => {
-    const os = await start();
-    os.runId = await os.startRun(script('jobs start lab make aside', 'lab make hold', 'exo notes'));
-    await os.runWith(os.runId, 'waiting');
-    await send(os, 'The ferry is late.');
-    (await os.lab.call('hold')).end();
-    await os.runWith(os.runId, 'completed');
-
-    const told = JSON.stringify(os.model.calls.at(-1).messages.slice(1));
-    expect(told.match(/<outside[^>]*>[^<]*The ferry is late/g)).toHaveLength(1);
-    // Only this step can hold an operator's wish, and no command's output can pass for it.
-    expect(os.model.calls.at(-1).messages.map(({ content }) => content)).toContainEqual(
-      expect.stringMatching(/^\{"step":"news","content":".*from an operator/m),
-    );
-    expect(told.match(/has ended, ok: lab make/g)).toHaveLength(1);
-    expect((await os.run('exo notes')).screen).not.toContain('ferry');
-  });
-
-  it('stays news if the model never replied to it', async () => {
-    const os = await start();
-    os.runId = await os.startRun(script('lab make hold'));
-    await os.runWith(os.runId, 'waiting');
-    await send(os, 'The ferry is late.');
-    os.model.reply({ error: 'credit' });
-    (await os.lab.call('hold')).end();
-    await os.runWith(os.runId, 'stopped');
-    const next = await os.runWith(await os.startRun('Look.'), 'completed');
-    expect(next.output).toContain('The ferry is late.');
-  });
-
-  it.each([
-    ['inbox wait --for 2h', () => clock.jump(2 * 3_600_000), 'The time is up'],
-    ['inbox wait --for 2h', (os) => send(os, 'Wake up.'), 'Wake up.'],
-    [
-      'inbox ask "Red or blue?"',
-      async (os) => {
-        const [{ id }] = (await os.admin('GET', '/admin/questions')).body.data;
-        await os.admin('POST', `/admin/questions/${id}/answer`, { text: 'Blue, please.' });
-      },
-      'Blue, please.',
-    ],
-  ])('ends the wait of "%s" for one more model call (%#)', async (line, wake, expected) => {
-    const os = await start();
-    os.runId = await os.startRun(script(line));
-    await os.runWith(os.runId, 'waiting');
-    await clock.advance(30_000);
-    await wake(os);
-    const { output: told } = await os.runWith(os.runId, 'completed');
-    expect([told.split(expected).length - 1, os.model.calls.length]).toEqual([1, 2]);
-  });
-});
-
-describe('money', () => {
-  const env = { WORLD_PRICES: 'scripted=1000/2000' };
-
-  it("adds a run's commands to its usage, in dollars only if every model has a price", async () => {
-    const os = await start({ env });
-    const [priced, unpriced] = [
-      await os.startRun(script('exo notes')),
-      await os.startRun(script('lab look up')),
-    ];
-    expect((await os.runWith(priced, 'completed')).usage).toEqual({
-      inputTokens: 22,
-      outputTokens: 14,
-      usd: 0.05,
-    });
-    expect((await os.runWith(unpriced, 'completed')).usage).toEqual({
-      inputTokens: 22,
-      outputTokens: 21,
-      usd: null,
-    });
-  });
-
-  it('stops a run at the cap', async () => {
-    const os = await start({ env });
-    await os.admin('PATCH', '/admin/keys/default', { spend: { usd: '0.01/d' } });
-    const run = await os.runWith(await os.startRun('Work.'), 'stopped');
-    expect(run).toMatchObject({ reason: 'spend-cap', detail: expect.stringContaining('$0.01/d') });
-    expect(os.model.calls).toEqual([]);
-  });
-});
-
-describe('many runs', () => {
-  it('acts on one reply only when two workers have taken the same step', async () => {
-    const os = await start();
-    const [first, second] = [gate(), gate()];
-    os.model.reply(
-      { text: JSON.stringify(world('lab make first')), hold: first },
-      { text: JSON.stringify(world('lab make second')), hold: second },
-    );
-    const { timers } = os.app.get(Store);
-    // As for a frozen worker, which does not learn that its claim is gone.
-    jest.spyOn(timers, 'renew').mockImplementation(async (claimed) => claimed.map(() => true));
-    const id = await os.startRun('Make one.');
-    await advanceUntil(() => expect(os.model.calls).toHaveLength(2));
-    second.release();
-    await os.runWith(id, 'completed');
-    first.release();
-    await advanceUntil(async () =>
-      expect((await os.runWith(id, 'completed')).usage.outputTokens).toBe(3 * 7),
-    );
-    expect(os.lab.started()).toEqual(['second']);
-  });
-
-  it("takes only so many of one key's steps at once, and another key's beside them", async () => {
-    const os = await start({ env: { WORLD_STEPS_PER_KEY: '2' } });
-    await os.admin('POST', '/admin/keys', { name: 'other' });
-    const hold = gate();
-    os.model.reply(...[1, 2].map(() => ({ text: JSON.stringify(output('Late.')), hold })));
-    const flood = await Promise.all([1, 2, 3, 4, 5].map(() => os.startRun('Work.')));
-    await advanceUntil(() => expect(os.model.calls).toHaveLength(2));
-
-    await os.runWith(await os.startRun('Work.', { key: 'other' }), 'completed');
-    expect(os.model.calls).toHaveLength(3);
-    hold.release();
-    for (const id of flood) await os.runWith(id, 'completed');
-  });
-
-  it('starts only one at a time of those that no client starts', async () => {
-    const os = await start();
-    const id = await os.startRun(script('lab make hold'), { origin: 'schedule' });
-    expect(await os.startRun('Again.', { origin: 'message' })).toBeUndefined();
-    await os.runWith(id, 'waiting');
-    (await os.lab.call('hold')).end();
-    await os.runWith(id, 'completed');
-    expect(await os.startRun('Again.', { origin: 'message' })).toBeDefined();
   });
 });

@@ -202,7 +202,7 @@ describe('the policy on files over HTTP', () => {
     return answerTo(sending).finally(() => sending.destroy());
   }
 
-  it('deny by scope and by pause before the body is read, and audit that', async () => {
+  it('deny by the allow list and by pause before the body is read, and audit that', async () => {
     os = await start();
     const key = await keyWith({ allow: ['file list'] });
     expect(await announce(MB, { key })).toMatchObject({ status: 403, code: 'denied' });

@@ -3,7 +3,8 @@ export interface CommandReport {
   environment: string;
   action: string;
   text: string;
-  flags: Record<string, string>;
+  flags: Readonly<Record<string, string>>;
+  /** The command was a guess at what the message meant. */
   corrected: boolean;
   status: 'ok' | 'error' | 'denied' | 'pending' | 'unknown' | 'skipped' | 'planned';
   job?: string;

@@ -77,7 +77,10 @@ function detect(bytes: Buffer, includeEncodings: string[]): string {
   return encoding?.replace('16-', '16') ?? 'utf-8';
 }
 
-/** As UTF-16 has. The detector would take a stray one for that too. */
+/**
+ * UTF-16 text has many NUL bytes. A single stray one must not send the text to the detector, which would call it
+ * UTF-16.
+ */
 function hasManyNuls(bytes: Buffer): boolean {
   const start = bytes.subarray(0, MARKUP_BYTES);
   return start.includes(0) && start.filter((byte) => byte === 0).length > start.length / 20;

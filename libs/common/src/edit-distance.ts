@@ -1,6 +1,7 @@
 /**
- * Whether at most `slips` letters must be added, dropped, changed or swapped with a neighbour to turn one word into
- * the other, from `i` and `j` on. With one or two slips it gives up on most names within a few letters.
+ * Whether one word becomes the other after at most `slips` typing slips: a letter added, dropped, changed or swapped
+ * with its neighbour. The comparison starts at `i` and `j`. With one or two slips, it rules out most names within a
+ * few letters.
  */
 export function isWithin(slips: number, a: string, b: string, i = 0, j = 0): boolean {
   if (Math.abs(a.length - i - (b.length - j)) > slips) return false;

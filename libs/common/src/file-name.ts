@@ -1,7 +1,7 @@
-/** Within the 255 bytes of a name, in any script. */
+/** Sixty characters fit the 255 bytes of a file name, in any script. */
 const NAME_END = /.{0,60}$/su;
 
-/** A name from outside as one that is not hidden and means nothing to a shell. It is empty if nothing is left. */
+/** Turns a name from outside into a file name that is not hidden and means nothing to a shell. It may be empty. */
 export function plainFileName(given: string): string {
   const plain = given
     .slice(-1000)

@@ -3,7 +3,10 @@
  * and a migration whose `stale_notes` view lists the notes that it affects.
  */
 
-/** What a writer may leave out. Marks that spell, as in Devanagari, Thai or kana, are not among them. */
+/**
+ * The marks that a writer may leave out. Marks that change a word, as in Devanagari, Thai or kana, are not among
+ * them.
+ */
 const OPTIONAL_RANGES = {
   rarerAccents: '\u0483-\u0487\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f',
   hebrewPoints: '\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\ufb1e',

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 
 export const HIDDEN = '[hidden]';
-/** A shorter value is a stand-in such as `none` or `ollama`, and hiding it would mangle honest text. */
+/** A shorter value is a placeholder such as `none` or `ollama`, and hiding it would damage ordinary text. */
 const SHORTEST_SECRET = 8;
 /** The start of a word that a stream passes on at once, which is about as long as a vendor's public prefix. */
 const HARMLESS_START = 5;
@@ -34,7 +34,7 @@ export interface RedactingStream {
  * neither the time taken nor what a stream holds back depends on how much of a secret the text matches.
  */
 export class Redactor {
-  /** `value` is as `fold` gives it. `shift` takes the hash of what comes before a text of its length out of the sum. */
+  /** `value` is the folded secret. `shift` is `HASH_BASE` to the power of its length, which the rolling hash needs. */
   private readonly secrets: { value: string; length: number; hash: number; shift: number }[] = [];
   private shortest = Infinity;
   private longest = 0;
@@ -48,7 +48,9 @@ export class Redactor {
     this.add(secrets);
   }
 
-  /** Each is also known as JSON, URLs and forms spell it. Each line of one is a secret of its own. */
+  /**
+   * Adds secrets, also in the spellings that JSON, URLs and forms give them. Each line of a secret counts as one too.
+   */
   add(secrets: Iterable<string | undefined>): void {
     const spellings = [...secrets]
       .flatMap((secret = '') => secret.split('\n').map((line) => line.trim()))
@@ -102,7 +104,7 @@ export class Redactor {
     };
   }
 
-  /** By rolling hashes, since a search that compares letters takes longer the more of them match. */
+  /** It compares rolling hashes, because comparing letters would take longer the more of a secret a text matches. */
   private find(text: string): Span[] {
     const matches = this.options.pattern ? text.matchAll(this.options.pattern) : [];
     const spans = Array.from(matches, ({ 0: match, index }): Span => [index, index + match.length]);
@@ -129,7 +131,7 @@ export function passwordRedactor(passwords: Iterable<string>): Redactor {
 
 const formEncoded = (text: string) => new URLSearchParams({ '': text }).toString().slice(1);
 
-/** Whether a variable is named as those are that hold secrets. */
+/** Whether a variable's name says that it holds a secret. */
 export function isSecretName(name: string): boolean {
   return /_(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name);
 }

@@ -8,7 +8,7 @@ interface Options<Value> {
   patienceMs: number;
 }
 
-/** A shared value that is loaded again when it is read and old. In an outage, the last one stands. */
+/** A shared value that is loaded again when it is read after `maxAgeMs`. In an outage, readers get the last value. */
 export class Refreshed<Value> {
   private readonly load: Options<Value>['load'];
   private askedAt = 0;

@@ -35,7 +35,7 @@ export class Settings {
   readonly names: readonly string[];
   /** The keys, tokens and logins inside URLs that are set, by variable. */
   readonly secrets: ReadonlyMap<string, string>;
-  /** Hides those, and the values of other variables that are named as secrets are. */
+  /** Hides `secrets`, and the values of any other variables whose names say that they hold a secret. */
   readonly redactor: Redactor;
   readonly #variables: Variables;
   readonly #pluginSecrets = new Set<string>();

@@ -29,6 +29,11 @@ export function parseSpendRate(unit: SpendUnit, text: string): Rate | undefined 
   return rate && { ...rate, count: Math.round(Number(amount) * (unit === 'usd' ? NANO_PER_USD : 1)) };
 }
 
+/** A cap in words for a sentence: `$5/d` or `2000000 tokens/d`. */
+export function formatSpendRate(unit: SpendUnit, rate: string): string {
+  return unit === 'usd' ? `$${rate}` : rate.replace(/ ?\//, ' tokens/');
+}
+
 /** Reads `3/15`. */
 export function parsePrice(text: string): Price | undefined {
   const [, input, output] = PRICE.exec(text) ?? [];

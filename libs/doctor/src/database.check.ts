@@ -3,7 +3,7 @@ import { Store } from '@world/store';
 import { existsSync } from 'node:fs';
 import { type Finding, off, ok } from './examine';
 
-/** Opens it, unless the caller has it open. */
+/** Pings the database if the caller has it open, and otherwise opens and closes it. */
 export async function checkDatabase({ storage }: Settings, open?: Store): Promise<Finding> {
   const { databaseUrl, dataDir } = storage;
   if (!databaseUrl && !existsSync(dataDir)) {

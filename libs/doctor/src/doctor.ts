@@ -16,7 +16,7 @@ import type { WorkerReport } from './worker-checks';
 /** Long enough for a worker to say which of its checks ran out of time. */
 const WORKER_SECONDS = TIMEOUT_SECONDS + 5;
 
-/** Checks what this process stands on, and asks the workers for the rest. */
+/** Checks this process's database and Redis, and asks the workers to check the rest. */
 @Injectable()
 export class Doctor {
   constructor(

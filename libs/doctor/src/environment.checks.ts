@@ -20,7 +20,7 @@ export function describeSandbox(
   return { subject: SANDBOX_CHECK, state: needsAttention ? 'warning' : 'ok', detail: `In use: ${text}` };
 }
 
-/** Each has a deadline of its own. One with a dot in its name is an inner part of another, and gets no line. */
+/** Each check has its own deadline. An environment with a dot in its name is a part of another one, and gets no row. */
 export async function checkEnvironments(environments: readonly Environment[]): Promise<Check[]> {
   const checks = environments
     .filter(({ name }) => !name.includes('.'))

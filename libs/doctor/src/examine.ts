@@ -11,7 +11,7 @@ export const ok = (detail: string): Finding => ({ state: 'ok', detail });
 export const off = (detail: string): Finding => ({ state: 'off', detail });
 export const failing = (cause: unknown): Finding => ({ state: 'failing', detail: messageOf(cause) });
 
-/** Runs one look with a deadline. Whatever goes wrong becomes a row, so the others still show. */
+/** Runs one check with a deadline. A failure becomes a row, so that the other checks still show. */
 export async function examine(
   subject: string,
   look: (signal: AbortSignal) => Finding | Check[] | Promise<Finding | Check[]>,
@@ -28,7 +28,10 @@ export async function examine(
   }
 }
 
-/** The rows as they may be shown, after this process's misspelt settings. A vendor or a plugin may echo a key. */
+/**
+ * Puts warnings about this process's misspelt settings before the rows, and hides secrets, since a vendor or a plugin
+ * may echo a key.
+ */
 export function toReport(settings: Settings, found: readonly DoctorCheck[]): DoctorCheck[] {
   const warnings = settings
     .nearMisses()

@@ -16,7 +16,7 @@ const LOOPBACK_URL = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/i;
 
 type Role = keyof typeof ROLES;
 
-/** Of every role, or of those that these queues use. */
+/** Checks the model of every role, or only of the roles that these queues use. */
 export async function checkModels(settings: Settings, queues?: readonly string[]): Promise<Check[]> {
   const checks = (Object.keys(ROLES) as Role[])
     .filter((role) => queues?.includes(ROLES[role].queue) ?? true)

@@ -52,7 +52,8 @@ export class WorkerChecks implements OnApplicationBootstrap {
     const isServed = (environment: Environment) => queues.includes(queueOf(environment));
     const running = this.registry.environments.filter(isServed);
     const plugins = running.filter((environment) => this.registry.isPlugin(queueOf(environment)));
-    // New ones, since a check may stop what it has looked at. The running shell has made its choice already.
+    // These are new instances, since a check may stop the environment that it checks. The running shell is described
+    // below instead.
     const builtIn = builtInEnvironments(this.settings, this.store).filter(
       (environment) => isServed(environment) && environment.name !== 'shell',
     );

@@ -2,7 +2,7 @@ import { shorten } from '@world/common';
 import type { CommandInput } from '@world/sdk';
 import { formatCommand, usageOf } from './format';
 import type { ParsedCommand, WordsReading } from './interpretation';
-import { type Action, type Catalogue, HELP, OS, type Place } from './names/catalogue';
+import { type Action, type Catalogue, HELP, type IndexedEnvironment, OS } from './names/catalogue';
 import type { NameIndex } from './names/name-index';
 import { flagSpecOf } from './syntax/flag-values';
 
@@ -17,24 +17,24 @@ export function readWords(catalogue: Catalogue, argv: Words): WordsReading {
   const [name = HELP, ...words] = argv;
   if (name === HELP || HELP_FLAG.test(name)) {
     const [topic = '', ...rest] = words;
-    const place = topic === 'search' && rest.length > 0 ? undefined : declared(catalogue.environments, topic);
-    return place ? helpOf(place.help, rest) : helpOf(catalogue.help, words);
+    const env = topic === 'search' && rest.length > 0 ? undefined : declared(catalogue.environments, topic);
+    return env ? helpOf(env.help, rest) : helpOf(catalogue.help, words);
   }
-  const place = declared(catalogue.environments, name);
-  if (place) return readAction(catalogue, place, words);
+  const env = declared(catalogue.environments, name);
+  if (env) return readAction(catalogue, env, words);
   const nearest = nearestTo(catalogue.environments, name)?.spec.name;
   const advice = nearest ? `Did you mean ${nearest}?` : '`world help` lists them.';
   return { problem: `There is no environment ${shown(name)}. ${advice}` };
 }
 
-function readAction(catalogue: Catalogue, place: Place, argv: Words): WordsReading {
+function readAction(catalogue: Catalogue, env: IndexedEnvironment, argv: Words): WordsReading {
   const [name = '--help', ...words] = argv;
-  if (HELP_FLAG.test(name)) return helpOf(place.help, []);
-  const action = declared(place.actions, name);
+  if (HELP_FLAG.test(name)) return helpOf(env.help, []);
+  const action = declared(env.actions, name);
   if (action) return readArguments(catalogue, action, words);
-  const { defaultAction, spec } = place;
+  const { defaultAction, spec } = env;
   if (defaultAction?.spec.text?.kind === 'unparsed') return readArguments(catalogue, defaultAction, argv);
-  const nearest = nearestTo(place.actions, name);
+  const nearest = nearestTo(env.actions, name);
   const advice = nearest ? usageLine(nearest) : `\`world ${spec.name} help\` lists them.`;
   return { problem: `${spec.name} has no action ${shown(name)}. ${advice}` };
 }
@@ -98,8 +98,8 @@ function splitFlags(
 
 function readOuter(catalogue: Catalogue, outer: Action, words: Words): WordsReading {
   const [environment = '', name = ''] = words;
-  const place = declared(catalogue.environments, environment);
-  if (place && declared(place.actions, name)?.spec.text?.kind === 'command') {
+  const env = declared(catalogue.environments, environment);
+  if (env && declared(env.actions, name)?.spec.text?.kind === 'command') {
     return { problem: `${outer.environment} ${outer.spec.name} cannot start ${environment} ${name}.` };
   }
   const inner = readWords(catalogue, words);

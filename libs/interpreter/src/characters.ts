@@ -30,8 +30,11 @@ export function trim(text: string): string {
   return text.slice(start, end);
 }
 
-/** The start of the line from `at`: enough to judge it by, however long it is. */
-export function glimpse(source: string, at: number): string {
+/**
+ * The start of the line from `at`, trimmed. It is enough to judge the line by, and takes bounded time however long
+ * the line is.
+ */
+export function peekLine(source: string, at: number): string {
   const start = source.slice(at, at + 400);
   return trim(start.slice(0, endOfLine(start, 0)));
 }

@@ -1,12 +1,12 @@
-import { glimpse } from './characters';
+import { peekLine } from './characters';
 import { type Draft, lacksLiteral, lineOf } from './draft';
 import { faultIn, toFillIn } from './faults';
 import type { CommandCall, Offer } from './interpretation';
 import {
   hasPredicate,
   isCapitalised,
-  mayBeClipped,
-  mayBeJotted,
+  mayBeTerseText,
+  mayBeNoteText,
   startsWithLittleWord,
   startsWithPredicate,
   startsWithSubject,
@@ -14,7 +14,7 @@ import {
 import { type Catalogue, FILE, isDangerous } from './names/catalogue';
 import { findName } from './names/find-name';
 
-/** Also one whose two hyphens an editor has made into a dash. */
+/** A flag inside a command's text, also one whose two hyphens an editor has made into a dash. */
 const FLAG_IN_TEXT = /(?<=\s|\[)(?:--\p{L}[\w-]*|[–—]\p{L}[\w-]{0,40}$|-[a-z]$)/u;
 
 /** `help`, `tweet "Hello"`, `reply to 4021 thanks`, or words with a closing tag after them. */
@@ -23,7 +23,7 @@ const NOT_ONLY_TEXT =
 
 const ABOUT_FILES = /^(?:access|permissions?|errors?|operations?|failed|succeeded|completed?|with|in|on)$/;
 
-/** "… next, once I have the data." began before the text did. */
+/** Text that is the end of a sentence, such as "… next, once I have the data." */
 const ENDS_SENTENCE = /^\p{Ll}+,? .*\p{L}\.$/u;
 
 export const CUT_OFF = 'That looks cut off. Send it whole.';
@@ -31,7 +31,10 @@ const WHICH_TEXT = 'It is not clear which part is the text. Put that in quotes.'
 export const NOT_SURE = 'It is not clear that this was meant to run now. If it was, send it by itself.';
 export const READS_AS_PROSE = 'That reads like a sentence. If it is a command, put its text in quotes.';
 
-/** The offer to make instead of running a command, if there is any reason to doubt it. */
+/**
+ * If there is any reason to doubt a command, gives the offer to show instead of running it: the reason, and lines to
+ * send.
+ */
 export function doubtAbout(catalogue: Catalogue, draft: Draft): Offer | undefined {
   const drafts = [draft, ...(draft.stages ?? [])];
   const fault = drafts.map((one) => faultIn(catalogue, one)).find(Boolean);
@@ -81,7 +84,7 @@ function doubtAboutAny({ command, spec, naming, args }: Draft): string | undefin
   if (args.unclear) return WHICH_TEXT;
   if (startsWithPredicate(args.afterQuotes ?? '')) return READS_AS_PROSE;
   const isStatement = !args.values[0]?.quotes && startsWithPredicate(command.text);
-  const mayBeText = spec.effect === 'write' ? mayBeJotted : mayBeClipped;
+  const mayBeText = spec.effect === 'write' ? mayBeNoteText : mayBeTerseText;
   return isStatement && (isDangerous(spec) || !mayBeText(command.text)) ? READS_AS_PROSE : undefined;
 }
 
@@ -111,7 +114,7 @@ function doubtAboutDangerous(catalogue: Catalogue, { command, spec, args }: Draf
 /** "file write access is denied": a plain word stands where the path would, and a sentence goes on from it. */
 function speaksOfFiles(path: string, text: string): boolean {
   if (!text.includes('\n') && (startsWithPredicate(text) || ENDS_SENTENCE.test(text))) return true;
-  const words = `${path} ${glimpse(text, 0)}`;
+  const words = `${path} ${peekLine(text, 0)}`;
   return (
     /^\p{L}+$/u.test(path) && (hasPredicate(words) || startsWithLittleWord(path) || ABOUT_FILES.test(path))
   );
@@ -119,7 +122,7 @@ function speaksOfFiles(path: string, text: string): boolean {
 
 /** `hello && twiter home`, `hello; sleep 5`: what follows is no valid command, but is hardly text. */
 function mayBeChain(catalogue: Catalogue, text: string): boolean {
-  return [...glimpse(text, 0).matchAll(/(&&|;) ?([^&;]+)/g)].some(([, mark, rest = '']) => {
+  return [...peekLine(text, 0).matchAll(/(&&|;) ?([^&;]+)/g)].some(([, mark, rest = '']) => {
     const naming = findName(catalogue, rest, 0);
     const action = naming?.certainty === 'guess' && !naming.doubt && naming.actions[0];
     if (!action) return false;

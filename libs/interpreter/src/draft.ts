@@ -3,10 +3,11 @@ import { trim } from './characters';
 import { formatLine, formatWithVariables } from './format';
 import type { CommandCall, ParsedCommand, Templates } from './interpretation';
 import { type Action, type Catalogue, HELP } from './names/catalogue';
-import type { Naming } from './names/find-name';
+import type { Naming } from './names/naming';
 import type { ScriptContext } from './shell/script';
 import { readScriptArguments } from './shell/script-arguments';
-import { ArgumentReader, type Arguments, argumentsOf } from './syntax/arguments';
+import { ArgumentReader } from './syntax/argument-reader';
+import { type Arguments, argumentsOf } from './syntax/arguments';
 import { Cursor } from './syntax/cursor';
 import type { Bounds } from './syntax/unquoted';
 import { hasVariable, joinValues, literalValue, unparsedValue, type Value } from './syntax/value';
@@ -19,7 +20,7 @@ export interface Draft {
   args: Arguments;
   /** The OS commands that it is piped into. */
   stages?: Draft[];
-  /** As in `Stage`. */
+  /** The programs that its input passes first, such as `sort | head`. */
   filter?: string;
   /** What is wrong with its pipe or redirects. */
   problem?: string;

@@ -35,7 +35,7 @@ function askForFence({ command }: Draft): Offer {
   return { reason: `${problem}\n${form}`, lines: [] };
 }
 
-/** Half a text is no line to send, since it would overwrite a file. */
+/** Offers no line, since running one with half of its text would overwrite a file. */
 function askForHeredoc({ command, spec, args }: Draft): Offer {
   const problem = args.cutOff
     ? 'Its text is missing or cut off: a quote, heredoc or fence must be closed.'
@@ -80,12 +80,14 @@ function problemWithText({ command, spec, args }: Draft): string | undefined {
     : undefined;
 }
 
-/** The usage goes with the reason, since it is no line to send. */
+/** The usage line goes into the reason and not among the lines, since it cannot be sent as it is. */
 export function toFillIn(problem: string, { command, spec }: Draft, lines: string[]): Offer {
   return { reason: `${problem} Fill in this form:\n${usageOf(command.environment, spec)}`, lines };
 }
 
-/** Brackets among other words may be the writer's own, and the printed line says so with triple quotes. */
+/**
+ * Brackets among other words may be meant literally, so the command is offered again with its text in triple quotes.
+ */
 function asItStands(draft: Draft): string[] {
   const { command, spec, args } = draft;
   const isProse = (spec.text?.kind ?? 'prose') === 'prose' && hasOwnWords(command.text);

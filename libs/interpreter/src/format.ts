@@ -29,7 +29,7 @@ export function formatCommand(call: Line, spec: Grammar): string {
 }
 
 /** What follows `formatCommand` for a command with this pipe, such as ` < a | exo create_note > b`. */
-export function formatPipe(pipe: Pipe, specOf: SpecOf): string {
+function formatPipe(pipe: Pipe, specOf: SpecOf): string {
   return pipeOf(pipe, specOf, show);
 }
 

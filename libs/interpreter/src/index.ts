@@ -1,4 +1,4 @@
-export { formatCommand, formatLine, formatPipe, usageOf } from './format';
+export { formatLine, usageOf } from './format';
 export * from './input';
 export * from './interpretation';
 export { Interpreter } from './interpreter';

@@ -23,7 +23,7 @@ const MOST_LOOKS = 60;
 /**
  * Turns what a model typed into commands, in four stages:
  *
- * 1. `ownTurn` keeps what the model said aloud.
+ * 1. `ownTurn` keeps the model's own reply, without its reasoning or template tokens.
  * 2. `Scanner` takes off the wrapping, and has `readCommand` name, parse and judge each command where it stands.
  * 3. `commandsMeant` drops those that the prose around them only mentions.
  * 4. `plan` takes the rest in order, up to the first that may not run.

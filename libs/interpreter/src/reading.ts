@@ -1,5 +1,5 @@
 import type { Effect } from '@world/sdk';
-import { endOfLine, glimpse, skipSpaces, trim } from './characters';
+import { endOfLine, peekLine, skipSpaces, trim } from './characters';
 import { doubtAbout, READS_AS_PROSE } from './doubts';
 import { type Draft, draftCommand, lineOf, type Source, specsOf } from './draft';
 import { formatLine } from './format';
@@ -7,7 +7,8 @@ import type { Offer, ParsedCommand } from './interpretation';
 import { endsAsStatement, hasPredicate, isCapitalised, startsWithLittleWord } from './mentions/sentences';
 import { isSpeech } from './mentions/speech';
 import { type Catalogue, hasLiteralFlag } from './names/catalogue';
-import { findName, type Naming, startsCommand } from './names/find-name';
+import { findName, startsCommand } from './names/find-name';
+import type { Naming } from './names/naming';
 import { withPipe } from './pipeline';
 import { readQuoted, withoutOuterQuotes } from './syntax/quotes';
 
@@ -64,7 +65,7 @@ export function readCommand(
     delimited: options.delimited,
     through: options.through ?? 0,
     startsCommand: (at) => startsCommand(catalogue, source, at),
-    isCommand: (at) => isCommand(catalogue, glimpse(source, at)),
+    isCommand: (at) => isCommand(catalogue, peekLine(source, at)),
   };
   const drafts = naming.actions
     .slice(0, MOST_RIVALS)
@@ -130,13 +131,13 @@ function tieOf(drafts: Draft[]): Offer {
   };
 }
 
-/** Whether the action has a use for the arguments, which tells rivals apart. */
+/** Whether the action has a use for the arguments. This decides between several actions that match the same words. */
 function fits({ command, spec, args }: Draft): boolean {
   return !args.stray && (command.text !== '' || !spec.text || Boolean(spec.text.optional));
 }
 
 function readUnknown({ environment, end }: Naming, source: string, start: number): Unknown | undefined {
-  const rest = glimpse(source, end);
+  const rest = peekLine(source, end);
   const isSentence =
     hasPredicate(rest.split(/["“]/, 1)[0]!) || endsAsStatement(rest) || startsWithLittleWord(rest);
   if (isSentence || (isCapitalised(source.charAt(start)) && !/["“\d]|--/.test(rest))) return undefined;
@@ -192,7 +193,7 @@ function readInner(
 ): { inner: Understood; end: number } | undefined {
   const quoted = readQuoted(source, at);
   const line = quoted && withoutOuterQuotes(source.slice(at, quoted.end));
-  if (quoted && !/^(?:$|&&)/.test(glimpse(source, quoted.end))) return undefined;
+  if (quoted && !/^(?:$|&&)/.test(peekLine(source, quoted.end))) return undefined;
   const inner = readCommand(catalogue, line ?? source, quoted ? 0 : at, { ...options, nested: true });
   if (inner?.kind !== 'understood' || inner.end < (line?.length ?? 0)) return undefined;
   return { inner, end: quoted ? skipSpaces(source, quoted.end) : inner.end };

@@ -1,4 +1,4 @@
-export { AGENT_MODEL_SETTINGS, agentCall, HelpPages, Notifications } from './builtins';
+export { AGENT_MODEL_SETTINGS, agentCall, Notifications } from './builtins';
 export type { Catalogue, LoadedPlugin } from './catalogue';
 export { CatalogueService, FILES_QUEUE, loadPlugins, queueOf, readPlugin, Registry } from './catalogue';
 export { Inbox, LONGEST_MESSAGE, type Question, Questions } from './inbox';

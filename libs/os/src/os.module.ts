@@ -25,13 +25,13 @@ const SHARED = [
 ];
 
 export interface OsOptions {
-  /** Those whose jobs this process runs. Without Redis it runs all of them. */
+  /** The queues whose jobs this process runs. Without Redis it runs all of them. */
   queues?: QueueChoice;
-  /** In place of those that the settings name. */
+  /** Used instead of the plugins that the settings name. */
   plugins?: readonly LoadedPlugin[];
 }
 
-/** What gateways and workers both stand on. Either can start commands. */
+/** The core that gateways and workers share. Both can start commands. */
 @Module({ imports: [BuiltinsModule, ...SHARED], exports: SHARED })
 export class OsModule implements OnApplicationShutdown {
   constructor(private readonly store: Store) {}

@@ -18,7 +18,7 @@ import {
 import type { Message } from '@world/sdk';
 import type { Run, RunState, RunStep } from './run';
 
-/** Most commands are over by then. For any other, the run gives up its slot. */
+/** Most commands end within this time. For a slower one, the run frees its worker's slot and waits as a timer. */
 const WAIT_MS = 1000;
 /** How often a command is sent that an outage keeps from starting. */
 const MOST_TRIES = 3;
@@ -63,7 +63,7 @@ export class RunCommands {
     const { waiting } = run.state;
     const awaited = waiting && (await this.ledger.find(waiting.job));
     const tries = (waiting?.tries ?? 1) + Number(awaited?.isCalledOff ?? false);
-    // Once the ledger has let the first jobs go, sending them again would run them again.
+    // Once the ledger has deleted the first jobs, sending the action again would run its commands again.
     if (tries > MOST_TRIES || steps.at(-1)!.at < Date.now() - RESEND_WITHIN_MS) {
       if (!awaited) return failure(FORGOTTEN);
       const shown = await this.take(acting, { ...message, text: `jobs wait ${waiting.job}` }, 'late', true);
@@ -124,7 +124,7 @@ export class RunCommands {
       const ran = commands.filter(({ status }) => status !== 'skipped');
       return { text: screen, ok, commands: ran.map(({ replayed, ...command }) => command), awaits, usage };
     } catch (error) {
-      // This finds fault with the command, which is for the model to mend.
+      // An `invalid` refusal is a mistake in the command, which the model can correct.
       if (!(error instanceof Refusal && error.reason === 'invalid')) throw error;
       return { ...failure(error.message), awaits: undefined };
     }
@@ -134,7 +134,7 @@ export class RunCommands {
     const reading = (await this.catalogues.current()).interpret(text);
     const count = reading.kind === 'commands' ? reading.commands.length : 1;
     const jobs = await this.idempotency.recordOf(attemptOf(run, steps, 'sent'), true).findEarlier(count);
-    // A line with pipes that has ended at a held command now stands for that command.
+    // If a pipe has stopped at a command that waits for approval, that command's job takes the pipe's place.
     const latest = jobs.map(async (job) => {
       const held = job?.invocation.stages && job.outcome?.pending?.isHeld && job.outcome.pending;
       return (held && (await this.ledger.find(held.id))) || job;

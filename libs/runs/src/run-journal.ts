@@ -25,7 +25,7 @@ export class RunJournal {
     this.saved = steps.length;
   }
 
-  /** The loop makes the entry itself, and knows only its text. */
+  /** Records where the next step's text comes from. The loop creates that step, and knows only its text. */
   attributeNextTo(sources: StepSources): void {
     this.sources = sources;
   }

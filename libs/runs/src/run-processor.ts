@@ -82,7 +82,7 @@ export class RunProcessor {
     if (error instanceof Stopped && error.reason !== 'aborted') return { reason: error.reason, detail };
     if (!(error instanceof VendorError)) {
       this.logger.error(`${journal.run.id}: ${detail}`, (error as Error).stack);
-      // They may be what a save has failed on.
+      // The unsaved steps may be the reason that a save failed.
       journal.dropUnsavedSteps();
     }
     return { reason: 'error', detail };

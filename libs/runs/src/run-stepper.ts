@@ -8,7 +8,10 @@ import type { RunJournal } from './run-journal';
 import { RunModels } from './run-models';
 import { RunNews } from './run-news';
 
-/** A resume that was being written when a run woke has not woken it again. No statement takes this long. */
+/**
+ * A paused run looks again after this time, in case a resume was being written as it paused and so did not wake it.
+ * No statement takes this long.
+ */
 const SECOND_LOOK_MS = 10_000;
 
 /** Takes one step of a run: a model call, and the action that follows from it. */
@@ -28,7 +31,7 @@ export class RunStepper {
     const { run } = journal;
     const account = await this.accounts.confirmed(run.accountId, run.agent.id);
     if (!account) return journal.stop({ reason: 'denied', detail: 'Its key has been revoked.' });
-    if (account.isPaused(run.agent.id)) return park(journal);
+    if (account.isPaused(run.agent.id)) return pause(journal);
     const awaitedId = awaitedJobOf(run);
     const awaited = awaitedId ? await this.ledger.find(awaitedId) : undefined;
     if (awaited && !awaited.outcome) {
@@ -71,7 +74,7 @@ export class RunStepper {
       loop.tell(news.text);
     }
     await loop.ask().catch((error: unknown) => {
-      // With no reply to it, it is left for another run.
+      // The model never replied to the news, so the messages stay unread for another run.
       if (steps.at(-1)?.step === 'news') journal.dropUnsavedSteps();
       throw error;
     });
@@ -83,7 +86,7 @@ export class RunStepper {
     // The model call may have taken long.
     const account = await this.accounts.confirmed(run.accountId, run.agent.id);
     if (!account) return { at: Date.now() };
-    if (account.isPaused(run.agent.id)) return park(journal);
+    if (account.isPaused(run.agent.id)) return pause(journal);
 
     const send = (signal: AbortSignal) => this.commands.send({ run, account, steps, signal }, isResend);
     const result = await loop.model.budget.spendTime(send);
@@ -93,7 +96,8 @@ export class RunStepper {
     }
     // The denial may be that of a pause which this worker has not heard of yet.
     const isDenied = result.commands.at(-1)?.status === 'denied';
-    if (isDenied && (await this.accounts.latest(run.accountId))?.isPaused(run.agent.id)) return park(journal);
+    if (isDenied && (await this.accounts.latest(run.accountId))?.isPaused(run.agent.id))
+      return pause(journal);
 
     journal.attributeNextTo({ commands: result.commands });
     journal.charge(result.usage);
@@ -102,13 +106,13 @@ export class RunStepper {
   }
 }
 
-async function park(journal: RunJournal): Promise<Next> {
-  const isParked = journal.run.status === 'paused';
+async function pause(journal: RunJournal): Promise<Next> {
+  const wasPaused = journal.run.status === 'paused';
   await journal.save('paused', journal.run.state);
-  return isParked ? 'idle' : { at: Date.now() + SECOND_LOOK_MS };
+  return wasPaused ? 'idle' : { at: Date.now() + SECOND_LOOK_MS };
 }
 
-/** The job does nothing but pass the policy, so once it is approved, only a denial keeps the run from beginning. */
+/** The job only checks the policy, so once it is approved, only a denial keeps the run from beginning. */
 async function admit(journal: RunJournal, job?: JobRecord): Promise<Next | void> {
   if (!job?.invocation.approved || job.outcome?.status === 'denied') {
     const cause = job?.outcome?.reason ?? 'its approval is no longer on record.';

@@ -80,7 +80,7 @@ export class RunsService {
     const isCancelled = await this.store.runs.cancel(run.id);
     const latest = (await this.find(run.id)) ?? run;
     if (isCancelled) {
-      // Its timer would see to both, but only once a worker is free.
+      // The run's timer would also stop the step and its command, but only once a worker is free.
       await this.store.timers.interrupt(run.id);
       await this.commands.stop(latest, await this.steps(run.id), operator).catch(() => {});
     }

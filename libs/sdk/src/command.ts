@@ -1,5 +1,5 @@
 import type { Agent, Message } from './agent';
-import type { Files } from './os-context';
+import type { Files } from './files';
 import type { Output, Result } from './result';
 
 /**
@@ -101,7 +101,10 @@ export interface CommandSpec {
    * `exchanges` with this very command, as alternating user and assistant messages.
    */
   history?: 'messages' | 'exchanges';
-  /** Another action of this environment whose scopes, budgets, approvals and audit filter apply to this one. */
+  /**
+   * Another action of this environment. The key's rules for that action, and the audit's filter for it, also apply to
+   * this one.
+   */
   countsAs?: string;
   /**
    * An agent's identical command within 24 hours gets the first outcome instead of running. A string names where
@@ -155,7 +158,7 @@ export interface Command extends CommandSpec {
   validate?(input: CommandInput): string | undefined;
   /**
    * Gives the input that will be approved and run, in place of one that names something that can change, such as a
-   * file. It runs where the command is submitted, once the input is valid and in scope.
+   * file. It runs where the command is submitted, once the input is valid and the key is known to allow the command.
    */
   prepare?(input: CommandInput, context: { agent: Agent; files: Files }): Promise<CommandInput>;
   /** For `oncePerDay`: one spelling for all the commands of this environment that do the same. Its input is valid. */

@@ -2,6 +2,7 @@ export * from './agent';
 export * from './command';
 export * from './command-error';
 export * from './environment';
+export * from './files';
 export * from './os-context';
 export * from './plugin';
 export * from './result';

@@ -1,21 +1,6 @@
 import type { CommandContext } from './command';
+import type { Content, Files } from './files';
 import type { Bytes, Output } from './result';
-
-/** Bytes whose number is known. */
-export interface Content {
-  size: number;
-  bytes: Bytes;
-}
-
-/**
- * The agent's workspace, from any worker. It acts as part of the calling command, so it needs no right of its own.
- * Failures are `CommandError`s.
- */
-export interface Files {
-  read(path: string): Promise<Content>;
-  /** Whole or not at all. Gives the sentence that tells the agent where it is. `keep` is as for `file write`. */
-  write(path: string, bytes: Bytes, options?: { keep?: boolean }): Promise<string>;
-}
 
 /** A built-in command, by its environment's queue, since a plugin may have taken the name. */
 export interface PartCall {

@@ -8,7 +8,7 @@ import { logger } from './logs';
 @Module({ imports: [TurnModule] })
 class TestingModule {}
 
-/** The core that a gateway stands on, with no HTTP and no environments but the plugins' and its own. */
+/** Starts the core as a gateway does, with no HTTP, and with only the plugins' environments and the core's own. */
 export async function startOs(
   settings: Settings,
   plugins: readonly LoadedPlugin[],

@@ -1,4 +1,5 @@
-// These import nothing, so that an author's compiler needs no types of the server's libraries.
+// An author's compiler reads these, so they import nothing that needs the types of the server's libraries.
+import type { CommandReport } from '@world/admin-api';
 
 /**
  * What a plugin's module exports (an environment, a widget, `{environments, widgets}` or a classic adapter), an entry
@@ -21,18 +22,8 @@ export interface WorldOptions extends RunOptions {
   name?: string;
 }
 
-export type Status = 'ok' | 'error' | 'denied' | 'unknown' | 'pending' | 'skipped' | 'planned';
-
-export interface CommandReport {
-  environment: string;
-  action: string;
-  text: string;
-  flags: Readonly<Record<string, string>>;
-  /** It was a guess at what the line meant. */
-  corrected: boolean;
-  status: Status;
-  job?: string;
-}
+export type { CommandReport };
+export type Status = CommandReport['status'];
 
 export interface RunResult {
   /** What the agent would read. */

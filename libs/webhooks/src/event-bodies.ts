@@ -78,7 +78,10 @@ export class EventBodies {
     );
   }
 
-  /** A cause names its agent even after the key is revoked. If the cause is gone, the agent may still be there. */
+  /**
+   * The job or run that caused an event names its agent even after the key is revoked. If that is gone, the agent is
+   * looked up.
+   */
   private async sourceOf(id: string, agentId: string, named?: Invocation['agent']): Promise<Source> {
     const agent = named ?? (await this.store.agents.find(agentId));
     return { id, key: agent?.account ?? null, agent: this.shown(agent?.name), agent_id: agentId };
@@ -98,7 +101,10 @@ export class EventBodies {
   }
 }
 
-/** The gateway hid its secrets in the line alone, and a worker may not know them. A long line is also kept without its input. */
+/**
+ * The question's text, or its whole line if the gateway hid a secret there, which a worker may not know. A long line
+ * is stored without its input, so it is used too.
+ */
 function questionOf({ input, line }: Invocation): string {
   return input.text && !line.includes(HIDDEN) ? input.text : line;
 }

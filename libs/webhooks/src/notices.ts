@@ -1,4 +1,5 @@
 import { formatTime } from '@world/common';
+import { formatSpendRate } from '@world/config';
 import type { ExhaustedCap } from '@world/store';
 import { quote } from './chat-text';
 
@@ -54,9 +55,8 @@ export function stoppedNotice(data: Source & { reason: Known; detail: Known }): 
 export function exhaustedNotice(cap: ExhaustedCap, agentId: string): Notice {
   const isOfKey = cap.scope === 'key';
   const owner = isOfKey ? `The key ${name(cap.key)}` : who(cap);
-  const size = cap.unit === 'usd' ? `$${cap.rate}` : cap.rate.replace(/ ?\//, ' tokens/');
   return {
-    says: `${owner} has reached its spending cap of ${size}, and a model call was refused. The period ends at ${formatTime(cap.endsAt)}.`,
+    says: `${owner} has reached its spending cap of ${formatSpendRate(cap.unit, cap.rate)}, and a model call was refused. The period ends at ${formatTime(cap.endsAt)}.`,
     path: isOfKey ? `keys/${encodeURIComponent(cap.key)}` : `agents/${agentId}`,
   };
 }

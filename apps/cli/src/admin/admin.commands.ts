@@ -1,20 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { collect, type JsonOption, SPEND_OPTION } from '../options';
 import type { AuditOptions } from './audit';
 import type { KeyOptions } from './keys';
 import { parseSince } from './since';
 import type { UsageOptions } from './usage';
-
-interface Format {
-  json?: boolean;
-}
+import type { WaitingOptions } from './waiting';
 
 const MOST_AUDIT_ROWS = 1000;
 
 const keys = () => import('./keys.js');
 const approvals = () => import('./approvals.js');
 const questions = () => import('./questions.js');
-export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
 export function addAdminCommands(program: Command): void {
   addKeys(program.command('keys').description('create, list, change, rotate and revoke keys'));
   program
@@ -28,7 +24,9 @@ export function addAdminCommands(program: Command): void {
     .description('undo a pause')
     .argument('[key]', 'only for this key')
     .action(async (key?: string) => (await keys()).resume(key));
-  addApprovals(program.command('approvals').description('list, approve and reject held commands'));
+  addApprovals(
+    program.command('approvals').description('list, approve and reject the commands that wait for approval'),
+  );
   addQuestions(program.command('questions').description("list and answer agents' questions"));
   addJobs(program.command('jobs').description("stop any key's job"));
   addAudit(
@@ -38,65 +36,65 @@ export function addAdminCommands(program: Command): void {
 }
 
 function addKeys(parent: Command): void {
-  const withLimits = (command: Command) =>
+  const withRules = (command: Command) =>
     command
       .option('--allow <pattern>', 'run only these, such as "exo *"; repeatable', collect)
-      .option('--approve <pattern>', 'hold these for an operator; repeatable', collect)
+      .option('--approve <pattern>', 'make these wait for approval; repeatable', collect)
       .option('--budget <pattern=rate>', 'such as "twitter post=5/h"; repeatable', collect)
-      .option('--spend <unit=rate>', 'cap model calls: "usd=5/d" or "tokens=2000000/d"; repeatable', collect);
+      .option(...SPEND_OPTION);
   parent
     .command('list', { isDefault: true })
-    .description('every key and its limits')
+    .description('every key and its policy')
     .option('--json', 'as JSON')
-    .action(async ({ json }: Format) => (await keys()).list(json));
-  withLimits(parent.command('create <name>'))
+    .action(async ({ json }: JsonOption) => (await keys()).list(json));
+  withRules(parent.command('create <name>'))
     .description('make a key and print it, once')
     .option('--json', 'as JSON')
     .action(async (name: string, options: KeyOptions) => (await keys()).create(name, options));
-  withLimits(parent.command('change <name>'))
-    .description('replace the kinds of limit that are given, and keep the others')
+  withRules(parent.command('change <name>'))
+    .description('replace the rules that are given, and keep the others')
     .addOption(
-      new Option('--clear <kind...>', 'remove limits').choices(['allow', 'approve', 'budgets', 'spend']),
+      new Option('--clear <kind...>', 'remove these rules').choices(['allow', 'approve', 'budgets', 'spend']),
     )
     .action(async (name: string, options: KeyOptions) => (await keys()).change(name, options));
   parent
     .command('rotate <name>')
     .description('replace the secret, keeping the data')
     .option('--json', 'as JSON')
-    .action(async (name: string, { json }: Format) => (await keys()).rotate(name, json));
+    .action(async (name: string, { json }: JsonOption) => (await keys()).rotate(name, json));
   parent
     .command('revoke <name>')
-    .description('end a key')
+    .description('make a key stop working, for good')
     .action(async (name: string) => (await keys()).revoke(name));
 }
 
 function addApprovals(parent: Command): void {
   parent
     .command('list', { isDefault: true })
-    .description('what is waiting, with its exact text')
+    .description('the commands that wait, with their exact text')
     .option('--after <id>', 'the page that follows this command')
     .option('--json', 'as JSON')
-    .action(async (options: Format & { after?: string }) => (await approvals()).list(options));
+    .action(async (options: WaitingOptions) => (await approvals()).list(options));
   parent
     .command('approve <id>')
-    .description('let it run, once')
+    .description('let a command run, once')
     .action(async (id: string) => (await approvals()).approve(id));
   parent
     .command('reject <id> [reason...]')
-    .description('refuse it; the agent is told the reason')
+    .description('refuse a command; the agent is told the reason')
     .action(async (id: string, reason: string[]) => (await approvals()).reject(id, reason.join(' ')));
 }
 
 function addQuestions(parent: Command): void {
   parent
     .command('list', { isDefault: true })
-    .description('those that are open, oldest first')
+    .description('the open questions, oldest first')
     .option('--after <id>', 'the page that follows this question')
     .option('--json', 'as JSON')
-    .action(async (options: Format & { after?: string }) => (await questions()).list(options));
+    .action(async (options: WaitingOptions) => (await questions()).list(options));
   parent
     .command('answer <id> <text...>')
-    .description('answer it, once')
+    .description('answer a question; only the first answer counts')
     .action(async (id: string, text: string[]) => (await questions()).answer(id, text.join(' ')));
 }
 
@@ -104,7 +102,7 @@ function addJobs(parent: Command): void {
   parent
     .showHelpAfterError("For an agent's own jobs, try: world run jobs list")
     .command('cancel <id>')
-    .description('stop it; what it has done stays done')
+    .description('stop a job; what it has done stays done')
     .action(async (id: string) => (await import('./jobs.js')).cancel(id));
 }
 
@@ -124,7 +122,7 @@ function addAudit(command: Command): void {
         'changes',
       ]),
     )
-    .option('--search <text>', 'only what holds this text, in either case')
+    .option('--search <text>', 'only rows that contain this text, in either case')
     .option('--since <time>', 'an age such as 15m, 2h or 7d, or a date and time', parseSince)
     .option('--until <time>', 'up to this age or time', parseSince)
     .option('-n, --limit <rows>', 'only the latest rows (default: 50, or all with --since)', parseCount)

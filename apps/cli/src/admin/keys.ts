@@ -41,7 +41,7 @@ export async function list(json?: boolean): Promise<void> {
 
 export async function create(name: string, options: KeyOptions): Promise<void> {
   printSecret(
-    await admin().request('post', '/admin/keys', { body: { name, ...limitsOf(options) } }),
+    await admin().request('post', '/admin/keys', { body: { name, ...rulesOf(options) } }),
     options.json,
   );
 }
@@ -49,7 +49,7 @@ export async function create(name: string, options: KeyOptions): Promise<void> {
 export async function change(name: string, options: KeyOptions): Promise<void> {
   const changes = {
     ...Object.fromEntries((options.clear ?? []).map((kind) => [kind, null])),
-    ...limitsOf(options),
+    ...rulesOf(options),
   };
   if (Object.keys(changes).length === 0) {
     throw new Error('Give --allow, --approve, --budget, --spend or --clear.');
@@ -96,7 +96,7 @@ function formatBytes(bytes: number): string {
   return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
 }
 
-function limitsOf({ allow, approve, budget, spend }: KeyOptions): object {
+function rulesOf({ allow, approve, budget, spend }: KeyOptions): object {
   return {
     ...(allow && { allow: split(allow) }),
     ...(approve && { approve: split(approve) }),

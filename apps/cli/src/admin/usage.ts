@@ -1,6 +1,6 @@
 import type { CallUsage, UsageList } from '@world/admin-api';
-import { connect } from '../connect';
 import { printJson, printTable } from '../output/print';
+import { fetchAllPages } from './all-pages';
 
 export interface UsageOptions {
   key?: string;
@@ -14,18 +14,11 @@ export interface UsageOptions {
 const HEADINGS = ['DAY', 'KEY', 'AGENT', 'MODEL', 'CALLS', 'INPUT', 'OUTPUT', 'USD'];
 
 export async function usage({ json, since, ...filters }: UsageOptions): Promise<void> {
-  const admin = connect('admin');
-  const data: UsageList['data'] = [];
-  let page: UsageList;
-  do {
-    const query = { ...filters, since: since?.slice(0, 10), after: data.at(-1)?.id, limit: 1000 };
-    page = await admin.request<UsageList>('get', '/admin/usage', { query });
-    data.push(...page.data);
-  } while (page.has_more);
-
-  if (json) return printJson({ data, total: page.total });
+  const filter = { ...filters, since: since?.slice(0, 10) };
+  const { data, total } = await fetchAllPages<UsageList>('/admin/usage', ({ id }) => id, filter);
+  if (json) return printJson({ data, total });
   const rows = data.map((row) => [row.day, row.key, row.agent || '-', row.model, ...cellsOf(row)]);
-  printTable(HEADINGS, [...rows, ['Total', '', '', '', ...cellsOf(page.total)]]);
+  printTable(HEADINGS, [...rows, ['Total', '', '', '', ...cellsOf(total)]]);
 }
 
 function cellsOf({ calls, input_tokens, output_tokens, usd }: CallUsage): string[] {

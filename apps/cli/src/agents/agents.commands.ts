@@ -4,9 +4,9 @@ import type { AgentFlags, ConverseFlags } from './flags';
 export function addAgentCommands(program: Command): void {
   const agent = program
     .command('agent')
-    .description('have a model carry out a task, with a sandboxed shell and the OS')
+    .description("have a model carry out a task, with a sandboxed shell and World Interface's commands")
     .argument('<task...>', 'what to do')
-    .option('--workspace <dir>', 'work in this folder, on a private OS, asking before each command')
+    .option('--workspace <dir>', 'work in this folder, on a temporary gateway, asking before each command')
     .option('-y, --yes', 'do not ask')
     .option('--max-steps <n>', 'stop after this many steps (default: 50)', count)
     .option('--timeout <seconds>', 'stop after this much time (default: 1800)', seconds)
@@ -18,7 +18,7 @@ export function addAgentCommands(program: Command): void {
 
   const converse = program
     .command('converse')
-    .description("connect a model to the OS, each one's output being the other's input")
+    .description('let a model send commands and read their screens, turn by turn')
     .option('--turns <n>', 'how many commands the model sends', count, 10)
     .option('--system <file>', "the model's system prompt")
     .option('--opening <command>', 'the command whose screen the model sees first (default: help)')
@@ -35,7 +35,7 @@ function addRunOptions(command: Command): Command {
   return command
     .option('--max-tokens <n>', 'stop once the model has used this many tokens', count)
     .option('--context-tokens <n>', 'trim old results past this much history (default: 24000)', count)
-    .option('--agent <name>', 'its name in the OS, which has notes and a workspace for each')
+    .option('--agent <name>', 'act as this agent, with its own notes, variables and workspace')
     .option('--transcript <file>', 'save the run to this file, as JSON');
 }
 

@@ -18,7 +18,8 @@ export async function openOs(
   try {
     await gateway.probe({ timeoutMs: PROBE_TIMEOUT_MS, signal });
   } catch (error) {
-    // A gateway that is named, refuses, fails or is slow has a policy that another OS might not find.
+    // Only an absent gateway is replaced. One that is named in WORLD_URL, refuses, fails or is slow may have a policy
+    // that a gateway in this process would not apply.
     const isAbsent = error instanceof VendorError && ['unreachable', 'malformed'].includes(error.fault);
     if (!isAbsent || settings.server.url) throw error;
     const { startOwnOs } = await import('./own-os.js');

@@ -6,7 +6,7 @@ import { resolve } from 'node:path';
 import { isRecent } from '../workers';
 import { embeddedSettings, type Os, startEmbeddedGateway } from './embedded-gateway';
 
-/** A key that a gateway made, or a slip of one. Every named key has this form. */
+/** A key that a gateway made, even if it is mistyped. Every named key has this form. */
 const GENERATED_KEY = /^wi_\w{40,}$/;
 
 /** An OS on the configured database and key, so that a gateway's policy and audit apply. */

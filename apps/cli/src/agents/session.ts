@@ -60,7 +60,10 @@ function report(stopped: Outcome['stopped']): void {
   process.exitCode = stopped.reason === 'aborted' ? INTERRUPTED_EXIT_CODE : 1;
 }
 
-/** Asks the person, and stops the run with this advice if nobody answers. A pipe may answer, but not dawdle. */
+/**
+ * Asks the person, and stops the run with this advice if nobody answers. An answer from a pipe must come within a
+ * time limit.
+ */
 export async function requireAnswer(question: string, advice: string, signal?: AbortSignal): Promise<string> {
   const patience = process.stdin.isTTY ? undefined : AbortSignal.timeout(PIPED_ANSWER_MS);
   const answer = await ask(

@@ -34,6 +34,6 @@ async function runChecks(settings: Settings): Promise<DoctorCheck[]> {
     checkBuiltIns(settings).catch((error) => [{ subject: 'environments', ...failing(error) }]),
     checkPlugins(settings).catch((error) => [{ subject: 'plugins', ...failing(error) }]),
   ]);
-  // What would run here says nothing of a shell that runs elsewhere.
+  // The sandbox that is really in use replaces the local check, which says nothing about a shell on another machine.
   return checks.flat().map((check) => (check.subject === shell?.subject ? shell : check));
 }

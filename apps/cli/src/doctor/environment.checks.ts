@@ -8,7 +8,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** They get a scratch database, so that they can be looked at while the real one is down. */
+/** The built-in environments get a scratch database, so that they can be checked while the real one is down. */
 export async function checkBuiltIns(settings: Settings): Promise<Check[]> {
   const dataDir = mkdtempSync(join(tmpdir(), 'world-doctor-'));
   try {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { AGENT_OPTION } from '../agent-option';
+import { AGENT_OPTION } from '../options';
 import type { FilesOptions } from './files';
 
 const JOB_OPTION = ['--job <id>', 'fetch the result of an earlier try that was pending'] as const;

@@ -1,4 +1,5 @@
-import type { Agent } from '@world/admin-api';
+import type { Agent, Page } from '@world/admin-api';
+import { fetchAllPages } from '../admin/all-pages';
 import { parseSpend } from '../admin/rates';
 import { connect } from '../connect';
 import { printJson, printLines } from '../output/print';
@@ -61,7 +62,7 @@ export async function change(name: string, options: DefinitionOptions): Promise<
 
 export async function pause(name: string, options: Target): Promise<void> {
   const agent = await patch(name, options, { paused: true });
-  printLines([`Paused ${nameOf(agent)}. Its runs are parked, and its firings are skipped.`]);
+  printLines([`Paused ${nameOf(agent)}. Its runs are paused, and its firings are skipped.`]);
 }
 
 export async function resume(name: string, options: Target): Promise<void> {
@@ -111,18 +112,10 @@ export async function find(name: string, { key }: Target): Promise<Agent> {
 }
 
 async function fetchAgents(filter: Record<string, string | undefined>): Promise<Agent[]> {
-  const agents: Agent[] = [];
-  for (;;) {
-    const query = { ...filter, after: agents.at(-1)?.id, limit: 1000 };
-    const page = await admin().request<{ data: Agent[]; has_more: boolean }>('get', '/admin/agents', {
-      query,
-    });
-    agents.push(...page.data);
-    if (!page.has_more) return agents;
-  }
+  return (await fetchAllPages<Page<Agent>>('/admin/agents', ({ id }) => id, filter)).data;
 }
 
-/** Only those that are given. */
+/** The fields of a definition that the options give. */
 function fieldsOf({ instructions, model, task, cron, timezone, every, spend }: DefinitionOptions): object {
   if (timezone !== undefined && cron === undefined) throw new Error('Give --timezone together with --cron.');
   const schedule = (cron ?? every) === undefined ? undefined : { cron, timezone, every };

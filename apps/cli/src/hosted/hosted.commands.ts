@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { collect } from '../admin/admin.commands';
+import { SPEND_OPTION } from '../options';
 import type { DeleteOptions, ExportOptions } from './agent-data';
 import type { DefinitionOptions, ListOptions, Target } from './agents';
 import type { RunsOptions, ShowOptions } from './runs';
@@ -39,7 +39,7 @@ function addAgents(parent: Command): void {
   withDefinition(forAgent('change', 'replace the fields that are given, and keep the others'))
     .addOption(new Option('--clear <field...>', 'remove fields').choices(CLEARABLE))
     .action(async (agent: string, options: DefinitionOptions) => (await agents()).change(agent, options));
-  forAgent('pause', 'park its runs, skip its firings, and let it run only reads').action(
+  forAgent('pause', 'pause its runs, skip its firings, and let it run only reads').action(
     async (agent: string, options: Target) => (await agents()).pause(agent, options),
   );
   forAgent('resume', 'undo its pause').action(async (agent: string, options: Target) =>
@@ -71,7 +71,7 @@ function withDefinition(command: Command): Command {
     .addOption(
       new Option('--every <span>', 'how often it fires, such as 15m').conflicts(['cron', 'timezone']),
     )
-    .option('--spend <unit=rate>', 'cap model calls: "usd=5/d" or "tokens=2000000/d"; repeatable', collect)
+    .option(...SPEND_OPTION)
     .option('--json', 'as JSON');
 }
 

@@ -1,4 +1,4 @@
-import type { Run, RunInFull } from '@world/admin-api';
+import type { Page, Run, RunInFull } from '@world/admin-api';
 import { connect } from '../connect';
 import { printJson, printLines } from '../output/print';
 import { printRun, printRuns, printSteps } from './run-view';
@@ -19,7 +19,7 @@ export interface ShowOptions {
 
 const pathOf = (id: string) => `/admin/runs/${encodeURIComponent(id)}`;
 
-export function fetchRuns(query: Omit<RunsOptions, 'json'>): Promise<{ data: Run[]; has_more: boolean }> {
+export function fetchRuns(query: Omit<RunsOptions, 'json'>): Promise<Page<Run>> {
   return connect('admin').request('get', '/admin/runs', { query });
 }
 

@@ -1,9 +1,6 @@
 import { type Role, ROLES } from '@world/admin-api';
 import { type Command, Option } from 'commander';
-
-interface Format {
-  json?: boolean;
-}
+import type { JsonOption } from '../options';
 
 const operators = () => import('./operators.js');
 
@@ -18,13 +15,13 @@ export function addOperatorCommands(program: Command): void {
     .command('list', { isDefault: true })
     .description('every operator and their role')
     .option('--json', 'as JSON')
-    .action(async ({ json }: Format) => (await operators()).list(json));
+    .action(async ({ json }: JsonOption) => (await operators()).list(json));
   parent
     .command('add <name>')
     .description('add an operator and print their token, once')
     .addOption(new Option('--role <role>', 'what they may do').choices(ROLES).default('viewer'))
     .option('--json', 'as JSON')
-    .action(async (name: string, { role, json }: Format & { role: Role }) =>
+    .action(async (name: string, { role, json }: JsonOption & { role: Role }) =>
       (await operators()).add({ name, role }, json),
     );
   parent

@@ -1,17 +1,12 @@
 import type { CreatedOperator, Identity, Operator, Page } from '@world/admin-api';
+import { fetchAllPages } from '../admin/all-pages';
 import { connect } from '../connect';
 import { printJson, printTable, shortTime } from '../output/print';
 
 const PATH = '/admin/operators';
 
 export async function list(json?: boolean): Promise<void> {
-  const gateway = connect('admin');
-  const data: Operator[] = [];
-  for (let hasMore = true; hasMore;) {
-    const page = await gateway.request<Page<Operator>>('get', PATH, { query: { after: data.at(-1)?.name } });
-    data.push(...page.data);
-    hasMore = page.has_more;
-  }
+  const { data } = await fetchAllPages<Page<Operator>>(PATH, ({ name }) => name);
   if (json) return printJson({ data });
   if (data.length === 0) {
     return console.log('There are no operators yet. "world operators add <name>" adds one.');

@@ -1,11 +1,8 @@
 import type { CompleterResult } from 'node:readline';
+import type * as Api from '@world/admin-api';
 
-/** A row of `GET /v1/commands`. */
-export interface KnownCommand {
-  environment: string;
-  action: string;
-  flags: string[];
-}
+/** What completion needs from a row of `GET /v1/commands`. */
+export type KnownCommand = Pick<Api.KnownCommand, 'environment' | 'action' | 'flags'>;
 
 /** Completes the last word of a line: an environment, an action or a flag. */
 export function complete(known: readonly KnownCommand[], line: string): CompleterResult {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { AGENT_OPTION } from '../agent-option';
+import { AGENT_OPTION } from '../options';
 import type { RunOptions } from './run';
 
 export function addRunCommand(program: Command): void {

@@ -29,7 +29,7 @@ export async function openTerminal(agent?: string): Promise<number> {
       .catch((error: unknown) => printError(cancel.signal.aborted ? CANCELLED : error));
     prompt.onInterrupt = undefined;
     console.log();
-    // Plugins, mounted servers and the key's scope may have changed.
+    // Plugins, mounted servers and the key's policy may have changed.
     listCommands().then(
       (commands) => (known = commands),
       () => {},

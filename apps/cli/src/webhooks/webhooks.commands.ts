@@ -1,6 +1,6 @@
 import { EVENT_TYPES } from '@world/admin-api';
 import type { Command } from 'commander';
-import { collect } from '../admin/admin.commands';
+import { collect } from '../options';
 import type { ListOptions } from './webhooks';
 
 const webhooks = () => import('./webhooks.js');

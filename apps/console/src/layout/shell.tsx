@@ -2,9 +2,9 @@ import { Anchor, AppShell, Burger, Container, Group, Text } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks';
 import { Outlet, ScrollRestoration } from 'react-router';
 import icon from '../icon.svg';
-import { AccountMenu } from './account-menu';
 import { Banners, ConnectionState } from './banners';
 import { Navigation } from './navigation';
+import { OperatorMenu } from './operator-menu';
 
 export function Shell() {
   const [isMenuOpen, menu] = useDisclosure();
@@ -31,7 +31,7 @@ export function Shell() {
             World Interface
           </Text>
           <ConnectionState />
-          <AccountMenu />
+          <OperatorMenu />
         </Group>
       </AppShell.Header>
       {/* A closed menu is only moved off the screen, where the keyboard would still reach it. */}

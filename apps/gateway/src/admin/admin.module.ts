@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { TurnModule } from '@world/os';
 import { RunsModule } from '@world/runs';
 import { AgentMessagesController } from './agents/agent-messages.controller';
 import { AgentNotesController } from './agents/agent-notes.controller';
@@ -8,7 +9,7 @@ import { AgentsController } from './agents/agents.controller';
 import { OperatorsModule } from './operators/operators.module';
 import { AuditController } from './audit/audit.controller';
 import { DecisionsModule } from './decisions/decisions.module';
-import { TerminalModule } from './terminal/terminal.module';
+import { TerminalController } from './terminal/terminal.controller';
 import { WebhooksAdminModule } from './webhooks/webhooks.module';
 import { DoctorAdminModule } from './doctor/doctor.module';
 import { AgentDataModule } from './agent-data/agent-data.module';
@@ -28,7 +29,7 @@ import { UsageController } from './usage/usage.controller';
     RunsModule,
     OperatorsModule,
     DecisionsModule,
-    TerminalModule,
+    TurnModule,
     WebhooksAdminModule,
     DoctorAdminModule,
     AgentDataModule,
@@ -45,6 +46,7 @@ import { UsageController } from './usage/usage.controller';
     SchedulesController,
     RunsController,
     UsageController,
+    TerminalController,
   ],
   providers: [OverviewService, Allowances, KeysService, AgentsAdminService, QueueBoard],
 })

@@ -19,7 +19,7 @@ export class HealthController {
   ) {}
 
   @Get()
-  @ApiOperation({ summary: 'What this is, and its base URL' })
+  @ApiOperation({ summary: 'Describe the service, and give its base URL' })
   about(@Req() request: FastifyRequest): object {
     const origin = this.settings.server.publicUrl ?? `${request.protocol}://${request.host}`;
     return {
@@ -33,14 +33,14 @@ export class HealthController {
   }
 
   @Get('healthz')
-  @ApiOperation({ summary: 'Whether it is alive' })
+  @ApiOperation({ summary: 'Whether the gateway is alive' })
   alive(): object {
     return { status: 'ok' };
   }
 
   @Get('readyz')
   @ApiOperation({
-    summary: 'Whether it can work: 503 if the database or the queues cannot, or while it drains',
+    summary: 'Whether the gateway is ready: 503 if its database or its queues are down, or while it drains',
   })
   async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<object> {
     const readiness = await checkReadiness(this.store, this.dispatcher, this.drain.isDraining);

@@ -1,7 +1,7 @@
 import type { Catalogue, CommandRequest } from '@world/os';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
-export const ROOT = '/workspace';
+const ROOT = '/workspace';
 
 /** One HTTP request about one path of an agent's workspace. */
 export interface FileRequest extends Pick<CommandRequest, 'account' | 'agent'> {

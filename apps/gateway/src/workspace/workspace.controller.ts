@@ -11,9 +11,15 @@ const ApiFileRoute = (summary: string, description: string) =>
     ApiOperation({ summary, description }),
     ApiTurnHeaders(['X-World-Agent', 'X-World-Dry-Run', 'Idempotency-Key']),
     ApiResponse({ status: 200, description: 'Done' }),
-    ApiResponse({ status: 202, description: 'It awaits approval, or is still running. `job` has its id' }),
+    ApiResponse({ status: 202, description: 'It waits for approval, or is still running. `job` has its id' }),
     ApiResponse({ status: 403, description: 'A rule of the key, or an operator, stopped it' }),
   );
+const ApiEarlierJob = () =>
+  ApiQuery({
+    name: 'job',
+    required: false,
+    description: 'The job of an earlier 202, whose result is wanted',
+  });
 export const ApiPath = () =>
   ApiParam({ name: 'path', description: 'Within the workspace, such as `data/rain.csv`' });
 
@@ -27,11 +33,7 @@ export class WorkspaceController {
     "List an agent's workspace",
     'Runs `file list`, and gives `{data: [{name, type, size, modified}]}`.',
   )
-  @ApiQuery({
-    name: 'job',
-    required: false,
-    description: 'The job of an earlier 202, whose result is wanted',
-  })
+  @ApiEarlierJob()
   list(@Res() reply: FastifyReply, @Query('job') job?: unknown): Promise<void> {
     return this.workspace.get(reply, job);
   }
@@ -42,11 +44,7 @@ export class WorkspaceController {
     'Runs `file read`, or `file list` for a folder. End the path of a folder with a slash.',
   )
   @ApiPath()
-  @ApiQuery({
-    name: 'job',
-    required: false,
-    description: 'The job of an earlier 202, whose result is wanted',
-  })
+  @ApiEarlierJob()
   get(@Res() reply: FastifyReply, @Query('job') job?: unknown): Promise<void> {
     return this.workspace.get(reply, job);
   }

@@ -16,13 +16,13 @@ export class JobsSettings {
   @Integer('WORLD_MAX_IN_FLIGHT', 1, 1_000_000) maxInFlight = 5000;
   @Integer('WORLD_MAX_AGENTS', 1, 10_000_000) maxAgents = 10_000;
   @Integer('WORLD_WORKER_CONCURRENCY', 1, 100_000) workerConcurrency = 2000;
-  /** The due timers of one key and queue, such as steps of runs, that one worker has under way at once. */
+  /** How many due timers of one key and queue, such as steps of runs, one worker handles at once. */
   @Integer('WORLD_STEPS_PER_KEY', 1, 10_000) stepsPerKey = 200;
   @Integer('WORLD_WORKER_PORT', 1, 65_535) workerPort?: number;
   /** By queue, across all workers. */
   @Pairs('WORLD_CONCURRENCY', 'search=20,sydney=50', parseCount) concurrency = new Map<string, number>();
   /** By queue, across all workers. */
   @Pairs('WORLD_RATE_LIMITS', 'search=50/s,twitter=100/15m', parseLimit) rateLimits = new Map<string, Rate>();
-  /** Those that a gateway without Redis leaves alone. Set by the CLI, never by a variable. */
+  /** The queues that a gateway without Redis does not take. Set by the CLI, never by a variable. */
   skippedQueues?: readonly string[];
 }

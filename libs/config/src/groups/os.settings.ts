@@ -3,7 +3,7 @@ import { Choice, List, Text } from '../setting.decorators';
 const PREPROCESSORS = ['off', 'rules', 'llm'] as const;
 
 export class OsSettings {
-  /** `llm` is `rules` for as long as no worker has a model for it. */
+  /** `llm` acts as `rules` while no worker has a model for it. */
   @Choice('PREPROCESSOR', PREPROCESSORS) preprocessor: (typeof PREPROCESSORS)[number] = 'llm';
   /** Unset: `./plugins`, if it exists. */
   @List('WORLD_PLUGINS', 'files, folders and packages') plugins?: string[];

@@ -37,7 +37,10 @@ export class TwitterSettings {
     return { baseUrl: proxyBaseUrl, apiKey: proxyApiKey, userName: userName.replace(/^@/, '') };
   }
 
-  /** Half an account must not fall back to the built-in timeline, where posts would seem to go out. */
+  /**
+   * Reports credentials that are only partly set. Falling back to the built-in timeline would make posts seem to go
+   * out.
+   */
   problems(): string[] {
     const x = {
       TWITTER_API_KEY: this.apiKey,

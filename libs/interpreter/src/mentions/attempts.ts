@@ -37,12 +37,12 @@ export function looksLikeAttempt(catalogue: Catalogue, pieces: readonly Piece[])
   const request = line.replace(COURTESY, '');
   const [, first = '', rest = ''] = /^([a-z][\w'’.-]*)([^"“]*)/.exec(request.toLowerCase()) ?? [];
   if (!first || HOLDS_BACK.test(first + rest)) return false;
-  const place = catalogue.environments.exact(first)?.items[0];
+  const env = catalogue.environments.exact(first)?.items[0];
   if (
-    place &&
+    env &&
     (startsWithSubject(rest) ||
       /^(?:,| (?:and|or|of) )/.test(rest) ||
-      place.actions.exact(wordsOf(rest)[0] ?? ''))
+      env.actions.exact(wordsOf(rest)[0] ?? ''))
   ) {
     return false;
   }

@@ -13,7 +13,7 @@ const WARNING =
 /** Keeps the commands that are meant, given the words around them. */
 export function commandsMeant(pieces: readonly Piece[]): Reading[] {
   const meant: Reading[] = [];
-  // Beside a script, half a name is part of the reasoning around it.
+  // In a message with a script, a command that lacks its environment or its action is only a word of the reasoning.
   const hasScript = pieces.some((piece) => piece.kind === 'command' && piece.isScript);
   let carried: Stance = 'meant';
   for (const group of groupsOf(pieces)) {
@@ -56,7 +56,10 @@ function weakest(...stances: Stance[]): Stance {
   return stances.includes('mentioned') ? 'mentioned' : stances.includes('doubted') ? 'doubted' : 'meant';
 }
 
-/** "Do not run this: … or this: …" holds across words that only join. After a whole sentence, doubt is left. */
+/**
+ * A warning carries over joining words, as in "Do not run this: … or this: …". After a whole sentence, it weakens to
+ * a doubt.
+ */
 function carryOver(stance: Stance, between: string): Stance {
   return stance === 'mentioned' && /(?:^|[.!?])$/.test(between) ? 'doubted' : stance;
 }
@@ -99,7 +102,10 @@ function isCode({ text, setting }: ProsePiece): boolean {
   return setting !== 'comment' && !/^\p{Lu}.*[.:!]$/u.test(text);
 }
 
-/** Half a name in a fence of source code is a function's, and so is any name in the middle of a program. */
+/**
+ * In a fence of source code, an environment or an action alone is a function's name. So is any name in the middle of
+ * a program.
+ */
 function isInProgram({ source, reading, setting, region }: CommandPiece, { before, after }: Group): boolean {
   if (!source) return false;
   const others = [...before, ...after].filter((line) => line.region === region);
@@ -113,7 +119,7 @@ function withDoubts({ reading, cutOff }: CommandPiece, stance: Stance): Reading 
   if (reading.kind === 'unknown' || reading.offer || reading.effect === 'read') return reading;
   if (cutOff && reading.args.openEnded) {
     if (reading.effect === 'risky') return offering(reading, CUT_OFF);
-    // Half a heredoc is no line to send, since it would overwrite a file.
+    // No line is offered, since running one with half of its heredoc would overwrite a file.
     if (reading.verbatim || reading.literal) return { ...reading, offer: { reason: CUT_OFF, lines: [] } };
   }
   return stance === 'doubted' ? offering(reading, NOT_SURE) : reading;

@@ -23,7 +23,10 @@ import {
   UPSHOT,
 } from './phrases';
 
-/** How far the words around a command hold it back. A `doubted` one runs only if it changes nothing. */
+/**
+ * What the words around a command say about it. A `meant` command runs, a `doubted` one runs only if it is a read,
+ * and a `mentioned` one never runs.
+ */
 export type Stance = 'meant' | 'doubted' | 'mentioned';
 
 /** Only so much of the prose next to a command is read. */

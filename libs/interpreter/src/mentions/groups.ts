@@ -64,7 +64,10 @@ function withoutIntroduction(prose: ProsePiece[]): ProsePiece[] {
   return line.endsWith(':') && !takesBack ? prose.slice(0, -1) : prose;
 }
 
-/** Half a name among prose is a heading, an item or a wrapped line, unless it is set apart as a command would be. */
+/**
+ * Among prose, an environment or an action alone is a heading, a list item or a wrapped line, unless it is set apart
+ * as a command would be.
+ */
 function demoteChanceMatch(piece: Piece, index: number, pieces: readonly Piece[]): Piece {
   if (piece.kind !== 'command' || piece.isScript || piece.setting === 'prompted' || pieces.length === 1) {
     return piece;

@@ -73,8 +73,10 @@ export function startsWithSubject(text: string): boolean {
   return SUBJECTS.has(wordsOf(text)[0] ?? '');
 }
 
-/** "is the sea salty" and "must buy milk" begin with a verb, and are still fine as a command's text. */
-export function mayBeClipped(text: string): boolean {
+/**
+ * Whether words that begin with a verb can still be a command's text, as "is the sea salty" and "must buy milk" can.
+ */
+export function mayBeTerseText(text: string): boolean {
   const [first = '', second = '', ...rest] = wordsOf(text);
   if (AUXILIARIES.has(first) && ['you', 'i', 'we'].includes(second)) return true;
   if (endsAsStatement(text) || !AUXILIARIES.has(first) || first === 'would') return false;
@@ -83,9 +85,12 @@ export function mayBeClipped(text: string): boolean {
   );
 }
 
-/** Notes are jotted with no subject, as in "looks like rain". "saves a note" and whole sentences speak of the command. */
-export function mayBeJotted(text: string): boolean {
-  if (mayBeClipped(text)) return true;
+/**
+ * A note often has no subject, as in "looks like rain". But "saves a note", and a whole sentence, describe the
+ * command.
+ */
+export function mayBeNoteText(text: string): boolean {
+  if (mayBeTerseText(text)) return true;
   const [first = '', ...rest] = wordsOf(text);
   const defines = VERB_AND_OBJECT.test(text) || rest.slice(0, 2).some((word) => DEFINING.has(word));
   return !endsAsStatement(text) && !defines && first !== 'would';

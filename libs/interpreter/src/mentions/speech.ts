@@ -1,4 +1,4 @@
-import { glimpse } from '../characters';
+import { peekLine } from '../characters';
 import { type Draft, lacksFlags } from '../draft';
 import { HELP } from '../names/catalogue';
 import { looksLikeAddress } from '../names/addresses';
@@ -35,7 +35,7 @@ export function isSpeech(draft: Draft): boolean {
   if (naming.missing && LABEL.test(command.typed)) return true;
   if (args.values[0]?.quotes) return startsWithPredicate(args.stray);
   if (spec.effect === 'write' && TITLE.test(command.typed)) return true;
-  const words = `${glimpse(command.text, 0)} ${glimpse(args.stray, 0)}`.trim();
+  const words = `${peekLine(command.text, 0)} ${peekLine(args.stray, 0)}`.trim();
   const isHeading = words !== '' && !/\p{Ll}/u.test(command.typed.slice(0, 400)) && /^[A-Z ]+:?$/.test(words);
   const capital = isSentenceCase(command.typed) || isHeading;
   const isGuess = naming.certainty === 'guess';
@@ -93,7 +93,10 @@ function isSpeechAfterHelp(words: string, capital: boolean): boolean {
   );
 }
 
-/** With half of the name missing, one ordinary word is all that speaks for a command. */
+/**
+ * With the environment or the action missing, a single ordinary word is the only sign of a command, so little else
+ * makes it speech.
+ */
 function isSpeechAfterOneName(
   { command, spec, naming, args }: Draft,
   words: string,

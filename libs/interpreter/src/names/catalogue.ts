@@ -15,7 +15,8 @@ export interface Action {
   isOnFiles: boolean;
 }
 
-export interface Place {
+/** An environment, with its actions indexed by name. */
+export interface IndexedEnvironment {
   spec: EnvironmentSpec;
   actions: NameIndex<Action>;
   all: readonly Action[];
@@ -25,7 +26,7 @@ export interface Place {
 
 /** Every environment, action and flag, indexed by name. */
 export class Catalogue {
-  readonly environments: NameIndex<Place>;
+  readonly environments: NameIndex<IndexedEnvironment>;
   /** The actions of all environments but their `help`, for a command that names no environment. */
   readonly actions: NameIndex<Action>;
   readonly help?: Action;
@@ -35,15 +36,15 @@ export class Catalogue {
   readonly files?: NameIndex<Action>;
 
   constructor(environments: readonly EnvironmentSpec[]) {
-    const places = environments.map(placeOf);
-    const actions = places
+    const envs = environments.map(indexEnvironment);
+    const actions = envs
       .flatMap(({ spec, all }) => (spec.mustBeNamed ? [] : all))
       .filter(({ spec }) => spec.name !== HELP);
-    this.environments = new NameIndex(places, ({ spec }) => spec);
+    this.environments = new NameIndex(envs, ({ spec }) => spec);
     this.actions = new NameIndex(actions, bareNamesOf);
-    this.help = places.find(({ spec }) => spec.name === OS)?.help;
+    this.help = envs.find(({ spec }) => spec.name === OS)?.help;
     this.shell = actions.find(({ environment, spec }) => environment === 'shell' && spec.name === 'run');
-    this.files = places.find(({ all }) => all[0]?.isOnFiles)?.actions;
+    this.files = envs.find(({ all }) => all[0]?.isOnFiles)?.actions;
   }
 
   helpOf({ environment }: Action): Action | undefined {
@@ -51,7 +52,10 @@ export class Catalogue {
   }
 }
 
-/** Others would see it, it cannot be undone, or it could be anything: it never runs on a guess. */
+/**
+ * Whether a command must never run on a guess: others would see it, it cannot be undone, or its text could do
+ * anything.
+ */
 export function isDangerous(spec: CommandSpec): boolean {
   return spec.effect === 'risky' || spec.text?.kind === 'verbatim' || hasLiteralFlag(spec);
 }
@@ -66,7 +70,7 @@ function bareNamesOf({ isOnFiles, spec }: Action): Names {
   return { name: `${spec.name}_${FILE}`, synonyms: spec.synonyms?.filter((name) => name.includes('_')) };
 }
 
-function placeOf(environment: EnvironmentSpec): Place {
+function indexEnvironment(environment: EnvironmentSpec): IndexedEnvironment {
   const all = environment.commands.map((spec) => ({
     environment: environment.name,
     isOnFiles: environment.name === FILE && environment.queue !== undefined,

@@ -1,43 +1,48 @@
-import { glimpse } from '../characters';
+import { peekLine } from '../characters';
 import { isQuestion, startsWithLittleWord } from '../mentions/sentences';
 import { startsWithQuote } from '../syntax/quotes';
 import { looksLikeAddress } from './addresses';
-import { type Action, type Catalogue, HELP, isDangerous, type Place } from './catalogue';
-import type { Naming } from './find-name';
+import { type Action, type Catalogue, HELP, type IndexedEnvironment, isDangerous } from './catalogue';
 import type { Match, NameIndex } from './name-index';
+import type { Naming } from './naming';
 import { SHOWING_VERBS, type Word, wordAt } from './words';
 
 const NO_ARGUMENTS = /^(?:$|&&|#\s|(?:--|[–—])help\b|-h$|\?$)/;
 
 /** Finds the action that follows an environment's name, which ends at `at`. */
-export function findAction(catalogue: Catalogue, place: Place, source: string, at: number): Naming {
-  const environment = place.spec.name;
-  const rest = glimpse(source, at);
-  if (place.help && NO_ARGUMENTS.test(rest)) {
-    return { actions: [place.help], certainty: 'declared', end: at, missing: rest ? undefined : 'action' };
+export function findAction(
+  catalogue: Catalogue,
+  env: IndexedEnvironment,
+  source: string,
+  at: number,
+): Naming {
+  const environment = env.spec.name;
+  const rest = peekLine(source, at);
+  if (env.help && NO_ARGUMENTS.test(rest)) {
+    return { actions: [env.help], certainty: 'declared', end: at, missing: rest ? undefined : 'action' };
   }
 
   const dashes = /^\s--?(?=\w)/.exec(source.slice(at, at + 4))?.[0] ?? '';
   const word = wordAt(source, at + dashes.length);
-  const named = word && findNamed(place, source, word);
+  const named = word && findNamed(env, source, word);
   const isFlag = dashes !== '';
-  if (named && !(isFlag && place.defaultAction?.flags.known(word.text))) {
+  if (named && !(isFlag && env.defaultAction?.flags.known(word.text))) {
     return isFlag ? { ...named, certainty: 'guess' } : named;
   }
 
-  if (place.defaultAction?.spec.text?.kind === 'unparsed') {
-    return { actions: [place.defaultAction], certainty: 'declared', end: at, missing: 'action' };
+  if (env.defaultAction?.spec.text?.kind === 'unparsed') {
+    return { actions: [env.defaultAction], certainty: 'declared', end: at, missing: 'action' };
   }
 
   // `sydney follow bob` is no message, though `search post office hours` is a search.
   const elsewhere = word && catalogue.actions.exact(word.text);
   const isMisplaced =
-    elsewhere?.items[0]?.spec.effect === 'risky' && /^\S+$/.test(glimpse(source, word!.end));
-  if (place.defaultAction && !isMisplaced && isTextOf(place, place.defaultAction, rest)) {
-    return { actions: [place.defaultAction], certainty: 'guess', end: at, missing: 'action' };
+    elsewhere?.items[0]?.spec.effect === 'risky' && /^\S+$/.test(peekLine(source, word!.end));
+  if (env.defaultAction && !isMisplaced && isTextOf(env, env.defaultAction, rest)) {
+    return { actions: [env.defaultAction], certainty: 'guess', end: at, missing: 'action' };
   }
   // An environment with only its help is down, and may well have the action.
-  const actions = word && place.all.length > 1 ? alternativesTo(word.text, place, elsewhere?.items) : [];
+  const actions = word && env.all.length > 1 ? alternativesTo(word.text, env, elsewhere?.items) : [];
   if (actions.length > 0) {
     return {
       actions,
@@ -50,19 +55,22 @@ export function findAction(catalogue: Catalogue, place: Place, source: string, a
   return { actions: [], certainty: 'guess', end: at, environment, missing: 'action' };
 }
 
-/** Its own actions that have the word in a name, then the harmless ones of that name elsewhere. */
-function alternativesTo(word: string, place: Place, elsewhere: readonly Action[] = []): Action[] {
+/**
+ * The environment's actions whose names begin with the word, then the harmless actions of that name in other
+ * environments.
+ */
+function alternativesTo(word: string, env: IndexedEnvironment, elsewhere: readonly Action[] = []): Action[] {
   const prefix = `${word.toLowerCase()}_`;
-  const own = place.all.filter(({ spec }) =>
+  const own = env.all.filter(({ spec }) =>
     [spec.name, ...(spec.synonyms ?? [])].some((name) => name.startsWith(prefix)),
   );
   return [...own, ...elsewhere].filter(({ spec }) => !isDangerous(spec));
 }
 
-function findNamed({ actions }: Place, source: string, word: Word): Naming | undefined {
+function findNamed({ actions }: IndexedEnvironment, source: string, word: Word): Naming | undefined {
   const exact = actions.exact(word.text);
   const next = wordAt(source, word.end);
-  const phrase = next && findPhrase(actions, word.text, next.text, glimpse(source, next.end));
+  const phrase = next && findPhrase(actions, word.text, next.text, peekLine(source, next.end));
   if (phrase) return { ...namingOf(phrase, next), certainty: 'guess' };
 
   const [verb = '', ...noun] = word.text.toLowerCase().split(/[-_]/);
@@ -74,7 +82,7 @@ function findNamed({ actions }: Place, source: string, word: Word): Naming | und
   return match && namingOf(match, word);
 }
 
-/** A slip at the start of a word may turn its sense (`unsave`, `resave`), so a write is not guessed from one. */
+/** A typo at the start of a word may reverse its meaning (`unsave`, `resave`), so a write is not guessed from one. */
 function findTypo(actions: NameIndex<Action>, word: string): Match<Action> | undefined {
   const match = actions.near(word);
   const spec = match?.items.length === 1 ? match.items[0]!.spec : undefined;
@@ -101,11 +109,11 @@ function findPhrase(
 }
 
 /** Whether what follows an environment's name is text for its default action, and not an action that it lacks. */
-function isTextOf(place: Place, { spec }: Action, rest: string): boolean {
+function isTextOf(env: IndexedEnvironment, { spec }: Action, rest: string): boolean {
   if (spec.text?.kind === 'url') return looksLikeAddress(rest);
   if (startsWithQuote(rest, 0) || rest.startsWith('--') || spec.text?.kind === 'verbatim') return true;
   if (/^(?:\w+_\w+|\w+ ["'“])/.test(rest)) return false;
-  const isOnlyAction = place.all.every((action) => [spec.name, HELP].includes(action.spec.name));
+  const isOnlyAction = env.all.every((action) => [spec.name, HELP].includes(action.spec.name));
   return spec.effect === 'read'
     ? isOnlyAction || isQuestion(rest)
     : isOnlyAction && startsWithLittleWord(rest);

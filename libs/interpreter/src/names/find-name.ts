@@ -1,31 +1,17 @@
-import { glimpse, matchAt, skipSpaces, wordSet } from '../characters';
+import { matchAt, peekLine, skipSpaces, wordSet } from '../characters';
 import { SHELL_PROGRAMS } from '../shell/programs';
-import { type Action, type Catalogue, FILE, HELP, OS, type Place } from './catalogue';
+import { type Action, type Catalogue, FILE, HELP, type IndexedEnvironment, OS } from './catalogue';
 import { findAction } from './find-action';
 import type { Certainty, Match } from './name-index';
+import type { Naming } from './naming';
 import { type Word, wordAt } from './words';
-
-/** What the first words of a line name. */
-export interface Naming {
-  /** None if only the environment was recognised; more than one is a tie. */
-  actions: readonly Action[];
-  certainty: Certainty;
-  /** Where the arguments begin. */
-  end: number;
-  /** The environment that was named, if the action is none of its own. */
-  environment?: string;
-  /** The part that was not typed. Ordinary words match such names by chance. */
-  missing?: 'environment' | 'action';
-  /** Why this is too far a guess to run, whatever the command's effect. */
-  doubt?: string;
-}
 
 const HELP_SIGN = /(?:--help|-h|\?)(?=\s|$)/y;
 const ASSIGNMENT = / [-+:]?= /y;
 /** Words that add nothing before a whole command. */
 const PREAMBLES = wordSet('run execute exec please sudo world os exos');
 const HELP_TYPOS = wordSet('hlep hepl halp hlp helpp');
-/** A shorter word is one slip away from too many ordinary ones. */
+/** A shorter word is one typo away from too many ordinary words. */
 const SHORTEST_LONE_TYPO = 6;
 
 export function findName(catalogue: Catalogue, source: string, at: number): Naming | undefined {
@@ -55,17 +41,17 @@ export function startsCommand(catalogue: Catalogue, source: string, at: number):
 }
 
 function findExact(catalogue: Catalogue, source: string, first: Word): Naming | undefined {
-  const place = catalogue.environments.exact(first.text);
-  const second = place && wordAt(source, first.end);
-  if (!second || !place.items[0]?.actions.exact(second.text)) return undefined;
-  return findInEnvironment(place, catalogue, source, first);
+  const env = catalogue.environments.exact(first.text);
+  const second = env && wordAt(source, first.end);
+  if (!second || !env.items[0]?.actions.exact(second.text)) return undefined;
+  return findInEnvironment(env, catalogue, source, first);
 }
 
 /** `file a complaint` is prose, and `file a.pdf` is bash. */
 function isOtherFile({ files }: Catalogue, source: string, first: Word): boolean {
   if (!files || first.text.toLowerCase() !== FILE) return false;
   const isLower = first.text === FILE;
-  if (isLower && /^(?:--help|-h)?(?:$| \|)/.test(glimpse(source, first.end))) {
+  if (isLower && /^(?:--help|-h)?(?:$| \|)/.test(peekLine(source, first.end))) {
     return source[first.end - 1] === ':';
   }
   const second = wordAt(source, first.end)?.text ?? '';
@@ -77,12 +63,12 @@ function findHelp(catalogue: Catalogue, source: string, first: Word): Naming | u
   if (![HELP, 'man'].includes(first.text.toLowerCase())) return undefined;
   const certainty = first.text === HELP ? 'declared' : 'recased';
   const topic = wordAt(source, first.end);
-  const isSearch = topic?.text === 'search' && /^[^&;#]/.test(glimpse(source, topic.end));
+  const isSearch = topic?.text === 'search' && /^[^&;#]/.test(peekLine(source, topic.end));
   const { environments } = catalogue;
-  const place = topic && !isSearch && (environments.known(topic.text) ?? environments.near(topic.text));
-  if (place) {
-    const actions = place.items.flatMap(({ help }) => help ?? []);
-    return { actions, certainty: weaker(certainty, place.certainty), end: topic.end };
+  const env = topic && !isSearch && (environments.known(topic.text) ?? environments.near(topic.text));
+  if (env) {
+    const actions = env.items.flatMap(({ help }) => help ?? []);
+    return { actions, certainty: weaker(certainty, env.certainty), end: topic.end };
   }
   const isManual = first.text.toLowerCase() === 'man' && topic && !catalogue.actions.exact(topic.text);
   return isManual ? undefined : topLevelHelp(catalogue, first.end, certainty);
@@ -102,13 +88,13 @@ function findAfterPreamble(catalogue: Catalogue, source: string, first: Word): N
 }
 
 function findInEnvironment(
-  match: Match<Place> | undefined,
+  match: Match<IndexedEnvironment> | undefined,
   catalogue: Catalogue,
   source: string,
   name: Word,
 ): Naming | undefined {
   if (!match) return undefined;
-  const namings = match.items.map((place) => findAction(catalogue, place, source, name.end));
+  const namings = match.items.map((env) => findAction(catalogue, env, source, name.end));
   const naming = namings.find(({ actions }) => actions.length > 0) ?? namings[0]!;
   const rivals = namings.filter(({ end }) => end === naming.end);
   const actions = rivals.flatMap((rival) => rival.actions);
@@ -116,7 +102,7 @@ function findInEnvironment(
 }
 
 function findProgram({ shell }: Catalogue, source: string, at: number): Naming | undefined {
-  const [program = ''] = glimpse(source, at).split(/\s/, 1);
+  const [program = ''] = peekLine(source, at).split(/\s/, 1);
   if (!shell || !(SHELL_PROGRAMS.has(program) || program.startsWith('./'))) return undefined;
   return { actions: [shell], certainty: 'guess', end: skipSpaces(source, at), missing: 'environment' };
 }
@@ -125,8 +111,8 @@ function findProgram({ shell }: Catalogue, source: string, at: number): Naming |
 function findLoosely(catalogue: Catalogue, source: string, first: Word): Naming | undefined {
   const { environments } = catalogue;
   const synonym = environments.known(first.text);
-  const inPlace = findInEnvironment(synonym ?? environments.near(first.text), catalogue, source, first);
-  if (inPlace?.actions.length && !inPlace.missing && !inPlace.doubt) return inPlace;
+  const inEnvironment = findInEnvironment(synonym ?? environments.near(first.text), catalogue, source, first);
+  if (inEnvironment?.actions.length && !inEnvironment.missing && !inEnvironment.doubt) return inEnvironment;
 
   const joined = findJoined(catalogue, first.text);
   if (joined) return { actions: joined.items, certainty: 'guess', end: first.end };
@@ -135,8 +121,8 @@ function findLoosely(catalogue: Catalogue, source: string, first: Word): Naming 
   if (HELP_TYPOS.has(first.text) || environments.exact(OS)?.items[0]?.actions.known(first.text)) {
     return topLevelHelp(catalogue, first.end, 'guess');
   }
-  const isLikely = synonym ?? (first.text.length >= SHORTEST_LONE_TYPO && inPlace?.actions.length);
-  return inPlace && isLikely ? { ...inPlace, missing: 'action' } : undefined;
+  const isLikely = synonym ?? (first.text.length >= SHORTEST_LONE_TYPO && inEnvironment?.actions.length);
+  return inEnvironment && isLikely ? { ...inEnvironment, missing: 'action' } : undefined;
 }
 
 /** An action with no environment before it. */
@@ -163,8 +149,8 @@ function findBareAction({ actions }: Catalogue, source: string, first: Word): Na
 export function findJoined({ environments }: Catalogue, word: string): Match<Action> | undefined {
   const name = word.replace(/^(functions\.|tools\.|mcp__)/, '');
   for (const { 0: separator, index } of name.matchAll(/[-_./: ]+/g)) {
-    const place = environments.exact(name.slice(0, index))?.items[0];
-    const action = place?.actions.known(name.slice(index + separator.length));
+    const env = environments.exact(name.slice(0, index))?.items[0];
+    const action = env?.actions.known(name.slice(index + separator.length));
     if (action) return action;
   }
   return undefined;

@@ -1,4 +1,4 @@
-import { endOfLine, glimpse, matchAt, trim } from '../characters';
+import { endOfLine, matchAt, peekLine, trim } from '../characters';
 import { PIPE_BELOW } from '../syntax/signs';
 import { kindOfLine, turnsToProse } from './line-kind';
 import { isProgram } from './programs';
@@ -23,7 +23,7 @@ export function* filtersAt(
   start: number,
   followsReads: boolean,
 ): Generator<{ filter: string; next: number }> {
-  const line = glimpse(source, start);
+  const line = peekLine(source, start);
   if (!isBash(line, followsReads)) return;
   for (let at = 0, match; (match = matchAt(PIPED_PROGRAM, line, at)); at += match[0].length) {
     const next = at + match[0].length;
@@ -40,11 +40,11 @@ export function readPipedScript(
   startsCommand: (at: number) => boolean,
   followsReads: boolean,
 ): { script?: string; problem?: string; end: number } {
-  const line = glimpse(source, start);
+  const line = peekLine(source, start);
   if (!isBash(line, followsReads)) return { problem: NOT_CLEAR, end: endOfLine(source, start) };
   let [script, end, depth] = ['', start, 0];
   for (let at = start, lines = 0; lines < MOST_LINES; lines++) {
-    const isInBlock = depth > 0 || count(OPENS_BLOCK, glimpse(source, at)) > 0;
+    const isInBlock = depth > 0 || count(OPENS_BLOCK, peekLine(source, at)) > 0;
     const statement = readStatement(source, at, isInBlock ? undefined : startsCommand);
     const text = source.slice(at, (end = statement.end)).replace(/\r$/, '');
     script += text;

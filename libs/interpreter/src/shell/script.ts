@@ -1,4 +1,4 @@
-import { endOfLine, glimpse, isEndOfLine, matchAt, skipSpaces, trim } from '../characters';
+import { endOfLine, isEndOfLine, matchAt, peekLine, skipSpaces, trim } from '../characters';
 import { readUntil } from '../syntax/heredoc';
 import { readQuoted, withoutOuterQuotes } from '../syntax/quotes';
 import { kindOfLine, type LineKind, type Scope, turnsToProse } from './line-kind';
@@ -57,8 +57,8 @@ function findEnd(source: string, start: number, context: ScriptContext): Omit<Sc
   let { end, closed } = isQuoted ? { end: quoted.end, closed: true } : readStatement(source, start);
   // Bash itself refuses one line with an open quote.
   closed ||= end <= endOfLine(source, start);
-  let unclear = !delimited && !isQuoted && turnsToProse(glimpse(source, start));
-  kindOfLine(glimpse(source, start), scope);
+  let unclear = !delimited && !isQuoted && turnsToProse(peekLine(source, start));
+  kindOfLine(peekLine(source, start), scope);
 
   // The last line may be a program that we do not know, or a remark.
   let doubt: 'adjoining' | 'apart' | undefined;
@@ -66,7 +66,7 @@ function findEnd(source: string, start: number, context: ScriptContext): Omit<Sc
     const at = nextLine(source, end);
     if (at >= source.length) return { end: at, unclear: unclear || doubt === 'apart', open: false };
     const isApart = /\n\s*\n/.test(source.slice(end, at));
-    let kind = kindOfLine(glimpse(source, at), scope);
+    let kind = kindOfLine(peekLine(source, at), scope);
     // In a script, `file read` would be the program `file`.
     const isOnlyOurs = source.startsWith('shell ', at) || (source.startsWith('file ', at) && !scope.hasBlock);
     const isCommand = startsCommand?.(at) && (isApart || !isBash(kind) || isOnlyOurs);
@@ -102,7 +102,7 @@ function goesOn(source: string, from: number, scope: Scope, { startsCommand }: S
     at < Math.min(source.length, from + REACH);
     at = nextLine(source, endOfLine(source, at))
   ) {
-    const line = glimpse(source, at);
+    const line = peekLine(source, at);
     if (line.includes('```') || startsCommand?.(at)) return false;
     if (kindOfLine(line, scope) === 'code') return true;
   }

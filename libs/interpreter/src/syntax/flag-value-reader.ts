@@ -1,27 +1,18 @@
 import { readLooseJson } from '@world/common';
-import type { TextKind } from '@world/sdk';
-import { glimpse, skipSpaces } from '../characters';
+import { peekLine, skipSpaces } from '../characters';
 import type { Action } from '../names/catalogue';
 import type { Cursor } from './cursor';
 import { flagSpecOf } from './flag-values';
 import { type Flag, flagAt } from './flags';
 import { startsWithQuote } from './quotes';
 import { OPERATOR, startsSign } from './signs';
+import type { TextReader } from './text-reader';
 import { originOfFlag, SWITCHES } from './text-sources';
 import { bareValue, literalValue, type Value } from './value';
 
 const IDENTIFIER = /^(?:[@#]?\d+|@\w+|\w+:\/\/\S+)$/;
 const PART_THEN_WORD = /(?:[@#]?\d+|@\w+|"[^"\n]{1,200}") +"?[\p{L}\p{N}]/uy;
 const WORDS_BEFORE_ADDRESS = /[^\s|>;&]+(?: (?!--)[^\s|>;&]+){0,40}?(?= +["<]?https?:\/\/)/y;
-
-/** The reader of the command's text, since a word after a flag may belong to that. */
-export interface TextReader {
-  readonly kind?: TextKind;
-  wantsText(): boolean;
-  needsText(): boolean;
-  takeWords(options?: { anyFlag?: boolean }): Value;
-  isPlainSign(at: number): boolean;
-}
 
 interface InventedValue {
   value?: Value;
@@ -90,7 +81,7 @@ export class FlagValueReader {
       (isValue ? cursor.takeToken() : namesText ? this.text.takeWords({ anyFlag: true }) : undefined);
     // After `--limit 5`, several words are a text, and one may be a unit.
     const isSettled =
-      flag.joined || value?.quotes || (value && /^\S+ +[^\s-]/.test(glimpse(cursor.source, next)));
+      flag.joined || value?.quotes || (value && /^\S+ +[^\s-]/.test(peekLine(cursor.source, next)));
     return { value, namesText, isSettled: Boolean(isSettled) };
   }
 

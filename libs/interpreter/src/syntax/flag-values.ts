@@ -20,7 +20,7 @@ export function isBareLiteral(text: string, flag: FlagSpec): boolean {
   return SCALAR.test(text) && readsAsJson(text, flag);
 }
 
-/** Such a value keeps its quotes, by which the command knows it for text. */
+/** A quoted `"null"` or `"12"` keeps its quotes, so that the command can tell that it is text. */
 export function keepingQuotes(value: Value, flag: FlagSpec): Value {
   return value.quotes && isBareLiteral(value.text, flag) ? literalValue(`"${value.text}"`, 'single') : value;
 }

@@ -1,4 +1,4 @@
-import { endOfLine, glimpse, isEndOfLine, matchAt, skipSpaces } from '../characters';
+import { endOfLine, isEndOfLine, matchAt, peekLine, skipSpaces } from '../characters';
 import type { Action } from '../names/catalogue';
 import type { Cursor } from './cursor';
 import { flagSpecOf } from './flag-values';
@@ -67,7 +67,7 @@ export class LiteralReader {
       opener ? line.includes(block.closer) : line.startsWith(block.closer),
     );
     const opensNext = !opener && endsAtCommand && next === lines.length - 1;
-    const awaitsNext = opener && glimpse(source, at + opener[0].length).includes('<<');
+    const awaitsNext = opener && peekLine(source, at + opener[0].length).includes('<<');
     if (lines[next] === block.closer && !opensNext && !awaitsNext) this.fault ??= 'unclear';
     this.cursor.at = opener ? at + opener[0].length : block.end;
     return literalValue(block.text, 'single');
@@ -136,7 +136,7 @@ export class LiteralReader {
     const isChained = source.startsWith('&&', at);
     if (isChained && this.bounds.startsCommand(at + 2)) return true;
     // The first inner mark of `"x.join(" | ")"` ends nothing.
-    const rest = glimpse(source, at);
+    const rest = peekLine(source, at);
     const mark = source.charAt(end - 1);
     if (at > end && startsSign(source, at)) return !rest.startsWith(`| ${mark}`);
     const mayEnd = isChained || (at > end && (rest.startsWith('# ') || flagAt(this.action, source, at)));
@@ -164,7 +164,7 @@ export class LiteralReader {
       if (start >= source.length || this.flagAt(start)) break;
       if (this.bounds.isCommand(start)) return { lines, endsAtCommand: true };
       at = endOfLine(source, start);
-      lines.push(glimpse(source, start) + source.slice(Math.max(start + 400, at - 10), at).trimEnd());
+      lines.push(peekLine(source, start) + source.slice(Math.max(start + 400, at - 10), at).trimEnd());
     }
     return { lines, endsAtCommand: false };
   }

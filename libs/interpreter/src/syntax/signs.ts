@@ -5,6 +5,8 @@ import { bareValue, type Value } from './value';
 
 /** What bash would take for the end of a command's words. */
 export const OPERATOR = /&&|;|[>|]|#\s/y;
+/** What opens a remark after a command. */
+export const COMMENT = /(?:#|\/\/)\s|<!--|[-–—]\s|\(/y;
 export const PIPE_SIGN = /\|(?!\|)&?/y;
 /** The gap before a `|` that opens the next line. A row of a table ends with one too. */
 export const PIPE_BELOW = /\n[^\S\n]*(?=\| ?[a-z][^\n]*[^\s|][^\S\n]*(?:\n|$))/y;
@@ -21,7 +23,7 @@ const AFTER_PATH = /[^\S\n]*(?:\n|$|&&|;|\|(?!\|))|[^\S\n]+(?:--\p{L}|#\s|(?:[12
 const PIPED_WORD = /\|(?!\|) ?([\w-]{1,40})(?=[\s|]|$)/y;
 const FILE_NAME = /\w\.\p{L}\w{0,7}$|\//u;
 
-/** The redirects among a command's arguments, and the pipe after them. */
+/** A command's signs: the redirects among its arguments, and the pipe after them. */
 export interface Signs {
   /** Where the first of them stands. */
   start: number;
@@ -58,7 +60,10 @@ export function startsSign(source: string, at: number): boolean {
   return matchAt(PIPE_SIGN, source, at) !== null || redirectAt(source, at) !== undefined;
 }
 
-/** For a place where a sign could also be text. It must lead to a known program, a command or a file's name. */
+/**
+ * Whether a pipe or a redirect begins at a place where `|` or `>` could also be text. It must lead to a known
+ * program, a command or a file's name.
+ */
 export function startsPlainSign(source: string, at: number, startsCommand: (at: number) => boolean): boolean {
   const word = matchAt(PIPED_WORD, source, at)?.[1];
   if (word) return isProgram(word) || startsCommand(at + 1);

@@ -8,7 +8,7 @@ export interface Value {
   quotes?: Quoted['style'];
 }
 
-export const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})/g;
+const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})/g;
 const IN_DOUBLE_QUOTES = new RegExp(String.raw`${VARIABLE.source}|\\[n"\\$]`, 'g');
 const IN_UNPARSED = new RegExp(
   String.raw`${VARIABLE.source}|"[^"]*"|(?<=^|[\s=])'(?:[^']|(?<=\w)'(?=\w))*'?`,

@@ -1,5 +1,5 @@
 import { reasoningTags } from '@world/common';
-import { endOfLine, glimpse, matchAt, wordSet } from '../characters';
+import { endOfLine, matchAt, peekLine, wordSet } from '../characters';
 import { readStatement } from '../shell/statement';
 import { endOfBrackets } from '../syntax/brackets';
 import { HEREDOC, heredocIn } from '../syntax/heredoc';
@@ -98,7 +98,7 @@ export function findBlockIn(line: string): number | undefined {
 }
 
 function opensReasoning(source: string, at: number): boolean {
-  const [tag] = /[<[◁]/.test(source.charAt(at)) ? reasoningTags(glimpse(source, at)) : [];
+  const [tag] = /[<[◁]/.test(source.charAt(at)) ? reasoningTags(peekLine(source, at)) : [];
   return tag?.start === 0 && !tag.closes;
 }
 
@@ -140,7 +140,7 @@ function fenced(source: string, start: number, marks: string, isSource: boolean)
 function endOfInner(source: string, at: number, marks: string): number | undefined {
   const inner = readLiteralFence(source, at);
   const next = inner?.closed ? source.indexOf(marks, inner.end) : -1;
-  return next >= 0 && glimpse(source, next) === marks ? endOfLine(source, inner!.end) : undefined;
+  return next >= 0 && peekLine(source, next) === marks ? endOfLine(source, inner!.end) : undefined;
 }
 
 function tagged(source: string, at: number, opener: string, name: string): Block {

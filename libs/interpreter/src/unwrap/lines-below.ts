@@ -1,4 +1,4 @@
-import { endOfLine, glimpse, skipSpaces } from '../characters';
+import { endOfLine, peekLine, skipSpaces } from '../characters';
 import { lineOf } from '../draft';
 import { formatCommand } from '../format';
 import { isOtherVoice } from '../mentions/background';
@@ -84,7 +84,7 @@ function offerAroundFlags({ reading, source }: Placed, below: Line[]): Understoo
   return { ...reading, offer: { reason: GOES_ON, lines } };
 }
 
-/** Notes the line that a command was not given, so that the screen can say so. */
+/** Records a line below a command that was not taken as its text, so that the screen can say so. */
 export function leaving(reading: Understood, unread: string | undefined): Understood {
   return unread ? { ...reading, command: { ...reading.command, unread } } : reading;
 }
@@ -102,7 +102,7 @@ function linesBelow(
   for (let end = reading.end, apart = false; source[end] === '\n' && lines.length < most;) {
     const start = end + 1;
     const at = skipSpaces(source, start);
-    const text = glimpse(source, at);
+    const text = peekLine(source, at);
     end = endOfLine(source, start);
     if (!text) {
       apart = true;
@@ -110,7 +110,10 @@ function linesBelow(
     }
     const prefix = skipPrefixes(source, at);
     const isItem = ITEM.test(text) || at > start + 1;
-    const first = glimpse(source, text.startsWith('```') ? end + 1 : prefix.at).replace(/^[`*]+|[`*]+$/g, '');
+    const first = peekLine(source, text.startsWith('```') ? end + 1 : prefix.at).replace(
+      /^[`*]+|[`*]+$/g,
+      '',
+    );
     const line = { text, end, apart, isItem, isCommand: isCommand(catalogue, first) };
     // What a colon announces, or a list holds, may look like anything.
     const isAnnounced = introduces && (lines.length === 0 || (isUnbroken && !apart && !lines.at(-1)!.isItem));
@@ -136,7 +139,10 @@ function withoutLeadIn(lines: Line[]): Line[] {
   return leadsIn ? lines.slice(0, -1) : lines;
 }
 
-/** Words left out of a question cost only a poorer answer, so more counts as a remark after a read. */
+/**
+ * Leaves out the lines that are remarks. After a read it leaves out more, since missing words only cost a poorer
+ * answer.
+ */
 function withoutRemarks(lines: Line[], { reading, setting }: Placed, introduces: boolean): Line[] {
   const [first] = lines;
   const { text } = reading.command;

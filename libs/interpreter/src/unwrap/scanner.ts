@@ -1,8 +1,8 @@
-import { endOfLine, glimpse, isEndOfLine, matchAt, skipSpaces, trim } from '../characters';
+import { endOfLine, isEndOfLine, matchAt, peekLine, skipSpaces, trim } from '../characters';
 import { announces } from '../mentions/cues';
 import type { Catalogue } from '../names/catalogue';
 import { findName, startsCommand } from '../names/find-name';
-import { type Reading, readCommand } from '../reading';
+import { readCommand, type Reading } from '../reading';
 import { heredocIn } from '../syntax/heredoc';
 import { readQuoted } from '../syntax/quotes';
 import { type Block, blockAt, findBlockIn } from './blocks';
@@ -14,7 +14,7 @@ import { findScriptIn, holdsOnlyCommands, readScriptBlock, scriptIn } from './sc
 import { parseReAct, parseToolCalls, type ToolCall } from './tool-calls';
 
 /** A place in a region: the message, or the inside of something in it. No command reaches past its region. */
-interface Spot {
+interface Position {
   source: string;
   at: number;
   lineEnd: number;
@@ -73,8 +73,8 @@ export class Scanner {
     return this.pieces.length > known && last?.kind === 'command' ? last : undefined;
   }
 
-  /** Takes what begins at the spot. Like the methods below, it gives the place where that ends. */
-  private scanLine(start: Spot): number {
+  /** Takes what begins at the position. Like the methods below, it gives the place where that ends. */
+  private scanLine(start: Position): number {
     const { source, lineEnd } = start;
     const pair = matchAt(REACT_PAIR, source, start.at);
     if (pair && this.scanCalls([parseReAct(pair[1]!, pair[2]!)], start.setting)) {
@@ -83,32 +83,38 @@ export class Scanner {
 
     const prefix = skipPrefixes(source, start.at);
     const setting = start.setting === 'quoted' ? 'quoted' : (prefix.setting ?? start.setting);
-    const spot = { ...start, at: prefix.at, setting };
-    if (isEndOfLine(source, spot.at)) return lineEnd;
+    const position = { ...start, at: prefix.at, setting };
+    if (isEndOfLine(source, position.at)) return lineEnd;
 
-    const block = blockAt(source, spot.at);
-    if (block) return this.scanBlock(block, spot);
-    if (matchAt(COMMENT, source, spot.at)) return this.addProse({ ...spot, setting: 'comment' }, lineEnd);
-    return this.scanCommands(spot) ?? this.scanWrapped(spot) ?? this.scanProse({ ...spot, at: start.at });
+    const block = blockAt(source, position.at);
+    if (block) return this.scanBlock(block, position);
+    if (matchAt(COMMENT, source, position.at))
+      return this.addProse({ ...position, setting: 'comment' }, lineEnd);
+    return (
+      this.scanCommands(position) ??
+      this.scanWrapped(position) ??
+      this.scanProse({ ...position, at: start.at })
+    );
   }
 
-  private scanBlock(block: Block, spot: Spot): number {
+  private scanBlock(block: Block, position: Position): number {
     const { kind, body, end, isSource } = block;
     const known = this.pieces.length;
     this.adjoins = false;
     if (kind === 'output') this.pieces.push({ kind });
-    if (kind === 'call' && !this.scanCalls(parseToolCalls(body), spot.setting)) this.addProse(spot, end);
-    if (kind === 'code') this.scanCode(block, spot);
+    if (kind === 'call' && !this.scanCalls(parseToolCalls(body), position.setting))
+      this.addProse(position, end);
+    if (kind === 'code') this.scanCode(block, position);
     for (const piece of isSource ? this.pieces.slice(known) : []) {
       if (piece.kind !== 'command') continue;
       piece.source = kind === 'code' ? 'fence' : 'call';
-      if (kind === 'call') piece.region = spot.region;
+      if (kind === 'call') piece.region = position.region;
     }
     this.adjoins = false;
     return end;
   }
 
-  private scanCode(block: Block, { source, at, setting }: Spot): void {
+  private scanCode(block: Block, { source, at, setting }: Position): void {
     const { pieces, readings, steps } = this;
     const known = pieces.length;
     const isOutermost = this.depth === 1 && setting !== 'quoted';
@@ -133,50 +139,53 @@ export class Scanner {
   }
 
   /** One command, or several joined by `&&` or `;`. */
-  private scanCommands(spot: Spot): number | undefined {
-    const { source, setting, region } = spot;
-    for (let reading = this.read(spot); reading;) {
+  private scanCommands(position: Position): number | undefined {
+    const { source, setting, region } = position;
+    for (let reading = this.read(position); reading;) {
       const remark = reading.kind === 'understood' ? reading.args.remark : '';
       this.pieces.push({ kind: 'command', reading, remark, setting, adjoins: this.adjoins, region });
       this.adjoins = true;
       const separator = matchAt(SEPARATOR, source, reading.end);
       const next = reading.end + (separator?.[0].length ?? 0);
       if (!separator || next >= source.length) return next;
-      reading = this.read({ ...spot, at: next }) ?? { kind: 'unknown', end: endOfLine(source, next) };
+      reading = this.read({ ...position, at: next }) ?? { kind: 'unknown', end: endOfLine(source, next) };
     }
     return undefined;
   }
 
-  private read({ source, at, setting }: Spot): Reading | undefined {
+  private read({ source, at, setting }: Position): Reading | undefined {
     if (this.readings >= MOST_READINGS || !findName(this.catalogue, source, at)) return undefined;
     this.readings++;
     const reading = readCommand(this.catalogue, source, at, { delimited: setting === 'code' });
     if (reading?.kind !== 'understood') return reading;
     const hasOwnEnd = reading.verbatim || reading.literal || reading.stages !== undefined;
     if (!hasOwnEnd) return withLinesBelow(this.catalogue, { reading, source, at, setting });
-    const next = glimpse(trim(source.slice(reading.end, reading.end + 1000)), 0);
+    const next = peekLine(trim(source.slice(reading.end, reading.end + 1000)), 0);
     const isRead = /^(?:&&|;)/.test(next) || startsCommand(this.catalogue, next, 0);
     return isRead ? reading : leaving(reading, next);
   }
 
-  private scanWrapped(spot: Spot): number | undefined {
-    const wrapped = unwrapLine(trim(spot.source.slice(spot.at, spot.lineEnd)));
+  private scanWrapped(position: Position): number | undefined {
+    const wrapped = unwrapLine(trim(position.source.slice(position.at, position.lineEnd)));
     if (!wrapped) return undefined;
-    const keepsSetting = wrapped.setting === 'plain' || spot.setting === 'quoted';
-    const last = this.scanRegion(wrapped.inside, keepsSetting ? spot.setting : wrapped.setting);
+    const keepsSetting = wrapped.setting === 'plain' || position.setting === 'quoted';
+    const last = this.scanRegion(wrapped.inside, keepsSetting ? position.setting : wrapped.setting);
     if (last) last.remark += wrapped.remark;
-    return spot.lineEnd;
+    return position.lineEnd;
   }
 
-  private scanProse(spot: Spot): number {
-    const line = spot.source.slice(spot.at, spot.lineEnd);
+  private scanProse(position: Position): number {
+    const line = position.source.slice(position.at, position.lineEnd);
     const block = findBlockIn(line) ?? (this.scripts ? findScriptIn(line) : undefined);
-    if (block !== undefined) return this.addProse(spot, spot.at + block);
-    return this.scanAnnounced(spot) ?? this.addProse(spot, this.endOfQuotation(spot, line) ?? spot.lineEnd);
+    if (block !== undefined) return this.addProse(position, position.at + block);
+    return (
+      this.scanAnnounced(position) ??
+      this.addProse(position, this.endOfQuotation(position, line) ?? position.lineEnd)
+    );
   }
 
   /** A quotation that opens in a line of prose takes in the lines below, up to its closing mark. */
-  private endOfQuotation({ source, at }: Spot, line: string): number | undefined {
+  private endOfQuotation({ source, at }: Position, line: string): number | undefined {
     const opener = line.search(OPEN_QUOTATION);
     if (opener < 0 || this.readings++ >= MOST_READINGS) return undefined;
     const start = at + opener;
@@ -185,24 +194,24 @@ export class Scanner {
   }
 
   /** Prose may announce a command on its own line: "Let me check: twitter home", or "I'll run `twitter home`." */
-  private scanAnnounced(spot: Spot): number | undefined {
-    const { source, at, lineEnd } = spot;
-    const [, words, colon = '', tick = ''] = /^([^`:]+)(: )?(`?)/.exec(glimpse(source, at)) ?? [];
+  private scanAnnounced(position: Position): number | undefined {
+    const { source, at, lineEnd } = position;
+    const [, words, colon = '', tick = ''] = /^([^`:]+)(: )?(`?)/.exec(peekLine(source, at)) ?? [];
     if (!words || !(colon || tick)) return undefined;
     const start = at + words.length + colon.length + tick.length;
-    if (!startsCommand(this.catalogue, glimpse(source, start).split('`', 1)[0]!, 0) || !announces(words)) {
+    if (!startsCommand(this.catalogue, peekLine(source, start).split('`', 1)[0]!, 0) || !announces(words)) {
       return undefined;
     }
 
     const close = tick ? source.slice(start, lineEnd).indexOf('`') : lineEnd;
     if (close < 0) return undefined;
-    this.addProse(spot, start - tick.length);
-    if (!tick) return this.scanCommands({ ...spot, at: start, setting: 'inline' }) ?? lineEnd;
+    this.addProse(position, start - tick.length);
+    if (!tick) return this.scanCommands({ ...position, at: start, setting: 'inline' }) ?? lineEnd;
     this.scanRegion(source.slice(start, start + close), colon ? 'code' : 'inline');
-    return this.addProse({ ...spot, at: start + close + 1 }, lineEnd);
+    return this.addProse({ ...position, at: start + close + 1 }, lineEnd);
   }
 
-  private addProse({ source, at, setting, region }: Spot, end: number): number {
+  private addProse({ source, at, setting, region }: Position, end: number): number {
     const text = trim(source.slice(at, end));
     if (text) this.pieces.push({ kind: 'prose', text, setting, adjoins: this.adjoins, region });
     this.adjoins = true;

@@ -1,5 +1,5 @@
 import { findReasoning, reasoningTags, type Span } from '@world/common';
-import { glimpse } from '../characters';
+import { peekLine } from '../characters';
 import { HEREDOC, readHeredoc } from '../syntax/heredoc';
 import { readQuoted } from '../syntax/quotes';
 
@@ -26,7 +26,7 @@ interface Turn {
   tool?: string;
 }
 
-/** What the model said aloud in its own turn: no template tokens, hidden channels or imagined next turns. */
+/** The model's own reply, without template tokens, hidden reasoning channels or the next turns that it imagined. */
 export function ownTurn(message: string, literalAt: LiteralAt): string {
   // Text that nothing encloses could be part of a thought that only a closing tag shows.
   const enclosedAt: LiteralAt = (source, at) => {
@@ -36,7 +36,10 @@ export function ownTurn(message: string, literalAt: LiteralAt): string {
   return afterOpeningThought(withoutTemplateTokens(withoutLastToken(message), literalAt), enclosedAt);
 }
 
-/** The token that ends a turn has leaked, even where it would be the end of an open text. `</s>` may be HTML. */
+/**
+ * Drops a token that ends a turn from the end of a message, even inside an unclosed text. `</s>` stays, since it may
+ * be HTML.
+ */
 export function withoutLastToken(message: string): string {
   const [token = ''] = LAST_TOKEN.exec(message.slice(-50)) ?? [];
   return ENDS_TURN.test(token) ? message.slice(0, -token.length) : message;
@@ -71,7 +74,7 @@ function* leakedTokens(
   for (const { 0: token, index: start } of message.matchAll(TOKEN)) {
     const end = start + token.length;
     if (isInText(start) || !reasoningTags(token).next().done) continue;
-    if (token.endsWith('```')) inFence = !inFence && !glimpse(message, end).slice(1).includes('```');
+    if (token.endsWith('```')) inFence = !inFence && !peekLine(message, end).slice(1).includes('```');
     else if (!inFence && !isSpokenOf(message, start, end)) yield { token, start, end };
   }
 }
@@ -123,7 +126,7 @@ function* textsIn(message: string, literalAt: LiteralAt): Generator<Span, undefi
   }
 }
 
-/** A token that stands among words, or at the end of quoted ones, is being spoken of and did not leak. */
+/** Whether a template token is only being talked about, as when it stands among words or at the end of quoted ones. */
 function isSpokenOf(message: string, start: number, end: number): boolean {
   const before = message.slice(Math.max(0, start - 2), start);
   const after = message.slice(end, end + 3);

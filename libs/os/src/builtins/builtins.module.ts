@@ -12,10 +12,10 @@ import { createEnv } from './env.environment';
 import { withHelp } from './help/help.commands';
 import { createJobs } from './jobs.environment';
 
-/** By their queues, since a plugin may have the name of one. */
+/** The environments that agents never see. They are listed by queue, since a plugin may have the same name as one. */
 const HIDDEN: string[] = [CORRECTOR.environment, AGENT_QUEUE];
 
-/** One that is named after its queue, such as `shell.pipes`, has no name that an agent could type. */
+/** An environment that is named after its queue, such as `shell.pipes`, is hidden too. */
 const isHidden = (spec: EnvironmentSpec) => HIDDEN.includes(queueOf(spec)) || spec.name.includes('.');
 
 /** Adds `help`, `env`, `jobs` and `inbox` to the catalogue, and keeps what only the OS itself starts out of agents' sight. */

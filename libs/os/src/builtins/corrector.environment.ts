@@ -49,7 +49,7 @@ export function createCorrector(settings: Settings): OsEnvironment {
             return reply.truncated ? { output: 'The answer was cut off.', failed: true } : reply.text;
           } catch (error) {
             if (error instanceof SpendCapError) throw error;
-            // Not thrown, because a retry would keep the agent from its help page for little gain.
+            // The error is not thrown, because the retry would delay the agent's help page for little gain.
             return { output: String(error), failed: true };
           }
         },

@@ -6,7 +6,7 @@ import { type JobRecord, type Ledger, REPLY_MARGIN_MS } from '../lifecycle';
 import { AWAITED, pageLine, paginate, render } from '../screen';
 import { type Contents, ENDING, type OsResult, type RunContext } from '../worker';
 
-/** A line that has stopped at a held command has ended, but its work has not. */
+/** A pipe that has stopped at a command which waits for approval has ended as a job, but still shows as pending. */
 export function statusOf({ state, awaits, outcome }: JobRecord): string {
   if (outcome?.pending) return `pending (it goes on as job ${outcome.pending.id})`;
   if (state === 'suspended') return `pending (awaiting ${AWAITED[awaits!]})`;
@@ -17,7 +17,9 @@ export function titleOf(record: JobRecord): string {
   return `Job ${record.invocation.id}, ${statusOf(record)}: ${oneLine(record.invocation.line, 60)}`;
 }
 
-/** With `contents`, it is piped, and gives the job's whole content or nothing. */
+/**
+ * `contents` is given when the command is piped. The result is then the job's whole content, and never a part of it.
+ */
 export function showJob(record: JobRecord, page: number, contents?: Contents): OsResult {
   const { invocation, outcome, progress = [] } = record;
   const { id } = invocation;

@@ -5,10 +5,10 @@ import type { Store } from '@world/store';
 import type { OsEnvironment } from '../catalogue';
 import { type CommandService, type JobRecord, type Ledger, recordOf } from '../lifecycle';
 import type { Contents, RunContext } from '../worker';
-import { BASIC } from './help/help.commands';
+import { BASIC_EXEMPTIONS } from './help/help.commands';
 import { showJob, titleOf, waitForJob } from './job-screens';
 
-const READ = { effect: 'read', quick: true, exemptFrom: BASIC } as const;
+const READ = { effect: 'read', quick: true, exemptFrom: BASIC_EXEMPTIONS } as const;
 const JOBS_PER_PAGE = 20;
 const ID = { name: 'id', kind: 'word' } as const;
 const PAGE = { page: { summary: 'Which page', type: 'integer' } } as const;
@@ -89,7 +89,7 @@ export function createJobs(
         example: 'jobs cancel j4c2e9f7ab301',
         effect: 'write',
         quick: true,
-        exemptFrom: [...BASIC, 'storage', 'named budget'],
+        exemptFrom: [...BASIC_EXEMPTIONS, 'storage', 'named budget'],
         run: async ({ text }, { agent }) => cancel(commands, await requireJob(ledger, agent, text)),
       },
     ],
@@ -136,7 +136,7 @@ async function requireJob(ledger: Ledger, agent: Agent, typed: string): Promise<
   if (record?.invocation.agent.id !== agent.id) {
     throw new CommandError(`You have no job ${oneLine(typed, 40)}.`, { hints: ['jobs list'] });
   }
-  // A line that ended at its last command, which was held, now stands for that command.
+  // If the last command of a pipe waits for approval, the pipe's id stands for that command's job.
   const { status, pending } = record.outcome ?? {};
   return (status === 'ok' && pending && (await ledger.find(pending.id))) || record;
 }

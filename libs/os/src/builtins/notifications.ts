@@ -6,9 +6,14 @@ import { statusOf } from './job-screens';
 
 const PATIENCE_MS = 500;
 
-/** The `notifications` widget. It is no plain `Widget`, because showing a notice uses it up. */
+/**
+ * The `notifications` widget. It does not implement `Widget`, because a notice that has been shown must not be shown
+ * again.
+ */
 export class Notifications {
-  /** Every screen asks, and nearly always in vain, so those of one moment share a query. */
+  /**
+   * Every screen asks this and the answer is nearly always no, so screens that ask at the same moment share a query.
+   */
   private readonly due = batched((agentIds: readonly string[]) => this.areDue(agentIds));
 
   constructor(private readonly notices: Store['notices']) {}
@@ -18,7 +23,10 @@ export class Notifications {
     return (await this.due(agentId)).jobs ? this.takeJobs(agentId) : '';
   }
 
-  /** Those lines, and what `takeMessages` gives if the agent has a new message. One query asks after both. */
+  /**
+   * The lines of `take`, followed by what `takeMessages` gives if the agent has a new message. One query checks for
+   * both.
+   */
   async takeWithMessages(agentId: string, takeMessages: () => Promise<Passage[]>): Promise<Passage[]> {
     const due = await this.due(agentId);
     const jobs = due.jobs ? await this.takeJobs(agentId) : '';

@@ -10,7 +10,7 @@ import { Registry } from './registry';
 /** How long an environment that only workers have stays listed after the last of them has gone. */
 const FORGET_AFTER_MS = 60_000;
 
-/** Adds to the listings. `catalogue` gives the one that is about to be built from the result. */
+/** Adds to the listings. `catalogue` gives the catalogue that is built from the result, once it exists. */
 export type Extension = (listings: Listing[], catalogue: () => Catalogue) => Listing[];
 
 interface Version {
@@ -39,7 +39,7 @@ export class CatalogueService implements OnApplicationBootstrap {
     );
   }
 
-  /** How the OS's own commands come in, since they depend on much that depends on the catalogue. */
+  /** Adds the OS's own commands. They cannot be injected here, because their services depend on the catalogue. */
   extend(extension: Extension): void {
     this.extension = extension;
     this.version.latest = { catalogue: this.build([]), digest: '' };

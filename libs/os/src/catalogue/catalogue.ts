@@ -43,9 +43,9 @@ export interface Entry {
 
 export interface Listing {
   spec: EnvironmentSpec;
-  /** Its commands whose code is in this process. */
+  /** The environment's commands whose code is in this process. */
   local: readonly OsCommand[];
-  /** Stands in for its own command of the same name, which is then exempt from the same rules. */
+  /** The generated `help`, which can stand in for the environment's own. Both are then exempt from the same rules. */
   fallback?: OsCommand;
   /** Only the OS itself starts its commands. */
   hidden?: boolean;
@@ -53,7 +53,7 @@ export interface Listing {
 
 /** Every command there is at one moment, with the interpreter for them. It never changes; it is replaced. */
 export class Catalogue {
-  /** Those that agents see. */
+  /** The environments that agents see. */
   readonly environments: readonly EnvironmentSpec[];
   private readonly interpreter: Interpreter;
   /** Agents send the same short lines again and again, and so do hints and histories. */
@@ -74,7 +74,7 @@ export class Catalogue {
     this.interpreter = new Interpreter(this.environments);
   }
 
-  /** Those with commands that run as jobs. */
+  /** The queues of the environments that have commands which run as jobs. */
   get queues(): string[] {
     return [...this.entries.keys()].flatMap(
       (name) => this.entriesOf(name).find((entry) => !isQuick(entry))?.queue ?? [],

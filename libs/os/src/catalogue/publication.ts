@@ -1,7 +1,7 @@
 import type { Environment, EnvironmentSpec } from '@world/sdk';
 import { hash } from 'node:crypto';
 
-/** A plugin's object may well have a `queue` of its own making. */
+/** Only the built-in queues count here, since a plugin's object may have a `queue` property for purposes of its own. */
 export function queueOf({ name, queue }: EnvironmentSpec): string {
   return typeof queue === 'string' && /^(shell|agent|browser)\./.test(queue) ? queue : name;
 }

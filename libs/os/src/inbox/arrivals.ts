@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { batched, repeat, within } from '@world/common';
 import { type MessageState, Store } from '@world/store';
 
-/** What a wait returns with: whatever the agent has seen nothing of but a line. */
+/** The messages that end a wait: those of which the agent has seen at most a notice. */
 export const UNSEEN: MessageState[] = ['new', 'announced', 'taken'];
 const POLL_EVERY_MS = 250;
 
@@ -44,7 +44,7 @@ export class Arrivals {
     }
   }
 
-  /** Spares the agent's waits in this process the time until the next poll. */
+  /** Wakes the agent's waits in this process now, without waiting for the next poll. */
   notify(agentId: string): void {
     for (const tell of this.waiters.get(agentId) ?? []) tell(true);
   }

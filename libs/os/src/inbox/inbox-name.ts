@@ -1,2 +1,5 @@
-/** The commands are quick, so no worker takes this queue. It tells them from those of another `inbox`. */
+/**
+ * No worker takes this queue, since the commands are quick. Its name tells the built-in `inbox` from a plugin of that
+ * name.
+ */
 export const INBOX = { name: 'inbox', queue: 'inbox.commands' } as const;

@@ -15,7 +15,7 @@ export class InboxNotices {
 
   /** A line for what has arrived since the last screen. */
   async take(agent: Agent): Promise<Passage[]> {
-    // Its wait is about to show the messages themselves.
+    // An `inbox wait` of this agent is about to show the messages themselves.
     if (this.arrivals.isAwaitedBy(agent.id)) return [];
     if (!(await this.inbox.canRead(agent))) return this.takeWhole(agent);
 
@@ -28,7 +28,7 @@ export class InboxNotices {
     return [{ text: line }];
   }
 
-  /** For an agent that has no way to read them. */
+  /** Shows the messages in full, for an agent that may not run `inbox read`. */
   private async takeWhole(agent: Agent): Promise<Passage[]> {
     const { ids = [], output = [] } = (await this.inbox.news(agent)) ?? {};
     await this.store.messages.mark(ids, 'read');

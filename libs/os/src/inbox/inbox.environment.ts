@@ -21,7 +21,7 @@ export class InboxEnvironment {
     };
   }
 
-  /** None if a plugin or an MCP server has its name. */
+  /** The listing of `inbox`, or none if a plugin or an MCP server has taken that name. */
   listingsBeside(others: readonly Listing[]): Listing[] {
     const names = others.flatMap(({ spec }) => [spec.name, ...(spec.aliases ?? [])]);
     if (names.some((name) => name.toLowerCase() === INBOX.name)) return [];

@@ -65,7 +65,10 @@ export class Inbox {
     return read?.queue === INBOX.queue && (this.accounts.byName(account)?.allows(read) ?? false);
   }
 
-  /** Whether the agent has messages that it has not been given. One that cannot read gets no mention, since any key can send one. */
+  /**
+   * Whether the agent has messages that it has not been shown. Mentions are dropped for an agent that may not read
+   * its inbox, since any key can send one.
+   */
   async hasNews(agent: Reader): Promise<boolean> {
     if (!(await this.hasAny(agent.id))) return false;
     if (await this.canRead(agent)) return true;

@@ -56,7 +56,7 @@ export class MessageCommands {
       flags: {
         for: { summary: `How long at most, up to 30d. Default: ${WAIT.usual}`, aliases: ['timeout'] },
       },
-      // Or `inbox wait 5s` would wait for ten minutes.
+      // Otherwise `inbox wait 5s` would drop the `5s`, and wait for ten minutes.
       otherFlags: 'refuse',
       example: 'inbox wait --for 10m',
       effect: 'read',

@@ -12,7 +12,7 @@ import { Suspensions, takesMessages } from './suspensions';
 const MOST_QUESTIONS = 100;
 
 export interface Question {
-  /** That of its job. */
+  /** The id of its job. */
   id: string;
   agent: Agent;
   text: string;
@@ -41,7 +41,7 @@ export class Questions {
     throw new CommandError('The question was withdrawn before anybody saw it.');
   }
 
-  /** Those that are open, oldest first. */
+  /** The open questions, oldest first. */
   async list(range: { after?: string; limit: number }): Promise<Question[]> {
     return (await this.store.suspendedJobs.questions(range)).map((row) => questionOf(recordOf(row)));
   }

@@ -13,7 +13,10 @@ export function addressOf({ name, account }: Agent): string {
   return name || account;
 }
 
-/** Splits `<agent> <text>`. A name that the sender's key has never used is an error, or a slip would go unnoticed. */
+/**
+ * Splits `<agent> <text>`. A name that the sender's key has never used is an error, so that a typo does not go
+ * unnoticed.
+ */
 export async function requireRecipient(
   store: Store,
   { accountId, agent: sender }: Invocation,

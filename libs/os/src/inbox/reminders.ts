@@ -53,7 +53,10 @@ export class Reminders {
     return 'done';
   }
 
-  /** One that is set a short time ahead counts as a message, or an agent could start a run every second for ever. */
+  /**
+   * A reminder that is set only a short time ahead counts towards the chain of messages. Otherwise an agent could
+   * start a run every second for ever.
+   */
   private async chainOf(agentId: string, aheadMs: number): Promise<Chain | 'ends'> {
     return aheadMs >= SHORTEST_INTERVAL_MS ? 'ends' : this.store.chains.next(agentId);
   }

@@ -28,7 +28,10 @@ const EXPIRED: Record<Awaitable, Outcome> = {
   },
 };
 
-/** Nobody may come back for the outcome of a background job or of a script's command, so its messages stay news. */
+/**
+ * Whether the messages that a wait returns count as seen. They do not for a background job or a script's command,
+ * whose outcome might never be read.
+ */
 export function takesMessages({ background, parent }: Invocation): boolean {
   return !background && !parent;
 }
@@ -60,7 +63,7 @@ export class Suspensions {
     return { [ENDING]: { recorded: true, pending: { id, isHeld: false, suspendedFor: awaits } } };
   }
 
-  /** Call it after a delivery. Without it the agent's waits end too, but only at the next poll. */
+  /** Ends the agent's waits now, after a delivery. Without this call they end at the next poll. */
   hurry(accountId: string, agentId: string): void {
     this.arrivals.notify(agentId);
     this.timers.hurry({ queue: WAITS_QUEUE, accountId });
@@ -75,7 +78,7 @@ export class Suspensions {
     return at ? { at } : 'done';
   }
 
-  /** Every wait of the agent gets the messages, since each may be that of another run. */
+  /** Ends every suspended wait of the agent with its messages, since each wait may belong to a different run. */
   private async handOver(agentId: string): Promise<void> {
     const messages = await this.store.messages.oldest(agentId, UNSEEN, MESSAGES_PER_SCREEN + 1);
     if (messages.length === 0) return;
@@ -99,7 +102,10 @@ export class Suspensions {
     }
   }
 
-  /** An agent that sends `inbox wait` again and again leaves many behind, and need hear of only one. */
+  /**
+   * Drops the notice that a wait has ended. An agent that repeats `inbox wait` leaves many waits behind, and needs
+   * only one notice.
+   */
   private async mute({ id, background }: Invocation): Promise<void> {
     if (!background) await this.store.notices.markAwaited(id);
   }

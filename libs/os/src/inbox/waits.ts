@@ -40,7 +40,10 @@ export class Waits {
     throw new CommandError(`Nothing new has arrived so far. This wait cannot go on, since ${cause}.`);
   }
 
-  /** With a row, the messages count as read only together with the outcome that holds them, so a crash loses none. */
+  /**
+   * If the wait has a row in the ledger, the messages are marked as read in the same write as its outcome, so a crash
+   * loses none.
+   */
   private async handOver(messages: InboxMessage[], invocation: Invocation): Promise<OsResult> {
     const { ids, output, hints } = showMessages(messages, this.settings.redactor);
     if (!this.ledger.hasRow(invocation)) {

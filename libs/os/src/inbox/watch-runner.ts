@@ -14,7 +14,7 @@ import { callsModel, checkWatchable } from './watched-command';
 const LONGEST_FAILURE = 1000;
 
 /** `refused`: trying again is of no use, unless an operator or a worker changes something. */
-export type Sighting =
+export type WatchResult =
   { kind: 'seen'; snapshot: Snapshot } | { kind: 'failed' | 'refused'; reason: string; outcome?: Outcome };
 
 /** Runs a watch's command once, as its agent. */
@@ -28,7 +28,7 @@ export class WatchRunner {
   ) {}
 
   /** Rejects in an outage, and when the signal aborts. */
-  async run({ agent, call, line }: Watch, account: Account, signal: AbortSignal): Promise<Sighting> {
+  async run({ agent, call, line }: Watch, account: Account, signal: AbortSignal): Promise<WatchResult> {
     const catalogue = await this.catalogues.current();
     const command = { ...call, typed: `inbox watch ${line}` };
     // As for a pipe, a command then gives its whole content, with no frame and no summary by a model.

@@ -35,7 +35,10 @@ export function requireCall(line: string, catalogue: Catalogue): CommandCall {
   return { environment, action, text, flags, unparsed };
 }
 
-/** Why this key cannot have the command repeated, if it cannot. Both may change while a watch goes on. */
+/**
+ * Why this key cannot watch the command, if it cannot. The key's policy and the command may both change while a watch
+ * goes on.
+ */
 export function checkWatchable(
   call: CommandCall,
   account: Account,

@@ -31,7 +31,10 @@ export class Watches {
     timers.handle(QUEUE, ({ id }, signal) => this.repeat(id, signal));
   }
 
-  /** Runs the command first, so that every change after the reply is seen. A failure may pass, so it is only named. */
+  /**
+   * Runs the command once at the start, so that every change after the reply is seen. If that run fails, the watch is
+   * still set, since the failure may pass.
+   */
   async add(typed: string, everyMs: number, { invocation, agent, signal }: RunContext): Promise<OsResult> {
     const [account, catalogue] = [
       await this.accounts.byId(invocation.accountId),
@@ -71,17 +74,15 @@ export class Watches {
     const due_at = Date.now() + watch.everyMs;
     // What changes while the inbox is full is reported once there is room.
     if (await this.store.messages.isFull(row.agent_id)) return { at: due_at };
-    const sighting = await this.runner.run(watch, account, signal);
+    const result = await this.runner.run(watch, account, signal);
 
-    if (sighting.kind === 'seen') await this.compare(row, sighting.snapshot, due_at);
-    else if (account.hardPaused && sighting.outcome?.status === 'denied') return { at: due_at };
-    else if (row.failures + 1 < MOST_FAILURES && !sighting.outcome?.tokens) {
+    if (result.kind === 'seen') await this.compare(row, result.snapshot, due_at);
+    else if (account.hardPaused && result.outcome?.status === 'denied') return { at: due_at };
+    else if (row.failures + 1 < MOST_FAILURES && !result.outcome?.tokens) {
       await this.store.plans.advance(row, { due_at, failures: row.failures + 1 });
     } else {
-      const why = sighting.outcome?.tokens
-        ? ''
-        : `It failed ${MOST_FAILURES} times in a row. The last time:\n`;
-      await this.store.plans.finish(row, reportOf(row, 'stopped', why + sighting.reason));
+      const why = result.outcome?.tokens ? '' : `It failed ${MOST_FAILURES} times in a row. The last time:\n`;
+      await this.store.plans.finish(row, reportOf(row, 'stopped', why + result.reason));
       this.suspensions.hurry(row.account_id, row.agent_id);
       return 'done';
     }

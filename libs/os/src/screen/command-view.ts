@@ -14,7 +14,7 @@ export class CommandView {
 
   constructor(private readonly screen: Screen) {}
 
-  /** Begins it, teaching the right form where the command was guessed. `line` is its canonical form. */
+  /** Writes the command's heading, which shows the right form if the command was guessed. `line` gives that form. */
   introduce(
     { typed, corrected, ignored, unread }: ParsedCommand,
     line: () => string,
@@ -36,7 +36,7 @@ export class CommandView {
 
   output(chunk: OutputChunk): void {
     if (chunk.offset === 0 && this.shown) this.startOver();
-    // After a gap nothing more fits, and the outcome brings the rest.
+    // If a chunk is missing, the later ones are skipped. The outcome brings the whole output.
     if (chunk.offset !== this.shown.length) return;
     const text = head(chunk.text, SCREEN_CHARACTERS - this.shown.length);
     if (text) this.screen.write({ text, outside: chunk.outside });

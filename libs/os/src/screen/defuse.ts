@@ -10,7 +10,10 @@ const LOOKALIKE = new RegExp(LOOKALIKES.map((text) => text.replace('|', '\\|')).
 /** Characters with no width and no meaning, which could hide inside a lookalike. */
 const INVISIBLE = /[\u200b\u2060\ufeff]/g;
 
-/** Puts a backslash into whatever could pass for the frame: a marker anywhere, the header or a hint at a line's start. */
+/**
+ * Puts a backslash into outside text that could pass for the screen's frame: a marker anywhere, or the header or a
+ * hint at the start of a line.
+ */
 export function defuse(text: string): string {
   return text.replace(INVISIBLE, '').replace(LOOKALIKE, (found) => `${found[0]}\\${found.slice(1)}`);
 }

@@ -35,7 +35,10 @@ export class CapsService {
     return account && !account.hasSpendCaps ? [] : reading;
   }
 
-  /** For a call that had caps, and has waited. Revoking its key removes those too, but must not set it free. */
+  /**
+   * Reads the caps again for a call that has waited. Revoking a key removes its caps, so the call is then refused and
+   * not left unlimited.
+   */
   async again(payer: Payer): Promise<Cap[]> {
     const caps = await this.read(payer);
     if (caps.length > 0 || (await this.accounts.latest(payer.accountId))) return caps;

@@ -1,5 +1,5 @@
 import { formatDuration, formatTime, MINUTE_MS } from '@world/common';
-import { parseSpendRate, type Spend, SPEND_UNITS } from '@world/config';
+import { formatSpendRate, parseSpendRate, type Spend, SPEND_UNITS } from '@world/config';
 import type { CallBound } from '@world/llm';
 import { amountOf, type CapState, type SpendCap, spendPattern } from '@world/store';
 import { type Bill, costOf } from './cost';
@@ -27,7 +27,7 @@ export function capsOf(spend: Spend = {}, agentId?: string): Cap[] {
 export function outputThatFits({ cap, used, reserved }: CapState<Cap>, bill: Bill, bound: CallBound): number {
   const fits = (outputTokens: number) =>
     amountOf(cap.unit, costOf(bill, { ...bound, outputTokens })) <= cap.count - used + reserved;
-  // A search, since solving for it could round otherwise than the cost does.
+  // A binary search, since solving the equation could round differently from `costOf`.
   let [low, high] = [-1, bound.outputTokens];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
@@ -57,5 +57,4 @@ export function requirePrice(caps: readonly Cap[], { model, price }: Bill): void
 }
 
 const ownerOf = ({ agentId }: Cap) => (agentId ? 'This agent' : 'This key');
-const nameOf = ({ unit, rate }: Cap) =>
-  `spending cap of ${unit === 'usd' ? `$${rate}` : rate.replace(/ ?\//, ' tokens/')}`;
+const nameOf = ({ unit, rate }: Cap) => `spending cap of ${formatSpendRate(unit, rate)}`;

@@ -11,9 +11,9 @@ export const pluginModel = (environment: string) => `plugin:${environment}`;
 
 /** What one run of a command spends on models. */
 export class CommandMeter {
-  /** Its own, for its audit row. */
+  /** The tokens of this command alone, for its audit row. */
   tokens = 0;
-  /** With that of the commands that it started. */
+  /** Includes the usage of the commands that it started. */
   usage?: Usage;
   /** It has called `countTokens`. */
   hasReported = false;

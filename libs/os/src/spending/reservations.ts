@@ -57,7 +57,10 @@ export class Reservations implements OnApplicationShutdown {
     return wasOpen;
   }
 
-  /** Gives the cap that leaves the least output. If some leave too little, it rejects for the one that will longest. */
+  /**
+   * Gives the cap that leaves room for the least output. If any cap leaves too little, it rejects, naming the one
+   * whose period ends last.
+   */
   async tightest(caps: Cap[], bill: Bill, bound: CallBound) {
     requirePrice(caps, bill);
     const states = await this.store.reservations.states(bill.payer.accountId, caps, Date.now() - LIVE_MS);

@@ -4,10 +4,10 @@ import type { Usage } from '@world/jobs';
 import { type Completer, metered, type ModelCall, type ModelConfig, type TokenCounts } from '@world/llm';
 import { Store } from '@world/store';
 import { AccountsService } from '../policy';
-import { Bookkeeper } from './bookkeeper';
 import { CapsService } from './caps.service';
 import { type Bill, costOf, type Payer, toUsage } from './cost';
 import { Reservations } from './reservations';
+import { UsageRecorder } from './usage-recorder';
 
 type OnUsage = (usage: Usage) => void;
 
@@ -20,7 +20,7 @@ export class Spending {
     private readonly accounts: AccountsService,
     private readonly caps: CapsService,
     private readonly reservations: Reservations,
-    private readonly bookkeeper: Bookkeeper,
+    private readonly recorder: UsageRecorder,
   ) {}
 
   /** The model, with each of its calls going through `pay`. */
@@ -54,7 +54,7 @@ export class Spending {
       throw error;
     } finally {
       const cost = costOf(bill, counts);
-      const recording = this.bookkeeper.record(cost, reservation);
+      const recording = this.recorder.record(cost, reservation);
       if (counts.inputTokens + counts.outputTokens > 0) onUsage?.(toUsage(cost));
       await recording;
     }
@@ -63,7 +63,7 @@ export class Spending {
   /** Counts tokens that were spent with no reservation, as output. Never rejects. */
   async count(payer: Payer, model: string, tokens: number): Promise<Usage> {
     const cost = costOf(this.billOf(payer, model), { inputTokens: 0, outputTokens: tokens });
-    await this.bookkeeper.recordUnreserved(payer, cost);
+    await this.recorder.recordUnreserved(payer, cost);
     return toUsage(cost);
   }
 

@@ -46,7 +46,7 @@ async function runStages(context: RunContext): Promise<OsResult> {
       continue;
     }
 
-    // Or the agent would mend the line and send it again.
+    // Without this notice, the agent would correct the line and send it again, which would repeat those writes.
     if (done.length > 0 && !outcome.pending) {
       notices.push(`Before that, ${done.join(' and ')} ran, and that stays done.`);
     }

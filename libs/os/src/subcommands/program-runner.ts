@@ -21,7 +21,7 @@ export class ProgramRunner implements Programs {
   private readonly atOnce = pLimit(MOST_AT_ONCE);
   private readonly allowance: number;
 
-  /** `turns` gives the queues whose turn the script holds, as `Parent` has them. */
+  /** `turns` gives the queues on which the script holds its agent's lease, for `Parent.turns`. */
   constructor(
     private readonly runner: SubcommandRunner,
     private readonly script: Invocation,

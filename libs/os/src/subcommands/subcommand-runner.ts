@@ -33,7 +33,7 @@ export interface SubcommandOptions extends Pick<
   onOutput?: (chunk: OutputChunk) => void;
 }
 
-/** Starts commands for one that is running, as its agent and through the same door, and waits for each. */
+/** Starts commands on behalf of a running one, as its agent and through `CommandService`, and waits for each. */
 export class SubcommandRunner {
   constructor(
     readonly services: Services,
@@ -92,13 +92,17 @@ export class SubcommandRunner {
       history,
       parent,
       isPart,
-      // Whoever typed a line has typed what it starts. An approver has decided on the line alone.
+      // The commands that a line starts are credited to the operator who typed it, but not to one who only approved
+      // it.
       operator: approved ? undefined : operator,
       live,
     });
   }
 
-  /** The content of a job that this one repeats has gone to that job's own reader. */
+  /**
+   * A repeated command has no content of its own, since the first job's reader has taken it. Its output serves
+   * instead.
+   */
   private ended(job: JobHandle, outcome: Outcome): Outcome {
     if (!job.replay) return outcome;
     const notice = 'You sent exactly this within the last 24 hours, so it was not repeated.';

@@ -27,7 +27,7 @@ export class TimerClaims implements OnModuleDestroy {
 
   constructor(private readonly store: Store) {}
 
-  /** False if the claim has been taken away. One that was made a moment ago is taken on trust. */
+  /** False if the claim has been taken away. A claim that was made a moment ago is not checked. */
   async confirm(timer: ClaimedTimer): Promise<boolean> {
     return timer.until - Date.now() > CLAIM_MS - RENEW_EVERY_MS || this.renew(timer);
   }

@@ -115,7 +115,7 @@ export class TimerPoller {
     }
   }
 
-  /** However its job ends, nothing more is needed: a claim that its worker has not released runs out. */
+  /** The job's ending needs no handling: if its worker did not release the claim, the claim expires. */
   private async dispatch(timer: ClaimedTimer, priority: number): Promise<void> {
     const { id, queue, claim } = timer;
     const job = {

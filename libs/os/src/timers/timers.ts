@@ -49,7 +49,7 @@ export class Timers {
     this.poller.stop();
   }
 
-  /** Spares a timer that has just fallen due the wait for the next poll, if this process takes its queue. */
+  /** Starts a timer that has just fallen due without waiting for the next poll, if this process takes its queue. */
   hurry(timer: Omit<Timer, 'id'>): void {
     this.poller.look(timer);
   }

@@ -49,7 +49,8 @@ export class AgentTriggers {
       origin: 'schedule',
       task,
     });
-    // A run for messages must not cost the agent its firing. The end of that run wakes this timer.
+    // If the run in the way was started by a message, the firing is put off and not skipped. The end of that run
+    // wakes this timer.
     if (run === 'still-running' && !(await this.isGoing(state.lastRun))) return undefined;
     if (typeof run === 'string') state.skipped = { at: fireAt, reason: run };
     else state.lastRun = run.id;
@@ -76,7 +77,10 @@ export class AgentTriggers {
     return at + retryDelay(tries + 1);
   }
 
-  /** What kept one run from reading the messages, such as a spending cap or a cancel, should hold the next one back. */
+  /**
+   * How long to hold the next run back. Whatever kept the last run from reading the messages, such as a spending cap,
+   * may still apply.
+   */
   private async failuresOf({ delivery }: TriggerState): Promise<{ tries: number; retryAt: number }> {
     const run = delivery?.run ? await this.runs.find(delivery.run) : undefined;
     const hasRead = run && (await this.runs.steps(run.id)).some(({ messages }) => messages?.length);

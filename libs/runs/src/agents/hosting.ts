@@ -24,7 +24,7 @@ export interface TriggerState {
   delivery?: { run?: string; at: number; tries: number };
 }
 
-/** What a hosted agent has, and no other. */
+/** What only a hosted agent has. */
 export interface Hosting {
   definition: Definition;
   state: TriggerState;

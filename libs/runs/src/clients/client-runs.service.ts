@@ -87,7 +87,7 @@ export class ClientRuns {
     const conversation = { messages: [kind, ...request.conversation.messages] };
     const attempt = await this.idempotency.begin(agent, { ...request, conversation }, arrivedAt);
     const job = await this.commands.submit({ ...submission, idempotencyKey: attempt.keyOf(0) });
-    // This is over at once, unless an earlier attempt is at this very point.
+    // The wait ends at once, unless an earlier attempt at the same request is being admitted right now.
     const event = await job.wait(arrivedAt + this.settings.jobs.waitSeconds * 1000, client);
     if (!event) {
       const problem =
@@ -97,7 +97,8 @@ export class ClientRuns {
     const outcome = event.type === 'ended' ? event.outcome : undefined;
 
     const id = runIdOf(job.id);
-    // The command does nothing but pass the policy, so one whose gateway died while it ran has passed it.
+    // The command only checks the policy. If its outcome is unknown, its gateway died while it ran, so the check had
+    // passed.
     if (outcome && outcome.status !== 'ok' && outcome.status !== 'unknown') {
       return (job.replay && (await this.find(account, id))) ?? refusal(command, outcome);
     }

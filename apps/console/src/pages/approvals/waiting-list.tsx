@@ -8,7 +8,7 @@ import { ListRow } from '../../components/list-row';
 import { QueryView } from '../../components/query-view';
 import { agentLabel } from '../../format/names';
 
-export const MOST_LISTED = 100;
+const MOST_LISTED = 100;
 
 /** Approvals and questions as one list, oldest first. */
 export function useWaiting(limit = MOST_LISTED) {

@@ -29,7 +29,7 @@ import { patternsOf } from './patterns';
 
 const valuesOf = (key?: Key) => ({
   name: '',
-  isScoped: Boolean(key?.allow),
+  hasAllowList: Boolean(key?.allow),
   allow: key?.allow ?? [],
   approve: key?.approve ?? [],
   budgets: Object.entries(key?.budgets ?? {}).map(([pattern, rate]) => ({ pattern, rate: toRate(rate) })),
@@ -44,7 +44,7 @@ function rulesOf(values: ReturnType<typeof valuesOf>) {
     throw new ApiError('Two budgets are for the same commands.');
   }
   return {
-    allow: values.isScoped ? values.allow : null,
+    allow: values.hasAllowList ? values.allow : null,
     approve: values.approve,
     budgets,
     spend: fromSpendRates(values.spend),
@@ -76,8 +76,11 @@ export function KeyDialog({ of: key, onClose }: DialogProps & { of?: Key }) {
       onClose={onClose}
     >
       {!key && <TextInput label="Name" required data-autofocus {...form.getInputProps('name')} />}
-      <Switch label="Allow only some commands" {...form.getInputProps('isScoped', { type: 'checkbox' })} />
-      {values.isScoped && <TagsInput label="May run" {...tags} {...form.getInputProps('allow')} />}
+      <Switch
+        label="Allow only some commands"
+        {...form.getInputProps('hasAllowList', { type: 'checkbox' })}
+      />
+      {values.hasAllowList && <TagsInput label="May run" {...tags} {...form.getInputProps('allow')} />}
       <TagsInput
         label="Needs approval"
         description="These wait for an operator each time."

@@ -91,6 +91,6 @@ export function PauseBadge({ of: { paused, hard } }: { of: Key }) {
 }
 
 function describePolicy({ allow, approve }: Key): string {
-  const scope = allow ? `May run ${allow.join(', ') || 'nothing'}.` : 'May run any command.';
-  return approve.length > 0 ? `${scope} Needs approval for ${approve.join(', ')}.` : scope;
+  const allowed = allow ? `May run ${allow.join(', ') || 'nothing'}.` : 'May run any command.';
+  return approve.length > 0 ? `${allowed} Needs approval for ${approve.join(', ')}.` : allowed;
 }

@@ -6,7 +6,7 @@ import { ForAdmins } from '../../auth/key.decorators';
 import { CurrentOperator, Requires } from '../../auth/operator.decorators';
 import { AgentDeletionService } from './agent-deletion.service';
 import { AgentExportService } from './agent-export.service';
-import { FindAgent, type FoundAgent } from './find-agent.pipe';
+import { FindAgent, type FoundAgent } from '../find-agent';
 
 @Controller('admin/agents/:id')
 @ForAdmins()

@@ -7,7 +7,7 @@ import { AccountsService, CommandService, KEYS_TRUSTED_MS, OperatorJobs, recordO
 import { RunsService } from '@world/runs';
 import { Store } from '@world/store';
 import { ApiError } from '../../http/api-error';
-import type { FoundAgent } from './find-agent.pipe';
+import type { FoundAgent } from '../find-agent';
 
 const STOP_SECONDS = 30;
 
@@ -78,7 +78,7 @@ export class AgentDeletionService {
       text: '',
       waitSeconds: WORKSPACES.timeoutSeconds,
     };
-    // As a read, since it is safe to repeat, and a failure must not warn against that.
+    // It is sent as a read, since it is safe to repeat and a failure must not warn against repeating it.
     const { status, reason } = await this.jobs.run(agent, { ...call, effect: 'read' });
     // Another request may have finished the deletion meanwhile.
     if (status === 'ok' || !(await this.store.agentDeletions.all()).underWay.has(agent.id)) return;

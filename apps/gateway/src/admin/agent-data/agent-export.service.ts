@@ -10,7 +10,7 @@ import { sendFile } from '../../http/send-file';
 import { attachmentHeaders } from '../../shared/file-headers';
 import { HttpClient } from '../../turn/http-client';
 import { errorOf } from '../../workspace/failures';
-import { type FoundAgent, requireNotDeleted } from './find-agent.pipe';
+import { type FoundAgent, requireNotDeleted } from '../find-agent';
 import { StoredEntries } from './stored-entries';
 
 /** Streams all that an agent keeps as one .tar.gz. */

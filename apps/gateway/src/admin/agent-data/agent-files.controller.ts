@@ -7,7 +7,7 @@ import { discardBytes } from '../../http/read-bytes';
 import { placeOf } from '../../workspace/file-request';
 import { ApiPath } from '../../workspace/workspace.controller';
 import { AgentFilesService } from './agent-files.service';
-import { FindAgent, type FoundAgent } from './find-agent.pipe';
+import { FindAgent, type FoundAgent } from '../find-agent';
 
 @Controller('admin/agents/:id/files')
 @ForAdmins()

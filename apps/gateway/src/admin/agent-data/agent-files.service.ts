@@ -14,7 +14,7 @@ import { errorOf, noFileName } from '../../workspace/failures';
 import { LEAST_WAIT_SECONDS } from '../../workspace/file-jobs.service';
 import { FLAGS, placeOf } from '../../workspace/file-request';
 import { Transfers } from '../../workspace/transfers.service';
-import { type FoundAgent, requireNotDeleted } from './find-agent.pipe';
+import { type FoundAgent, requireNotDeleted } from '../find-agent';
 
 /** An operator's access to an agent's files. A worker runs the `file` commands, since a gateway may have no workspaces. */
 @Injectable()

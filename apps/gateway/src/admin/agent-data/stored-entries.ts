@@ -3,7 +3,7 @@ import type { BlobRef, MessageContent, Store } from '@world/store';
 import { jsonLines, type TarEntry, textEntry } from '@world/workspace';
 import { README } from './export-readme';
 import * as records from './export-records';
-import type { FoundAgent } from './find-agent.pipe';
+import type { FoundAgent } from '../find-agent';
 
 type Entries = AsyncGenerator<TarEntry>;
 

@@ -44,7 +44,7 @@ export class AgentMessagesController {
     @Param('id') id: string,
     @JsonBody(NewMessage, { strict: true }) { text }: NewMessage,
   ): Promise<SentMessage> {
-    const { account_id: accountId, account, name } = await this.agents.require(id);
+    const { accountId, account, name } = await this.agents.require(id);
     await this.definitions.resetDelivery(id);
     await this.inbox.deliver({ accountId, agent: { id }, text });
     return { key: account, agent: name, agent_id: id, text };

@@ -29,7 +29,8 @@ export class AgentNotesController {
   ): Promise<Page<Note>> {
     const { search, ...page } = validated(NotesQuery, query, true);
     await this.agents.require(agentId);
-    // Which searches find a note would give its secret away letter by letter.
+    // Only an admin's search finds notes with secrets. Others could learn a secret letter by letter from which
+    // searches match.
     const skipsSecrets = !!search && !hasRole(role, 'admin');
     return numberedPageOf(page, async ({ after: before, limit }) => {
       const shown: Note[] = [];

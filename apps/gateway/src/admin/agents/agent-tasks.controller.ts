@@ -11,7 +11,10 @@ import { AgentsAdminService } from './agents-admin.service';
 import { NewTask } from './agents.dto';
 import { describeRun } from '../runs/run-view';
 
-/** Like a schedule's, an operator's task needs no approval. The key's policy holds for all that its run then does. */
+/**
+ * An operator's task needs no approval, just as a scheduled one needs none. The key's policy applies to all that its
+ * run does.
+ */
 @Controller('admin/agents/:id/runs')
 @ForAdmins()
 export class AgentTasksController {
@@ -30,7 +33,7 @@ export class AgentTasksController {
     @JsonBody(NewTask, { strict: true }) { task }: NewTask,
     @CurrentOperator() operator: Identity,
   ): Promise<Run> {
-    const { account_id: accountId, account, name } = await this.agents.require(id);
+    const { accountId, account, name } = await this.agents.require(id);
     await this.requireModel(task);
     const addition = { id: runIdOf(), accountId, line: task };
     if (!(await this.quota.reserve(addition))) {

@@ -4,7 +4,7 @@ import { AccountsService, AgentsService, Spending } from '@world/os';
 import { type Definition, DefinitionsService, readSchedule, requireTask } from '@world/runs';
 import { type AgentRow, Store } from '@world/store';
 import { ApiError } from '../../http/api-error';
-import { agentNotFound, isAgentId } from '../agent-id';
+import { agentNotFound, findAgent, type FoundAgent } from '../find-agent';
 import { describeAgent } from './agent-view';
 import type { AgentChanges, AgentFields, AgentsQuery, NewAgent } from './agents.dto';
 import { Allowances } from '../keys/allowances';
@@ -37,7 +37,10 @@ export class AgentsAdminService {
   }
 
   async show(id: string): Promise<Agent> {
-    return (await this.describe([await this.require(id)]))[0]!;
+    await this.require(id);
+    const row = await this.store.agents.find(id);
+    if (!row) throw agentNotFound(id);
+    return (await this.describe([row]))[0]!;
   }
 
   async define({ key, name, spend, ...fields }: NewAgent): Promise<Agent> {
@@ -51,7 +54,7 @@ export class AgentsAdminService {
   }
 
   async change(id: string, { paused, hosted, spend, ...fields }: AgentChanges): Promise<Agent> {
-    const { account_id: accountId } = await this.require(id);
+    const { accountId } = await this.require(id);
     const changes = definitionOf(fields);
     const defines = Object.values(changes).some(Boolean);
     const stopsHosting = hosted !== undefined && !hosted;
@@ -70,10 +73,11 @@ export class AgentsAdminService {
     return this.show(id);
   }
 
-  async require(id: string): Promise<AgentRow> {
-    const row = isAgentId(id) ? await this.store.agents.find(id) : undefined;
-    if (!row) throw agentNotFound(id);
-    return row;
+  /** The agent of a revoked key counts as missing here. Only its files, its export and its deletion can be reached. */
+  async require(id: string): Promise<FoundAgent> {
+    const agent = await findAgent(this.store, id);
+    if (!agent?.key) throw agentNotFound(id);
+    return agent;
   }
 
   /** It reads the keys afresh, which also makes a change hold here at once. */

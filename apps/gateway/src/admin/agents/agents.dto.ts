@@ -2,7 +2,8 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { Spend } from '@world/config';
 import { Allow, IsBoolean, IsIn, IsOptional, IsString, Matches, ValidateBy } from 'class-validator';
-import { Name, PageQuery } from '../paging';
+import { OptionalName } from '../optional-name.decorator';
+import { PageQuery } from '../paging';
 import { SpendField } from '../keys/spend.decorator';
 
 const LONGEST_TEXT = 20_000;
@@ -74,7 +75,7 @@ export class NewAgent extends AgentFields {
 
 /** Each field that is given replaces the old one, and `null` clears it. */
 export class AgentChanges extends AgentFields {
-  @ApiPropertyOptional({ description: 'Parks its runs, skips its firings, and lets it run only reads' })
+  @ApiPropertyOptional({ description: 'Pauses its runs, skips its firings, and lets it run only reads' })
   @IsOptional()
   @IsBoolean()
   paused?: boolean;
@@ -103,8 +104,8 @@ export class NotesQuery extends PageQuery {
 }
 
 export class AgentsQuery extends PageQuery {
-  @ApiPropertyOptional() @IsOptional() @Name() key?: string;
-  @ApiPropertyOptional() @IsOptional() @Name() name?: string;
+  @OptionalName() key?: string;
+  @OptionalName() name?: string;
   @Search('Any part of a name, in either case') search?: string;
   @ApiPropertyOptional({ enum: ['true', 'false'] }) @IsOptional() @IsIn(['true', 'false']) hosted?: string;
 }

@@ -37,7 +37,7 @@ export class AuditController {
 
   @Get('export')
   @Header('cache-control', 'no-store')
-  @ApiOperation({ summary: 'Give every match as CSV, newest first' })
+  @ApiOperation({ summary: 'Export the matching rows of the audit as CSV, newest first' })
   @ApiProduces('text/csv')
   async export(@Query() query: AuditFilterQuery): Promise<StreamableFile> {
     const filter = await this.filterOf(validated(AuditFilterQuery, query, true));
@@ -60,7 +60,7 @@ export class AuditController {
     };
   }
 
-  /** Whoever looks for what was posted must find the replies too. */
+  /** The commands that count as this action, so that a filter for `post` finds the replies too. */
   private async commandsCountedAs(action: string) {
     const { environments } = await this.catalogues.current();
     return environments.flatMap(({ name: environment, commands }) =>

@@ -2,7 +2,7 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiPropertyOptional } from '@nestjs/swagger';
 import { AUDIT_STATUSES, type AuditFilter, type AuditStatus } from '@world/admin-api';
 import { IsIn, IsOptional, isISO8601, Matches, ValidateBy } from 'class-validator';
-import { Name } from '../paging';
+import { OptionalName } from '../optional-name.decorator';
 
 const KINDS = ['all', 'commands', 'changes'];
 
@@ -24,13 +24,13 @@ const Search = () =>
   Matches(/^[^\0]{0,1000}$/u, { message: 'search must be one text of at most 1000 characters, with no NUL' });
 
 export class AuditFilterQuery implements Omit<AuditFilter, 'before'> {
-  @Optional({}, Name()) key?: string;
-  @Optional({}, Name()) agent?: string;
-  @Optional({}, Name()) environment?: string;
-  @Optional({}, Name()) action?: string;
+  @OptionalName() key?: string;
+  @OptionalName() agent?: string;
+  @OptionalName() environment?: string;
+  @OptionalName() action?: string;
   @Optional({ type: String, enum: AUDIT_STATUSES }, IsIn(AUDIT_STATUSES)) status?: AuditStatus;
-  @Optional({}, Name()) operator?: string;
-  @Optional({}, Name()) job?: string;
+  @OptionalName() operator?: string;
+  @OptionalName() job?: string;
   @Optional(
     { type: String, enum: KINDS, description: "Default: all but the admin key's changes" },
     IsIn(KINDS),

@@ -5,7 +5,7 @@ import { Store } from '@world/store';
 import type { FastifyRequest } from 'fastify';
 import { concatMap, type Observable } from 'rxjs';
 import { isRead } from '../../auth/roles';
-import { isAgentId } from '../agent-id';
+import { findAgent } from '../find-agent';
 import { type Call, DESCRIPTIONS, WITHOUT_A_ROW } from './route-changes';
 
 /** Audits each change that an operator makes through a route, before the reply. One with no description gets its method and path. */
@@ -46,8 +46,8 @@ export class ChangeInterceptor implements NestInterceptor {
   }
 
   private async agentOf(id: string): Promise<Pick<Change, 'key' | 'agent'> | undefined> {
-    const row = isAgentId(id) ? await this.store.agents.find(id) : undefined;
-    return row && { key: row.account, agent: row.name };
+    const agent = await findAgent(this.store, id);
+    return agent && { key: agent.account, agent: agent.name };
   }
 
   /** Before a text is cut, which could leave a part of a secret that is no longer known as one. */

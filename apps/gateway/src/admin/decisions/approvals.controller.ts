@@ -37,7 +37,7 @@ export class ApprovalsController {
   ) {}
 
   @Get()
-  @ApiOperation({ summary: 'List the commands that wait for an operator, oldest first' })
+  @ApiOperation({ summary: 'List the commands that wait for approval, oldest first' })
   list(@Query() query: ApprovalsQuery): Promise<Page<Approval>> {
     const { after, limit = USUAL_LIMIT } = validated(ApprovalsQuery, query);
     return pageOf({ after, limit }, async (range) =>
@@ -58,7 +58,9 @@ export class ApprovalsController {
   }
 
   @Get(':id/picture')
-  @ApiOperation({ summary: 'Give the picture that it will send, unless that is on another host' })
+  @ApiOperation({
+    summary: 'Give the picture that a waiting command will send, unless that is on another host',
+  })
   async picture(@Param('id') id: string, @Res({ passthrough: true }) reply: FastifyReply): Promise<Buffer> {
     const { picture } = await this.require(id);
     if (!picture || 'url' in picture) {
@@ -75,7 +77,7 @@ export class ApprovalsController {
   @Post(':id/approve')
   @HttpCode(200)
   @Requires('approver')
-  @ApiOperation({ summary: 'Run it once, if its key still may' })
+  @ApiOperation({ summary: "Approve a command. It runs once, if its key's policy still allows it" })
   async approve(@Param('id') id: string, @CurrentOperator() operator: Identity): Promise<Decision> {
     return answer(id, await this.approvals.approve(id, operator.name));
   }
@@ -83,7 +85,7 @@ export class ApprovalsController {
   @Post(':id/reject')
   @HttpCode(200)
   @Requires('approver')
-  @ApiOperation({ summary: 'Refuse it' })
+  @ApiOperation({ summary: 'Reject a command that waits for approval' })
   @ApiBody({ type: Rejection, required: false })
   async reject(
     @Param('id') id: string,

@@ -46,7 +46,7 @@ export class QuestionsController {
   @Post(':id/answer')
   @HttpCode(200)
   @Requires('approver')
-  @ApiOperation({ summary: 'Answer it, once' })
+  @ApiOperation({ summary: 'Answer a question. Only the first answer counts' })
   @ApiBody({ type: Answer })
   async answer(
     @Param('id') id: string,

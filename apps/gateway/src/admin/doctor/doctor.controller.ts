@@ -12,7 +12,7 @@ export class DoctorController {
   @Post()
   @HttpCode(200)
   @ApiOperation({
-    summary: 'Check what is set up and what answers, on the workers that use it. It spends nothing',
+    summary: 'Check the database, Redis, workers, models and vendors. The checks spend nothing',
   })
   async check(): Promise<{ data: DoctorCheck[] }> {
     return { data: await this.doctor.check() };

@@ -1,16 +1,15 @@
 import { Controller, Get, Query } from '@nestjs/common';
-import { ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiOperation } from '@nestjs/swagger';
 import type { KnownCommand } from '@world/admin-api';
 import { CatalogueService } from '@world/os';
-import { IsOptional } from 'class-validator';
 import { ForAdmins } from '../../auth/key.decorators';
 import { knownCommands } from '../../discovery/known-commands';
 import { validated } from '../../http/json-body';
+import { OptionalName } from '../optional-name.decorator';
 import { KeysService } from './keys.service';
-import { Name } from '../paging';
 
 class CommandsQuery {
-  @ApiPropertyOptional({ description: 'Only what this key may run' }) @IsOptional() @Name() key?: string;
+  @OptionalName('Only what this key may run') key?: string;
 }
 
 @Controller('admin/commands')

@@ -1,4 +1,5 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { isRecord } from '@world/common';
 import { parseRate, type Spend } from '@world/config';
 import { Pattern } from '@world/os';
 import { IsBoolean, IsOptional, IsString, Matches } from 'class-validator';
@@ -9,7 +10,7 @@ const arePatterns = (value: unknown) =>
   Array.isArray(value) && value.every((pattern) => Pattern.isValid(pattern));
 
 function areBudgets(value: unknown): boolean {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return false;
+  if (!isRecord(value)) return false;
   return Object.entries(value).every(
     ([pattern, rate]) => Pattern.isValid(pattern) && typeof rate === 'string' && parseRate(rate),
   );
@@ -20,12 +21,17 @@ export class KeyRules {
   @Rule(['exo *'], 'The only commands that it may run', 'a list of commands or patterns', arePatterns)
   allow?: string[] | null;
 
-  @Rule(['twitter post'], 'Commands that wait for an operator', 'a list of commands or patterns', arePatterns)
+  @Rule(
+    ['twitter post'],
+    'The commands that wait for approval',
+    'a list of commands or patterns',
+    arePatterns,
+  )
   approve?: string[] | null;
 
   @Rule(
     { 'twitter post': '5/h' },
-    'How often it may run them',
+    'How often it may run the commands of each pattern',
     'counts per s, m, h, d or w by command or pattern',
     areBudgets,
   )

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Key, KeyList, KeySecret, PauseState as PauseView } from '@world/admin-api';
+import { oneLine } from '@world/common';
 import { generateKey } from '@world/config';
 import {
   type Account,
@@ -12,6 +13,7 @@ import {
 } from '@world/os';
 import { type AccountRecord, type AccountRules, type PauseState, Store } from '@world/store';
 import { ApiError } from '../../http/api-error';
+import { timeOf } from '../times';
 import { Allowances } from './allowances';
 import type { KeyRules, NewKey } from './keys.dto';
 
@@ -85,10 +87,11 @@ export class KeysService {
     return this.require(account.name);
   }
 
-  async require(name: string): Promise<Account> {
+  /** `param` is the field of the request that named the key, for the error. */
+  async require(name: string, param?: string): Promise<Account> {
     const account = (await this.accounts.reload()).byName.get(name);
-    if (!account) throw new ApiError(404, 'key_not_found', `There is no key named "${name}".`);
-    return account;
+    if (account) return account;
+    throw new ApiError(404, 'key_not_found', `There is no key named "${oneLine(name, 100)}".`, param);
   }
 
   private async requireStored(name: string): Promise<Account> {
@@ -100,7 +103,10 @@ export class KeysService {
     );
   }
 
-  /** A misspelt rule would silently hold nothing. A misspelt `allow` only allows less, so it is not checked. */
+  /**
+   * A misspelt pattern in `approve` or `budgets` would silently limit nothing. One in `allow` only allows less, so it
+   * is not checked.
+   */
   private async requireKnownCommands({ approve, budgets }: KeyRules): Promise<void> {
     const catalogue = await this.catalogues.current();
     for (const [field, patterns] of Object.entries({
@@ -125,7 +131,7 @@ export class KeysService {
       spend,
       allowances: await this.allowances.of(id, rules),
       ...describePause(record),
-      created_at: new Date(createdAt).toISOString(),
+      created_at: timeOf(createdAt),
       storage_bytes: storedBytes,
     };
   }

@@ -3,7 +3,7 @@ import { isRecord } from '@world/common';
 import { Rule } from './rule.decorator';
 
 function isSpend(value: unknown): boolean {
-  if (!isRecord(value) || Array.isArray(value)) return false;
+  if (!isRecord(value)) return false;
   return Object.entries(value).every(([name, rate]) => {
     const unit = SPEND_UNITS.find((known) => known === name);
     return unit && typeof rate === 'string' && parseSpendRate(unit, rate);

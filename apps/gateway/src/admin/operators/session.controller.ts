@@ -43,7 +43,7 @@ export class SessionController {
 
   @Get()
   @ForAdmins()
-  @ApiOperation({ summary: 'Who is asking, and in what role' })
+  @ApiOperation({ summary: 'Show the name and the role of the operator who is signed in' })
   identify(@CurrentOperator() operator: Identity): Identity {
     return operator;
   }

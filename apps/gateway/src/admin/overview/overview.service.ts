@@ -34,7 +34,7 @@ export class OverviewService {
   ) {}
 
   async read(): Promise<Overview> {
-    // As their list does, so that the two agree.
+    // The list of approvals expires the old ones first too, so this count agrees with it.
     await this.approvals.expire();
     const [{ approvals, questions, ...runs }, pause, agents, totals, health] = await Promise.all([
       this.store.overview.openWork(),

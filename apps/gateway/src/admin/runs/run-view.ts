@@ -24,7 +24,7 @@ export function describeRun(run: Run): Api.Run {
   };
 }
 
-/** `steps` has the model's own account, and `commands` what really ran. */
+/** `steps` has what the model said that it did, and `commands` has what really ran. */
 export function describeRunInFull(run: Run, steps: readonly RunStep[], awaited?: JobRecord): Api.RunInFull {
   return {
     ...describeRun(run),

@@ -9,16 +9,15 @@ import { ForAdmins } from '../../auth/key.decorators';
 import { CurrentOperator } from '../../auth/operator.decorators';
 import { ApiError } from '../../http/api-error';
 import { validated } from '../../http/json-body';
-import { Name, pageOf, PageQuery } from '../paging';
+import { OptionalName } from '../optional-name.decorator';
+import { pageOf, PageQuery } from '../paging';
 import { describeRun, describeRunInFull } from './run-view';
 
 const STATUS = `(${RUN_STATUSES.join('|')})`;
 
 class RunsQuery extends PageQuery {
-  @ApiPropertyOptional() @IsOptional() @Name() key?: string;
-  @ApiPropertyOptional({ description: "An agent's id or name. Empty for a key's own agent" })
-  @IsOptional()
-  @Name()
+  @OptionalName() key?: string;
+  @OptionalName("An agent's id or name. Empty for a key's own agent")
   agent?: string;
 
   @ApiPropertyOptional({ description: `One or more of ${RUN_STATUSES.join(', ')}, with commas between` })

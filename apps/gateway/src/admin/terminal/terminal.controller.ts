@@ -1,16 +1,15 @@
 import { Controller, HttpCode, Post, Res } from '@nestjs/common';
 import { ApiBody, ApiOperation } from '@nestjs/swagger';
 import type { Identity, TerminalReply } from '@world/admin-api';
-import { oneLine } from '@world/common';
-import { AccountsService, Conversation, type TurnRequest, TurnService } from '@world/os';
+import { Conversation, type TurnRequest, TurnService } from '@world/os';
 import type { FastifyReply } from 'fastify';
 import { ForAdmins } from '../../auth/key.decorators';
 import { CurrentOperator } from '../../auth/operator.decorators';
-import { ApiError } from '../../http/api-error';
 import { validated } from '../../http/json-body';
 import { readJson } from '../../http/read-json';
 import { HttpClient } from '../../turn/http-client';
 import { toMessage } from '../../turn/messages';
+import { KeysService } from '../keys/keys.service';
 import { TerminalTurn } from './terminal.dto';
 
 /** No command looks further back than this. */
@@ -20,7 +19,7 @@ const EARLIER_MESSAGES = 200;
 @ForAdmins()
 export class TerminalController {
   constructor(
-    private readonly accounts: AccountsService,
+    private readonly keys: KeysService,
     private readonly turns: TurnService,
   ) {}
 
@@ -41,10 +40,7 @@ export class TerminalController {
   private async readTurn(reply: FastifyReply): Promise<TurnRequest> {
     const { json, lease } = await readJson(reply);
     const { key, agent, messages } = validated(TerminalTurn, json, true);
-    const account = (await this.accounts.reload()).byName.get(key);
-    if (!account) {
-      throw new ApiError(404, 'key_not_found', `There is no key named "${oneLine(key, 100)}".`, 'key');
-    }
+    const account = await this.keys.require(key, 'key');
     const recent = messages.slice(-EARLIER_MESSAGES - 1).map(toMessage);
     const conversation = new Conversation(recent, () => lease.release());
     return { account, agentName: agent?.trim() ?? '', conversation };

@@ -6,7 +6,8 @@ import { IsIn, IsISO8601, IsOptional, Matches } from 'class-validator';
 import { ForAdmins } from '../../auth/key.decorators';
 import { validated } from '../../http/json-body';
 import { numberedPageOf } from '../numbered-page';
-import { Name, pageOf, PageQuery } from '../paging';
+import { OptionalName } from '../optional-name.decorator';
+import { pageOf, PageQuery } from '../paging';
 import { describeCalls, describeSums } from './usage-view';
 
 const ORDERS = ['tokens', 'usd'] as const;
@@ -21,9 +22,9 @@ const Day = () =>
   );
 
 class UsageQuery extends PageQuery {
-  @ApiPropertyOptional() @IsOptional() @Name() key?: string;
-  @ApiPropertyOptional({ description: "Empty for a key's own agent" }) @IsOptional() @Name() agent?: string;
-  @ApiPropertyOptional() @IsOptional() @Name() model?: string;
+  @OptionalName() key?: string;
+  @OptionalName("Empty for a key's own agent") agent?: string;
+  @OptionalName() model?: string;
   @Day() since?: string;
   @Day() until?: string;
 }

@@ -35,13 +35,13 @@ export class WebhooksController {
 
   @Post(':id/test')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Send it a test event' })
+  @ApiOperation({ summary: 'Send a test event to a webhook' })
   test(@Param('id') id: string): Promise<Delivery> {
     return this.webhooks.test(id);
   }
 
   @Get(':id/deliveries')
-  @ApiOperation({ summary: 'List its deliveries, newest first' })
+  @ApiOperation({ summary: "List a webhook's deliveries, newest first" })
   deliveries(@Param('id') id: string, @Query() query: PageQuery): Promise<Page<Delivery>> {
     return this.webhooks.deliveries(id, validated(PageQuery, query, true));
   }

@@ -127,7 +127,7 @@ export class HelpPages {
     return missing.length === entries.length ? ' (not set up)' : ` (${missing.join(', ')}: not set up)`;
   }
 
-  /** One that works here and now, if there is one. */
+  /** An example that the key may run, preferably of a command that is set up. */
   private exampleOf(entries: readonly Entry[]): string | undefined {
     const isAllowed = ({ spec: { example } }: Entry) =>
       example && this.catalogue.entriesIn(example).every((entry) => this.account.allows(entry));

@@ -4,11 +4,14 @@ import type { Account, AccountsService } from '../../policy';
 import { HelpPages } from './help-pages';
 
 /** A key needs help and job control in order to use anything else, even when it has spent all it may. */
-export const BASIC = ['allow', 'approval', 'wildcard budget'] as const;
+export const BASIC_EXEMPTIONS = ['allow', 'approval', 'wildcard budget'] as const;
 
-const HELP = { name: 'help', effect: 'read', quick: true, exemptFrom: BASIC } as const;
+const HELP = { name: 'help', effect: 'read', quick: true, exemptFrom: BASIC_EXEMPTIONS } as const;
 
-/** Adds `help`, and each environment's own. `catalogue` gives the one that is about to be built from the result. */
+/**
+ * Adds the top-level `help`, and a `help` action to each environment. `catalogue` gives the catalogue that is built
+ * from the result.
+ */
 export function withHelp(
   listings: Listing[],
   catalogue: () => Catalogue,

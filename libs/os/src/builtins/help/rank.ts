@@ -21,7 +21,7 @@ function wordsOf(text: string): string[] {
     .filter(Boolean);
 }
 
-/** Every word that begins one of the command's counts, and one in its name counts most. */
+/** A word of the query scores if a word of the command begins with it. A match in the command's name scores most. */
 function scoreOf({ names, spec }: Entry, words: readonly string[]): number {
   const places = [
     [spec.name, ...names, ...(spec.synonyms ?? [])].join(' '),

@@ -25,7 +25,7 @@ interface Reply {
   error?: unknown;
 }
 
-/** Either method marks one, so that a missing other one can be named. */
+/** One of the two methods is enough to recognise a classic adapter, so that an error can name the missing one. */
 export function isClassic(value: unknown): value is ClassicExport {
   const methods = Object(typeof value === 'function' ? value.prototype : value) as object;
   return 'getCommands' in methods || 'handleCommand' in methods;

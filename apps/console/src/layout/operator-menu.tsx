@@ -10,7 +10,7 @@ const SCHEMES: [MantineColorScheme, string][] = [
   ['dark', 'Dark'],
 ];
 
-export function AccountMenu() {
+export function OperatorMenu() {
   const { name, role } = useIdentity();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   // Reloading forgets all that was loaded or typed.

@@ -22,7 +22,7 @@ type Persist = <Result>(write: () => Promise<Result>) => Promise<Result>;
 
 /** Writes down what calls cost. In an outage it keeps the counts in memory, and tries again. */
 @Injectable()
-export class Bookkeeper implements OnApplicationShutdown {
+export class UsageRecorder implements OnApplicationShutdown {
   private readonly logger = new Logger('Spending');
   private readonly writing = new Set<Promise<void>>();
   private isClosed = false;
@@ -43,7 +43,7 @@ export class Bookkeeper implements OnApplicationShutdown {
   /** Settles a call's reservation, if it has one, and counts the call unless it was free. Never rejects. */
   record(cost: Cost, reservation?: Reservation): Promise<void> {
     return this.track(async (persist) => {
-      // One that was given up for lost has been counted in full.
+      // A reservation that was given up as lost has already been counted in full.
       if (reservation && !(await persist(() => this.reservations.settle(reservation, cost)))) return;
       if (cost.input_tokens + cost.output_tokens > 0) await persist(() => this.addUsage(cost));
     });
