@@ -43,14 +43,16 @@ export function post(url, body, awaited, { agent = keptAlive } = {}) {
   });
 }
 
-/** Requests a second. Every reply must hold `expected`. */
+/** Requests a second. Every reply must hold `expected`. Of several bodies, each connection keeps to one. */
 export async function throughput(url, body, expected, { connections, seconds }) {
+  const bodies = [body].flat();
+  let opened = 0;
   const verifyBody = (reply) => reply.includes(expected);
   const result = await autocannon({
     url: url + PATH,
     method: 'POST',
     headers: HEADERS,
-    body,
+    setupClient: (client) => client.setBody(bodies[opened++ % bodies.length]),
     connections,
     duration: seconds,
     sampleInt: 100,

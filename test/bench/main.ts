@@ -9,10 +9,12 @@ import { burst, step, waiting } from './cases/runs';
 import { scripts } from './cases/scripts';
 import { shell } from './cases/shell';
 import { transfer } from './cases/transfer';
+import { writes } from './cases/writes';
 import { Stage } from './stage';
 
 const CASES = {
   help,
+  writes,
   search,
   crowd,
   token: firstToken,

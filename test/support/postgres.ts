@@ -12,8 +12,11 @@ export function serverUser() {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-/** A real PostgreSQL on a free loopback port. `stop` and `start` make an outage; `close` is for good. */
-export async function startPostgres() {
+/**
+ * A real PostgreSQL on a free loopback port. `stop` and `start` make an outage; `close` is for good.
+ * It waits for the disk only if it is `durable`.
+ */
+export async function startPostgres({ durable = false } = {}) {
   const dir = makeTempDir();
   const port = await freePort();
   const user = serverUser();
@@ -38,7 +41,7 @@ export async function startPostgres() {
   const postgres = {
     url: `postgres://world@127.0.0.1:${port}/postgres`,
     async start() {
-      postgres.child = run('postgres', ['-D', dir, '-p', `${port}`, '-h', '127.0.0.1', '-k', '', '-F']);
+      postgres.child = run('postgres', ['-D', dir, '-p', `${port}`, '-h', '127.0.0.1', '-k', '', '-c', `fsync=${durable}`]);
       await postgres.child.waitFor(/ready to accept connections/);
     },
     stop: () => postgres.child.stop('SIGINT'),

@@ -78,7 +78,7 @@ export async function startWorld({ team = false, env = {}, prepare, ...parts } =
     await prepare?.(world.dir);
     [world.redis, world.postgres] = await Promise.all([
       redis ? startRedis() : undefined,
-      postgres ? startPostgres() : undefined,
+      postgres ? startPostgres({ durable: parts.durable }) : undefined,
     ]);
     world.env = { REDIS_URL: world.redis?.url, DATABASE_URL: world.postgres?.url, ...world.env };
     await Promise.all([
