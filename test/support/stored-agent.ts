@@ -91,7 +91,7 @@ export async function fillAgent(store, name) {
     expires_at: LATER,
   });
   await insert('jobs', { ...owned, ...job, watcher: '', watched_at: 1, created_at: 1 });
-  await store.jobs.change(job.id, ['held'], { state: 'ended', ended_at: LATER });
+  await store.jobs.change({ id: job.id }, ['held'], { state: 'ended', ended_at: LATER });
 
   const handle = `default/${name}`;
   const { id: memberId } = await store.timeline.members.join(id, handle);

@@ -13,6 +13,9 @@ export class DatabaseUnavailableError extends Error {
   }
 }
 
+/** A statement was rolled back, because it waited too long for a lock. */
+export class LockTimeoutError extends DatabaseUnavailableError {}
+
 /** A write was for an agent that is being deleted, or has been. */
 export class AgentDeletedError extends Error {
   override readonly name = 'AgentDeletedError';

@@ -40,7 +40,7 @@ describeOnEachStore('the store', (t) => {
   }
   const end = (id, audit) =>
     t.store.jobs.change(
-      id,
+      { id },
       ['queued', 'running'],
       { state: 'ended', outcome: '{}', ended_at: Date.now() },
       audit,
@@ -81,7 +81,7 @@ describeOnEachStore('the store', (t) => {
   it('gives a claim to one caller, and a slot to one job', async () => {
     const id = await openJob();
     expect(
-      (await times(10, () => t.store.jobs.change(id, ['queued'], { state: 'running' }))).filter(Boolean),
+      (await times(10, () => t.store.jobs.change({ id }, ['queued'], { state: 'running' }))).filter(Boolean),
     ).toHaveLength(1);
     expect((await times(10, () => openJob({ request_slot: 'slot' }))).filter(Boolean)).toHaveLength(1);
   });
@@ -154,7 +154,7 @@ describeOnEachStore('the store', (t) => {
       await growthOf(() => store.timeline.posts.add({ authorId: member.id, text, mentions: ['a', 'b'] })),
       await growthOf(() => store.images.add({ type: 'image/png', bytes: Buffer.from(text) }, '', 0, 'named')),
       await growthOf(async () => (job = await openJob({ agent_id: 'named', invocation: text }))),
-      await growthOf(() => store.jobs.change(job, ['queued'], { outcome: text, ended_at: 1 })),
+      await growthOf(() => store.jobs.change({ id: job }, ['queued'], { outcome: text, ended_at: 1 })),
       await growthOf(() => store.jobs.prune(2)),
       await growthOf(() => store.images.removeExpired()),
       await growthOf(() => store.variables.unset('unnamed', 'A')),

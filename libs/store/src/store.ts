@@ -1,6 +1,5 @@
 import { StartupError, type StorageSettings } from '@world/config';
 import { Kysely, sql } from 'kysely';
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { AccountRepository } from './accounts/account.repository';
@@ -10,6 +9,7 @@ import { HostedAgentRepository } from './agents/hosted-agent.repository';
 import { AuditRepository } from './audit/audit.repository';
 import { BlobRepository } from './blobs/blob.repository';
 import { BrowserProfileRepository } from './browser/browser-profile.repository';
+import { currentAccount } from './current-account';
 import { causesOf, type Database, type Dialect } from './database';
 import { openPostgres } from './dialects/postgres';
 import { openSqlite } from './dialects/sqlite';
@@ -53,7 +53,6 @@ const REINDEX_AT_START_MS = 10_000;
 
 /** SQLite waits for a lock by blocking the thread, so a second opening in this process would keep the first from ending. */
 const oneAtATime = pLimit(1);
-const currentAccount = new AsyncLocalStorage<string>();
 
 /** Everything that must outlive a process or an emptied Redis, in SQLite or PostgreSQL. */
 export class Store {
@@ -113,7 +112,7 @@ export class Store {
     this.messages = new MessageRepository(db, dialect);
     this.chains = new ChainRepository(db);
     this.plans = new PlanRepository(db, dialect);
-    this.attempts = new AttemptRepository(db);
+    this.attempts = new AttemptRepository(db, dialect);
     this.environments = new EnvironmentRepository(db);
     this.variables = new VariableRepository(db);
     this.notes = new NoteRepository(db, dialect);

@@ -214,6 +214,12 @@ export class Ledger {
   ): Promise<boolean> {
     const { from, to, allowsRetry }: Transition = TRANSITIONS[move];
     const all = { ...changes, state: to, ...(allowsRetry && { request_slot: null }) };
-    return this.store.jobs.change(job.id, from, all, audited && auditRowOf(job, audited, job.id), alongside);
+    return this.store.jobs.change(
+      { id: job.id, agentId: job.agent.id },
+      from,
+      all,
+      audited && auditRowOf(job, audited, job.id),
+      alongside,
+    );
   }
 }

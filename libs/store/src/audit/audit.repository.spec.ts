@@ -72,7 +72,7 @@ describeOnEachStore('The audit', (t) => {
     const owner = { account_id: 'a', agent_id: 'a', watcher: 'w', watched_at: 1, created_at: 1 };
     await jobs.insert({ id: status, invocation: '{}', state: 'running', ...owner });
     for (const name of ['first', 'second']) await jobs.markCancelled(status, name, []);
-    await jobs.change(status, ['running'], { state: 'ended' }, { ...ROW, status, job: status });
+    await jobs.change({ id: status }, ['running'], { state: 'ended' }, { ...ROW, status, job: status });
     expect(await audit.list({ job: status, limit: 10 })).toMatchObject([{ operator }]);
   });
 

@@ -1,45 +1,27 @@
-import { CompiledQuery, type RawBuilder, sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
+import { inputTable, namesOf } from '../batch/input-table';
 import type { Database, Dialect } from '../database';
 import type { AuditFilter } from './audit-filter';
 import { indexPostgresAudit, indexSqliteAudit } from './audit-indexes';
-import type { AuditRow, StoredAuditRow } from './audit-row';
+import { AUDIT_COLUMNS, type AuditRow, type StoredAuditRow, withoutNul } from './audit-row';
 import { scanAudit } from './audit-scan';
 
 export type { AuditFilter } from './audit-filter';
-export type * from './audit-row';
+export type { AuditRow, AuditTables, StoredAuditRow } from './audit-row';
 
-const COLUMNS = [
-  'at',
-  'account',
-  'agent',
-  'typed',
-  'ran',
-  'environment',
-  'action',
-  'status',
-  'duration_ms',
-  'tokens',
-  'job',
-  'operator',
-] as const;
 export const AUDIT_ROWS_PER_INSERT = 100;
 const ROWS_PER_DELETE = 2000;
 
 export class AuditRepository {
-  private readonly inserts: string[] = [];
-
   constructor(
     private readonly db: Database,
     private readonly dialect: Dialect,
   ) {}
 
-  /** Takes up to `AUDIT_ROWS_PER_INSERT`. Every command passes through here, and the query builder would cost more than the insert. */
+  /** Takes up to `AUDIT_ROWS_PER_INSERT`. */
   async add(rows: readonly AuditRow[]): Promise<void> {
-    const values: unknown[] = [];
-    for (const row of rows) for (const column of COLUMNS) values.push(withoutNul(row[column]));
-    await this.db.executeQuery(
-      CompiledQuery.raw((this.inserts[rows.length] ??= this.insertOf(rows.length)), values),
-    );
+    const input = inputTable(this.dialect, AUDIT_COLUMNS, rows.map(withoutNul));
+    await sql`insert into audit (${namesOf(AUDIT_COLUMNS)}) select * from ${input}`.execute(this.db);
   }
 
   async list({ limit, ...filter }: AuditFilter & { limit: number }): Promise<StoredAuditRow[]> {
@@ -67,21 +49,11 @@ export class AuditRepository {
       .executeTakeFirstOrThrow();
     return numDeletedRows >= ROWS_PER_DELETE;
   }
-
-  private insertOf(rowCount: number): string {
-    let position = 0;
-    const placeholder = () => (this.dialect === 'postgres' ? `$${++position}` : '?');
-    const tuples = Array.from({ length: rowCount }, () => `(${COLUMNS.map(placeholder).join()})`);
-    return `insert into audit (${COLUMNS.join()}) values ${tuples.join()}`;
-  }
 }
 
-/** A following write of `writeTogether`, which adds this row if the first wrote one. `operator` may read `written`. */
-export function auditOfWritten(row: AuditRow, operator?: RawBuilder<unknown>): RawBuilder<unknown> {
-  const values = COLUMNS.map((column) => (column === 'operator' && operator) || withoutNul(row[column]));
-  return sql`insert into audit (${sql.raw(COLUMNS.join())}) select ${sql.join(values)} from written`;
-}
-
-function withoutNul(value: string | number | null = null): string | number | null {
-  return typeof value === 'string' && value.includes('\0') ? value.replaceAll('\0', '\u2400') : value;
+/** A following write of `writeTogether`, which adds this row if the first wrote one. */
+export function auditOfWritten(row: AuditRow): RawBuilder<unknown> {
+  const stored = withoutNul(row);
+  const values = Object.keys(AUDIT_COLUMNS).map((column) => stored[column as keyof AuditRow] ?? null);
+  return sql`insert into audit (${namesOf(AUDIT_COLUMNS)}) select ${sql.join(values)} from written`;
 }

@@ -35,7 +35,7 @@ describeWith('postgres')('PostgreSQL, shared between processes and keys', () => 
     await store.accounts.admitAgents('default', new Map([['id', 'name']]), 10);
     await store.notes.create('id', 'text');
     await store.audit.add([row]);
-    await store.jobs.change('job', ['running'], { state: 'ended' }, row);
+    await store.jobs.change({ id: 'job' }, ['running'], { state: 'ended' }, row);
     await store.timeline.members.join('former', 'handle');
     const { id } = await store.timeline.members.join('id', 'handle');
     await store.timeline.posts.add({ authorId: id, text: 'text', mentions: ['handle'] });

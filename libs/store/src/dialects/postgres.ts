@@ -1,7 +1,7 @@
 import { FairSemaphore, withDeadline } from '@world/common';
 import { PostgresDialect, type PostgresPoolClient } from 'kysely';
 import { DatabaseError, Pool, type PoolClient, TypeOverrides, types } from 'pg';
-import { AgentDeletedError, DatabaseUnavailableError } from '../database';
+import { AgentDeletedError, DatabaseUnavailableError, LockTimeoutError } from '../database';
 
 const TIMEOUT_MS = 10_000;
 const CONNECTIONS = { shared: 8, spare: 2 };
@@ -17,7 +17,8 @@ const SERVER_TIMEOUTS = {
 const SET_TIMEOUTS = `select set_config(key, value, false) from json_each_text($1)
   where current_setting(key, true) is not null`;
 /** Lost connection, exhausted resources, a shutdown or start, one of those limits, or a deadlock. */
-const OUTAGE_CODE = /^(08|53|57|55P03|25P03|40P01)/;
+const OUTAGE_CODE = /^(08|53|57|25P03|40P01)/;
+const LOCK_TIMEOUT_CODE = '55P03';
 
 interface Options {
   purpose: keyof typeof SERVER_TIMEOUTS;
@@ -64,7 +65,9 @@ function namingOutages(client: PoolClient, onRelease: () => void): PostgresPoolC
   const query = (sql: string, parameters: unknown[]) =>
     client.query(sql, parameters).catch((error: unknown) => {
       if (error instanceof DatabaseError && !OUTAGE_CODE.test(error.code ?? '')) {
-        throw AgentDeletedError.orOther(error);
+        throw error.code === LOCK_TIMEOUT_CODE
+          ? new LockTimeoutError(error)
+          : AgentDeletedError.orOther(error);
       }
       broken = true;
       throw new DatabaseUnavailableError(error);

@@ -81,7 +81,9 @@ describeOnEachStore('the inbox', (context) => {
     const { jobs, suspendedJobs, messages, notices } = context.store;
     await jobs.insert(jobRow('j1', 'cid', 'running'));
     const suspension = { state: 'suspended', awaits: 'answer', expires_at: 99 };
-    await jobs.change('j1', ['running'], suspension, undefined, [waitsTimerOfWritten(to('cid')[0], 99)]);
+    await jobs.change({ id: 'j1' }, ['running'], suspension, undefined, [
+      waitsTimerOfWritten(to('cid')[0], 99),
+    ]);
     expect(await timersOf('cid')).toMatchObject([{ due_at: 99 }]);
     expect(await suspendedJobs.questions({ limit: 5 })).toMatchObject([{ id: 'j1' }]);
     expect(await suspendedJobs.questions({ limit: 5, after: 'j1' })).toEqual([]);
@@ -96,7 +98,8 @@ describeOnEachStore('the inbox', (context) => {
       chain: 'ends',
       isTaken: true,
     });
-    const end = (alongside) => jobs.change('j1', ['suspended'], { state: 'ended' }, undefined, alongside);
+    const end = (alongside) =>
+      jobs.change({ id: 'j1' }, ['suspended'], { state: 'ended' }, undefined, alongside);
     await Promise.all([end(answer), end(answer)]);
     await end([markOfWritten([id], 'taken')]);
     expect((await messages.list('cid', 9, 0)).map(({ state }) => state)).toEqual(['taken', 'new']);

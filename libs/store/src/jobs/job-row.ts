@@ -41,6 +41,21 @@ export interface JobRow {
   ended_at: number | null;
 }
 
+export type JobChanges = Partial<
+  Pick<
+    JobRow,
+    | 'state'
+    | 'invocation'
+    | 'outcome'
+    | 'progress'
+    | 'ended_at'
+    | 'request_slot'
+    | 'content_slot'
+    | 'awaits'
+    | 'expires_at'
+  >
+>;
+
 export interface JobTables {
   jobs: JobRow;
   attempts: { request_key: string; id: string; fingerprint: string; expires_at: number };

@@ -1,25 +1,12 @@
 import { sql } from 'kysely';
-import { auditOfWritten, type AuditRow } from '../audit/audit.repository';
+import type { AuditRow } from '../audit/audit-row';
+import { groupCommit } from '../batch/group-commit';
 import { contains } from '../contains';
 import type { Database, Dialect } from '../database';
 import { type FollowingWrite, writeTogether } from '../write-together';
 import { runAwaiting } from './awaiting-run';
-import { followsJob, type JobRow, type JobState } from './job-row';
-
-export type JobChanges = Partial<
-  Pick<
-    JobRow,
-    | 'state'
-    | 'invocation'
-    | 'outcome'
-    | 'progress'
-    | 'ended_at'
-    | 'request_slot'
-    | 'content_slot'
-    | 'awaits'
-    | 'expires_at'
-  >
->;
+import { followsJob, type JobChanges, type JobRow, type JobState } from './job-row';
+import { changeJobs, insertJobs, type JobChange, kindOfChange } from './job-writes';
 
 const ROWS_AT_ONCE = 1000;
 /** Spelled as in the index, which leaves out suspended jobs: there may be very many. */
@@ -27,19 +14,25 @@ const IS_ACTIVE = sql<boolean>`state in ('held', 'queued', 'running')`;
 
 /** The durable record of commands that must run at most once, or that outlast their request. */
 export class JobRepository {
+  /** False if its id or one of its slots is taken. */
+  readonly insert = groupCommit<JobRow, boolean>({
+    writeAll: (rows) => insertJobs(this.db, this.dialect, rows),
+    lockOf: (row) => row.agent_id,
+    identityOf: (row) => row.id,
+    sizeOf,
+  });
+  private readonly changeInBatch = groupCommit<JobChange, boolean>({
+    writeAll: (changes) => changeJobs(this.db, this.dialect, changes),
+    lockOf: ({ agentId }) => agentId,
+    kindOf: kindOfChange,
+    identityOf: ({ id }) => id,
+    sizeOf: ({ changes }) => sizeOf(changes),
+  });
+
   constructor(
     private readonly db: Database,
     private readonly dialect: Dialect,
   ) {}
-
-  /** False if its id or one of its slots is taken. */
-  async insert(row: JobRow): Promise<boolean> {
-    const insert = this.db.insertInto('jobs').values(row);
-    return !!(await insert
-      .onConflict((conflict) => conflict.doNothing())
-      .returning('id')
-      .executeTakeFirst());
-  }
 
   find(column: 'id' | 'request_slot' | 'content_slot', value: string): Promise<JobRow | undefined> {
     return this.db.selectFrom('jobs').selectAll().where(column, '=', value).executeTakeFirst();
@@ -53,22 +46,15 @@ export class JobRepository {
 
   /** Changes it only if it is in one of these states, and says whether it did. The audit row and `alongside` are written with it. */
   async change(
-    id: string,
+    job: { id: string; agentId: string },
     from: readonly JobState[],
     changes: JobChanges,
     audit?: AuditRow,
     alongside: readonly FollowingWrite[] = [],
   ): Promise<boolean> {
-    const update = this.db
-      .updateTable('jobs')
-      .set({ ...changes, watched_at: Date.now() })
-      // An agent that was told of a presumed ending hears the real one too.
-      .set('notice', sql`case when notice = 'given' then 'owed' else notice end`)
-      .where('id', '=', id)
-      .where('state', 'in', from)
-      .returning(['id', 'cancelled_by']);
-    const following = audit ? [...alongside, auditOfEnded(audit)] : alongside;
-    return (await writeTogether(this.db, this.dialect, update, ...following)).length > 0;
+    const change = { ...job, from, changes, audit };
+    if (alongside.length === 0) return this.changeInBatch(change);
+    return (await changeJobs(this.db, this.dialect, [change], alongside))[0]!;
   }
 
   /** Notes the first operator who asks to stop a running job, for whichever process ends it. */
@@ -175,9 +161,6 @@ export class JobRepository {
   }
 }
 
-/** A job that succeeded in spite of a cancellation does not name who asked for that. */
-function auditOfEnded(row: AuditRow): FollowingWrite {
-  return row.status === 'ok'
-    ? auditOfWritten(row)
-    : auditOfWritten(row, sql`coalesce(cancelled_by, ${row.operator ?? null})`);
+function sizeOf({ invocation, outcome }: JobChanges): number {
+  return (invocation?.length ?? 0) + (outcome?.length ?? 0);
 }

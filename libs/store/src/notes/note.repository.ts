@@ -1,9 +1,11 @@
+import { groupCommit } from '../batch/group-commit';
 import type { Database, Dialect } from '../database';
 import { foldSearch } from './fold-words';
 import { keywordsOf } from './keywords';
 import { rankNearest } from './nearest-notes';
 import { isBefore, lastNumberOf, type NoteRow, SEARCHES } from './note-search';
 import { searchColumnsOf } from './note-terms';
+import { insertNotes, type NewNote, takeNumbers } from './note-writes';
 import { reindexStaleNotes } from './stale-notes';
 
 export interface Note {
@@ -24,6 +26,16 @@ const COLUMNS = ['number', 'created_at', 'text'] as const;
 
 /** Each agent's own notes. */
 export class NoteRepository {
+  private readonly takeNumber = groupCommit<string, number>({
+    writeAll: (agentIds) => takeNumbers(this.db, this.dialect, agentIds),
+    lockOf: (agentId) => agentId,
+  });
+  private readonly insert = groupCommit<NewNote>({
+    writeAll: (notes) => insertNotes(this.db, this.dialect, notes),
+    lockOf: (note) => note.agent_id,
+    sizeOf: ({ text, terms }) => text.length + terms.length,
+  });
+
   constructor(
     private readonly db: Database,
     private readonly dialect: Dialect,
@@ -31,20 +43,13 @@ export class NoteRepository {
 
   /** Gives the new note's id. A crash between its two writes only leaves a number unused. */
   async create(agentId: string, text: string): Promise<number> {
-    const { last_number: number } = await this.db
-      .insertInto('note_counters')
-      .values({ agent_id: agentId, last_number: 1 })
-      .onConflict((conflict) =>
-        conflict
-          .column('agent_id')
-          .doUpdateSet((row) => ({ last_number: row('note_counters.last_number', '+', 1) })),
-      )
-      .returning('last_number')
-      .executeTakeFirstOrThrow();
-    await this.db
-      .insertInto('notes')
-      .values({ agent_id: agentId, number, created_at: Date.now(), ...contentOf(agentId, number, text) })
-      .execute();
+    const number = await this.takeNumber(agentId);
+    await this.insert({
+      agent_id: agentId,
+      number,
+      created_at: Date.now(),
+      ...contentOf(agentId, number, text),
+    });
     return number;
   }
 

@@ -169,12 +169,13 @@ describeOnEachStore('timers', (context) => {
         created_at: 0,
       });
     });
-    const endJob = ({ jobs }) => jobs.change(job, ['running'], { state: 'ended', ended_at: Date.now() });
+    const endJob = ({ jobs }) =>
+      jobs.change({ id: job }, ['running'], { state: 'ended', ended_at: Date.now() });
 
     it('all fall due when it ends, and not before', async () => {
       await setMany(2);
       for (const claimed of await claim()) await timers.releaseUntilEnded(claimed, job);
-      await store.jobs.change(job, ['running'], { progress: '[]' });
+      await store.jobs.change({ id: job }, ['running'], { progress: '[]' });
       expect(await claim()).toEqual([]);
       await endJob(store);
       expect(await claim()).toHaveLength(2);

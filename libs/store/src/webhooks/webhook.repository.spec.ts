@@ -39,7 +39,7 @@ describeOnEachStore('webhooks', (context) => {
       { state: 'ended' },
     ];
     for (const move of moves) {
-      await store.jobs.change(id, ['held', 'queued', 'running', 'suspended', 'lost'], move);
+      await store.jobs.change({ id }, ['held', 'queued', 'running', 'suspended', 'lost'], move);
     }
     expect(await typesOf(hook)).toEqual(['approval.waiting', 'question.asked', 'outcome.unknown']);
     expect(await typesOf(picky)).toEqual(['outcome.unknown']);
