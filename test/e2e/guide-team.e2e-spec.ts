@@ -55,7 +55,10 @@ describeWith(
     await terminal.follow(PAGE);
 
     const message = terminal.withRealValues(codeBlocksOf(PAGE, 'text')[0].trim());
-    await until(() => expect(chat.requests.map(({ json }) => json.text)).toContain(message));
+    // The local stack gives each gateway an address of its own, in place of the published one.
+    const local = new RegExp(`127\\.0\\.0\\.\\d:${stack.ports[3000]}`);
+    const received = () => chat.requests.map(({ json }) => json.text.replace(local, '127.0.0.1:3000'));
+    await until(() => expect(received()).toContain(message));
 
     const token = (await terminal.type('echo $TOKEN')).trim();
     const session = await fetch(`${stack.url}/admin/session`, {
