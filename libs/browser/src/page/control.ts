@@ -1,4 +1,4 @@
-import type { ControlData, Role, State } from './page-data';
+import type { ControlData, Role, State } from '../scripts/page-data';
 
 export type { Role, State };
 export type Use = 'click' | 'fill' | 'select' | 'upload';

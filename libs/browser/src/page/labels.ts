@@ -1,6 +1,6 @@
 import { fold } from '@world/common';
+import { LIMITS } from '../scripts/limits';
 import { hasRealHref, isField, isToggle, wordsOfDropdown } from './control';
-import { LIMITS } from './limits';
 import { columnHeaderOf } from './tables';
 import {
   type Box,

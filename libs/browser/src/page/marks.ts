@@ -1,6 +1,6 @@
+import { LIMITS } from '../scripts/limits';
+import type { ControlData } from '../scripts/page-data';
 import { type Control, isField } from './control';
-import { LIMITS } from './limits';
-import type { ControlData } from './page-data';
 import type { Widget } from './tree';
 import type { Wording } from './wording';
 

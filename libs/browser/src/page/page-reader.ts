@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { BrowserContext, Page } from 'playwright-core';
 import { BrowserError } from '../browser-error';
-import { READER_SCRIPT } from './page-document';
+import { INIT_SCRIPT } from '../scripts';
 import { readTree } from './read-tree';
 import { Refs } from './refs';
 import { Snapshot } from './snapshot';
@@ -32,7 +32,7 @@ export class PageReader {
 
   /** Call it before the context opens its first page. */
   async install(context: BrowserContext): Promise<void> {
-    await context.addInitScript(READER_SCRIPT);
+    await context.addInitScript(INIT_SCRIPT);
   }
 
   /** A reference for something outside the page, such as a button of a native dialog. */

@@ -1,6 +1,6 @@
+import type { FieldData } from '../scripts/page-data';
 import { isField, isToggle } from './control';
 import type { Entry } from './finder';
-import type { FieldData } from './page-data';
 import { isWidget, type Leaf, placesAround, type Widget } from './tree';
 import type { Wording } from './wording';
 

@@ -1,7 +1,7 @@
 import { within } from '@world/common';
 import type { Frame } from 'playwright-core';
-import { type Budget, LIMITS } from './limits';
-import type { DocumentData, FrameNode, PageNode } from './page-data';
+import { type Budget, LIMITS } from '../scripts/limits';
+import type { DocumentData, FrameNode, PageNode } from '../scripts/page-data';
 import { PageDocument } from './page-document';
 import { type Box, box, type TreeNode } from './tree';
 

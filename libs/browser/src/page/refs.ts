@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { createHash } from 'node:crypto';
-import { LIMITS } from './limits';
+import { LIMITS } from '../scripts/limits';
 import type { Surroundings } from './surroundings';
 import { tidy, type Widget } from './tree';
 

@@ -1,10 +1,10 @@
 import type { ElementHandle } from 'playwright-core';
+import { LIMITS } from '../scripts/limits';
 import { arrange } from './arrange';
 import type { Control, Use } from './control';
 import { digestOf } from './digest';
 import { type Entry, Finder, staleError } from './finder';
 import { labelControls } from './labels';
-import { LIMITS } from './limits';
 import { controlOf } from './marks';
 import { previewOf } from './preview';
 import type { Cut, PageTree } from './read-tree';

@@ -1,5 +1,5 @@
+import { LIMITS } from '../scripts/limits';
 import { isToggle } from './control';
-import { LIMITS } from './limits';
 import { type Box, isBox, isText, type Leaf, placesAround, type TreeNode } from './tree';
 
 const WIDEST_SPAN = 20;

@@ -1,4 +1,4 @@
-import type { BoxOf, ControlData } from './page-data';
+import type { BoxOf, ControlData } from '../scripts/page-data';
 import type { PageDocument } from './page-document';
 
 /** A page with its frames in place. Its text is still as the page wrote it, secrets and all. */

@@ -1,7 +1,7 @@
 import type { BrowserContext, Dialog } from 'playwright-core';
+import { REPORT, scripts } from '../scripts';
 import type { Events } from './events';
 import type { Pages } from './pages';
-import { REPORT, scripts } from './scripts';
 
 /** This many in a row come from a script that would never stop. */
 const MAX_DISMISSED = 20;

@@ -1,14 +1,14 @@
 import { head } from '@world/common';
 import type { BrowserContext } from 'playwright-core';
 import { PageReader } from '../page/page-reader';
+import { REPORT, scripts } from '../scripts';
+import type { Report } from '../scripts/types';
 import { Dialogs } from './dialogs';
 import { Downloads } from './downloads';
 import { Events } from './events';
 import type { LoadFailures } from './load-failures';
 import { Pages } from './pages';
 import { Passwords } from './passwords';
-import type { Report } from './script-types';
-import { ACTIVITY_KEY, REPORT, scripts } from './scripts';
 import { Storage } from './storage';
 import type { TabOptions } from './types';
 import { Viewer } from './viewer';
@@ -45,8 +45,7 @@ export async function createParts(
   await Promise.all([
     reader.install(context),
     dialogs.install(context),
-    context.addInitScript(scripts.watchActivity, ACTIVITY_KEY),
-    context.addInitScript(scripts.watchDepartures, REPORT),
+    context.addInitScript(scripts.watchNavigations, REPORT),
   ]);
   await pages.openFirst(onEmpty);
   await downloads.watch(pages.current);

@@ -1,7 +1,7 @@
 import { HIDDEN } from '@world/common';
 import type { Page } from 'playwright-core';
 import type { Snapshot } from '../page/snapshot';
-import { scripts } from './scripts';
+import { scripts } from '../scripts';
 
 const CLIP = { x: 0, y: 0, width: 2560, height: 10_000 };
 

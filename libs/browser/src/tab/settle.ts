@@ -1,7 +1,7 @@
 import { sleep, within } from '@world/common';
+import type { Activity } from '../scripts/types';
 import type { Call } from './call';
 import type { Parts } from './parts';
-import type { Activity } from './script-types';
 import type { TabPage } from './tab-page';
 
 const POLL_MS = 30;

@@ -1,9 +1,9 @@
 import { within } from '@world/common';
 import type { CDPSession, Frame, Page } from 'playwright-core';
+import { PAGE_API } from '../scripts';
+import type { Activity, ActivityWatch } from '../scripts/types';
 import type { Navigation } from './navigation';
 import { Requests } from './requests';
-import type { Activity, ActivityWatch } from './script-types';
-import { ACTIVITY_KEY } from './scripts';
 
 const MAX_FRAMES = 10;
 /** A frame that hangs, or has yet to load, must not hold its page up. */
@@ -56,11 +56,7 @@ export class TabPage {
 
   private askFrames(method: keyof ActivityWatch): Promise<(Activity | undefined)[]> {
     const ask = (frame: Frame) =>
-      frame
-        .evaluate(
-          ([key, name]) => (Reflect.get(globalThis, Symbol.for(key)) as ActivityWatch)[name]() ?? undefined,
-          [ACTIVITY_KEY, method] as const,
-        )
+      frame.evaluate<Activity | undefined>(`${PAGE_API}.activity.${method}()`)
         .catch(() => undefined);
     const askInner = (frame: Frame) => {
       this.silentFrames.add(frame);

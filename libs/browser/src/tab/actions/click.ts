@@ -1,7 +1,7 @@
 import { messageOf, oneLine, sleep } from '@world/common';
 import type { ElementHandle, JSHandle } from 'playwright-core';
-import type { Aim } from '../script-types';
-import { scripts } from '../scripts';
+import { aimAt, scripts } from '../../scripts';
+import type { Aim } from '../../scripts/types';
 import { type Details, refusal, type Step, type Target } from './plan';
 
 /** For a cover to fade. */
@@ -62,7 +62,7 @@ async function requireAim(
 ): Promise<Extract<Aim, { kind: 'clear' }>> {
   const until = performance.now() + PATIENCE_MS;
   for (; ; await sleep(RETRY_MS, step.signal)) {
-    const aim = await element.evaluate(scripts.aimAt);
+    const aim = await aimAt(element);
     if (aim.kind === 'clear') return aim;
     if (aim.kind === 'gone') throw refusal(target, GONE);
     if (performance.now() < until) continue;

@@ -1,6 +1,6 @@
 import type { ElementHandle } from 'playwright-core';
-import type { Field } from '../script-types';
-import { scripts } from '../scripts';
+import { scripts } from '../../scripts';
+import type { Field } from '../../scripts/types';
 import { type Details, refusal, type Step, type Target } from './plan';
 
 const FORMATS: Record<string, string> = {

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import type { Control } from '../../page/snapshot';
+import { scripts } from '../../scripts';
 import { isEditingKey } from '../keys';
-import { scripts } from '../scripts';
 import type { Details } from './plan';
 
 const SCROLLING_KEYS = ['End', 'Home', 'PageDown', 'PageUp'];

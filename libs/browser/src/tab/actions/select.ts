@@ -1,6 +1,6 @@
 import { fold } from '@world/common';
-import type { Option } from '../script-types';
-import { scripts } from '../scripts';
+import { scripts } from '../../scripts';
+import type { Option } from '../../scripts/types';
 import { type Details, refusal, type Target } from './plan';
 
 const MAX_LISTED = 40;

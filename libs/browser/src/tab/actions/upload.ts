@@ -1,7 +1,7 @@
 import { formatSize, within } from '@world/common';
 import { createHash } from 'node:crypto';
 import type { ElementHandle, FileChooser } from 'playwright-core';
-import { scripts } from '../scripts';
+import { scripts } from '../../scripts';
 import type { UploadFile } from '../types';
 import { click } from './click';
 import { type Details, refusal, type Step, type Target } from './plan';

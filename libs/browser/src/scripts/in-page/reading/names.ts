@@ -1,4 +1,4 @@
-import type { Dom } from './dom';
+import type { Dom } from '../dom';
 import type { Visibility } from './visibility';
 
 export type Names = ReturnType<typeof createNames>;

@@ -1,17 +1,18 @@
 /* eslint-disable @typescript-eslint/unbound-method -- The proxies pass `this` on. */
 import type { Dom } from './dom';
 
-export type Watch = ReturnType<typeof createWatch>;
+export type Hooks = ReturnType<typeof createHooks>;
 
-/** Notes what cannot be found out afterwards: listeners, closed shadow roots, and fields that were passwords. */
-export function createWatch({ dom }: { dom: Dom }) {
+/** Hooks into the DOM to record what cannot be read from it later: listeners, closed shadow roots, former password fields. */
+export function createHooks({ dom }: { dom: Dom }) {
   const PRESSES = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
   /** An element that listens for more kinds of event than this is a framework's root. */
   const MOST_KINDS = 20;
   const { apply } = Reflect;
   const listeners = new dom.WeakMap<object, Map<unknown, Set<unknown>>>();
   const shadowRoots = new dom.WeakMap<Element, ShadowRoot>();
-  const passwords = new dom.WeakSet<Node>();
+  const shadowRootListeners: ((root: ShadowRoot) => void)[] = [];
+const passwords = new dom.WeakSet<Node>();
   const passwordNames = new dom.Set<string>();
   const refused = new dom.WeakSet<EventTarget>();
 
@@ -56,12 +57,26 @@ export function createWatch({ dom }: { dom: Dom }) {
   Element.prototype.attachShadow = after(Element.prototype.attachShadow, (host, _args, root) => {
     shadowRoots.set(host, root);
     observe(root);
-  });
+for (const listener of shadowRootListeners) listener(root);
+});
 
   const shadowRootOf = (element: Element) => element.shadowRoot ?? shadowRoots.get(element);
 
   return {
-    shadowRootOf,
+shadowRootOf,
+onShadowRoot: (listener: (root: ShadowRoot) => void) => void shadowRootListeners.push(listener),
+
+/** The element that a pointer would hit, looking into open and closed shadow roots. */
+elementAt(x: number, y: number, root: DocumentOrShadowRoot = document): Element | undefined {
+let found = root.elementFromPoint(x, y) ?? undefined;
+while (found) {
+const inner = shadowRootOf(found)?.elementFromPoint(x, y);
+if (!inner || inner === found || inner.getRootNode() === found.getRootNode()) break;
+found = inner;
+}
+return found;
+},
+
     wasRefused: (field: Element) => refused.has(field),
 
     /** The children that are drawn, through shadow roots and slots. */

@@ -1,6 +1,6 @@
-import type { BoxOf, PageNode } from '../page-data';
-import type { Dom } from './dom';
-import type { Watch } from './watch';
+import type { BoxOf, PageNode } from '../../page-data';
+import type { Dom } from '../dom';
+import type { Hooks } from '../hooks';
 
 export type Modals = ReturnType<typeof createModals>;
 export interface Dialog {
@@ -9,22 +9,14 @@ export interface Dialog {
 }
 
 /** Which dialog is in front, and what it keeps out of reach. */
-export function createModals({ dom, watch }: { dom: Dom; watch: Watch }) {
-  function elementAt(x: number, y: number): Element | undefined {
-    let found = document.elementFromPoint(x, y) ?? undefined;
-    while (found) {
-      const inner = watch.shadowRootOf(found)?.elementFromPoint(x, y);
-      if (!inner || inner === found || inner.getRootNode() === found.getRootNode()) break;
-      found = inner;
-    }
-    return found;
-  }
+export function createModals({ dom, hooks }: { dom: Dom; hooks: Hooks }) {
+  
 
   function isOnTop(element: Element): boolean {
     const { left, top, right, bottom } = element.getBoundingClientRect();
     const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
     return (
-      bottom > 0 && top < innerHeight && dom.ancestorsOf(elementAt((left + right) / 2, y)).includes(element)
+      bottom > 0 && top < innerHeight && dom.ancestorsOf(hooks.elementAt((left + right) / 2, y)).includes(element)
     );
   }
 
@@ -36,7 +28,7 @@ export function createModals({ dom, watch }: { dom: Dom; watch: Watch }) {
       const isPlaced = /fixed|absolute/.test(dom.styleOf(element).position);
       return isPlaced && width >= innerWidth * 0.95 && height >= innerHeight * 0.95;
     };
-    const corners = [elementAt(2, 2), elementAt(innerWidth - 30, innerHeight - 30)];
+    const corners = [hooks.elementAt(2, 2), hooks.elementAt(innerWidth - 30, innerHeight - 30)];
     return corners.every(
       (corner) => corner && (fillsWindow(corner) || dom.ancestorsOf(corner).includes(dialog)),
     );

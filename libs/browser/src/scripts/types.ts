@@ -12,7 +12,7 @@ export interface Activity {
 }
 
 export interface ActivityWatch {
-  /** What already goes on is the page's own business, and is not awaited. */
+  /** Timers and spinners that exist by now were not caused by the action, so they are not waited for. */
   beforeAction(): void;
   read(): Activity;
 }
@@ -53,11 +53,9 @@ export interface FileReceiver {
 
 /** The functions that run in the page. */
 export interface Scripts<Element> {
-  watchActivity: (key: string) => void;
-  watchDepartures: (report: string) => void;
+  watchNavigations: (report: string) => void;
   watchDialogs: (options: { report: string; limit: number }) => void;
   clickableFor: (element: Element) => Element;
-  aimAt: (element: Element) => Aim;
   watchPress: (element: Element) => { isReached: boolean };
   fieldIn: (element: Element) => Element;
   describeField: (element: Element, text: string) => Field;

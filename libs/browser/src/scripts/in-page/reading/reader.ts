@@ -1,22 +1,22 @@
-import type { Budget, Limits } from '../limits';
-import type { DocumentData } from '../page-data';
-import type { Dom } from './dom';
+import type { Budget, Limits } from '../../limits';
+import type { DocumentData } from '../../page-data';
+import type { Dom } from '../dom';
+import type { Hooks } from '../hooks';
 import type { Fields } from './fields';
 import type { Modals } from './modals';
 import type { Walker } from './walker';
-import type { Watch } from './watch';
 
 interface Parts {
   limits: Limits;
   dom: Dom;
-  watch: Watch;
+  hooks: Hooks;
   fields: Fields;
   modals: Modals;
   walker: Walker;
 }
 
 /** What Node calls. */
-export function createReader({ limits, dom, watch, fields, modals, walker }: Parts) {
+export function createReader({ limits, dom, hooks, fields, modals, walker }: Parts) {
   const newId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
   let documentId = newId();
   addEventListener('pageshow', ({ persisted }) => persisted && (documentId = newId()));
@@ -24,7 +24,7 @@ export function createReader({ limits, dom, watch, fields, modals, walker }: Par
 
   function focusedElement(): Element | null {
     let focused = dom.ofDocument('activeElement');
-    for (let inner; focused && (inner = watch.shadowRootOf(focused)?.activeElement);) focused = inner;
+    for (let inner; focused && (inner = hooks.shadowRootOf(focused)?.activeElement);) focused = inner;
     return focused;
   }
 

@@ -1,21 +1,21 @@
-import type { Limits } from '../limits';
-import type { ControlData, FieldData } from '../page-data';
-import type { Dom } from './dom';
+import type { Limits } from '../../limits';
+import type { ControlData, FieldData } from '../../page-data';
+import type { Dom } from '../dom';
 
-import type { Watch } from './watch';
+import type { Hooks } from '../hooks';
 
 export type Fields = ReturnType<typeof createFields>;
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 /** Native fields: their values, labels and forms. */
-export function createFields({ limits, dom, watch }: { limits: Limits; dom: Dom; watch: Watch }) {
+export function createFields({ limits, dom, hooks }: { limits: Limits; dom: Dom; hooks: Hooks }) {
   const SELECTOR = 'input, textarea, select';
   const NOT_TYPED = /^(?:checkbox|radio|file|range|submit|reset|button|image|select-one|select-multiple)$/;
 
   const isField = (element: Element): element is Field =>
     /^(?:input|textarea|select)$/.test(element.localName);
   const isToggle = (field: Field) => field.type === 'checkbox' || field.type === 'radio';
-  const isPassword = (field: Field) => !NOT_TYPED.test(field.type) && watch.isPassword(field);
+  const isPassword = (field: Field) => !NOT_TYPED.test(field.type) && hooks.isPassword(field);
 
   function shownValueOf(field: Field): string {
     if (dom.is(field, 'select')) return [...field.selectedOptions].map(({ label }) => label).join(', ');
@@ -39,7 +39,7 @@ export function createFields({ limits, dom, watch }: { limits: Limits; dom: Dom;
 
   /** The browser's complaint, once it has been shown. That about a password may tell its length. */
   function problemOf(field: Field): string | undefined {
-    if (field.validity.valid || !(field.matches(':user-invalid') || watch.wasRefused(field))) {
+    if (field.validity.valid || !(field.matches(':user-invalid') || hooks.wasRefused(field))) {
       return undefined;
     }
     if (!isPassword(field) || field.validity.valueMissing) return dom.cut(field.validationMessage);

@@ -1,13 +1,14 @@
-/* eslint-disable @typescript-eslint/unbound-method -- The proxies pass `this` on. */
-import type { ActivityWatch } from '../script-types';
 
-/** Runs in each document before the page's own scripts. */
-export function watchActivity(key: string): void {
+import type { ActivityWatch } from '../../types';
+import type { Hooks } from '../hooks';
+
+/** Tracks timers, animations and changes to the document, so that the tab can tell when the page has settled. */
+export function createActivity({ hooks }: { hooks: Hooks }): ActivityWatch {
   const LONGEST_TIMER_MS = 3000;
   /** A timer that repeats is awaited for this long after an action, as it may be a countdown. */
   const REPEATING_MS = 2000;
   /** A node that changes for longer than this with no pause is a clock or an animation. */
-  const RESTLESS_MS = 1000;
+  const ENDLESS_CHANGE_MS = 1000;
   const PAUSE_MS = 300;
   const LONGEST_TRANSITION_MS = 600;
   const MAX_TRACKED = 1000;
@@ -67,7 +68,7 @@ export function watchActivity(key: string): void {
     const from = last && time - last.to < PAUSE_MS ? last.from : time;
     runs.set(node, { from, to: time });
     const isOld = from < actedAt - PAUSE_MS;
-    if (!isOld && time - from < RESTLESS_MS) changedAt = time;
+    if (!isOld && time - from < ENDLESS_CHANGE_MS) changedAt = time;
   };
   const observer = new MutationObserver((records) => {
     const time = now();
@@ -75,13 +76,7 @@ export function watchActivity(key: string): void {
   });
   const everything = { subtree: true, childList: true, characterData: true, attributes: true };
   observer.observe(document, everything);
-  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
-    apply(attach, host: Element, [options]: [ShadowRootInit]) {
-      const root = attach.call(host, options);
-      observer.observe(root, everything);
-      return root;
-    },
-  });
+  hooks.onShadowRoot((root) => observer.observe(root, everything));
   addEventListener('scroll', ({ target }) => onChange(target as Node, now()), true);
 
   const busyElements = () => {
@@ -114,7 +109,7 @@ export function watchActivity(key: string): void {
     return /url/i.test(content) && parseFloat(content) * 1000 <= LONGEST_TIMER_MS;
   };
 
-  const watch: ActivityWatch = {
+  return {
     beforeAction() {
       actedAt = now();
       earlierKinds = new Set([...timers.values()].map(({ kind }) => kind));
@@ -134,5 +129,5 @@ export function watchActivity(key: string): void {
       quietMs: now() - changedAt,
     }),
   };
-  Object.defineProperty(window, Symbol.for(key), { value: watch });
+  
 }

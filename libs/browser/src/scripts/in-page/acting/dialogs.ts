@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/unbound-method -- The proxies pass `this` on. */
-import type { Report } from '../script-types';
+import type { Report } from '../../types';
 
 /**
  * Dismisses alerts in the page, and all dialogs once it is leaving, since Chromium cannot close one that is open when the

@@ -1,11 +1,11 @@
 /* eslint-disable @typescript-eslint/unbound-method -- The proxies pass `this` on. */
-import type { Report } from '../script-types';
+import type { Report } from '../../types';
 
 /**
  * Tells the function of that name of a download, which raises no event until it is answered. It also stops the page from
  * going to an address such as `tel:`. Chromium would start a program, or ask whether it may and ignore input from then on.
  */
-export function watchDepartures(report: string): void {
+export function watchNavigations(report: string): void {
   const { navigation } = window as unknown as { navigation: EventTarget };
   const tell = Reflect.get(window, report) as (report: Report) => Promise<void>;
   const isRefused = (address: string) => {

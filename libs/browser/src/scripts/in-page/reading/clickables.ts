@@ -1,11 +1,11 @@
-import type { ControlNode, PageNode } from '../page-data';
-import type { Dom } from './dom';
-import type { Watch } from './watch';
+import type { ControlNode, PageNode } from '../../page-data';
+import type { Dom } from '../dom';
+import type { Hooks } from '../hooks';
 
 export type Clickables = ReturnType<typeof createClickables>;
 
 /** Elements that take clicks without saying that they are controls. */
-export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
+export function createClickables({ dom, hooks }: { dom: Dom; hooks: Hooks }) {
   /** More text than this makes a region of the page, whose listener serves what is inside it. */
   const MOST_TEXT = { pointed: 1000, other: 400 };
   const LARGEST_ICON = 120;
@@ -35,7 +35,7 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
   function isDelegate(element: Element): boolean {
     if (element.matches('.disabled, a.active')) return false;
     if (element.matches(ACTS) || BUTTON_CLASS.test(dom.attribute(element, 'class'))) return true;
-    return element.matches(KEYED) && !!element.parentElement && watch.hearsClicks(element.parentElement);
+    return element.matches(KEYED) && !!element.parentElement && hooks.hearsClicks(element.parentElement);
   }
 
   /** The cursor is inherited, so it counts where it begins. A list passes it, and its listener, on to its items. */
@@ -43,11 +43,11 @@ export function createClickables({ dom, watch }: { dom: Dom; watch: Watch }) {
     if (style.pointerEvents === 'none') return undefined;
     const isItem = element.matches(ITEMS);
     if (style.cursor === 'pointer' && parentCursor !== 'pointer') return 'pointer';
-    if (watch.hearsClicks(element) || element.matches('[ng-click], [data-action*="click"]')) {
+    if (hooks.hearsClicks(element) || element.matches('[ng-click], [data-action*="click"]')) {
       return 'listener';
     }
     const list = isItem && element.parentElement?.closest(LISTS);
-    if (list && watch.hearsClicks(list) && !element.querySelector('th')) return 'list';
+    if (list && hooks.hearsClicks(list) && !element.querySelector('th')) return 'list';
     if (style.cursor !== 'pointer' && isDelegate(element)) return 'markup';
     const takesFocus = /^\d/.test(dom.attribute(element, 'tabindex')) && !/auto|scroll/.test(style.overflow);
     return takesFocus && !element.matches('pre, code, section, [role]:not([role=gridcell])')

@@ -1,5 +1,5 @@
-import type { Dom } from './dom';
-import type { Watch } from './watch';
+import type { Dom } from '../dom';
+import type { Hooks } from '../hooks';
 
 export type Visibility = ReturnType<typeof createVisibility>;
 
@@ -11,7 +11,7 @@ interface Reading {
 }
 
 /** What a person could see by scrolling. */
-export function createVisibility({ dom, watch }: { dom: Dom; watch: Watch }) {
+export function createVisibility({ dom, hooks }: { dom: Dom; hooks: Hooks }) {
   const NEVER_TEXT =
     /^(?:script|style|noscript|template|head|title|desc|defs|symbol|datalist|rp|annotation)$/;
   const ICON_FONT = /material (?:icons|symbols)|google symbols/i;
@@ -95,7 +95,7 @@ export function createVisibility({ dom, watch }: { dom: Dom; watch: Watch }) {
       const gap = style.display === 'inline' && !dom.is(element, 'br') ? '' : ' ';
       const name = isSpoken && (dom.attribute(element, 'aria-label') || dom.attribute(element, 'alt'));
       text += name ? ` ${name}` : gap;
-      for (const child of name ? [] : watch.childrenOf(element)) {
+      for (const child of name ? [] : hooks.childrenOf(element)) {
         if (visitsLeft-- <= 0) return;
         if (dom.isElement(child)) visit(child);
         else if (dom.isText(child) && (isSpoken || showsText(style))) {

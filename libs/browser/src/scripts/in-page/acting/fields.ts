@@ -1,4 +1,4 @@
-import type { Field, Option } from '../script-types';
+import type { Field, Option } from '../../types';
 
 /** A widget may wrap the element that takes its text. */
 export function fieldIn(element: HTMLElement): HTMLElement {

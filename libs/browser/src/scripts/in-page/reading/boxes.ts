@@ -1,5 +1,5 @@
-import type { BoxKind, BoxOf, PageNode } from '../page-data';
-import type { Dom } from './dom';
+import type { BoxKind, BoxOf, PageNode } from '../../page-data';
+import type { Dom } from '../dom';
 
 export type Boxes = ReturnType<typeof createBoxes>;
 

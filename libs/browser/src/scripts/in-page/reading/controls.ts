@@ -1,16 +1,16 @@
-import type { ControlData, Role, State } from '../page-data';
+import type { ControlData, Role, State } from '../../page-data';
+import type { Dom } from '../dom';
+import type { Hooks } from '../hooks';
 import type { Captions } from './captions';
-import type { Dom } from './dom';
 import type { Fields } from './fields';
 import type { Names } from './names';
 import type { Visibility } from './visibility';
-import type { Watch } from './watch';
 
 export type Controls = ReturnType<typeof createControls>;
 
 interface Parts {
   dom: Dom;
-  watch: Watch;
+  hooks: Hooks;
   visibility: Visibility;
   names: Names;
   captions: Captions;
@@ -18,7 +18,7 @@ interface Parts {
 }
 
 /** Which elements say that they are controls, and what there is to tell about one. */
-export function createControls({ dom, watch, visibility, names, captions, fields }: Parts) {
+export function createControls({ dom, hooks, visibility, names, captions, fields }: Parts) {
   const SAME = [
     'link',
     'button',
@@ -68,7 +68,7 @@ export function createControls({ dom, watch, visibility, names, captions, fields
     if (fields.isField(element) || isEditor(element)) {
       const native = fields.isField(element) ? INPUT_ROLES.get(element.type) : undefined;
       if (native) return native === 'checkbox' && declared === 'switch' ? declared : native;
-      if (watch.isPassword(element)) return 'password';
+      if (hooks.isPassword(element)) return 'password';
       return declared === 'combobox' ? declared : 'textbox';
     }
     if (declared) return declared;

@@ -1,21 +1,21 @@
-import type { Budget, Limits } from '../limits';
-import type { ControlNode, DocumentData, FrameNode, PageNode, Role } from '../page-data';
+import type { Budget, Limits } from '../../limits';
+import type { ControlNode, DocumentData, FrameNode, PageNode, Role } from '../../page-data';
+import type { Dom } from '../dom';
+import type { Hooks } from '../hooks';
 import type { Boxes } from './boxes';
 import type { Captions } from './captions';
 import type { Clickables } from './clickables';
 import type { Controls } from './controls';
-import type { Dom } from './dom';
 import type { Fields } from './fields';
 import type { Dialog } from './modals';
 import type { Visibility } from './visibility';
-import type { Watch } from './watch';
 
 export type Walker = ReturnType<typeof createWalker>;
 
 interface Parts {
   limits: Limits;
   dom: Dom;
-  watch: Watch;
+  hooks: Hooks;
   visibility: Visibility;
   captions: Captions;
   fields: Fields;
@@ -45,7 +45,7 @@ export interface Found {
 
 /** Turns what is drawn into a tree of text, boxes and controls. */
 export function createWalker(parts: Parts) {
-  const { limits, dom, watch, visibility, captions, fields, controls, clickables, boxes } = parts;
+  const { limits, dom, hooks, visibility, captions, fields, controls, clickables, boxes } = parts;
 
   return function walk(budget: Budget) {
     captions.forget();
@@ -116,10 +116,10 @@ export function createWalker(parts: Parts) {
       if (picture !== undefined) {
         return picture && !scope.isInLabel ? [{ kind: 'image', children: [picture] }] : [];
       }
-      const shadowRoot = watch.shadowRootOf(element);
+      const shadowRoot = hooks.shadowRootOf(element);
       if (shadowRoot) shadowRoots.push(shadowRoot);
       const showsText = visibility.showsText(style);
-      for (const child of watch.childrenOf(element)) {
+      for (const child of hooks.childrenOf(element)) {
         if (isSpent() || !spend('nodes', 1)) break;
         if (dom.isElement(child)) visit(child, scope, nodes);
         else if (dom.isText(child) && showsText && !(scope.isInLabel && captionTexts.has(child))) {

@@ -1,4 +1,4 @@
-import type { FileReceiver } from '../script-types';
+import type { FileReceiver } from '../../types';
 
 export function inputKindOf(element: HTMLElement): 'file' | 'folder' | undefined {
   const input = element instanceof HTMLLabelElement ? element.control : element;
