@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { bearerOf, demand, demandOnly, halves, startModelHost } from './model-host';
 
-export { gate } from './model-host';
-
 const FIELDS = ['model', 'max_tokens', 'messages', 'system', 'stream', 'tools'];
 const THINKING = { type: 'thinking', thinking: 'Let me see.', signature: 'c2ln' };
 

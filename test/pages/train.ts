@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -50,7 +50,7 @@ function save({ features, trees }) {
 async function crossValidate(pages) {
   const siteOf = ({ url, id }) => URL.parse(url)?.hostname.replace(/^www\./, '') ?? id;
   for (const page of pages) {
-    page.fold = createHash('md5').update(siteOf(page)).digest().readUInt16BE() % FOLDS;
+    page.fold = hash('md5', siteOf(page), 'buffer').readUInt16BE() % FOLDS;
   }
   for (let fold = 0; fold < FOLDS; fold++) {
     // The reader shares this object, and so uses the trees of this fold.

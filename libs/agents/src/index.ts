@@ -6,7 +6,7 @@ export type { Outcome } from './shared/outcome';
 export type { RunOptions } from './shared/run-options';
 export * from './shared/terminal';
 export { REMEMBERED_MESSAGES, type WorldAddress } from './shared/os-session';
-export { type AgentOptions, runAgent } from './step-agent/run-agent';
+export { runAgent } from './step-agent/run-agent';
 export type { Assignment } from './step-agent/prompt';
 export type { Action, LogEntry, Step } from './step-agent/step';
 export { type LoopState, StepLoop } from './step-agent/step-loop';

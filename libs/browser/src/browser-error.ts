@@ -1,4 +1,4 @@
-export interface BrowserErrorOptions {
+interface BrowserErrorOptions {
   /** Text of the page that explains it, such as the controls that match a label. It is outside text. */
   quoted?: string;
   /** The action may have reached the page. */

@@ -1,7 +1,7 @@
 export * from './browser-error';
 export * from './engine/browser';
 export { findChromium } from './engine/find-chromium';
-export type { Session, SessionOptions, StorageState } from './engine/session';
+export type { StorageState } from './engine/session';
 export * from './page';
 export { MAX_UPLOAD_BYTES } from './tab/actions/upload';
 export type { HttpLogin } from './tab/http-logins';

@@ -1,14 +1,12 @@
+import { isRecord } from '@world/common';
 import { parseJson } from './json';
 
 /** What a service said about a failure. */
-export interface Complaint {
+interface Complaint {
   message: string;
   /** Its type, code and parameter, joined. */
   codes: string;
 }
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null;
 
 /** Reads an error body, raw or parsed, in any of the shapes that vendors use. */
 export function readComplaint(body: unknown): Complaint {
@@ -27,7 +25,7 @@ export function readComplaint(body: unknown): Complaint {
 
 function readText(text: string): Complaint {
   const parsed = parseJson(text);
-  if (isRecord(parsed)) return readComplaint(parsed);
+  if (isRecord(parsed) || Array.isArray(parsed)) return readComplaint(parsed);
   // It is prose, or a proxy's error page.
   return { message: text.trimStart().startsWith('<') ? '' : text, codes: '' };
 }

@@ -1,4 +1,4 @@
-import { oneLine, Redactor } from '@world/common';
+import { HIDDEN, oneLine, Redactor } from '@world/common';
 import type { ZodType } from 'zod';
 import { readComplaint } from './complaint';
 import { VendorError, type VendorFault } from './vendor-error';
@@ -171,5 +171,5 @@ function quote(said: string, secrets: Vendor['secrets']): string {
   if (!said) return '';
   const words = new Redactor(secrets).hide(said).split(/[\s\p{Cc}]+/u, QUOTE_CHARACTERS);
   // Vendors also echo a wrong key with only its middle starred out.
-  return oneLine(words.map((word) => (word.includes('***') ? '[hidden]' : word)).join(' '), QUOTE_CHARACTERS);
+  return oneLine(words.map((word) => (word.includes('***') ? HIDDEN : word)).join(' '), QUOTE_CHARACTERS);
 }

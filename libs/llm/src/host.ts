@@ -6,7 +6,7 @@ import type { SdkClient } from './sdk/client';
 import { httpFailureOf, nameFailure } from './sdk/failures';
 import type { HostResponse } from './sdk/host-response';
 
-export interface Call<Client, Result> {
+interface Call<Client, Result> {
   vendor: Vendor;
   silenceMs: number;
   signal?: AbortSignal;

@@ -13,7 +13,7 @@ const SILENCE_MS = 7_200_000;
 /** The API takes no token cap. `estimate` is for a picture whose usage is not reported. */
 const PICTURE_TOKENS = { most: 16_000, estimate: 4000 };
 
-export interface ImageRequest {
+interface ImageRequest {
   prompt: string;
   quality: string;
   signal: AbortSignal;

@@ -32,7 +32,7 @@ export interface PageRequest extends Limits {
   renderer?: Renderer;
 }
 
-export interface ReaderOptions {
+interface ReaderOptions {
   allowHosts?: readonly string[];
   browser?: Renderer;
   renderFirst?: boolean;

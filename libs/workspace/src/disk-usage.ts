@@ -1,5 +1,5 @@
-import { constants } from 'node:fs';
-import { lstat, open, readdir } from 'node:fs/promises';
+import { lstat, readdir } from 'node:fs/promises';
+import { Folder } from './folder';
 
 /** Even an empty file costs this much, which bounds their number too. */
 export const MIN_ENTRY_BYTES = 4096;
@@ -33,23 +33,19 @@ export async function measure(folder: string): Promise<DiskUsage> {
   async function walk(path: Buffer, depth: number): Promise<void> {
     if (depth > MAX_DEPTH) throw new RangeError('too deep');
     const subfolders: Buffer[] = [];
-    await holding(path, async (held) => {
-      const names = await readdir(held, 'buffer');
+    const held = await Folder.hold(path);
+    try {
+      const names = await readdir(held.path, 'buffer');
       while (names.length > 0) {
-        const paths = names.splice(-BATCH).map((name) => Buffer.concat([held, name]));
+        const paths = names.splice(-BATCH).map((name) => held.atBytes(name));
         await Promise.all(paths.map((path) => add(path, subfolders).catch(miss)));
       }
       for (const subfolder of subfolders) await walk(subfolder, depth + 1).catch(miss);
-    });
+    } finally {
+      await held.release();
+    }
   }
 
   await walk(Buffer.from(folder), 0).catch(miss);
   return usage;
-}
-
-/** On Linux, names a folder by its descriptor, so that swapping it for a link meanwhile leads nowhere else. */
-async function holding(folder: Buffer, use: (prefix: Buffer) => Promise<void>): Promise<void> {
-  if (process.platform !== 'linux') return use(Buffer.concat([folder, Buffer.from('/')]));
-  const handle = await open(folder, constants.O_DIRECTORY | constants.O_NOFOLLOW);
-  await use(Buffer.from(`/proc/self/fd/${handle.fd}/`)).finally(() => handle.close());
 }

@@ -7,7 +7,7 @@ export const invalidPath = (message: string) => failure('invalid_path', message)
 export const notFound = (path: string) => failure('not_found', `There is no file or folder ${path}.`);
 export const isFolder = (path: string) => failure('is_folder', `${path} is a folder.`);
 export const notFolder = (path: string) => failure('not_folder', `${path} is not a folder.`);
-export const notEmpty = (path: string) =>
+const notEmpty = (path: string) =>
   failure('is_folder', `${path} is a folder that is not empty. Delete what is in it first.`);
 export const notPlainFile = (path: string) =>
   invalidPath(`${path} is a pipe, socket or device, and not a file.`);

@@ -1,6 +1,6 @@
 import { constants, type Stats } from 'node:fs';
 import { type FileHandle, lstat, open } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { codeOf } from './failures';
 
 /**
@@ -24,6 +24,11 @@ export class Folder {
   /** Use it only in calls that follow no link at the end of a path. */
   at(name: string): string {
     return join(this.path, name);
+  }
+
+  /** The same for a name from `readdir`, which need not be valid UTF-8. */
+  atBytes(name: Buffer): Buffer {
+    return Buffer.concat([Buffer.from(this.path + sep), name]);
   }
 
   entry(name: string): Promise<Stats | undefined> {

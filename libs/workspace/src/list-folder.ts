@@ -1,6 +1,5 @@
 import type { Stats } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
-import { sep } from 'node:path';
 import { notFound } from './failures';
 import { type Bounds, isHidden, type Place } from './place';
 
@@ -34,9 +33,8 @@ export async function listFolder(bounds: Bounds, place: Place, start: number, en
   const names = (await readdir(folder.path, 'buffer'))
     .filter((name) => !isHidden(bounds, [...place.names, name.toString()]))
     .sort((a, b) => a.compare(b));
-  const prefix = Buffer.from(folder.path + sep);
   const look = (name: Buffer) =>
-    lstat(Buffer.concat([prefix, name])).then(
+    lstat(folder.atBytes(name)).then(
       (stats) => [entryOf(name.toString(), stats)],
       (error: NodeJS.ErrnoException) => (error.code === 'ENOENT' ? [] : Promise.reject(error)),
     );

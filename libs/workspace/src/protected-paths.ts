@@ -5,8 +5,7 @@ import { dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
 
 const MAX_LINKS = 40;
 
-export const isWithin = (folder: string, path: string): boolean =>
-  join(path, sep).startsWith(join(folder, sep));
+const isWithin = (folder: string, path: string): boolean => join(path, sep).startsWith(join(folder, sep));
 
 /**
  * The entries of `folder` that an agent must neither read nor change, since they decide what this product loads,

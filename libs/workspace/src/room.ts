@@ -5,7 +5,7 @@ import { Quota } from './quota';
 import type { Workspace } from './workspace';
 
 /** Runs the step that puts a file in its place, if there is still room for it. */
-export type Commit = (move: () => Promise<void>) => Promise<void>;
+type Commit = (move: () => Promise<void>) => Promise<void>;
 
 /** What a file of this size takes of the quota. */
 export const costOf = (size: number): number =>

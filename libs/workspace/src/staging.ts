@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { Owner } from './workspace';
 
 /** The time limit of a command that moves a whole file. */
-export const TRANSFER_SECONDS = 600;
+const TRANSFER_SECONDS = 600;
 const PREFIX = '.world-partial-';
 
 export interface Attributes {

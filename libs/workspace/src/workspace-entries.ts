@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Stats } from 'node:fs';
 import { lstat, readdir, readlink } from 'node:fs/promises';
-import { sep } from 'node:path';
 import { MAX_DEPTH } from './disk-usage';
 import { codeOf, explain } from './failures';
 import { Folder } from './folder';
@@ -58,7 +57,7 @@ export async function* workspaceEntries(workspace: Workspace, signal: AbortSigna
           taken.add(text);
           remark(`${path}/${text}`, 'Its name is not UTF-8, so bytes of it are written as %XX.');
         }
-        yield* visit(Buffer.concat([Buffer.from(folder.path + sep), name]), `${path}/${text}`, depth + 1);
+        yield* visit(folder.atBytes(name), `${path}/${text}`, depth + 1);
       }
     } finally {
       await folder.release();

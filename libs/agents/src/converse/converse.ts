@@ -8,7 +8,7 @@ import type { Conversation } from './conversation';
 
 export type Verdict = 'accept' | 'regenerate' | 'quit';
 
-export interface ConverseOptions extends Omit<RunOptions, 'agent'> {
+interface ConverseOptions extends Omit<RunOptions, 'agent'> {
   /** How many more commands the model sends. */
   turns: number;
   /** The command whose screen opens a new conversation. Default: `help`. */

@@ -1,7 +1,7 @@
 import { findReasoning, type IsLiteral, isRecord, readLooseJson, textOutside } from '@world/common';
 import type { ModelStep } from './step';
 
-export interface Reading {
+interface Reading {
   steps: ModelStep[];
   /** Why the reply, or what follows these steps, cannot be used. */
   problem?: string;

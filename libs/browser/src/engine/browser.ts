@@ -11,7 +11,7 @@ const OPEN_MS = 90_000;
 const NONE =
   'There is no browser. The operator can install Chromium or Chrome, or set BROWSERLESS_TOKEN or BROWSERLESS_URL.';
 
-export interface BrowserOptions extends ChromiumOptions, BrowserlessOptions {
+interface BrowserOptions extends ChromiumOptions, BrowserlessOptions {
   /** Chromium or Chrome, or `off`. Default: the first that is found. */
   path?: string;
 }

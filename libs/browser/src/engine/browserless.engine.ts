@@ -1,4 +1,4 @@
-import { messageOf } from '@world/common';
+import { HOUR_MS, messageOf } from '@world/common';
 import { AddressGuard, BROWSERLESS_URL, dnsResolver, resolveWebUrl } from '@world/web';
 import type { Browser } from 'playwright-core';
 import { BrowserError } from '../browser-error';
@@ -8,7 +8,7 @@ import { DEAD_PROXY, WITHOUT_UDP } from './switches';
 
 const CONNECT_MS = 30_000;
 /** Browserless ends a session after 30 s unless it is asked for more. */
-const SESSION_MS = 3_600_000;
+const SESSION_MS = HOUR_MS;
 const NO_SOCKETS = 'WebSockets are blocked, since the address guard cannot check them on Browserless.';
 const NO_DOWNLOADS =
   'A download cannot be fetched from Browserless. Use web download, or the operator can install Chromium.';

@@ -3,7 +3,7 @@ import type { BrowserContext } from 'playwright-core';
 
 const CLOSE_MS = 2000;
 
-export interface SessionEnd {
+interface SessionEnd {
   close: () => Promise<void>;
   /** Closes the session and tells its owner why, unless it is closed already. */
   lose: (reason: string) => void;

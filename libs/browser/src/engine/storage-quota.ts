@@ -12,7 +12,7 @@ function limitPage(page: Page, quotaSize: number): void {
   const connecting = page.context().newCDPSession(page);
   const limited = new Set<string>();
   const limit = (frame: Frame) => {
-    const origin = URL.canParse(frame.url()) ? new URL(frame.url()).origin : 'null';
+    const origin = URL.parse(frame.url())?.origin ?? 'null';
     if (limited.has(origin)) return;
     limited.add(origin);
     // It fails for a page that has closed, and for an origin such as that of about:blank, which can store nothing.

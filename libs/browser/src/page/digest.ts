@@ -1,7 +1,8 @@
+import { collapseSpaces } from '@world/common';
 import { createHmac } from 'node:crypto';
 import { withoutClocks } from './clocks';
 import type { PageDocument } from './page-document';
-import { isInside, isText, type Leaf, tidy, type Widget } from './tree';
+import { isInside, isText, type Leaf, type Widget } from './tree';
 
 /** Stands for all that an approver relied on. It covers passwords, so it is keyed, and the key is never stored. */
 export function digestOf(key: Buffer, documents: PageDocument[], leaves: Leaf[], subject?: Widget): string {
@@ -19,7 +20,7 @@ export function digestOf(key: Buffer, documents: PageDocument[], leaves: Leaf[],
   for (const leaf of leaves) {
     const { node } = leaf;
     if (isInside(leaf, 'timer')) continue;
-    add(withoutClocks(tidy(isText(node) ? node : node.label)));
+    add(withoutClocks(collapseSpaces(isText(node) ? node : node.label)));
     if (!isText(node)) {
       add(node.data.role, node.data.href, node.data.target, node.data.value, node.data.states);
     }

@@ -1,4 +1,4 @@
-import { fold } from '@world/common';
+import { collapseSpaces, fold } from '@world/common';
 import { LIMITS } from '../scripts/limits';
 import { hasRealHref, isField, isToggle, wordsOfDropdown } from './control';
 import { columnHeaderOf } from './tables';
@@ -17,7 +17,6 @@ import {
   replace,
   sizeOf,
   textOf,
-  tidy,
   type TreeNode,
   type Widget,
 } from './tree';
@@ -28,7 +27,7 @@ const LONGEST_NEIGHBOUR = 60;
 
 /** The form in which labels are compared. */
 export function plainLabel(text: string): string {
-  const plain = tidy(fold(text));
+  const plain = collapseSpaces(fold(text));
   let end = plain.length;
   while (end > 0 && ' :*'.includes(plain[end - 1]!)) end--;
   return plain.slice(0, end).replace(/^\* ?/, '') || plain;
@@ -69,13 +68,13 @@ function unwrap(widget: Widget): TreeNode[] {
   }
   const whole = texts.map(textOf).join(' ');
   if (isField(data)) {
-    const isOnlyValue = inner.length === 0 && tidy(whole) === tidy(data.value ?? '');
+    const isOnlyValue = inner.length === 0 && collapseSpaces(whole) === collapseSpaces(data.value ?? '');
     return isOnlyValue ? [widget] : [widget, box('block', content)];
   }
 
   const hasParts = inner.length > 0 || places.some(({ box }) => box.kind === 'cell');
   const heading = places.find(({ box }) => box.kind === 'heading')?.box;
-  if (!hasParts && tidy(whole).length <= LONGEST_CONTENT && !(heading && texts.length > 1)) {
+  if (!hasParts && collapseSpaces(whole).length <= LONGEST_CONTENT && !(heading && texts.length > 1)) {
     const isNamed = data.caption ?? data.name ?? data.title;
     widget.label = hasWords(whole) || !isNamed ? whole.trim() : '';
     return [heading ? { ...heading, children: [widget] } : widget];
@@ -132,7 +131,7 @@ function labelByNeighbours(leaf: Leaf, widget: Widget, before?: Leaf, after?: Le
 
 /** Short text that reads like a label. A field with words of its own takes only a clear one. */
 function mayLabel(text: Leaf, field: Leaf, hasOwnWords: boolean, after?: Leaf): boolean {
-  const words = tidy(textOf(text));
+  const words = collapseSpaces(textOf(text));
   const shared = placeOfBoth(field, text);
   const isMessage = text.parent.message && sizeOf(text.parent.message) < sizeOf(shared);
   if (!hasWords(words) || words.length > LONGEST_NEIGHBOUR || isMessage) return false;

@@ -4,8 +4,6 @@ import { PAGE_API } from '../scripts';
 import { type Budget, LIMITS } from '../scripts/limits';
 import { type DocumentData, documentData } from '../scripts/page-data';
 
-
-
 /** One frame's document, as it was read. */
 export class PageDocument {
   private constructor(

@@ -1,8 +1,9 @@
+import { collapseSpaces } from '@world/common';
 import { LRUCache } from 'lru-cache';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { LIMITS } from '../scripts/limits';
 import type { Surroundings } from './surroundings';
-import { tidy, type Widget } from './tree';
+import type { Widget } from './tree';
 
 const MOST_DOCUMENTS = 100;
 
@@ -37,7 +38,7 @@ export class Refs {
       const { document, data, label } = widget;
       const around = surroundings.get(widget)!;
       const element = `${document.data.id} ${data.id}`;
-      const identity = hashOf([document.url, data.role, tidy(label), data.href, around.identity]);
+      const identity = hashOf([document.url, data.role, collapseSpaces(label), data.href, around.identity]);
       const values = around.values ? hashOf(around.values) : '';
       const known = this.known.get(element);
       const same = known?.identity === identity ? known : undefined;
@@ -57,4 +58,4 @@ export class Refs {
   }
 }
 
-const hashOf = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('base64');
+const hashOf = (value: unknown) => hash('sha256', JSON.stringify(value), 'base64');

@@ -1,4 +1,4 @@
-import { fenceFor } from '@world/common';
+import { collapseSpaces, fenceFor } from '@world/common';
 import { cellsOf, isHeaderRow, partsOf } from './tables';
 import { type Box, isBox, isText, isWidget, type TreeNode, type Widget } from './tree';
 import { withoutMarks, type Wording } from './wording';
@@ -77,7 +77,7 @@ class Renderer {
       append('');
       if (keepsSpacing && line) lines.push(line.replace(/\n$/, ''));
       for (const part of keepsSpacing ? [] : line.split('\n')) {
-        if (part.trim()) lines.push(part.replace(/\s+/g, ' ').trim());
+        if (part.trim()) lines.push(collapseSpaces(part));
       }
       line = '';
     };

@@ -1,3 +1,4 @@
+import { collapseSpaces } from '@world/common';
 import { withoutClocks } from './clocks';
 import { hasRealHref, isField } from './control';
 import {
@@ -11,7 +12,6 @@ import {
   placesAround,
   sizeOf,
   textOf,
-  tidy,
   type Widget,
 } from './tree';
 
@@ -40,7 +40,7 @@ export function surroundingsOf(leaves: Leaf[]): Map<Widget, Surroundings> {
   for (const leaf of leaves) {
     if (!isWidget(leaf.node)) continue;
     const { label, data } = leaf.node;
-    const key = JSON.stringify([data.role, tidy(label), hasRealHref(data) && data.href]);
+    const key = JSON.stringify([data.role, collapseSpaces(label), hasRealHref(data) && data.href]);
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)!.push({ widget: leaf.node, leaf });
   }
@@ -85,7 +85,7 @@ function surroundingsOfTwins(twins: Placed[], leaves: Leaf[]): [Widget, Surround
   const leads = new Set(rows.map(({ lead = '' }) => lead).filter((lead) => /\p{L}/u.test(lead)));
   const leadsDiffer = twins.length === 1 || leads.size === twins.length;
   const identities = rows.map(({ steady, lead }) =>
-    withoutClocks(tidy(leadsDiffer ? (lead ?? steady) : steady)),
+    withoutClocks(collapseSpaces(leadsDiffer ? (lead ?? steady) : steady)),
   );
   const counts = new Map<string, number>();
   for (const identity of identities) counts.set(identity, (counts.get(identity) ?? 0) + 1);

@@ -4,7 +4,7 @@ import { type Box, isBox, isText, type Leaf, placesAround, type TreeNode } from 
 
 const WIDEST_SPAN = 20;
 
-export const isCell = (node: TreeNode) => isBox(node) && (node.kind === 'cell' || node.kind === 'header');
+const isCell = (node: TreeNode) => isBox(node) && (node.kind === 'cell' || node.kind === 'header');
 
 /** The outermost boxes of some kinds, and whatever stands between them. */
 export function partsOf(parent: Box, ...kinds: Box['kind'][]): TreeNode[] {

@@ -26,7 +26,7 @@ export const isWidget = (node?: TreeNode): node is Widget =>
 export const isBox = (node?: TreeNode): node is Box => typeof node === 'object' && node.kind !== 'control';
 
 export const box = (kind: Box['kind'], ...children: TreeNode[]): Box => ({ kind, children });
-export const tidy = (text: string) => text.replace(/\s+/g, ' ').trim();
+
 export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 
 /** Text that is not blank, or a control, and where it stands. */

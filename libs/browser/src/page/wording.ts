@@ -1,5 +1,4 @@
-import { shorten } from '@world/common';
-import { tidy } from './tree';
+import { collapseSpaces, shorten } from '@world/common';
 
 /** Controls, private glyphs of icon fonts, and what is invisible or turns text around. Joiners spell, so they stay. */
 const UNPRINTABLE = /[^\P{Cc}\s]|\p{Co}|[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
@@ -17,7 +16,7 @@ export class Wording {
   }
 
   line(raw: string, length: number): string {
-    return shorten(tidy(this.text(raw)), length);
+    return shorten(collapseSpaces(this.text(raw)), length);
   }
 
   quoted(raw: string, length: number): string {

@@ -1,5 +1,5 @@
-import { fold, oneLine, shorten } from '@world/common';
-import { createHash } from 'node:crypto';
+import { fold, HIDDEN, oneLine, shorten } from '@world/common';
+import { hash } from 'node:crypto';
 import { BrowserError } from '../browser-error';
 import { describedBy, refIn } from '../page/naming';
 import type { OpenDialog } from './dialogs';
@@ -7,7 +7,7 @@ import type { Action, Review } from './types';
 
 const MAX_MESSAGE = 2000;
 
-export type DialogPart = 'OK' | 'Cancel' | 'Answer';
+type DialogPart = 'OK' | 'Cancel' | 'Answer';
 
 /** An open confirm or prompt, as a screen with controls. */
 export class DialogScreen {
@@ -35,9 +35,7 @@ export class DialogScreen {
 
   markOf(part: DialogPart): string {
     if (part !== 'Answer') return `[${this.refs.get(part)} button "${part}"]`;
-    const text = this.asksForPassword
-      ? '[hidden]'
-      : JSON.stringify(oneLine(this.hide(this.dialog.text), 200));
+    const text = this.asksForPassword ? HIDDEN : JSON.stringify(oneLine(this.hide(this.dialog.text), 200));
     return `[${this.refs.get(part)} textbox "Answer"${this.dialog.text && ` = ${text}`}]`;
   }
 
@@ -62,7 +60,7 @@ export class DialogScreen {
 
   describe(part: DialogPart): Review {
     const preview = `Address: ${this.hide(this.url)}\nControl: ${this.markOf(part)}\n${this.text}`;
-    return { preview, state: createHash('sha256').update(preview).digest('hex') };
+    return { preview, state: hash('sha256', preview) };
   }
 
   private get message(): string {

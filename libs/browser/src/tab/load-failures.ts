@@ -1,14 +1,14 @@
 import { brokenConnection } from '@world/web';
+import { LRUCache } from 'lru-cache';
 import { BrowserError } from '../browser-error';
 
 const MAX_REFUSALS = 100;
 
 /** Says in plain words why a page could not be loaded. */
 export class LoadFailures {
-  private readonly refusals = new Map<string, string>();
+  private readonly refusals = new LRUCache<string, string>({ max: MAX_REFUSALS });
 
   onRefusal(url: URL, message: string): void {
-    if (this.refusals.size >= MAX_REFUSALS) this.refusals.delete([...this.refusals.keys()][0]!);
     this.refusals.set(placeOf(url), message);
   }
 

@@ -8,12 +8,24 @@ const TIMEOUT_MS = 50_000;
 
 /** A clock that runs by itself and can also jump, so that a test neither waits for a time limit nor races it. */
 function useClock() {
-  jest.useFakeTimers({ advanceTimers: true, doNotFake: ['nextTick', 'setImmediate', 'clearImmediate', 'queueMicrotask', 'setInterval', 'clearInterval', 'Date', 'hrtime'] });
+  jest.useFakeTimers({
+    advanceTimers: true,
+    doNotFake: [
+      'nextTick',
+      'setImmediate',
+      'clearImmediate',
+      'queueMicrotask',
+      'setInterval',
+      'clearInterval',
+      'Date',
+      'hrtime',
+    ],
+  });
 }
 
 describeWith('chromium')('a tab, while pages load', () => {
   const open = useTabs();
-afterEach(() => jest.useRealTimers());
+  afterEach(() => jest.useRealTimers());
 
   it('waits for requests, timers and spinners', async () => {
     const { first, click } = await open(
@@ -122,18 +134,18 @@ afterEach(() => jest.useRealTimers());
 
   it('keeps the tab while a server is slow, and shows the answer once it comes', async () => {
     useClock();
-const site = new EventEmitter();
-const { tab, click, lost, requestsTo } = await open(
-'<form method=post action=/slow><button>Send</button></form>',
-{ '/slow': (_, response) => site.emit('request', response) },
-{ timeoutMs: TIMEOUT_MS },
-);
-const waitingEndsAt = performance.now() + TIMEOUT_MS * 0.8;
-const clicking = click('Send');
-const [held] = await once(site, 'request');
-jest.advanceTimersByTime(waitingEndsAt - performance.now());
-expect((await clicking).events).toEqual([expect.stringContaining('has not answered yet')]);
-held.end('At last');
+    const site = new EventEmitter();
+    const { tab, click, lost, requestsTo } = await open(
+      '<form method=post action=/slow><button>Send</button></form>',
+      { '/slow': (_, response) => site.emit('request', response) },
+      { timeoutMs: TIMEOUT_MS },
+    );
+    const waitingEndsAt = performance.now() + TIMEOUT_MS * 0.8;
+    const clicking = click('Send');
+    const [held] = await once(site, 'request');
+    jest.advanceTimersByTime(waitingEndsAt - performance.now());
+    expect((await clicking).events).toEqual([expect.stringContaining('has not answered yet')]);
+    held.end('At last');
     expect((await tab.look()).text).toContain('At last');
     expect([lost, requestsTo('/slow').length]).toEqual([[], 1]);
   });
@@ -153,16 +165,16 @@ held.end('At last');
 
   it('gives up a page that hangs', async () => {
     useClock();
-const site = new EventEmitter();
-const { click, lost } = await open(
-`<button onclick="const request = new XMLHttpRequest(); request.open('GET', '/hanging', false); request.send(); for (;;);">Hang</button>`,
-{ '/hanging': (_, response) => response.end(() => site.emit('request')) },
-{ timeoutMs: TIMEOUT_MS },
-);
-const failing = failureOf(click('Hang'));
-await once(site, 'request');
-jest.advanceTimersByTime(TIMEOUT_MS);
-expect(await failing).toMatchObject({ code: 'lost', uncertain: true });
+    const site = new EventEmitter();
+    const { click, lost } = await open(
+      `<button onclick="const request = new XMLHttpRequest(); request.open('GET', '/hanging', false); request.send(); for (;;);">Hang</button>`,
+      { '/hanging': (_, response) => response.end(() => site.emit('request')) },
+      { timeoutMs: TIMEOUT_MS },
+    );
+    const failing = failureOf(click('Hang'));
+    await once(site, 'request');
+    jest.advanceTimersByTime(TIMEOUT_MS);
+    expect(await failing).toMatchObject({ code: 'lost', uncertain: true });
     expect(lost).toEqual(['its page stopped responding']);
   });
 });

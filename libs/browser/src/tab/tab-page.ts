@@ -56,8 +56,7 @@ export class TabPage {
 
   private askFrames(method: keyof ActivityWatch): Promise<(Activity | undefined)[]> {
     const ask = (frame: Frame) =>
-      frame.evaluate<Activity | undefined>(`${PAGE_API}.activity.${method}()`)
-        .catch(() => undefined);
+      frame.evaluate<Activity | undefined>(`${PAGE_API}.activity.${method}()`).catch(() => undefined);
     const askInner = (frame: Frame) => {
       this.silentFrames.add(frame);
       return within(

@@ -15,7 +15,7 @@ const RETRY_MS = 50;
 const MAX_FAILED_READS = 3;
 
 /** What the current page has to show. While it waits for a new document, or has failed to load one, it cannot be read. */
-export type Screen =
+type Screen =
   | { kind: 'page'; snapshot: Snapshot }
   | { kind: 'dialog'; dialog: DialogScreen }
   | { kind: 'loading'; host: string }

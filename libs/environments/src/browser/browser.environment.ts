@@ -3,6 +3,7 @@ import type { Settings } from '@world/config';
 import type { Environment } from '@world/sdk';
 import type { Store } from '@world/store';
 import { checkOf } from '../check-of';
+import { RENDER } from '../render-part';
 import { actionCommands } from './action.commands';
 import { readingCommands } from './reading.commands';
 import { renderCommand } from './render.command';
@@ -54,8 +55,8 @@ export function createBrowserEnvironments(settings: Settings, store: Store): Env
       ],
     },
     {
-      name: 'browser.render',
-      queue: 'browser.render',
+      name: RENDER.queue,
+      queue: RENDER.queue,
       summary: 'pages for web open',
       concurrency: RENDERINGS_AT_ONCE,
       commands: [renderCommand(browser, settings)],

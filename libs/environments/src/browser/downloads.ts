@@ -1,6 +1,7 @@
 import type { Tab } from '@world/browser';
 import { messageOf } from '@world/common';
 import type { Files, Result } from '@world/sdk';
+import { withNotices } from '../notices';
 
 const FOLDER = '/workspace/downloads';
 
@@ -22,8 +23,4 @@ export function withWaitingDownloads(result: Result, { waitingDownloads: names }
   if (names.length === 0) return result;
   const waiting = withNotices(result, [`Downloaded, but not yet in your workspace: ${names.join(', ')}`]);
   return { ...waiting, hints: ['browser save', ...(result.hints ?? [])] };
-}
-
-export function withNotices(result: Result, lines: readonly (string | undefined)[]): Result {
-  return { ...result, notice: [...lines, result.notice].filter(Boolean).join('\n') || undefined };
 }

@@ -1,7 +1,8 @@
 import type { View } from '@world/browser';
 import { oneLine, shorten } from '@world/common';
-import { aside, CommandError, type Output, outside, type Passage, type Result } from '@world/sdk';
+import { aside, type Output, outside, type Passage, type Result } from '@world/sdk';
 import { findPassages, paginate } from '@world/web';
+import { formatPageCount, noSuchPage } from '../paging';
 import { LOOK, SOURCE } from './failures';
 
 /** With its heading and the frame, a screen stays under 4,000 characters. */
@@ -32,10 +33,7 @@ export class PageScreen {
 
   page(number: number): Result {
     const count = this.pages.length;
-    if (number > count) {
-      const hints = this.hintsFor(count);
-      throw new CommandError(`There is no page ${number}: the text ends at page ${count}.`, { hints });
-    }
+    if (number > count) throw noSuchPage(number, count, this.hintsFor(count), 'the text');
     return {
       output: this.below(this.pages[number - 1]!),
       notice:
@@ -52,7 +50,7 @@ export class PageScreen {
   async find(words: string, signal: AbortSignal): Promise<Result> {
     const source = { text: this.view.text, isMarkdown: true, pageLength: PAGE_LENGTH };
     const { text, pages, missing } = await findPassages(source, words, { signal });
-    const extent = this.pages.length === 1 ? '1 page' : `${this.pages.length} pages`;
+    const extent = formatPageCount(this.pages.length);
     const notice = text
       ? [
           `These are the best passages of ${extent}.`,

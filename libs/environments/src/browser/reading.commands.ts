@@ -1,9 +1,10 @@
 import type { Tab, View } from '@world/browser';
 import type { Command, CommandInput, OsContext, Result } from '@world/sdk';
 import { checkUrl } from '../check-url';
-import { checkPaging } from '../check-paging';
+import { withNotices } from '../notices';
+import { checkPaging } from '../paging';
 import { unusedPage } from '../unused-page';
-import { withNotices, withWaitingDownloads } from './downloads';
+import { withWaitingDownloads } from './downloads';
 import { explain } from './failures';
 import { destinationOf, LOGIN_FLAGS, withoutPassword } from './http-login';
 import { PageScreen } from './page-screen';

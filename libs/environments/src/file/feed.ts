@@ -1,7 +1,8 @@
 import { aside, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
 import { extractDocument, feedRootOf, paginate } from '@world/web';
 import { MB, type OpenFile } from '@world/workspace';
-import { hint, noSuchPage, SOURCE } from './screen';
+import { noSuchPage } from '../paging';
+import { hint, SOURCE } from './screen';
 import type { TextFile } from './text-file';
 
 /** A larger feed is shown as its source, which need not be held whole. */
@@ -25,7 +26,7 @@ export async function shownAsFeed(
   const pages = paginate(text);
   const number = Number(flags.page ?? 1);
   const pageHint = (page: number) => hint('read', file.path, { page: `${page}` });
-  if (number > pages.length) throw noSuchPage(number, pages.length, pageHint(pages.length));
+  if (number > pages.length) throw noSuchPage(number, pages.length, [pageHint(pages.length)]);
   const place = pages.length > 1 ? `, page ${number} of ${pages.length}` : '';
   return {
     output: [

@@ -1,6 +1,7 @@
 import type { Settings } from '@world/config';
 import type { Command, CommandInput, Environment, FlagSpec, OsContext, Result } from '@world/sdk';
 import type { Store } from '@world/store';
+import { checkPage } from '../paging';
 import type { FileCommands } from './file-commands';
 import { parseRange } from './line-range';
 
@@ -120,10 +121,6 @@ export function createFile(settings: Settings, store: Store): Environment {
     start: async () => (await open()).workspaces.start(),
     stop: async () => (await opening?.catch(() => undefined))?.workspaces.stop(),
   };
-}
-
-function checkPage({ flags }: CommandInput): string | undefined {
-  return Number(flags.page) < 1 ? 'Pages are counted from 1.' : undefined;
 }
 
 function checkSelection({ flags: { lines, find, raw } }: CommandInput): string | undefined {

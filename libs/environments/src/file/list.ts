@@ -2,8 +2,9 @@ import { formatSize, formatTime } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
 import type { AgentFiles, Entry, Listing } from '@world/workspace';
 import { posix } from 'node:path';
+import { noSuchPage } from '../paging';
 import { unusedPage } from '../unused-page';
-import { hint, noSuchPage, SOURCE } from './screen';
+import { hint, SOURCE } from './screen';
 
 const PAGE_ENTRIES = 100;
 const MAX_PIPED_ENTRIES = 100_000;
@@ -23,7 +24,7 @@ export async function list(
   const { path, count, entries } = listing;
   const pages = Math.max(1, Math.ceil(count / PAGE_ENTRIES));
   const pageHint = (page: number) => hint('list', path, { ...flags, page: `${page}` });
-  if (page > pages) throw noSuchPage(page, pages, pageHint(pages));
+  if (page > pages) throw noSuchPage(page, pages, [pageHint(pages)]);
   if (count === 0 && !asJson) return { output: aside(`${path} is empty.`) };
 
   const size = count === 1 ? '1 entry' : `${count} entries`;

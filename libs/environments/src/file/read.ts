@@ -2,12 +2,14 @@ import { formatSize, toUtf8 } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
 import { isCompoundFile, isZip, startsLikeOffice } from '@world/web';
 import type { AgentFiles, OpenFile } from '@world/workspace';
+import { withNotices } from '../notices';
+import { noSuchPage } from '../paging';
 import { unusedPage } from '../unused-page';
 import { describeBinary, SIGNATURE_BYTES, textIn } from './document';
 import { shownAsFeed } from './feed';
 import { nearestPassages } from './nearest-passages';
 import { type NumberedPage, numberedPage } from './numbered-page';
-import { hint, noSuchPage, SOURCE } from './screen';
+import { hint, SOURCE } from './screen';
 import { Selection } from './selection';
 import { isCut, type Source } from './text-file';
 
@@ -60,10 +62,7 @@ async function piped(file: OpenFile, flags: Flags, context: OsContext): Promise<
         `${file.path} was passed on as its bytes. With --lines 1- a pipe gets its text.`,
       unusedPage(flags),
     ];
-    return {
-      bytes: closing(encoding ? toUtf8(encoding, bytes) : bytes),
-      notice: notices.filter(Boolean).join('\n') || undefined,
-    };
+    return withNotices({ bytes: closing(encoding ? toUtf8(encoding, bytes) : bytes) }, notices);
   } catch (error) {
     close();
     throw error;
@@ -95,7 +94,7 @@ async function shown(
   const number = Number(flags.page ?? 1);
   const page = await numberedPage(selection, number);
   const pageHint = (page: number) => hint('read', path, { ...flags, page: `${page}` });
-  if (number > page.pages) throw noSuchPage(number, page.pages, pageHint(page.pages));
+  if (number > page.pages) throw noSuchPage(number, page.pages, [pageHint(page.pages)]);
   const notice = selection.caveat;
   if (page.rows.length === 0) {
     const where = flags.lines ? `of those in ${path}` : `of ${path}`;

@@ -1,4 +1,4 @@
-import { CommandError, type CommandInput } from '@world/sdk';
+import type { CommandInput } from '@world/sdk';
 import { quote, quoteWord } from '../quote';
 
 /** Anyone may have written a file, or chosen its name. */
@@ -13,8 +13,4 @@ export function hint(action: string, path: string, flags: Flags = {}): string {
     return ` --${name} ${quoteWord(value)}`;
   });
   return `file ${action} ${/^[\w./-]*\w$/.test(path) ? path : quote(path)}${words.join('')}`;
-}
-
-export function noSuchPage(page: number, pages: number, lastPageHint: string): CommandError {
-  return new CommandError(`There is no page ${page}: it ends at page ${pages}.`, { hints: [lastPageHint] });
 }

@@ -1,11 +1,9 @@
-import { formatSize, formatTime, KeyedLock } from '@world/common';
+import { formatSize, formatTime, HOUR_MS, KeyedLock } from '@world/common';
 import type { Settings } from '@world/config';
 import { aside, CommandError, type OsContext, type Result } from '@world/sdk';
 import { gatewayUrl, SHARED_ROUTE, type Store } from '@world/store';
 import { MB, type OpenFile } from '@world/workspace';
 import { posix } from 'node:path';
-
-const HOUR_MS = 3_600_000;
 
 /** Copies files into the database, where any gateway can serve them. */
 export class Shares {

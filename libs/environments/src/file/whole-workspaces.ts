@@ -1,3 +1,4 @@
+import { HOUR_MS } from '@world/common';
 import type { Settings } from '@world/config';
 import { CommandError, type CommandContext } from '@world/sdk';
 import type { Store } from '@world/store';
@@ -6,7 +7,7 @@ import { packTar, workspaceEntries, Workspaces } from '@world/workspace';
 /** A packed workspace counts towards no key's storage, so that an export keeps no agent from writing. */
 const OWNER_OF_EXPORTS = 'exports';
 /** Its reader deletes it sooner. */
-const KEPT_MS = 6 * 3_600_000;
+const KEPT_MS = 6 * HOUR_MS;
 /** The gateway compresses it again. This only spares the database. */
 const FASTEST = 1;
 

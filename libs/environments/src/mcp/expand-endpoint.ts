@@ -8,7 +8,7 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 
 const REFERENCE = /\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}/g;
 
-export interface Expanded {
+interface Expanded {
   endpoint: Endpoint;
   /** Whatever in the entry may be a secret. */
   secrets: string[];

@@ -10,7 +10,7 @@ const DEFAULT_CHARACTERS = 40;
 const SCALARS = ['string', 'integer', 'number', 'boolean'] as const;
 const UNDECLARED: FlagSpec = { summary: '', also: 'json' };
 
-export interface ToolFlags {
+interface ToolFlags {
   flags: Record<string, FlagSpec>;
   otherFlags: CommandSpec['otherFlags'];
   text?: TextSpec;

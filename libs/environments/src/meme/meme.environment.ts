@@ -1,16 +1,9 @@
 import { formatTime, withDeadline } from '@world/common';
 import type { Settings } from '@world/config';
 import { VendorError } from '@world/http';
-import {
-  aside,
-  type Check,
-  type CommandContext,
-  CommandError,
-  type Environment,
-  outside,
-  type Result,
-} from '@world/sdk';
+import { aside, type CommandContext, CommandError, type Environment, outside, type Result } from '@world/sdk';
 import type { Store } from '@world/store';
+import { checkOf } from '../check-of';
 import { checkLength, fittedToPost } from '../post-length';
 import { quote, quoteWord } from '../quote';
 import type { Idea, MakerContext, Meme, MemeMaker } from './meme-maker';
@@ -61,7 +54,9 @@ export function createMeme(settings: Settings, store: Store): Environment {
         },
       },
     ],
-    check: async (signal) => [{ subject: 'meme generate', ...(await probe(await loadMaker?.(), signal)) }],
+    check: async (signal) => [
+      await checkOf('meme generate', `Set ${NEEDS}.`, (await loadMaker?.())?.probe(signal)),
+    ],
   };
 }
 
@@ -111,12 +106,4 @@ function screenOf({ url, expiresAt, caption: suggested }: Meme, caption: string)
     ],
     hints: [`twitter post ${quote(caption)} --media_url ${quoteWord(url)}`],
   };
-}
-
-async function probe(maker: MemeMaker | undefined, signal: AbortSignal): Promise<Omit<Check, 'subject'>> {
-  if (!maker) return { state: 'off', detail: `Set ${NEEDS}.` };
-  return maker.probe(signal).then(
-    (detail) => ({ state: 'ok', detail }),
-    (error: Error) => ({ state: 'failing', detail: error.message }),
-  );
 }

@@ -1,11 +1,10 @@
+import { HOUR_MS } from '@world/common';
 import type { ModelChoice, Settings } from '@world/config';
 import { vendorError } from '@world/http';
 import { ImageModel } from '@world/llm';
 import { gatewayUrl, type ImageRepository } from '@world/store';
 import { imageTypeOf } from '../image-type';
 import { type Idea, type MakerContext, type Meme, type MemeMaker, promptFor } from './meme-maker';
-
-const HOUR_MS = 3_600_000;
 
 /** OpenAI Images gives bytes and no URL, so the store keeps the picture and the gateway serves it. */
 export class OpenAiImages implements MemeMaker {

@@ -4,6 +4,9 @@ import { HOME, type Workspace } from '@world/workspace';
 /** How many commands may run beyond `SHELL_CONCURRENCY`, each for a key that has no other running. */
 export const SPARE_SANDBOXES = 2;
 
+/** The program that takes a whole command, as in `world file list`. */
+export const WORLD = 'world';
+
 export type StreamName = 'stdout' | 'stderr';
 
 /** One command, as plain data. */

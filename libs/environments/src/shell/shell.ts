@@ -11,7 +11,7 @@ const MOST_AT_ONCE = 12;
 const LEFT_PROCESSES =
   'A process that it left running has ended with it. To keep one, leave out the & and start it with: shell run --background <command>';
 
-export interface ShellRequest extends Pick<Execution, 'command' | 'variables'> {
+interface ShellRequest extends Pick<Execution, 'command' | 'variables'> {
   /** The time limit that it asks for. */
   seconds?: number;
   /** It gives up its turn at once. */

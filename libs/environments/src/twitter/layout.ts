@@ -1,4 +1,4 @@
-import { formatTime, head } from '@world/common';
+import { DAY_MS, formatTime, head, HOUR_MS, MINUTE_MS } from '@world/common';
 import { outside, type Passage, type Result } from '@world/sdk';
 import type { Post, User } from './twitter';
 
@@ -6,9 +6,9 @@ import type { Post, User } from './twitter';
 const LISTED_CHARACTERS = 600;
 const LINE_BREAK = /\r\n|[\n\v\f\r\x85\u2028\u2029]/g;
 const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['min', 60_000],
+  ['d', DAY_MS],
+  ['h', HOUR_MS],
+  ['min', MINUTE_MS],
 ] as const;
 
 export function passageOf(lines: readonly string[]): Passage {

@@ -1,4 +1,4 @@
-import { formatSize } from '@world/common';
+import { DAY_MS, formatSize } from '@world/common';
 import type { Settings } from '@world/config';
 import { type Command, CommandError, type Content } from '@world/sdk';
 import { gatewayUrl, type Image, IMAGES_ROUTE, type Store } from '@world/store';
@@ -8,7 +8,6 @@ import { imageTypeOf } from '../image-type';
 import { isPath } from './media-path';
 import { MOST_GIF_BYTES, requireAllowedSize, storedNameIn, tooLarge } from './pictures';
 
-const DAY_MS = 86_400_000;
 /** Longer than the names of other stored pictures, which tells them apart. */
 const NAME_DIGITS = 40;
 const COPY = new RegExp(`/${IMAGES_ROUTE}/([0-9a-f]{${NAME_DIGITS}}\\.[a-z]+)$`);

@@ -3,7 +3,7 @@ import { CommandError, type Parts } from '@world/sdk';
 import { NotRendered, type Renderer } from '@world/web';
 import { RENDER, unpackPage } from '../render-part';
 
-export const SET_UP_BROWSER =
+const SET_UP_BROWSER =
   'The operator can install Chromium or Chrome, or set BROWSERLESS_TOKEN or BROWSERLESS_URL, to render such pages.';
 
 /** A Browserless that is set up goes before a Chromium that was only found, but not before one that was named. */

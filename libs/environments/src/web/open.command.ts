@@ -3,7 +3,8 @@ import type { Settings } from '@world/config';
 import type { Completer, Meter, Metering } from '@world/llm';
 import { type Command, type CommandContext, type OsContext, outside, type Result } from '@world/sdk';
 import { type Page, redirectNote, type Web, WebError } from '@world/web';
-import { checkPaging } from '../check-paging';
+import { withNotices } from '../notices';
+import { checkPaging } from '../paging';
 import { checkUrl } from '../check-url';
 import { downloadHint } from '../open-hint';
 import { failureOf, SOURCE } from './failure';
@@ -99,10 +100,7 @@ async function summaryOrFirstPage(
 }
 
 function whole({ url, text, isExact, caveat }: Page, request: OpenRequest, redactor: Redactor): Result {
-  const notice =
-    [redirectNote(request.url, url), caveat, ...request.unused].filter(Boolean).join('\n') || undefined;
-  // The OS hides secrets only in `output`.
-  return isExact
-    ? { bytes: [Buffer.from(redactor.hide(text))], notice }
-    : { output: outside(SOURCE, text), notice };
+  // Secrets are hidden by default only in `output`, and not in `bytes`.
+  const result = isExact ? { bytes: [Buffer.from(redactor.hide(text))] } : { output: outside(SOURCE, text) };
+  return withNotices(result, [redirectNote(request.url, url), caveat, ...request.unused]);
 }

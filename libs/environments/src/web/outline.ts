@@ -5,7 +5,7 @@ const LONGEST_TITLE = 120;
 /** Leaving out the deeper levels helps only if this many headings remain. */
 const FEWEST_HEADINGS = 5;
 
-export interface Outline {
+interface Outline {
   text: string;
   /** How many headings were left out for being too deep, or for coming too late. */
   deeper: number;

@@ -1,7 +1,8 @@
 import { shorten } from '@world/common';
-import { aside, CommandError, type Output, outside, PAGE_CHARACTERS, type Result } from '@world/sdk';
+import { aside, type Output, outside, PAGE_CHARACTERS, type Result } from '@world/sdk';
 import { type Found, type Fragment, headingsOf, paginate, type Summary } from '@world/web';
 import { openHint } from '../open-hint';
+import { formatPageCount, noSuchPage } from '../paging';
 import { SOURCE } from './failure';
 import type { OpenRequest } from './open-request';
 import { outlineOf } from './outline';
@@ -143,10 +144,7 @@ export class PageScreens {
 
   private requirePage(number: number): void {
     const count = this.pages.length;
-    if (number <= count) return;
-    throw new CommandError(`There is no page ${number}: the text ends at page ${count}.`, {
-      hints: this.hintsFor(count),
-    });
+    if (number > count) throw noSuchPage(number, count, this.hintsFor(count), 'the text');
   }
 
   private hintsFor(page: number, flag = '--page'): string[] {
@@ -162,6 +160,6 @@ export class PageScreens {
   }
 
   private get extent(): string {
-    return this.pages.length === 1 ? '1 page' : `${this.pages.length} pages`;
+    return formatPageCount(this.pages.length);
   }
 }

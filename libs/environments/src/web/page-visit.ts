@@ -5,7 +5,7 @@ import type { OpenRequest } from './open-request';
 import type { PageCopies, PageCopy } from './page-copies';
 import { PageScreens } from './page-screens';
 
-export interface VisitServices {
+interface VisitServices {
   /** Gives the page with its secrets hidden. */
   read: () => Promise<Page>;
   copies: PageCopies;

@@ -17,11 +17,7 @@ it.each([
   ['a named anchor', '<a name="x"></a><h2>Tides</h2>', '## Tides'],
   ['a hidden anchor', '<a id="x" hidden></a><h2>Tides</h2>', '## Tides'],
   ['a permalink', '<h2>Tides<a id="x" href="#x">¶</a></h2>', '## Tides'],
-  [
-    'a link after a heading',
-    '<div><h2>Tides</h2><a id="user-content-x" href="#x"><svg></svg></a></div>',
-    '## Tides',
-  ],
+  ['a link after a heading', '<div><h2>Tides</h2><a id="x" href="#x"><svg></svg></a></div>', '## Tides'],
   ['a term', '<dl><dt id="x"><code>ebb</code><dd>Out</dl>', '`ebb`'],
   ['a word', '<p>At <b id="x">low</b> water', 'At **low** water'],
   ['an item', '<ol><li>a<li id="x">b</ol>', '2. b'],

@@ -6,11 +6,9 @@ import { printable } from './printable';
 // eslint-disable-next-line no-control-regex
 export const MARKER = /\u0001(\d+)\u0002/g;
 const markerOf = (index: number) => `\u0001${index}\u0002`;
-/** GitHub's Markdown puts this before each id, and a script takes it off again. */
-const ID_PREFIX = /^user-content-/;
 
 /** Each id and anchor name of a page, with the text or image that a reader sees first there. */
-export type Targets = [name: string, node: DomNode][];
+type Targets = [name: string, node: DomNode][];
 
 export function findTargets(body: DomElement): Targets {
   const targets: Targets = [];
@@ -28,7 +26,6 @@ export function findTargets(body: DomElement): Targets {
     if (!isElement(node)) return;
     const id = attribute(node, 'id');
     if (id) waiting.push(id);
-    if (ID_PREFIX.test(id)) waiting.push(id.replace(ID_PREFIX, ''));
     if (node.localName === 'a' && node.hasAttribute('name')) waiting.push(attribute(node, 'name'));
     if (node.localName === 'img' && attribute(node, 'alt') && node.parentElement?.localName !== 'a') {
       settle(node);

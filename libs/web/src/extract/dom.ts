@@ -1,3 +1,4 @@
+import { collapseSpaces } from '@world/common';
 import { parseHTML } from 'linkedom';
 
 /** The little of the DOM that is used here. TypeScript's own DOM types would leak into the whole program. */
@@ -121,12 +122,8 @@ export function named(words: string): RegExp {
   return new RegExp(`(?:^|[^a-z])(?:${words})(?![a-z])`, 'i');
 }
 
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
-}
-
 export function textOf(node: DomNode | null): string {
-  return oneLine(node?.textContent ?? '');
+  return collapseSpaces(node?.textContent ?? '');
 }
 
 export function hasText(node: DomNode): boolean {

@@ -1,4 +1,4 @@
-import { decodeText } from '@world/common';
+import { decodeText, isJson } from '@world/common';
 import { tooLarge } from '../limits';
 import type { Extraction, Unreadable } from './extraction';
 import { extractHtml } from './html';
@@ -77,13 +77,4 @@ function isHtml(text: string, contentType: string): boolean {
   if (/html/i.test(contentType)) return ANY_MARKUP.test(text) && !isJson(text);
   // A README may open with a tag, so a fragment counts only when the server does not call it text.
   return !/text|json|xml/i.test(contentType) && HTML_FRAGMENT.test(text);
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

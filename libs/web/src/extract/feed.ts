@@ -1,4 +1,4 @@
-import { shorten } from '@world/common';
+import { collapseSpaces, shorten } from '@world/common';
 import {
   type AtomFeed,
   parseAtomFeed,
@@ -9,7 +9,6 @@ import {
 } from 'feedsmith';
 import { Parser } from 'htmlparser2';
 import type { Extraction } from './extraction';
-import { oneLine } from './dom';
 import { asProse } from './prose';
 
 const SUMMARY_CHARACTERS = 300;
@@ -114,14 +113,14 @@ function rssTitle(title = ''): string {
 }
 
 function atomText({ value = '', type = '' }: AtomFeed.Content = {}): string {
-  return type.includes('html') || SURELY_HTML.test(value) ? wordsOf(value) : oneLine(value);
+  return type.includes('html') || SURELY_HTML.test(value) ? wordsOf(value) : collapseSpaces(value);
 }
 
 function section(marks: string, entry: Entry, feedBase: string | undefined, length: number): string {
   const base = absolute(entry.base, feedBase);
   const lines = [
     `${marks} ${entry.title || '(no title)'}`,
-    entry.date && asProse(uniformDate(oneLine(entry.date))),
+    entry.date && asProse(uniformDate(collapseSpaces(entry.date))),
     entry.link && absolute(entry.link, base),
     ...(entry.others ?? []).map(([label, address]) => address && `${label}: ${absolute(address, base)}`),
     entry.summary !== entry.title && asProse(shorten(entry.summary, length)),
@@ -131,7 +130,7 @@ function section(marks: string, entry: Entry, feedBase: string | undefined, leng
 
 function absolute(address: string | undefined, base: string | undefined): string | undefined {
   if (!address) return base;
-  return (URL.parse(address) ?? URL.parse(address, base))?.href ?? oneLine(address);
+  return (URL.parse(address) ?? URL.parse(address, base))?.href ?? collapseSpaces(address);
 }
 
 /** `2026-03-04 09:30 +0100`. It stays in its own zone, and so on its own day. An unusual date stays as it is. */
@@ -159,5 +158,5 @@ function wordsOf(html: string): string {
     onclosetag: (name) => onTag(name, false),
     ontext: (piece) => (text += isCode ? '' : piece),
   }).end(html);
-  return oneLine(text);
+  return collapseSpaces(text);
 }

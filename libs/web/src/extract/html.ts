@@ -64,7 +64,7 @@ function needOfScripts(visible: string, scripts: string[], hasEmptyMount: boolea
 }
 
 function resolve(address: string | undefined, base: string): string | undefined {
-  return address && URL.canParse(address, base) ? new URL(address, base).href : undefined;
+  return address ? URL.parse(address, base)?.href : undefined;
 }
 
 function hostNamesOf(url: string): string[] {

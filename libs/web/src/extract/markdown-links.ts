@@ -1,14 +1,6 @@
+import { collapseSpaces } from '@world/common';
 import { MARKER } from './anchors';
-import {
-  attribute,
-  type DomElement,
-  firstAttribute,
-  hasText,
-  isElement,
-  nearest,
-  oneLine,
-  select,
-} from './dom';
+import { attribute, type DomElement, firstAttribute, hasText, isElement, nearest, select } from './dom';
 import type { Rules } from './markdown-rules';
 
 const IMAGE_FILE = /\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)/i;
@@ -37,13 +29,13 @@ export function linkRules(body: DomElement, base: string): Rules {
     if (worded.has(link)) return withLink(content, url, gap);
     // A card's picture leads where its headline does.
     if (wordedAddresses.has(href)) return '';
-    const label = oneLine(content) || oneLine(firstAttribute(link, ['aria-label', 'title']));
-    const isPicture = IMAGE_FILE.test(url) && oneLine(content) !== '';
+    const label = collapseSpaces(content) || collapseSpaces(firstAttribute(link, ['aria-label', 'title']));
+    const isPicture = IMAGE_FILE.test(url) && collapseSpaces(content) !== '';
     return label && `${gap}${isPicture ? '!' : ''}[${label}](${url})`;
   }
 
   function writeImage(_content: string, image: DomElement): string {
-    const description = oneLine(attribute(image, 'alt'));
+    const description = collapseSpaces(attribute(image, 'alt'));
     const link = nearest(image, (one) => one.localName === 'a' && !!absolute(attribute(one, 'href')));
     if (link) return worded.has(link) ? ' ' : `${description} `;
     const url = description && absolute(attribute(image, 'src'));
@@ -55,13 +47,13 @@ export function linkRules(body: DomElement, base: string): Rules {
 
 /** A link around a whole card goes on the card's heading, which stays a heading. */
 function withLink(content: string, url: string, gap: string): string {
-  if (!content.includes('\n')) return `${gap}[${oneLine(content)}](${url})`;
+  if (!content.includes('\n')) return `${gap}[${collapseSpaces(content)}](${url})`;
   const labelLine = [
     /^(#{1,6} )(.+)/m,
     ...(content.length > MAX_LABEL_CHARACTERS ? [/^(- |)([^\s`|].*)/m] : []),
   ].find((line) => line.test(content));
   const linked = labelLine
     ? content.replace(labelLine, (_line, start: string, label: string) => `${start}[${label}](${url})`)
-    : `[${oneLine(content)}](${url})`;
+    : `[${collapseSpaces(content)}](${url})`;
   return `\n\n${linked.trim()}\n\n`;
 }

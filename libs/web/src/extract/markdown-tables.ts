@@ -1,4 +1,5 @@
-import { type DomElement, nearest, oneLine, select } from './dom';
+import { collapseSpaces } from '@world/common';
+import { type DomElement, nearest, select } from './dom';
 import type { Rules } from './markdown-rules';
 
 const MAX_SPAN = 50;
@@ -64,7 +65,7 @@ function cellText(content: string): string {
   const paragraphs = content
     .replace(/^#{1,6} /gm, '')
     .split('\n\n')
-    .map(oneLine)
+    .map(collapseSpaces)
     .filter(Boolean);
   return paragraphs
     .map((text, index) => (index === paragraphs.length - 1 || /[.,:;!?✓✗\]]$/.test(text) ? text : `${text};`))

@@ -1,16 +1,7 @@
-import { fenceFor } from '@world/common';
+import { collapseSpaces, fenceFor } from '@world/common';
 import TurndownService from 'turndown';
 import { MARKER } from './anchors';
-import {
-  attribute,
-  type DomElement,
-  type DomNode,
-  hasText,
-  isElement,
-  isWithin,
-  oneLine,
-  select,
-} from './dom';
+import { attribute, type DomElement, type DomNode, hasText, isElement, isWithin, select } from './dom';
 import { VISIBLE } from './elements/lines';
 import { linkRules } from './markdown-links';
 import type { Rule, Rules } from './markdown-rules';
@@ -84,7 +75,7 @@ export function toMarkdown(body: DomElement, base: string): string {
 function heading(content: string, { localName }: DomElement): string {
   // One that was never closed holds the paragraphs after it.
   const [first = '', ...rest] = content.length > 300 ? content.trim().split('\n\n') : [content];
-  const text = oneLine(first.replace(/^#{1,6} /gm, ''));
+  const text = collapseSpaces(first.replace(/^#{1,6} /gm, ''));
   return block([text && `${'#'.repeat(Number(localName[1]))} ${text}`, ...rest].join('\n\n'));
 }
 

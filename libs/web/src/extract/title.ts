@@ -7,7 +7,7 @@ const MAX_TITLE_CHARACTERS = 1000;
 const MAX_PREAMBLE_CHARACTERS = 600;
 const MAX_HEADINGS_TRIED = 20;
 
-export interface Naming {
+interface Naming {
   /** The `<title>`. */
   title: string;
   /** What the site is known to be called: its `og:site_name`, and the parts of its host name. */

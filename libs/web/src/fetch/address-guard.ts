@@ -4,6 +4,7 @@ import { WebError } from '../web-error';
 import { dnsResolver } from './dns-resolver';
 import { HostList } from './host-list';
 import { isPublicAddress } from './public-address';
+import { withoutBrackets } from './web-url';
 
 /** Keeps requests on the public internet, but for the hosts that the operator lists. */
 export class AddressGuard {
@@ -33,7 +34,7 @@ export class AddressGuard {
   }
 
   private async addressesOf(url: URL): Promise<string[]> {
-    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const host = withoutBrackets(url.hostname);
     if (isIP(host)) return [host];
     return this.resolve(host).catch(() => {
       throw new WebError(`The host ${shorten(host, 253)} was not found. Check its spelling.`);

@@ -13,7 +13,7 @@ import { dnsResolver } from './dns-resolver';
 import type { Download } from './download';
 import type { Renderer } from './renderer';
 import { statusFailure } from './site-failures';
-import { resolveWebUrl } from './web-url';
+import { resolveWebUrl, withoutBrackets } from './web-url';
 
 /** Lets the browser report its own timeout before we stop waiting for it. */
 const GRACE_MS = 5000;
@@ -77,6 +77,6 @@ async function requireAllowedEnd({ headers }: VendorReply, asked: URL, guard: Ad
   const { 'x-response-url': ended, 'x-response-ip': address } = headers as Record<string, string | undefined>;
   const url = ended ? resolveWebUrl(ended) : asked;
   await guard.requireAllowed(url);
-  if (address) guard.requireAllowedAt(url, address.replace(/^\[|\]$/g, ''));
+  if (address) guard.requireAllowedAt(url, withoutBrackets(address));
   return url;
 }

@@ -2,7 +2,7 @@ import { startSite } from '@test/support/pages';
 import dns from 'node:dns/promises';
 import { once } from 'node:events';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
-import { download, requirePublicUrl } from './download';
+import { download } from './download';
 
 let site, unlisted;
 beforeAll(async () => ([site, unlisted] = await Promise.all([startSite(), startSite()])));
@@ -23,7 +23,6 @@ it('never connects to an unlisted private host, directly or by redirect', async 
   for (const target of [url, url.replace('127.0.0.1', 'localhost'), url.replace('127.0.0.1', '0x7f.1')]) {
     await expect(get(target)).rejects.toThrow(/WEB_ALLOW_HOSTS/);
     await expect(get(redirect(redirect(target)))).rejects.toThrow(/WEB_ALLOW_HOSTS/);
-    await expect(requirePublicUrl(target, [site.host])).rejects.toThrow(/WEB_ALLOW_HOSTS/);
   }
   expect(unlisted.requests).toEqual([]);
 });

@@ -1,4 +1,3 @@
-import { AddressGuard } from './address-guard';
 import type { Cookies } from './cookies';
 import { parseWebUrl } from './web-url';
 
@@ -46,11 +45,4 @@ export async function* downloadStream(address: string, options: StreamOptions): 
   const url = parseWebUrl(address);
   const { guardedStream } = await import('./guarded-get.js');
   yield* guardedStream(url, options);
-}
-
-/** The address check by itself, for a URL that somebody else will fetch. Fails with a `WebError`. */
-export async function requirePublicUrl(address: string, allowHosts?: readonly string[]): Promise<URL> {
-  const url = parseWebUrl(address);
-  await new AddressGuard(allowHosts).requireAllowed(url);
-  return url;
 }

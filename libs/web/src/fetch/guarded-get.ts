@@ -10,11 +10,11 @@ import { AddressGuard } from './address-guard';
 import { Cookies } from './cookies';
 import { dnsResolver } from './dns-resolver';
 import type { Download, DownloadOptions, StreamOptions } from './download';
+import { redirectTarget } from './redirects';
 import { connectionFailure, MAX_HEADER_BYTES, statusFailure } from './site-failures';
 import { resolveWebUrl } from './web-url';
 
 const MAX_REDIRECTS = 10;
-const REDIRECTS = [301, 302, 303, 307, 308];
 /** An HTML page may have this much in its head, before its first word. */
 const ERROR_BODY_BYTES = 256 * 1024;
 const ERROR_BODY_MS = 2000;
@@ -109,11 +109,10 @@ async function follow(url: URL, options: DownloadOptions, request: AxiosRequestC
       })
       .catch((error: unknown) => Promise.reject(connectionFailure(url, error)));
     cookies.keep(url, response.headers['set-cookie']);
-    const location = REDIRECTS.includes(response.status) && headerOf(response, 'location');
-    if (!location) return { url, response };
+    const target = redirectTarget(response.status, headerOf(response, 'location'));
+    if (!target) return { url, response };
     response.data.destroy();
-    // Node reads headers as Latin-1, and sites send UTF-8.
-    url = resolveWebUrl(Buffer.from(location, 'latin1').toString(), url.href);
+    url = resolveWebUrl(target, url.href);
   }
   throw new WebError(`Too many redirects: ${url.host} sent more than ${MAX_REDIRECTS}.`);
 }

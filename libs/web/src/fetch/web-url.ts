@@ -21,3 +21,8 @@ export function resolveWebUrl(address: string, base?: string): URL {
   }
   return url;
 }
+
+/** A URL writes an IPv6 address in brackets, which sockets and the address guard do not take. */
+export function withoutBrackets(host: string): string {
+  return host.replace(/^\[|\]$/g, '');
+}

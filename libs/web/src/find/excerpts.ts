@@ -16,7 +16,7 @@ const MOST_ADDRESSES = 2;
 const LONGEST_ADDRESSES = 400;
 
 /** Passages that are shown under one label. */
-export type Excerpt = Passage[];
+type Excerpt = Passage[];
 /** Says where a passage is, such as `page 3`. */
 export type PlaceOf = (passage: Pick<Passage, 'start' | 'page'>) => string;
 

@@ -16,7 +16,7 @@ export interface Found {
   missing: string[];
 }
 
-export interface FindOptions {
+interface FindOptions {
   /** About how many characters to give. Default: 2,500. */
   length?: number;
   /** Default: its page. */

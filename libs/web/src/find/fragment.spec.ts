@@ -13,6 +13,7 @@ const split = (hash) => splitFragment(new URL(`https://a.example/guide${hash}`))
 it.each([
   ['#料金', 1],
   ['#fares', 2],
+  ['#Fares', 2],
   ['#page=3&zoom=100', 3],
   ['#guc-tide', 4],
   ['#50%', 5],

@@ -1,17 +1,12 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse, STATUS_CODES } from 'node:http';
-import {
-  type AddressInfo,
-  connect,
-  type ListenOptions,
-  isIP,
-  type LookupFunction,
-  type Socket,
-} from 'node:net';
+import { type AddressInfo, connect, type ListenOptions, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import type { AddressGuard } from '../fetch/address-guard';
 import { portOf } from '../fetch/host-list';
+import { pinnedLookup } from '../fetch/pinned-lookup';
 import { connectionFailure, MAX_HEADER_BYTES } from '../fetch/site-failures';
+import { withoutBrackets } from '../fetch/web-url';
 import { WebError } from '../web-error';
 import { endToEndHeaders } from './hop-by-hop';
 
@@ -19,7 +14,7 @@ const NOT_FOR_A_PROXY = 'This proxy takes CONNECT host:port, and requests for ht
 /** Chromium fails a request that gets this answer. After no answer at all, it may send the request again. */
 const BROKEN_ANSWER = 'HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nContent-Length: 1\r\n\r\n';
 
-export interface EgressOptions {
+interface EgressOptions {
   /** Makes the guard for one connection. `signal` aborts when its client leaves, so that look-ups cannot pile up. */
   guard: (signal: AbortSignal) => Pick<AddressGuard, 'requireAllowed'>;
   /** Hears why a connection was not made. A tunnel's `url` is `https://host:port/`. */
@@ -50,13 +45,13 @@ export class EgressProxy {
     });
     this.server.on('request', (incoming, response) => {
       const { url: target = '', socket: client } = incoming;
-      const url = /^http:\/\//i.test(target) ? parse(target) : undefined;
+      const url = /^http:\/\//i.test(target) ? (URL.parse(target) ?? undefined) : undefined;
       this.connectTo(url, client)
         .then((upstream) => this.forward(url!, incoming, upstream, response))
         .catch((error: unknown) => this.refuse(client, error, url));
     });
     this.server.on('connect', ({ url: target = '', socket: client }, _, head) => {
-      const url = /^[^/?#@\\]+:\d+$/.test(target) ? parse(`https://${target}`) : undefined;
+      const url = /^[^/?#@\\]+:\d+$/.test(target) ? (URL.parse(`https://${target}`) ?? undefined) : undefined;
       this.connectTo(url, client)
         .then((upstream) => this.tunnel(url!, client, upstream, head))
         .catch((error: unknown) => this.refuse(client, error, url));
@@ -131,10 +126,13 @@ export class EgressProxy {
     client.on('close', () => gone.abort());
     const addresses = await this.options.guard(gone.signal).requireAllowed(url);
     if (client.destroyed) throw new Error('The client has left.');
-    const found = addresses.map((address) => ({ address, family: isIP(address) }));
-    const lookup: LookupFunction = (_host, _options, done) => process.nextTick(done, null, found);
-    const host = url.hostname.replace(/^\[|\]$/g, '');
-    const options = { lookup, autoSelectFamily: true, allowHalfOpen: true, noDelay: true };
+    const host = withoutBrackets(url.hostname);
+    const options = {
+      lookup: pinnedLookup(addresses),
+      autoSelectFamily: true,
+      allowHalfOpen: true,
+      noDelay: true,
+    };
     const upstream = connect({ host, port: portOf(url), ...options });
     client.on('close', () => upstream.destroy());
     upstream.on('error', () => undefined);
@@ -153,10 +151,6 @@ export class EgressProxy {
 
 function passOn(upstream: Socket, client: Socket): void {
   upstream.on('error', () => client.destroy()).pipe(client);
-}
-
-function parse(target: string): URL | undefined {
-  return URL.canParse(target) ? new URL(target) : undefined;
 }
 
 function answerFor({ message, retry }: WebError): string {

@@ -1,3 +1,4 @@
+import { isRecord } from '@world/common';
 import { parseJson, type Vendor, vendorError } from '@world/http';
 import type { Limits } from '../limits';
 
@@ -20,20 +21,17 @@ export interface SearchEngine {
 }
 
 /** An object from outside, any field of which may be absent or of another type. */
-export type Loose = Record<string, unknown>;
-
-const isObject = (value: unknown): value is Loose =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+type Loose = Record<string, unknown>;
 
 export function parseReply(vendor: Vendor, body: string): Loose {
   const reply = parseJson(body);
-  if (!isObject(reply)) throw vendorError(vendor, 'malformed');
+  if (!isRecord(reply)) throw vendorError(vendor, 'malformed');
   return reply;
 }
 
 /** The objects in a field that may hold one, several or none. */
 export function objectsIn(value: unknown): Loose[] {
-  return [value].flat().filter(isObject);
+  return [value].flat().filter(isRecord);
 }
 
 /** Joins those of the values that are text or numbers. */

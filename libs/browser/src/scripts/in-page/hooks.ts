@@ -12,7 +12,7 @@ export function createHooks({ dom }: { dom: Dom }) {
   const listeners = new dom.WeakMap<object, Map<unknown, Set<unknown>>>();
   const shadowRoots = new dom.WeakMap<Element, ShadowRoot>();
   const shadowRootListeners: ((root: ShadowRoot) => void)[] = [];
-const passwords = new dom.WeakSet<Node>();
+  const passwords = new dom.WeakSet<Node>();
   const passwordNames = new dom.Set<string>();
   const refused = new dom.WeakSet<EventTarget>();
 
@@ -57,25 +57,25 @@ const passwords = new dom.WeakSet<Node>();
   Element.prototype.attachShadow = after(Element.prototype.attachShadow, (host, _args, root) => {
     shadowRoots.set(host, root);
     observe(root);
-for (const listener of shadowRootListeners) listener(root);
-});
+    for (const listener of shadowRootListeners) listener(root);
+  });
 
   const shadowRootOf = (element: Element) => element.shadowRoot ?? shadowRoots.get(element);
 
   return {
-shadowRootOf,
-onShadowRoot: (listener: (root: ShadowRoot) => void) => void shadowRootListeners.push(listener),
+    shadowRootOf,
+    onShadowRoot: (listener: (root: ShadowRoot) => void) => void shadowRootListeners.push(listener),
 
-/** The element that a pointer would hit, looking into open and closed shadow roots. */
-elementAt(x: number, y: number, root: DocumentOrShadowRoot = document): Element | undefined {
-let found = root.elementFromPoint(x, y) ?? undefined;
-while (found) {
-const inner = shadowRootOf(found)?.elementFromPoint(x, y);
-if (!inner || inner === found || inner.getRootNode() === found.getRootNode()) break;
-found = inner;
-}
-return found;
-},
+    /** The element that a pointer would hit, looking into open and closed shadow roots. */
+    elementAt(x: number, y: number, root: DocumentOrShadowRoot = document): Element | undefined {
+      let found = root.elementFromPoint(x, y) ?? undefined;
+      while (found) {
+        const inner = shadowRootOf(found)?.elementFromPoint(x, y);
+        if (!inner || inner === found || inner.getRootNode() === found.getRootNode()) break;
+        found = inner;
+      }
+      return found;
+    },
 
     wasRefused: (field: Element) => refused.has(field),
 

@@ -29,7 +29,20 @@ import { createWalker } from './reading/walker';
  * replace with something else, such as `Array.from` and `reduce`.
  */
 const PARTS = {
-dom: createDom, hooks: createHooks, visibility: createVisibility, names: createNames, captions: createCaptions, fields: createFields, controls: createControls, clickables: createClickables, boxes: createBoxes, modals: createModals, walker: createWalker, reader: createReader, activity: createActivity, aimAt: createAim,
+  dom: createDom,
+  hooks: createHooks,
+  visibility: createVisibility,
+  names: createNames,
+  captions: createCaptions,
+  fields: createFields,
+  controls: createControls,
+  clickables: createClickables,
+  boxes: createBoxes,
+  modals: createModals,
+  walker: createWalker,
+  reader: createReader,
+  activity: createActivity,
+  aimAt: createAim,
 };
 
 /** A script that builds the parts, and leaves those that Node calls in a global constant. */
@@ -46,5 +59,10 @@ export function initScript(globalName: string, limits: Limits): string {
 
 /** The functions that need none of the parts, and are sent one at a time. */
 export const scripts: Scripts<HTMLElement> = {
-watchNavigations, watchDialogs, focusScroller, ...click, ...fields, ...files,
+  watchNavigations,
+  watchDialogs,
+  focusScroller,
+  ...click,
+  ...fields,
+  ...files,
 };

@@ -1,3 +1,4 @@
+import { collapseSpaces } from '@world/common';
 import type { ElementHandle } from 'playwright-core';
 import { scripts } from '../../scripts';
 import type { Field } from '../../scripts/types';
@@ -97,7 +98,7 @@ async function type(target: Target, text: string, isCode: boolean, step: Step): 
 
 function isSame(kept: string, text: string, { type }: Field): boolean {
   const even = (value: string) => {
-    if (type === 'editable') return value.replace(/\s+/g, ' ').trim();
+    if (type === 'editable') return collapseSpaces(value);
     return type === 'color' ? value.toLowerCase() : value.replace(/\r\n?/g, '\n');
   };
   return even(kept) === even(text);

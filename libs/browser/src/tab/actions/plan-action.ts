@@ -1,5 +1,5 @@
 import { shorten } from '@world/common';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Page } from 'playwright-core';
 import { BrowserError } from '../../browser-error';
 import type { Snapshot } from '../../page/snapshot';
@@ -91,6 +91,6 @@ function withDetail(review: Review, detail: string | undefined, hide: Hide): Rev
   const shown = hide(detail);
   return {
     preview: `${review.preview}\n${shorten(shown, MAX_DETAIL)}`,
-    state: createHash('sha256').update(`${review.state}\n${shown}`).digest('hex'),
+    state: hash('sha256', `${review.state}\n${shown}`),
   };
 }

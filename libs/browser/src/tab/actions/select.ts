@@ -1,4 +1,4 @@
-import { fold } from '@world/common';
+import { collapseSpaces, fold } from '@world/common';
 import { scripts } from '../../scripts';
 import type { Option } from '../../scripts/types';
 import { type Details, refusal, type Target } from './plan';
@@ -55,7 +55,7 @@ function requireOption(target: Target, options: Option[], name: string): Option 
 
 /** Those that the strictest test finds. */
 function matching(options: Option[], name: string): Option[] {
-  const loose = (text: string) => fold(text).replace(/\s+/g, ' ').trim();
+  const loose = (text: string) => collapseSpaces(fold(text));
   const words = (text: string) => ` ${fold(text)} `.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ');
   const [wanted, wantedWords] = [loose(name), words(name)];
   const tests: ((option: Option) => boolean)[] = [

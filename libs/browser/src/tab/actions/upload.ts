@@ -1,5 +1,5 @@
 import { formatSize, within } from '@world/common';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ElementHandle, FileChooser } from 'playwright-core';
 import { scripts } from '../../scripts';
 import type { UploadFile } from '../types';
@@ -21,7 +21,7 @@ export async function planUpload(target: Target, { name, bytes }: UploadFile): P
   const size = formatSize(bytes.length);
   return {
     done: `Put ${name} (${size}) in ${target.control.name}.`,
-    detail: `File: ${name}, ${size}, SHA-256 ${createHash('sha256').update(bytes).digest('hex')}`,
+    detail: `File: ${name}, ${size}, SHA-256 ${hash('sha256', bytes)}`,
     async run(step) {
       const input = kind === 'file' ? target.element : await openChooser(target, step);
       await putFile(input, { name, bytes }, step);

@@ -16,7 +16,7 @@ import { MountNamespaces } from './mount-namespaces';
 import { closeNetwork, type Network, openNetwork } from './network';
 import { OsCalls } from './os-calls';
 import { programLinks } from './os-client';
-import { findProgram, SYSTEM_PATH } from './programs';
+import { requireProgram, SYSTEM_PATH } from './programs';
 import { ARGUMENTS_FD, FILE_ARGUMENTS } from './sandbox-process';
 import { Scratch } from './scratch';
 import { setupScript } from './script';
@@ -38,8 +38,8 @@ interface Surroundings {
 
 /** Real programs, in Linux namespaces and under resource limits. */
 export class BubblewrapSandbox implements Sandbox {
-  private readonly bwrap = findProgram('bwrap');
-  private readonly bash = findProgram('bash', SYSTEM_PATH);
+  private readonly bwrap = requireProgram('bwrap');
+  private readonly bash = requireProgram('bash', SYSTEM_PATH);
   private readonly scratch = new Scratch();
   private readonly standby = new Standby(this.scratch);
   private readonly networks = new Shared<Network>(closeNetwork);

@@ -4,7 +4,7 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import type { OutputListener } from '../sandbox';
 import { CHANNEL, type Channel } from './channel';
-import { quote } from './programs';
+import { shellQuote } from './programs';
 import { RELAY } from './relay';
 
 const SOCKET = 'proxy';
@@ -48,10 +48,10 @@ export function relayScript({ shell }: Settings): string {
   // Loopback is the sandbox's own, unless the operator lists the worker's. Then the relay tells the two apart.
   const direct = shell.allowHosts.some((entry) => LOOPBACK.test(entry)) ? '0.0.0.0,sandbox' : OWN_HOSTS;
   return `
-if read -r port < <(exec perl -e ${quote(RELAY)} ${CHANNEL}/${SOCKET} </dev/null); then
+if read -r port < <(exec perl -e ${shellQuote(RELAY)} ${CHANNEL}/${SOCKET} </dev/null); then
   ours+=" $!"
   export {http_proxy,https_proxy,HTTP_PROXY,HTTPS_PROXY}=http://127.0.0.1:$port {no_proxy,NO_PROXY}=${direct}
 else
-  echo ${quote(NO_RELAY)} >&2
+  echo ${shellQuote(NO_RELAY)} >&2
 fi`;
 }

@@ -1,6 +1,6 @@
 import type { Workspace } from '@world/workspace';
 import type { Network } from './network';
-import { findProgram, SYSTEM_PATH } from './programs';
+import { requireProgram, SYSTEM_PATH } from './programs';
 
 interface Entry {
   /** The descriptor of a mount namespace, which root enters before it becomes `owner`. */
@@ -20,5 +20,5 @@ export function launcher({ mount, owner, network }: Entry): string[] {
     // Without root's powers, a network can be entered only from the user namespace that owns it.
     options.push(`--user=${held(network.user)}`, '--preserve-credentials');
   }
-  return options.length > 0 ? [findProgram('nsenter', SYSTEM_PATH), ...options] : [];
+  return options.length > 0 ? [requireProgram('nsenter', SYSTEM_PATH), ...options] : [];
 }

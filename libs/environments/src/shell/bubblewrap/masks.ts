@@ -2,7 +2,8 @@ import { entryAt, HOME } from '@world/workspace';
 import { statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { randomUUID } from 'node:crypto';
-import { HostShell, quote } from './programs';
+import { HostShell } from './host-shell';
+import { shellQuote } from './programs';
 
 /** Bubblewrap's arguments to put something empty and unchangeable over a file or folder. */
 export function cover(hostPath: string, at: string): string[] {
@@ -46,7 +47,7 @@ export class Masks {
     const standIns = this.paths.flatMap((path) => standInFor(path) ?? []);
     this.undo = [...standIns.map(({ remove }) => remove), ':'].join('; ');
     // When this process is killed its sandboxes die too, but not in the same instant.
-    await keeper.run(`trap '' PIPE; trap ${quote(`sleep 1; ${this.undo}`)} EXIT`);
+    await keeper.run(`trap '' PIPE; trap ${shellQuote(`sleep 1; ${this.undo}`)} EXIT`);
     await keeper.run([...standIns.map(({ make }) => make), ':'].join(' && '));
   }
 
@@ -77,8 +78,8 @@ function parentsOf(name: string): string[] {
 function standInFor(path: string): { make: string; remove: string } | undefined {
   const entry = entryAt(path);
   if (entry && !entry.isSymbolicLink()) return undefined;
-  const [place, parent, aside] = [path, dirname(path), `${path}.${randomUUID()}`].map(quote);
-  const kept = quote(join(path, 'original-link'));
+  const [place, parent, aside] = [path, dirname(path), `${path}.${randomUUID()}`].map(shellQuote);
+  const kept = shellQuote(join(path, 'original-link'));
   // The agent may have made the parent read-only, to keep the stand-in there.
   const mode = (statSync(dirname(path)).mode & 0o7777).toString(8);
   const unlock = `[ -w ${parent} ] && [ -x ${parent} ] || chmod ${mode} ${parent}`;

@@ -1,11 +1,12 @@
 import type { Workspace } from '@world/workspace';
 import { closeSync, openSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { HostShell, quote } from './programs';
+import { HostShell } from './host-shell';
+import { shellQuote } from './programs';
 
 const MOUNT_POINT = '/mnt';
 
-export interface WorkspaceAccess {
+interface WorkspaceAccess {
   /** The descriptor of the namespace to start bubblewrap in, if it needs one. */
   mount?: number;
   /** Where bubblewrap then finds the workspace. */
@@ -48,7 +49,7 @@ export class MountNamespaces {
 async function openNamespace(folder: string): Promise<number> {
   const shell = new HostShell('unshare', ['--mount', '--propagation=slave']);
   try {
-    await shell.run(`mount --no-mtab --rbind ${quote(folder)} ${MOUNT_POINT}`);
+    await shell.run(`mount --no-mtab --rbind ${shellQuote(folder)} ${MOUNT_POINT}`);
     return openSync(`/proc/${shell.pid}/ns/mnt`, 'r');
   } finally {
     await shell.close();

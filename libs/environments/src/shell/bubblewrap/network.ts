@@ -1,6 +1,6 @@
 import { closeSync, openSync } from 'node:fs';
+import { HostShell } from './host-shell';
 import { systemArguments } from './layout';
-import { HostShell } from './programs';
 
 /** Descriptors of a network namespace, and of the user namespace that owns it. */
 export interface Network {

@@ -1,9 +1,9 @@
+import { WORLD } from '../sandbox';
 import { CHANNEL } from './channel';
-import { quote } from './programs';
+import { shellQuote } from './programs';
 
 export const PROGRAM_FOLDER = '/run/bin';
-/** The program that takes a whole command. The others are links to it. */
-export const WORLD = 'world';
+
 export const TICKET_LENGTH = 8;
 /** The tickets that turn a caller away. */
 export const CROWDED = 'crowded.';
@@ -79,7 +79,7 @@ file() {
 /** The same programs as functions of the command's own shell, out of reach of its `set -eux`. */
 export function programFunctions(names: readonly string[]): string {
   const define = (name: string) =>
-    `${name}() { { local -; set +aeux; } 2>/dev/null; __program ${quote(name)} "$@"; }`;
+    `${name}() { { local -; set +aeux; } 2>/dev/null; __program ${shellQuote(name)} "$@"; }`;
   return [CLIENT, DISPATCH, names.includes('file') ? '' : FILE_HINT, ...[WORLD, ...names].map(define)].join(
     '\n',
   );

@@ -2,7 +2,8 @@ import type { Workspace } from '@world/workspace';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { HostShell, quote } from './programs';
+import { HostShell } from './host-shell';
+import { shellQuote } from './programs';
 
 const { O_NONBLOCK, O_RDONLY, O_WRONLY, W_OK } = fs.constants;
 const BATCH = 128;
@@ -64,7 +65,7 @@ export class Scratch {
     fs.mkdirSync(join(path, 'stock'), 0o700);
     // systemd does not clear away a folder that is locked.
     const keeper = new HostShell('flock', [path]);
-    keeper.run(`trap '' PIPE; trap ${quote(`rm -rf ${quote(path)}`)} EXIT`).catch(() => undefined);
+    keeper.run(`trap '' PIPE; trap ${shellQuote(`rm -rf ${shellQuote(path)}`)} EXIT`).catch(() => undefined);
     return (this.home = { path, keeper, stock: [] });
   }
 
@@ -76,7 +77,7 @@ export class Scratch {
     const { path, keeper, stock } = this.open();
     const names = Array.from({ length: BATCH }, () => String(this.count++));
     // The sandbox's user must be able to open them. Nobody else can reach them, in these private folders.
-    await keeper.run(`cd ${quote(path)}/stock && mkfifo -m 666 ${names.join(' ')}`);
+    await keeper.run(`cd ${shellQuote(path)}/stock && mkfifo -m 666 ${names.join(' ')}`);
     stock.push(...names.map((name) => join(path, 'stock', name)));
   }
 }

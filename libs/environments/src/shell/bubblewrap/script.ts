@@ -1,7 +1,7 @@
 import { HOME } from '@world/workspace';
 import { LOST_FOLDER_NOTICE, type Execution, type Exit } from '../sandbox';
 import { PROGRAM_FOLDER, programFunctions } from './os-client';
-import { quote, SYSTEM_PATH } from './programs';
+import { shellQuote, SYSTEM_PATH } from './programs';
 
 export const SETUP_FILE = '/run/setup';
 /** The sandbox reports on this descriptor: a NUL once it is up, then its folder and a NUL as it ends. */
@@ -45,9 +45,9 @@ export function setupScript(
     // A write past the size limit then fails with a message, instead of killing the shell.
     `trap '' XFSZ`,
     programFunctions(programs),
-    ...exported.map(([name, value]) => `export ${quote(`${name}=${value}`)}`),
-    `cd ${quote(cwd)} 2>/dev/null || { cd ${HOME}; echo ${quote(LOST_FOLDER_NOTICE)} >&2; }`,
-    `__command=${quote(command)}`,
+    ...exported.map(([name, value]) => `export ${shellQuote(`${name}=${value}`)}`),
+    `cd ${shellQuote(cwd)} 2>/dev/null || { cd ${HOME}; echo ${shellQuote(LOST_FOLDER_NOTICE)} >&2; }`,
+    `__command=${shellQuote(command)}`,
   ].join('\n');
 }
 

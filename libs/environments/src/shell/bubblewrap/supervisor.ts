@@ -1,4 +1,4 @@
-import { quote, SYSTEM_PATH } from './programs';
+import { shellQuote, SYSTEM_PATH } from './programs';
 import { LEFT_PROCESSES, MAIN, REPORT_FD } from './script';
 
 export const SUPERVISOR_FILE = '/run/supervisor';
@@ -8,7 +8,7 @@ export const INPUT_FD = REPORT_FD + 1;
 /** What is about to end gets this many pauses of 10 ms: few while it sleeps, and more while it works. */
 const GRACE = { asleep: 10, inAll: 50 };
 
-export interface Supervision {
+interface Supervision {
   memoryMb: number;
   maxProcesses: number;
   maxFileBytes: number;
@@ -54,7 +54,7 @@ export function supervisorScript({
     'trap : HUP INT TERM',
     // Bash would add a line of its own about a shell that was killed.
     'exec 9>&2 2>/dev/null',
-    `SHLVL=0 bash --norc -c ${quote(MAIN)} bash 2>&9 9>&-`,
+    `SHLVL=0 bash --norc -c ${shellQuote(MAIN)} bash 2>&9 9>&-`,
     'code=$?',
     REPORT_LEFTOVERS,
     'exit $code',

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { WORLD } from './os-client';
+import { WORLD } from '../sandbox';
 import { SYSTEM_PATH } from './programs';
 
 const NOTABLE_TOOLS = 'git python3 node npm perl gcc make jq curl sqlite3';

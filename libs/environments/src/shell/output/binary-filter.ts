@@ -1,6 +1,6 @@
 /* eslint-disable no-control-regex */
 import { isUtf8 } from 'node:buffer';
-import { bufferOf, type ByteString } from './text';
+import { fromByteString, type ByteString } from './text';
 
 /** Control characters that text has no use for. */
 const CONTROL = /[\x00-\x06\x0e-\x1a\x1c-\x1f\x7f]/;
@@ -45,7 +45,7 @@ export class BinaryFilter {
 
 /** Where binary data begins, taken as the start of its line; -1 if it is all text. */
 function findBinary(bytes: ByteString): number {
-  if (!CONTROL.test(bytes) && isUtf8(bufferOf(bytes))) return -1;
+  if (!CONTROL.test(bytes) && isUtf8(fromByteString(bytes))) return -1;
   const masked = withoutWideCharacters(bytes);
   const suspects = new RegExp(UNREADABLE);
   for (let suspect; (suspect = suspects.exec(masked));) {

@@ -7,7 +7,7 @@ const CONTROL = /[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 /** Bytes as one character each, so that patterns can search them whatever their encoding. */
 export type ByteString = string;
 
-export function bufferOf(bytes: ByteString): Buffer {
+export function fromByteString(bytes: ByteString): Buffer {
   return Buffer.from(bytes, 'latin1');
 }
 

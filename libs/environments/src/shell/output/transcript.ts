@@ -3,7 +3,7 @@ import type { StreamName } from '../sandbox';
 import { BinaryFilter, type Piece } from './binary-filter';
 import { OutputStream, type Remainder } from './output-stream';
 import { RedrawnLines } from './redrawn-lines';
-import { bufferOf, printable, type ByteString } from './text';
+import { fromByteString, printable, type ByteString } from './text';
 
 const STREAMS = ['stdout', 'stderr'] as const;
 const HEAD_CHARACTERS = PAGE_CHARACTERS / 2;
@@ -14,7 +14,7 @@ const OPEN_LINE_MS = 200;
 const READ_ON = 'To read it all, end the command with > out.txt 2>&1, then use file read out.txt, or grep';
 const READ_BINARY = 'Send it to a file, or through od -c';
 
-export interface Screen {
+interface Screen {
   /** What the command printed. */
   output(text: string): void;
   /** A stream's name or a line break, among what it printed. */
@@ -96,7 +96,7 @@ export class Transcript {
     this.isHeadFull ||= this.shown >= HEAD_CHARACTERS;
     if (!this.isHeadFull) this.noteBinary(name);
     const room = this.isHeadFull ? 0 : HEAD_CHARACTERS - this.shown;
-    const { text, isCut } = this.streams[name].text.add(bufferOf(bytes), room);
+    const { text, isCut } = this.streams[name].text.add(fromByteString(bytes), room);
     this.isHeadFull ||= isCut;
     this.show(name, text);
   }

@@ -1,14 +1,13 @@
 import type { Settings } from '@world/config';
-import { dnsResolver, HostAllowlist } from '@world/web';
+import { dnsResolver, HostAllowlist, pinnedLookup, redirectTarget } from '@world/web';
 import { request as http, type IncomingMessage } from 'node:http';
 import { request as https } from 'node:https';
-import { isIP, type LookupFunction } from 'node:net';
+import type { LookupFunction } from 'node:net';
 import type { OutputListener } from '../sandbox';
 import { readAll } from './read-all';
 import type { FetchRequest, FetchResult } from './task';
 
 const MAX_REDIRECTS = 20;
-const REDIRECTS = [301, 302, 303, 307, 308];
 const FOR_ONE_ORIGIN = ['authorization', 'cookie', 'proxy-authorization', 'host'];
 
 interface Caller {
@@ -30,11 +29,10 @@ export async function listedFetch(request: FetchRequest, caller: Caller): Promis
   while (redirectChain.length <= maxRedirects) {
     const result = await send(request, { ...caller, signal });
     const { status, statusText, headers } = result;
-    if (!followRedirects || !REDIRECTS.includes(status) || !headers.location) {
-      return { ...result, redirectChain };
-    }
+    const target = followRedirects && redirectTarget(status, headers.location);
+    if (!target) return { ...result, redirectChain };
     redirectChain.push({ status, statusText, headers });
-    request = redirected(request, status, headers.location);
+    request = redirected(request, status, target);
   }
   throw new Error(`Too many redirects (max: ${maxRedirects})`);
 }
@@ -43,7 +41,7 @@ async function send(request: FetchRequest, caller: Caller): Promise<FetchResult>
   const { signal } = caller;
   const url = new URL(request.url);
   if (!/^https?:$/.test(url.protocol)) throw new Error(`Protocol ${url.protocol} is not supported`);
-  const lookup = answerWith(await requireAllowed(url, caller));
+  const lookup = pinnedLookup(await requireAllowed(url, caller));
   const headers = { accept: '*/*', 'user-agent': 'curl', ...Object.fromEntries(request.headers) };
   // No shared agent, as a reused socket would reach an address that has not been checked.
   const options = { method: request.method, headers, lookup, agent: false, signal };
@@ -78,15 +76,8 @@ async function requireAllowed(url: URL, { settings, account, onOutput, signal }:
   }
 }
 
-function answerWith(addresses: string[]): LookupFunction {
-  const found = addresses.map((address) => ({ address, family: isIP(address) }));
-  return (_host, { all }, done) =>
-    process.nextTick(() => (all ? done(null, found) : done(null, found[0]!.address, found[0]!.family)));
-}
-
-function redirected(request: FetchRequest, status: number, location: string): FetchRequest {
-  // Headers are read as Latin-1, and sites send UTF-8.
-  const url = new URL(Buffer.from(location, 'latin1').toString(), request.url);
+function redirected(request: FetchRequest, status: number, target: string): FetchRequest {
+  const url = new URL(target, request.url);
   const headers = new Headers(request.headers);
   if (url.origin !== new URL(request.url).origin) for (const name of FOR_ONE_ORIGIN) headers.delete(name);
   const becomesGet = status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST';

@@ -1,7 +1,7 @@
 import { receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
 
 /** Functions whose arguments and results can be sent between threads. */
-export type Calls<Shape> = { [Name in keyof Shape]: (...args: never[]) => unknown };
+type Calls<Shape> = { [Name in keyof Shape]: (...args: never[]) => unknown };
 
 export interface Request {
   /** Absent if no answer is wanted. */

@@ -1,10 +1,10 @@
 import { defineCommand, getCommandNames, getNetworkCommandNames, type Command } from 'just-bash';
+import { WORLD } from '../sandbox';
 import { asStdout, mendText } from './bytes';
 import type { HostLink } from './host-link';
 import { inputOf } from './input';
 import type { Task } from './task';
 
-const WORLD = 'world';
 /** A builtin of bash that just-bash names, but does not have. */
 const JOBS = 'jobs';
 

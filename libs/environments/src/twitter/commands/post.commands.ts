@@ -1,6 +1,6 @@
 import type { CommandInput } from '@world/sdk';
 import type { DraftContent } from '@world/store';
-import { parseWebUrl } from '@world/web';
+import { checkUrl } from '../../check-url';
 import { checkLength } from '../../post-length';
 import { splitKeyed } from '../../split-keyed';
 import { isPath } from '../media-path';
@@ -100,10 +100,6 @@ export function contentOf({ text, flags }: CommandInput): DraftContent {
 }
 
 function checkMediaUrl(address: string): string | undefined {
-  try {
-    parseWebUrl(address);
-    return undefined;
-  } catch (error) {
-    return `--media_url: ${(error as Error).message}`;
-  }
+  const problem = checkUrl(address);
+  return problem && `--media_url: ${problem}`;
 }

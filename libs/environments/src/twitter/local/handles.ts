@@ -1,5 +1,5 @@
 import type { Agent } from '@world/sdk';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 const MOST_NAME_CHARACTERS = 64;
 const MENTION = /(?<![\p{L}\p{N}_@/])@([A-Za-z0-9][\p{L}\p{M}\p{N}_./~-]*)/gu;
@@ -12,7 +12,7 @@ export function handleOf({ account, name, id }: Agent): string {
   if (!name) return account;
   const word = [...name.replace(/[^\p{L}\p{M}\p{N}_.-]+/gu, '_')].slice(0, MOST_NAME_CHARACTERS).join('');
   if (word === name) return `${account}/${name}`;
-  return `${account}/${word}~${createHash('sha256').update(id).digest('hex').slice(0, 8)}`;
+  return `${account}/${word}~${hash('sha256', id).slice(0, 8)}`;
 }
 
 /** A last dot or dash may be part of a handle or of the sentence, so both readings count. */

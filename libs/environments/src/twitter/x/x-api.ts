@@ -19,14 +19,14 @@ export interface XOptions {
   timeoutMs: number;
 }
 
-export interface XRequest extends Pick<VendorRequest, 'body' | 'signal'> {
+interface XRequest extends Pick<VendorRequest, 'body' | 'signal'> {
   method?: VendorRequest['method'];
   /** What follows `/2/`. */
   path: string;
   query?: Query;
 }
 
-export interface Found {
+interface Found {
   posts: Post[];
   /** The posts that those refer to. */
   referenced: Post[];

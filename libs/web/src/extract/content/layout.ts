@@ -1,4 +1,5 @@
-import { attribute, type DomElement, type DomNode, isElement, oneLine } from '../dom';
+import { collapseSpaces } from '@world/common';
+import { attribute, type DomElement, type DomNode, isElement } from '../dom';
 import { isInline } from '../elements/lines';
 import { isLayout } from '../markdown-tables';
 import { type Block, type Box, isHeading } from './boxes';
@@ -80,7 +81,7 @@ export class Layout {
     const roles = lengths
       .filter(([, length]) => length > counts.length / 2)
       .reduce((roles, [element]) => withRoles(roles, element, box), box.roles);
-    run.block = { index: this.blocks.length, box, text: oneLine(text), counts, roles };
+    run.block = { index: this.blocks.length, box, text: collapseSpaces(text), counts, roles };
     this.blocks.push(run.block);
   }
 }

@@ -1,10 +1,10 @@
+import { collapseSpaces } from '@world/common';
 import { MathMLToLaTeX } from 'mathml-to-latex';
 import {
   attribute,
   type DomElement,
   firstAttribute,
   nearest,
-  oneLine,
   parseBody,
   replace,
   select,
@@ -27,7 +27,7 @@ export function writeFormulas(elements: DomElement[]): void {
   for (const formula of formulas.reverse()) {
     if (!formula.parentElement || (formula.localName !== 'script' && isUndisplayed(formula))) continue;
     if (formula.localName === 'script') removePictures(formula);
-    const tex = oneLine(withoutComments(texOf(formula)))
+    const tex = collapseSpaces(withoutComments(texOf(formula)))
       .replace(/^\{\\(?:display|text)style (.*)\}$/, '$1')
       .trim();
     if (tex) replace(formula, isDisplayed(formula) ? ` $$${tex}$$ ` : `$${tex}$`);

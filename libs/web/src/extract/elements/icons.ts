@@ -1,3 +1,4 @@
+import { collapseSpaces } from '@world/common';
 import {
   attribute,
   type DomElement,
@@ -5,7 +6,6 @@ import {
   hasText,
   isWithin,
   nearest,
-  oneLine,
   select,
   textOf,
   withTag,
@@ -136,7 +136,7 @@ function isControl(element: DomElement): boolean {
 }
 
 function ownLabelOf(element: DomElement): string {
-  return oneLine(
+  return collapseSpaces(
     firstAttribute(element, ['aria-label', 'alt', 'title', 'data-original-title', 'data-tooltip']),
   );
 }

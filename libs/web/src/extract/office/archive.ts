@@ -12,7 +12,7 @@ const unpacksTooLarge = () =>
   new OfficeError(`The Office file is too large: it unpacks to more than ${MAX_UNPACKED_MB} MB.`);
 
 /** What a part refers to. */
-export interface Relation {
+interface Relation {
   /** The last word of its type, such as `slide` or `hyperlink`. */
   type: string;
   /** The path of a part, or an address. */

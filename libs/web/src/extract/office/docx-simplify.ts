@@ -1,4 +1,4 @@
-import { oneLine } from '../dom';
+import { collapseSpaces } from '@world/common';
 import { asProse } from '../prose';
 import type { ParagraphStyles } from './docx-styles';
 import { equationText } from './equation';
@@ -134,7 +134,7 @@ export class Simplifier {
     if (graphic || boxes.length > 0) return [];
 
     const { descr, title } = descendants(node, 'docPr')[0]?.attributes ?? {};
-    const words = oneLine(descr || title || paragraphText(node));
+    const words = collapseSpaces(descr || title || paragraphText(node));
     const isPicture = words || descendants(node, 'blip').length + descendants(node, 'imagedata').length > 0;
     const kind = node.name === 'object' ? 'Embedded object' : 'Picture';
     return isPicture ? [element('w:t', {}, [], words ? `[${kind}: ${words}]` : `[${kind}]`)] : [];

@@ -21,7 +21,7 @@ const ROMAN = Object.entries({
   i: 1,
 });
 
-export interface ListItem {
+interface ListItem {
   /** From 0. */
   depth: number;
   /** Such as `4.2` or `(a)`. A bullet has none. */

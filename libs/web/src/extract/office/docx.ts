@@ -1,6 +1,7 @@
+import { collapseSpaces } from '@world/common';
 import mammoth from 'mammoth';
 import { toMarkdown } from '../markdown';
-import { oneLine, parseBody, select } from '../dom';
+import { parseBody, select } from '../dom';
 import { tidyInlineText } from '../elements/inline-text';
 import type { Archive, Relations } from './archive';
 import { DEEPEST_HEADING, LABELLED, paragraph, Simplifier } from './docx-simplify';
@@ -68,7 +69,7 @@ async function simplifiedParts(archive: Archive, path: string): Promise<Map<stri
     ['footer', 'Page footer'],
   ] as const) {
     for (const target of relations.targetsOf(type).filter((target) => archive.has(target))) {
-      const text = oneLine(plainText((await simplified(target))[0]));
+      const text = collapseSpaces(plainText((await simplified(target))[0]));
       // A page number alone says nothing.
       if (/\p{L}/u.test(text)) margins.add(`${label}: ${text}`);
     }

@@ -1,4 +1,4 @@
-import { oneLine } from '../dom';
+import { collapseSpaces } from '@world/common';
 import type { Archive, Relations } from './archive';
 import { tooMuch } from './office-error';
 import { valueFormatter } from './number-format';
@@ -29,7 +29,7 @@ export async function readGraphic(
 
 /** The text of all the paragraphs in an element, on one line. */
 export function paragraphText(parent: Xml | undefined): string {
-  return oneLine(descendants(parent, 'p').map(runText).join(' '));
+  return collapseSpaces(descendants(parent, 'p').map(runText).join(' '));
 }
 
 function chartOf(chart: Xml | undefined): Graphic {

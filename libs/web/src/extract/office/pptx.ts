@@ -1,4 +1,4 @@
-import { oneLine } from '../dom';
+import { collapseSpaces } from '@world/common';
 import type { Archive, Relations } from './archive';
 import { paragraphText, readGraphic } from './graphics';
 import { damaged } from './office-error';
@@ -33,7 +33,7 @@ async function readSlide(
   for (const shape of shapesOf(child(slide, 'cSld', 'spTree'))) {
     const role = roleOf(shape);
     const text = await contentOf(shape, archive, relations);
-    if (!title && (role === 'title' || role === 'ctrTitle')) title = oneLine(text);
+    if (!title && (role === 'title' || role === 'ctrTitle')) title = collapseSpaces(text);
     else if (role === 'ftr' || role === 'dt') {
       if (!footers.has(text)) blocks.push(text);
       footers.add(text);
@@ -61,7 +61,7 @@ function roleOf(shape: Xml): string | undefined {
 
 async function contentOf(shape: Xml, archive: Archive, relations: Relations): Promise<string> {
   if (shape.name === 'pic') {
-    const description = oneLine(child(shape, 'nvPicPr', 'cNvPr')?.attributes.descr ?? '');
+    const description = collapseSpaces(child(shape, 'nvPicPr', 'cNvPr')?.attributes.descr ?? '');
     return description ? `[Picture: ${description}]` : '[Picture]';
   }
   const data = child(shape, 'graphic', 'graphicData');
@@ -88,6 +88,6 @@ async function commentsOf(archive: Archive, relations: Relations): Promise<strin
   const comments = await archive.optionalXml(relations.targetsOf('comments')[0]);
   // Since 2021 a comment holds paragraphs, and before that plain text.
   return descendants(comments, 'cm').map(
-    (comment) => `Comment: ${oneLine(child(comment, 'text')?.text ?? paragraphText(comment))}`,
+    (comment) => `Comment: ${collapseSpaces(child(comment, 'text')?.text ?? paragraphText(comment))}`,
   );
 }

@@ -1,5 +1,4 @@
-import { shorten } from '@world/common';
-import { oneLine } from '../dom';
+import { collapseSpaces, shorten } from '@world/common';
 import { asProse } from '../prose';
 import { tableOf } from './table';
 
@@ -37,7 +36,7 @@ export function layOut(rows: Row[]): string[] {
     const start = headerAt(rows);
     const titles = rows
       .slice(0, start)
-      .map(({ cells }) => asProse(oneLine(cells.map(({ text }) => text).join(' '))));
+      .map(({ cells }) => asProse(collapseSpaces(cells.map(({ text }) => text).join(' '))));
     return [...titles, gridOf(withOneHeader(rows.slice(start)))];
   });
 }
@@ -138,7 +137,7 @@ function gridOf(rows: Row[]): string {
   const filled = rows.reduce((sum, { cells }) => sum + cells.length, 0);
   if (rows.length * columns.length > filled * MAX_EMPTY_CELLS) {
     const listed = ({ number, cells }: Row) =>
-      cells.map(({ column, text }) => `${columnName(column)}${number}: ${oneLine(text)}`).join('; ');
+      cells.map(({ column, text }) => `${columnName(column)}${number}: ${collapseSpaces(text)}`).join('; ');
     return rows.map(listed).join('\n');
   }
   const places = new Map(columns.map((column, place) => [column, place]));

@@ -1,4 +1,4 @@
-import { oneLine } from '../dom';
+import { collapseSpaces } from '@world/common';
 import { asProse } from '../prose';
 import type { Relations } from './archive';
 import { equationText } from './equation';
@@ -11,7 +11,7 @@ const DEEPEST_LEVEL = 8;
 export function shapeText(body: Xml | undefined, relations: Relations, hasBullets = false): string {
   const numbers: number[] = [];
   const lines = childrenOf(body, 'p').map((paragraph) => {
-    const text = oneLine(inlineText(paragraph, relations));
+    const text = collapseSpaces(inlineText(paragraph, relations));
     if (!text) return '';
     const settings = child(paragraph, 'pPr');
     const level = Math.min(Math.abs(parseInt(settings?.attributes.lvl ?? '') || 0), DEEPEST_LEVEL);

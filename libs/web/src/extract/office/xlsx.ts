@@ -1,5 +1,5 @@
+import { collapseSpaces } from '@world/common';
 import { getFormatFromId } from 'numfmt';
-import { oneLine } from '../dom';
 import { asProse } from '../prose';
 import type { Archive, Relations } from './archive';
 import { paragraphText, readGraphic } from './graphics';
@@ -29,7 +29,7 @@ export async function readXlsx(archive: Archive, path: string): Promise<string> 
       ...(await drawingsOf(archive, sheetRelations)),
       ...(await commentsOf(archive, sheetRelations)),
     ];
-    const heading = `## ${oneLine(name)}${state === 'visible' ? '' : ' (hidden sheet)'}`;
+    const heading = `## ${collapseSpaces(name)}${state === 'visible' ? '' : ' (hidden sheet)'}`;
     sections.push(heading, blocks.filter(Boolean).join('\n\n') || '(empty)');
   }
   return sections.join('\n\n');
@@ -90,6 +90,6 @@ async function drawingsOf(archive: Archive, relations: Relations): Promise<strin
 async function commentsOf(archive: Archive, relations: Relations): Promise<string[]> {
   const comments = await archive.optionalXml(relations.targetsOf('comments')[0]);
   return descendants(comments, 'comment').map((comment) =>
-    oneLine(`Comment on ${comment.attributes.ref}: ${stringOf(child(comment, 'text'))}`),
+    collapseSpaces(`Comment on ${comment.attributes.ref}: ${stringOf(child(comment, 'text'))}`),
   );
 }

@@ -1,4 +1,4 @@
-import { oneLine } from '../dom';
+import { collapseSpaces } from '@world/common';
 
 /** How far a label may be from its field, in points. */
 const BESIDE = 40;
@@ -55,7 +55,7 @@ export function addAnnotations(pieces: Piece[], annotations: Annotation[]): stri
   for (const { annotation, label, isBefore } of placed) {
     const value = valueOf(annotation);
     if (value === undefined) continue;
-    const name = oneLine(annotation.alternativeText || annotation.fieldName || 'Field');
+    const name = collapseSpaces(annotation.alternativeText || annotation.fieldName || 'Field');
     if (annotation.subtype !== 'Widget') {
       lines.push(annotation.subtype === 'FreeText' ? value : `[Comment: ${value}]`);
     } else if (!label) {
@@ -72,7 +72,8 @@ const isBox = ({ checkBox, radioButton }: Annotation) => Boolean(checkBox || rad
 /** Nothing for what is empty, or holds no value, such as a button. */
 function valueOf(annotation: Annotation): string | undefined {
   const { subtype, contentsObj, textContent, fieldType, fieldValue, options, password } = annotation;
-  if (subtype !== 'Widget') return oneLine(contentsObj?.str || textContent?.join(' ') || '') || undefined;
+  if (subtype !== 'Widget')
+    return collapseSpaces(contentsObj?.str || textContent?.join(' ') || '') || undefined;
   if (isBox(annotation)) {
     const own = annotation.buttonValue ?? annotation.exportValue ?? (annotation.checkBox ? fieldValue : null);
     return fieldValue && fieldValue !== 'Off' && fieldValue === own ? '[x]' : '[ ]';
@@ -80,7 +81,7 @@ function valueOf(annotation: Annotation): string | undefined {
   if ((fieldType !== 'Tx' && fieldType !== 'Ch') || password) return undefined;
   const shown = new Map(options?.map(({ exportValue, displayValue }) => [exportValue, displayValue]));
   const values = [fieldValue ?? []].flat().map((value) => shown.get(value) ?? value);
-  return oneLine(values.join(', ')) || undefined;
+  return collapseSpaces(values.join(', ')) || undefined;
 }
 
 /** A box goes before the words that follow it closely. Any other value goes after the words to its left or above it. */

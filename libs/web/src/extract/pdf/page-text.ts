@@ -1,4 +1,4 @@
-import { oneLine } from '../dom';
+import { collapseSpaces } from '@world/common';
 import { asProse } from '../prose';
 import type { Piece } from './annotations';
 
@@ -60,7 +60,7 @@ export class PageText {
     const prints = ({ text }: Line) => [text, text.replace(/^[\d.\s]+/, '')].map(lettersOf).includes(letters);
     const printed = this.lines.slice(index, index + NEAR_LINES).find(prints) ?? this.byLetters.get(letters);
     if (letters && printed && !printed.marks) printed.marks = marks;
-    else this.lines[index]!.headings.push(`${marks} ${oneLine(title)}`);
+    else this.lines[index]!.headings.push(`${marks} ${collapseSpaces(title)}`);
   }
 
   /** Each line, with the names that lead to it. */

@@ -1,4 +1,3 @@
-
 import type { ActivityWatch } from '../../types';
 import type { Hooks } from '../hooks';
 
@@ -129,5 +128,4 @@ export function createActivity({ hooks }: { hooks: Hooks }): ActivityWatch {
       quietMs: now() - changedAt,
     }),
   };
-  
 }

@@ -10,13 +10,13 @@ export interface Dialog {
 
 /** Which dialog is in front, and what it keeps out of reach. */
 export function createModals({ dom, hooks }: { dom: Dom; hooks: Hooks }) {
-  
-
   function isOnTop(element: Element): boolean {
     const { left, top, right, bottom } = element.getBoundingClientRect();
     const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
     return (
-      bottom > 0 && top < innerHeight && dom.ancestorsOf(hooks.elementAt((left + right) / 2, y)).includes(element)
+      bottom > 0 &&
+      top < innerHeight &&
+      dom.ancestorsOf(hooks.elementAt((left + right) / 2, y)).includes(element)
     );
   }
 

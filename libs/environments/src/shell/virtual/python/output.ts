@@ -6,7 +6,7 @@ import { MAX_TEXT_BYTES, tooLarge } from '../task';
 import type { ShellCalls } from './calls';
 
 /** Where one run of Python prints to. */
-export interface Output {
+interface Output {
   print: ShellCalls['print'];
   result(exitCode: number): ExecResult | Promise<ExecResult>;
 }
