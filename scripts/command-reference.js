@@ -15,14 +15,21 @@ const INTRODUCTION = `# Commands
 
 <!-- Generated from the declarations by \`npm run docs\`. -->
 
-\`help\` lists the environments, \`<environment> help\` their actions, \`<environment> help <action>\` explains one, and
-\`help search <words>\` finds one. [Correction](correction.md) has the syntax.
+This page lists every built-in command. A command is the name of an environment, an action and its arguments, as in
+\`web open https://example.com\`. [Correction](correction.md) describes the syntax. In the tables, \`<angle brackets>\` mark
+a value that you supply, and \`[square brackets]\` mark an optional part.
 
-| Effect | Meaning | On a guess | After a failure |
+An agent can look up the same information itself. \`help\` lists the environments, \`web help\` lists the actions of one,
+\`web help open\` explains one action, and \`help search <words>\` finds a command by what it does.
+
+Every command has an effect. The effect decides whether the command runs when World Interface had to guess what a
+malformed message meant, and whether it is retried automatically after a failure.
+
+| Effect | What the command does | If it was guessed | If it fails |
 | - | - | - | - |
-| read | Changes nothing | Runs | May be retried |
-| write | Adds to the agent's own things, or is too costly to repeat | Runs, except \`shell run\` | Never run again |
-| risky | Others see it, or it cannot be undone | Is only offered | Never run again |
+| read | It changes nothing | It runs | It may be retried |
+| write | It adds to the agent's own data, or is too costly to repeat | It runs, except \`shell run\` | It is not retried |
+| risky | Others see its result, or it cannot be undone | It is only suggested | It is not retried |
 `;
 
 const code = (text) => `\`${text}\``;

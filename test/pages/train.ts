@@ -6,7 +6,7 @@ import { brotliDecompressSync } from 'node:zlib';
 import { Layout } from '../../libs/web/src/extract/content/layout';
 import model from '../../libs/web/src/extract/content/model.json';
 import { featuresOf } from '../../libs/web/src/extract/content/page-features';
-import { Survey } from '../../libs/web/src/extract/content/survey';
+import { PageAnalysis } from '../../libs/web/src/extract/content/page-analysis';
 import { extractHtml, readPage } from '../../libs/web/src/extract/html';
 import { examplesOf, f1Of } from './labels';
 import { fit } from './xgboost';
@@ -31,10 +31,10 @@ async function main() {
   );
   await forEach(pages, (page) => {
     const { body, head } = readPage(page.html);
-    const survey = new Survey(new Layout(body), head.metadata);
-    page.features = featuresOf(survey);
+    const analysis = new PageAnalysis(new Layout(body), head.metadata);
+    page.features = featuresOf(analysis);
     page.examples = examplesOf(
-      survey.blocks.map(({ text }) => text),
+      analysis.blocks.map(({ text }) => text),
       page.text,
     );
   });

@@ -4,7 +4,7 @@ import type { Content } from '@world/sdk';
 export async function bufferOf({ size, bytes }: Content, maxBytes: number): Promise<Buffer | undefined> {
   const parts: Uint8Array[] = [];
   for await (const piece of bytes) {
-    // Inside the loop, since only content that has been begun is let go.
+    // Checked inside the loop, because leaving a loop is what releases the content's source.
     if (size > maxBytes) return undefined;
     parts.push(piece);
   }

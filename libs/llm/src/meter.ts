@@ -33,7 +33,7 @@ export interface ModelCall<Result> {
   run: (allowance: Allowance) => Promise<Result>;
 }
 
-/** Makes a call on someone's account, or rejects if they may not spend that much. */
+/** Makes a call and charges it to a key, or rejects if the key's spending cap does not allow it. */
 export type Meter = <Result>(call: ModelCall<Result>) => Promise<Result>;
 
 /** What the OS gives its own commands, beside their context. */

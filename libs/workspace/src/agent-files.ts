@@ -10,7 +10,7 @@ import type { Workspace } from './workspace';
 
 export type { Entry, Listing } from './list-folder';
 
-interface Scope {
+interface FileContext {
   workspace: Workspace;
   bounds: Bounds;
   /** Where relative paths start. */
@@ -21,17 +21,17 @@ interface Scope {
 /** One agent's workspace, for one command. Paths are as the agent gives them, and failures are `CommandError`s. */
 export class AgentFiles {
   constructor(
-    private readonly scope: Scope,
+    private readonly context: FileContext,
     private readonly writer: FileWriter,
   ) {}
 
   list(path: string, start: number, end: number): Promise<Listing> {
-    return this.at(path, (place) => listFolder(this.scope.bounds, place, start, end));
+    return this.at(path, (place) => listFolder(this.context.bounds, place, start, end));
   }
 
   /** The caller closes it. */
   open(path: string): Promise<OpenFile> {
-    return this.at(path, (place) => OpenFile.at(place, this.scope.signal));
+    return this.at(path, (place) => OpenFile.at(place, this.context.signal));
   }
 
   async read<Value>(path: string, use: (file: OpenFile) => Promise<Value>): Promise<Value> {
@@ -42,7 +42,7 @@ export class AgentFiles {
   /** Whole or not at all. It makes the folders above the file. */
   async write(path: string, change: Change): Promise<Written> {
     if (/(?:^|\/)\.{0,2}$/.test(path)) throw invalidPath(`The path "${path}" must end in a file's name.`);
-    const { workspace, signal } = this.scope;
+    const { workspace, signal } = this.context;
     return this.inTurn(path, (place) => this.writer.write(workspace, place, change, signal));
   }
 
@@ -59,7 +59,7 @@ export class AgentFiles {
 
   /** The path is walked again when its turn has come, since the command before may have changed what is there. */
   private inTurn<Value>(path: string, use: (place: Place) => Promise<Value>, keepLink = false) {
-    const { workspace, signal } = this.scope;
+    const { workspace, signal } = this.context;
     const useIfSame = (first: Place) => (place: Place) => {
       signal.throwIfAborted();
       if (place.path !== first.path) throw changed(first.path);
@@ -71,10 +71,10 @@ export class AgentFiles {
   }
 
   private async at<Value>(path: string, use: (place: Place) => Promise<Value>, keepLink = false) {
-    const names = namesOf(path, this.scope.cwd);
+    const names = namesOf(path, this.context.cwd);
     let place: Place | undefined;
     try {
-      place = await Place.find(this.scope.bounds, names, keepLink);
+      place = await Place.find(this.context.bounds, names, keepLink);
       return await use(place);
     } catch (error) {
       throw explain(error, place?.path ?? posix.normalize(pathOf(names)));

@@ -7,7 +7,7 @@ import { changed, isFolder, notPlainFile, tooLarge } from './failures';
 import { OpenFile } from './open-file';
 import { keyOf } from './path-names';
 import type { Place } from './place';
-import { costOf, Room } from './room';
+import { costOf, Reservations } from './reservations';
 import type { Attributes, Staging } from './staging';
 import { MB, type Workspace } from './workspace';
 
@@ -23,13 +23,13 @@ export interface Written {
 /** Replaces files in one step, within the limits, and each by one command at a time. */
 export class FileWriter {
   private readonly lock = new KeyedLock();
-  private readonly room: Room;
+  private readonly reservations: Reservations;
 
   constructor(
     private readonly limits: ShellSettings,
     private readonly staging: Staging,
   ) {
-    this.room = new Room(limits.workspaceMb);
+    this.reservations = new Reservations(limits.workspaceMb);
   }
 
   /** Runs `task` when no other of this worker's commands is changing the file. */
@@ -37,7 +37,7 @@ export class FileWriter {
     return this.lock.run(workspace.path + keyOf(place.names), task);
   }
 
-  /** Call it in turn. */
+  /** Call it only inside `inTurn`. */
   async write(workspace: Workspace, place: Place, change: Change, signal: AbortSignal): Promise<Written> {
     if (place.folder) throw isFolder(place.path);
     if (place.entry && !place.entry.isFile()) throw notPlainFile(place.path);
@@ -56,7 +56,7 @@ export class FileWriter {
         await rename(staged, parent.at(place.name));
       };
       const options = { ...attributesOf(place.entry, workspace), signal };
-      await this.room.reserve(workspace, growthOf(place, content.size), (commit) =>
+      await this.reservations.reserve(workspace, growthOf(place, content.size), (commit) =>
         this.staging.write(content, options, (staged) => commit(() => move(staged))),
       );
       return { path: place.path, size: content.size };

@@ -4,7 +4,7 @@ import { MB } from './workspace';
 import { measure, type DiskUsage } from './disk-usage';
 
 const WATCH_INTERVAL_MS = 250;
-/** A workspace with so few entries is quicker to count than to reason about. */
+/** A workspace with so few entries is cheap to measure, so it is measured after every change. */
 const FEW_ENTRIES = 64;
 const TRUSTED_MS = 60_000;
 

@@ -16,7 +16,7 @@ export async function removeTree(path: string, trash: string): Promise<void> {
     if ((stats.mode & 0o700) !== 0o700) await chmod(entry, 0o700);
     await rename(entry, join(trash, randomUUID()));
   };
-  const dissolve = async (folder: string) => {
+  const removeTrashed = async (folder: string) => {
     // It may have been swapped for a link just before it was moved.
     if (!(await lstat(folder)).isDirectory()) return unlink(folder);
     for (const name of await readdir(folder, 'buffer')) {
@@ -28,7 +28,7 @@ export async function removeTree(path: string, trash: string): Promise<void> {
   await mkdir(trash, { recursive: true, mode: 0o700 });
   await discard(path).catch(ifThere);
   for (let names; (names = await readdir(trash).catch(ifThere))?.length;) {
-    for (const name of names) await dissolve(join(trash, name)).catch(ifThere);
+    for (const name of names) await removeTrashed(join(trash, name)).catch(ifThere);
   }
   await rmdir(trash).catch(ifThere);
 }

@@ -52,7 +52,10 @@ function literalsOf(reply: string): IsLiteral {
   };
 }
 
-/** A block is a rehearsal if an action follows outside it. Otherwise it may be the wrapper of the steps themselves. */
+/**
+ * Drops an opening block that only plans, as a later action shows. With no later action, it may wrap the steps
+ * themselves.
+ */
 function withoutPreamble(answer: string): string {
   const [block, name] = PREAMBLE.exec(answer) ?? [];
   if (!block) return answer;

@@ -12,7 +12,7 @@ const SESSION_MS = HOUR_MS;
 const NO_SOCKETS = 'WebSockets are blocked, since the address guard cannot check them on Browserless.';
 const NO_DOWNLOADS =
   'A download cannot be fetched from Browserless. Use web download, or the operator can install Chromium.';
-/** Their connections cannot be intercepted, and would go round the proxy as https does. */
+/** Removes WebRTC and WebTransport, whose connections can be neither intercepted nor sent to the proxy. */
 const REMOVE_SOCKETS =
   'delete self.RTCPeerConnection; delete self.webkitRTCPeerConnection; delete self.WebTransport;';
 

@@ -6,7 +6,7 @@ import { sessionEnd } from './session-end';
 import { limitStorage } from './storage-quota';
 import { type SessionLimits, Watchdog } from './watchdog';
 
-/** Above Chromium's own limits, for requests and WebSockets together. */
+/** Higher than Chromium's own limits for requests and WebSockets together, so that no ordinary page reaches it. */
 const MAX_CONNECTIONS = 512;
 
 export interface ChromiumOptions extends SessionLimits {

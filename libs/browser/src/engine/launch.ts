@@ -13,7 +13,7 @@ import { SWITCHES } from './switches';
 const LAUNCH_MS = 60_000;
 const IN_A_CONTAINER =
   'Chromium runs in a container of its own, where its pages cannot be limited. The operator can set BROWSER_PATH to an ordinary install.';
-/** None of these holds a secret. */
+/** The environment variables that Chromium gets. None of them holds a secret. */
 const INHERITED = /^(PATH|HOME|LANG|LANGUAGE|LC_\w+|TZ|LD_LIBRARY_PATH|FONTCONFIG_\w+|CHROME_DEVEL_SANDBOX)$/;
 
 /** Reads the id of a process and its group, and waits for its input to end. That also happens when this process is killed. */
@@ -22,7 +22,7 @@ const CLEAN_UP =
 
 export interface Launched {
   browser: Browser;
-  /** With the browser as a whole. */
+  /** A DevTools session with the whole browser, as opposed to one page. */
   cdp: CDPSession;
   /** An empty page that belongs to no session. */
   blank: Page;

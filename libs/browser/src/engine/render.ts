@@ -4,7 +4,7 @@ import type { Page, Request } from 'playwright-core';
 import type { Session, SessionOptions } from './session';
 
 const UNREAD = ['image', 'media', 'font'];
-/** A page that polls is never quiet. */
+/** How long to wait for the network to go idle, which it never does on a page that polls. */
 const MAX_QUIET_WAIT_MS = 5000;
 /** A page with less text than this, such as "Loading…", may be waiting for a timer. */
 const BLANK_LENGTH = 20;

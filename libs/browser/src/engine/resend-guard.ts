@@ -4,11 +4,11 @@ import { Transform } from 'node:stream';
 import type { BrowserContext, Request } from 'playwright-core';
 
 const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
-/** How much later than its bytes the news of a request may reach us. */
+/** Playwright may report a request this much later than its bytes pass the proxy. */
 const LAG_MS = 1000;
-/** How long the end of a connection is held back for the news of a request, or of its answer. */
+/** How long the closing of a connection is delayed, so that Playwright can report a request or its answer. */
 const HOLD_MS = 250;
-/** The headers of the records that say goodbye in TLS 1.3, and in TLS 1.2 with AES-GCM and with ChaCha20. */
+/** The headers of the close_notify alert in TLS 1.3, and in TLS 1.2 with AES-GCM and with ChaCha20. */
 const ALERTS = ['1703030013', '150303001a', '1503030012'].map((hex) => Buffer.from(hex, 'hex'));
 /** No key decrypts this record, so Chromium fails whatever waits on the connection. */
 const BROKEN_RECORD = Buffer.concat([Buffer.from('1703030020', 'hex'), Buffer.alloc(32)]);
@@ -58,7 +58,7 @@ export class ResendGuard {
         const start = startOfAlert(chunk);
         if (start < chunk.length) {
           held = chunk.subarray(start);
-          // In TLS 1.3, two bytes of data look the same as a goodbye.
+          // In TLS 1.3, two bytes of data look the same as a close_notify alert.
           timer = setTimeout(release, HOLD_MS);
         }
         done(null, chunk.subarray(0, start));
@@ -73,7 +73,7 @@ export class ResendGuard {
   }
 }
 
-/** Where the goodbye at the end of a chunk starts, or the chunk's length if it has none. */
+/** Where the close_notify alert at the end of a chunk starts, or the chunk's length if it has none. */
 function startOfAlert(chunk: Buffer): number {
   for (const header of ALERTS) {
     const start = chunk.length - header.length - header.at(-1)!;

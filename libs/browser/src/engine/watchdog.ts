@@ -10,7 +10,7 @@ const HUNG_MS = 60_000;
 const TRACE_MS = 15_000;
 /** A process that has used this much has done more than load an ordinary page. */
 const BUSY_CPU_SECONDS = 1;
-const MAX_STRAY_CPU_SECONDS = 10;
+const MAX_ORPHAN_CPU_SECONDS = 10;
 
 export interface SessionLimits {
   /** For the pages of one session together. */
@@ -21,10 +21,10 @@ export interface SessionLimits {
 
 interface Usage {
   pid: number;
-  /** Its own, with `lentMb`. */
+  /** Its own memory plus `blobMb`. */
   megabytes: number;
-  /** What the main process is taken to hold for it. */
-  lentMb: number;
+  /** An estimate of the memory that its Blobs take in Chromium's main process. */
+  blobMb: number;
   touchedMb: number;
   cpuSeconds: number;
 }
@@ -85,7 +85,7 @@ export class Watchdog {
     const unknown = this.unowned();
     const isBusy = unknown.some(({ cpuSeconds }) => cpuSeconds > BUSY_CPU_SECONDS);
     if (!this.lookingUp && (isBusy || mostMb + memoryOf(unknown) > memoryMb)) this.lookUp(this.findOwners());
-    // It grows faster than its owner can be found. The owner hears that its page crashed.
+    // This process grows faster than its session can be found. That session is told that its page crashed.
     for (const { pid, megabytes } of unknown) if (megabytes > 2 * memoryMb) signal(pid, 'SIGKILL');
   }
 
@@ -113,9 +113,9 @@ export class Watchdog {
    */
   private usageOf(pid: number, ownMb: number, cpuSeconds: number, growthMb: number): Usage {
     const touchedMb = touchedMegabytesOf(pid);
-    const before = this.renderers.get(pid) ?? { touchedMb, lentMb: 0 };
-    const lentMb = Math.max(0, before.lentMb + Math.min(growthMb, touchedMb - before.touchedMb));
-    return { pid, megabytes: ownMb + lentMb, lentMb, touchedMb, cpuSeconds };
+    const before = this.renderers.get(pid) ?? { touchedMb, blobMb: 0 };
+    const blobMb = Math.max(0, before.blobMb + Math.min(growthMb, touchedMb - before.touchedMb));
+    return { pid, megabytes: ownMb + blobMb, blobMb, touchedMb, cpuSeconds };
   }
 
   private unowned(): Usage[] {
@@ -141,16 +141,16 @@ export class Watchdog {
       }
     }
     const unowned = new Set(this.unowned().map(({ pid }) => pid));
-    if (isComplete) this.endStrays(suspects.filter(({ pid }) => unowned.has(pid)));
+    if (isComplete) this.killOrphans(suspects.filter(({ pid }) => unowned.has(pid)));
   }
 
   /** A process with no page runs a worker that outlived its page. All such processes share one session's memory. */
-  private endStrays(strays: Usage[]): void {
+  private killOrphans(orphans: Usage[]): void {
     let megabytes = 0;
-    for (const stray of strays.toSorted((a, b) => a.megabytes - b.megabytes)) {
-      megabytes += stray.megabytes;
-      if (megabytes > this.limits.memoryMb || stray.cpuSeconds > MAX_STRAY_CPU_SECONDS) {
-        signal(stray.pid, 'SIGKILL');
+    for (const orphan of orphans.toSorted((a, b) => a.megabytes - b.megabytes)) {
+      megabytes += orphan.megabytes;
+      if (megabytes > this.limits.memoryMb || orphan.cpuSeconds > MAX_ORPHAN_CPU_SECONDS) {
+        signal(orphan.pid, 'SIGKILL');
       }
     }
   }

@@ -8,7 +8,7 @@ export interface Control {
   ref: string;
   role: Role;
   label: string;
-  /** As it stands in the snapshot's text. */
+  /** How the snapshot's text shows it, such as `[e5 checkbox "Remember me" checked]`. */
   mark: string;
   /** The mark without its value and states, which an action makes out of date. */
   name: string;

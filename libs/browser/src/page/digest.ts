@@ -4,7 +4,7 @@ import { withoutClocks } from './clocks';
 import type { PageDocument } from './page-document';
 import { isInside, isText, type Leaf, type Widget } from './tree';
 
-/** Stands for all that an approver relied on. It covers passwords, so it is keyed, and the key is never stored. */
+/** A digest of all that an approver relied on. It covers passwords, so it is an HMAC whose key is never stored. */
 export function digestOf(key: Buffer, documents: PageDocument[], leaves: Leaf[], subject?: Widget): string {
   const hmac = createHmac('sha256', key);
   const add = (...values: unknown[]) => hmac.update(JSON.stringify(values));

@@ -33,6 +33,14 @@ export function plainLabel(text: string): string {
   return plain.slice(0, end).replace(/^\* ?/, '') || plain;
 }
 
+/** Words between single spaces. In scripts that are written without spaces, each character is a word. */
+export function spaced(text: string): string {
+  return ` ${text
+    .replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, ' $& ')
+    .replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
+    .trim()} `;
+}
+
 /** Gives each control its label, and takes that text out of the flow. Afterwards no control has children. */
 export function labelControls(root: Box): void {
   labelByContent(root);

@@ -5,7 +5,7 @@ import { INIT_SCRIPT } from '../scripts';
 import { readTree } from './read-tree';
 import { Refs } from './refs';
 import { Snapshot } from './snapshot';
-import { Wording } from './wording';
+import { Sanitizer } from './sanitizer';
 
 export interface PageReaderOptions {
   /** The number of the first reference. */
@@ -52,6 +52,6 @@ export class PageReader {
     for (const { isPassword, value } of tree.documents.flatMap(({ data }) => data.fields)) {
       if (isPassword && value) this.options.onPassword(value);
     }
-    return new Snapshot(tree, this.refs, new Wording((text) => this.options.hide(text)), this.digestKey);
+    return new Snapshot(tree, this.refs, new Sanitizer((text) => this.options.hide(text)), this.digestKey);
   }
 }

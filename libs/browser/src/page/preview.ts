@@ -1,8 +1,8 @@
 import type { FieldData } from '../scripts/page-data';
 import { isField, isToggle } from './control';
-import type { Entry } from './finder';
+import type { Entry } from './entry';
 import { isWidget, type Leaf, placesAround, type Widget } from './tree';
-import type { Wording } from './wording';
+import type { Sanitizer } from './sanitizer';
 
 const LONGEST = { address: 500, title: 200, surroundings: 300, label: 80, value: 1000, hiddenValue: 100 };
 const MOST_FIELDS = 100;
@@ -17,13 +17,13 @@ interface Subject {
 }
 
 /** What a person needs to know to approve an action on a control. */
-export function previewOf({ title, url, leaves, entry }: Subject, wording: Wording): string {
+export function previewOf({ title, url, leaves, entry }: Subject, sanitizer: Sanitizer): string {
   const line = (name: string, text: string | undefined, length: number) =>
-    text ? [`${name}: ${wording.line(text, length)}`] : [];
+    text ? [`${name}: ${sanitizer.line(text, length)}`] : [];
   const page = [...line('Address', url, LONGEST.address), ...line('Title', title, LONGEST.title)];
   if (!entry) return [...page, 'Control: none has the focus'].join('\n');
   const { data, document } = entry.widget;
-  const values = valuesAround(entry.widget, leaves, wording);
+  const values = valuesAround(entry.widget, leaves, sanitizer);
   return [
     ...page,
     ...line('In a frame from', document.url === url ? '' : document.url, LONGEST.address),
@@ -37,7 +37,7 @@ export function previewOf({ title, url, leaves, entry }: Subject, wording: Wordi
   ].join('\n');
 }
 
-function valuesAround(widget: Widget, leaves: Leaf[], wording: Wording): string[] {
+function valuesAround(widget: Widget, leaves: Leaf[], sanitizer: Sanitizer): string[] {
   const { form } = widget.data;
   const fieldsIn = (some: Leaf[]) =>
     some
@@ -48,7 +48,7 @@ function valuesAround(widget: Widget, leaves: Leaf[], wording: Wording): string[
     const around = placesAround(leaves.find(({ node }) => node === widget)!);
     const groups = around.map(({ start, end }) => fieldsIn(leaves.slice(start, end)));
     const nearest = groups.find((fields) => fields.some((field) => field !== widget)) ?? groups[0]!;
-    return nearest.flatMap((field) => shownValue(field, wording));
+    return nearest.flatMap((field) => shownValue(field, sanitizer));
   }
   const shown = fieldsIn(leaves).filter(({ data }) => data.form === form);
   const ids = new Set(shown.map(({ data }) => data.id));
@@ -59,28 +59,28 @@ function valuesAround(widget: Widget, leaves: Leaf[], wording: Wording): string[
     (field) => field.form === form && field.name && !field.isUnsent && !ids.has(field.id),
   );
   return [
-    ...shown.flatMap((field) => shownValue(field, wording)),
+    ...shown.flatMap((field) => shownValue(field, sanitizer)),
     ...unseen.map(
       (field) =>
-        `${wording.line(field.name, LONGEST.label)} (not shown): ${unseenValue(field, passwords, wording)}`,
+        `${sanitizer.line(field.name, LONGEST.label)} (not shown): ${unseenValue(field, passwords, sanitizer)}`,
     ),
   ];
 }
 
-function shownValue({ label, data }: Widget, wording: Wording): string[] {
-  const name = wording.line(label, LONGEST.label).replace(/ ?:$/, '') || data.role;
+function shownValue({ label, data }: Widget, sanitizer: Sanitizer): string[] {
+  const name = sanitizer.line(label, LONGEST.label).replace(/ ?:$/, '') || data.role;
   const isChecked = data.states.includes('checked');
   if (data.role === 'radio' && !isChecked) return [];
   // Its label may be a mere "Yes".
-  const group = data.role === 'radio' && data.hint ? ` (${wording.line(data.hint, LONGEST.label)})` : '';
+  const group = data.role === 'radio' && data.hint ? ` (${sanitizer.line(data.hint, LONGEST.label)})` : '';
   if (isToggle(data)) return [`${name}${group}: ${isChecked ? 'checked' : 'not checked'}`];
   if (data.role === 'password') return [`${name}: ${data.states.includes('filled') ? '(hidden)' : '""'}`];
-  return [`${name}: ${wording.value(data.value ?? '', LONGEST.value)}`];
+  return [`${name}: ${sanitizer.value(data.value ?? '', LONGEST.value)}`];
 }
 
-function unseenValue({ name, value }: FieldData, passwords: Set<string>, wording: Wording): string {
+function unseenValue({ name, value }: FieldData, passwords: Set<string>, sanitizer: Sanitizer): string {
   if (value && passwords.has(value)) return '(hidden)';
   return TOKEN_NAME.test(name) || TOKEN_VALUE.test(value)
     ? '(a token)'
-    : wording.value(value, LONGEST.hiddenValue);
+    : sanitizer.value(value, LONGEST.hiddenValue);
 }

@@ -15,9 +15,9 @@ interface Known {
 
 /** Hands out references. One that has stood for a control never stands for another. */
 export class Refs {
-  /** By element. One that is out of sight for a while keeps its reference. */
+  /** The references by element. An element that is hidden for a while keeps its reference. */
   private readonly known = new LRUCache<string, Known>({ max: LIMITS.controls * 2 });
-  /** By document, since one that has opened a new tab is still there when that closes. */
+  /** The last address of each document. A page that opened a new tab is shown again when that tab closes. */
   private readonly addresses = new LRUCache<string, string>({ max: MOST_DOCUMENTS });
 
   constructor(public next: number) {}
@@ -26,7 +26,7 @@ export class Refs {
     return `e${this.next++}`;
   }
 
-  /** No reference outlasts the address of its page. */
+  /** Notes which page is being read. If its address has changed, all references are dropped. */
   enter(documentId: string, url: string): void {
     if ((this.addresses.get(documentId) ?? url) !== url) this.known.clear();
     this.addresses.set(documentId, url);

@@ -1,9 +1,9 @@
 import { collapseSpaces, fenceFor } from '@world/common';
 import { cellsOf, isHeaderRow, partsOf } from './tables';
 import { type Box, isBox, isText, isWidget, type TreeNode, type Widget } from './tree';
-import { withoutMarks, type Wording } from './wording';
+import { withoutMarks, type Sanitizer } from './sanitizer';
 
-/** These cannot come from a page, whose control characters are dropped. */
+/** Placeholders in the rendered text. A page cannot forge them, because its control characters are dropped. */
 const [ANCHOR, MARK] = ['\u0001', '\u0002'];
 const FLOWING: Box['kind'][] = ['span', 'image', 'timer', 'target'];
 const LONGEST = { joinedLine: 200, picture: 80, cellLines: 6, marksInLine: 12, markedLine: 700 };
@@ -11,14 +11,14 @@ const ONLY_MARK = new RegExp(`^${ANCHOR}?${MARK}\\d+${MARK}$`);
 const HEADING = /^#{1,6} /;
 
 /** The tree as Markdown, and where in it the target of the address's `#fragment` is. */
-export function render(root: Box, markOf: (widget: Widget) => string | undefined, wording: Wording) {
+export function render(root: Box, markOf: (widget: Widget) => string | undefined, sanitizer: Sanitizer) {
   // Marks are put in last, so that laying out the text cannot alter one.
   const marks: string[] = [];
   const standInFor = (widget: Widget) => {
     const mark = markOf(widget);
     return mark && `${MARK}${marks.push(mark) - 1}${MARK}`;
   };
-  const lines = new Renderer(standInFor, wording).linesOf(root);
+  const lines = new Renderer(standInFor, sanitizer).linesOf(root);
   // Once more, for a mark that a page has put together from several elements.
   const marked = withoutMarks(lines.join('\n'))
     .split('\n')
@@ -46,7 +46,7 @@ function withMarks(line: string, marks: string[]): string {
 class Renderer {
   constructor(
     private readonly markOf: (widget: Widget) => string | undefined,
-    private readonly wording: Wording,
+    private readonly sanitizer: Sanitizer,
   ) {}
 
   linesOf(node: TreeNode): string[] {
@@ -70,7 +70,7 @@ class Renderer {
     /** Text is gathered raw, so that a secret is hidden even if it spans elements. */
     let [line, raw] = ['', ''];
     const append = (shown: string) => {
-      line += (raw && this.wording.text(raw)) + shown;
+      line += (raw && this.sanitizer.text(raw)) + shown;
       raw = '';
     };
     const endLine = () => {
@@ -89,7 +89,7 @@ class Renderer {
         else append(!raw && line.endsWith(MARK) ? ` ${mark}` : mark);
       } else if (node.kind === 'target') append(ANCHOR);
       else if (node.kind === 'image') {
-        const words = this.wording.line(node.children.filter(isText).join(''), LONGEST.picture);
+        const words = this.sanitizer.line(node.children.filter(isText).join(''), LONGEST.picture);
         if (words) append(` (image: ${words}) `);
       } else if (FLOWING.includes(node.kind)) node.children.forEach(visit);
       else {

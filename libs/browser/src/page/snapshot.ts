@@ -3,7 +3,9 @@ import { LIMITS } from '../scripts/limits';
 import { arrange } from './arrange';
 import type { Control, Use } from './control';
 import { digestOf } from './digest';
-import { type Entry, Finder, staleError } from './finder';
+import type { Entry } from './entry';
+import { Finder } from './finder';
+import { FinderErrors, staleError } from './finder-errors';
 import { labelControls } from './labels';
 import { controlOf } from './marks';
 import { previewOf } from './preview';
@@ -12,7 +14,7 @@ import type { Refs } from './refs';
 import { render } from './render';
 import { headingsOf, surroundingsOf } from './surroundings';
 import { isWidget, type Leaf, outline } from './tree';
-import type { Wording } from './wording';
+import type { Sanitizer } from './sanitizer';
 
 export type { Control };
 
@@ -42,7 +44,7 @@ export class Snapshot {
   constructor(
     private readonly tree: PageTree,
     refs: Refs,
-    private readonly wording: Wording,
+    private readonly sanitizer: Sanitizer,
     private readonly digestKey: Buffer,
   ) {
     const main = tree.documents[0]!;
@@ -57,23 +59,23 @@ export class Snapshot {
     const headings = headingsOf(leaves);
     this.entries = refs.refsOf(offered, surroundings).map((ref, index) => {
       const widget = offered[index]!;
-      const control = controlOf(widget, ref, wording);
+      const control = controlOf(widget, ref, sanitizer);
       return { widget, control, surroundings: surroundings.get(widget)!.text, heading: headings.get(widget) };
     });
     const marks = new Map(this.entries.map(({ widget, control }) => [widget, control.mark]));
-    const { text, anchor } = render(root, (widget) => marks.get(widget), wording);
+    const { text, anchor } = render(root, (widget) => marks.get(widget), sanitizer);
     const notes = [...tree.cuts]
       .map((cut) => `(Part of this page is left out, because it ${CUTS[cut]}.)\n`)
       .join('');
 
-    this.title = wording.line(main.data.title, LONGEST_TITLE);
-    this.url = wording.hide(main.url);
+    this.title = sanitizer.line(main.data.title, LONGEST_TITLE);
+    this.url = sanitizer.hide(main.url);
     this.text = notes + text;
     this.anchor = anchor === undefined ? undefined : notes.length + anchor;
     this.controls = this.entries.map(({ control }) => control);
     this.focused = this.entries.find(({ widget }) => widget.data.isFocused)?.control;
     const isBlocked = offered.length < widgets.length && places.some(({ box }) => box.isModal);
-    this.finder = new Finder(this.entries, refs.next, wording, isBlocked);
+    this.finder = new Finder(this.entries, refs.next, new FinderErrors(this.entries, sanitizer, isBlocked));
   }
 
   /** By reference or label. Throws `no_control`, `ambiguous`, `stale` or `wrong_kind`. */
@@ -100,7 +102,7 @@ export class Snapshot {
     const { documents } = this.tree;
     const entry = control && this.entryOf(control);
     return {
-      preview: previewOf({ title, url: documents[0]!.url, leaves, entry }, this.wording),
+      preview: previewOf({ title, url: documents[0]!.url, leaves, entry }, this.sanitizer),
       state: digestOf(this.digestKey, documents, leaves, entry?.widget),
     };
   }

@@ -91,7 +91,7 @@ function surroundingsOfTwins(twins: Placed[], leaves: Leaf[]): [Widget, Surround
   for (const identity of identities) counts.set(identity, (counts.get(identity) ?? 0) + 1);
   return twins.map(({ widget }, index) => {
     const identity = identities[index]!;
-    // Of rows that read the same, any may have taken another's place once their number has changed.
+    // Rows with the same text cannot be told apart, so their identity changes whenever their number does.
     const alike = hasRealHref(widget.data) ? 1 : counts.get(identity)!;
     const { text, values } = rows[index]!;
     return [widget, { text, identity: `${alike} ${identity}`, values: alike > 1 ? values : undefined }];

@@ -3,15 +3,15 @@ export const LIMITS = {
   nodes: 150_000,
   characters: 1_000_000,
   controls: 10_000,
-  /** Of elements. An HTML parser stops nesting at 512. */
+  /** How deeply elements may be nested. An HTML parser stops nesting at 512. */
   depth: 600,
   /** Boxes that lie deeper are read as plain text, with their controls. */
   boxDepth: 80,
-  /** Of one label, value or address. It is far more than is shown, so that no secret is cut before it is hidden. */
+  /** The length of a label, value or address. It is far more than is shown, so no secret is cut before it is hidden. */
   textLength: 10_000,
   /** A longer label is cut short in its mark, and stays whole in the text. */
   labelLength: 300,
-  /** Of one select. Only the first few are shown. */
+  /** The options that are read from one `<select>`. Only the first few are shown. */
   options: 60,
   frames: 30,
   frameDepth: 5,

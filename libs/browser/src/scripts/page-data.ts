@@ -22,7 +22,7 @@ const BOXES = [
 ];
 
 const controlData = z.object({
-  /** Of the element, in its document. */
+  /** Identifies the element within its document. */
   id,
   role: z.enum(ROLES),
   tag: text,

@@ -37,7 +37,7 @@ export class Calls {
     dialogs.resetCount();
     try {
       return await withDeadline({ timeoutMs, late: () => LATE, signal: over.signal }, () => {
-        this.watchPulse(over.signal).catch(() => undefined);
+        this.keepPinging(over.signal).catch(() => undefined);
         return work(call);
       });
     } catch (error) {
@@ -50,7 +50,7 @@ export class Calls {
     }
   }
 
-  private async watchPulse(signal: AbortSignal): Promise<void> {
+  private async keepPinging(signal: AbortSignal): Promise<void> {
     for (;;) {
       this.answeredAt = performance.now();
       await sleep(PING_MS, signal);

@@ -1,7 +1,7 @@
 import { formatSize, plainFileName } from '@world/common';
 import { stat } from 'node:fs/promises';
 import type { CDPSession, Download } from 'playwright-core';
-import { watchOf } from './browser-watch';
+import { browserCdpOf } from './browser-cdp';
 import type { Events } from './events';
 import type { LoadFailures } from './load-failures';
 import type { TabPage } from './tab-page';
@@ -9,7 +9,7 @@ import type { FinishedDownload } from './types';
 
 /** Those that run and those that wait to be taken, together. */
 const MAX_DOWNLOADS = 10;
-/** For the answer to a link that is marked as a download. */
+/** How long to wait for a download to begin after a click on a link with the `download` attribute. */
 const EXPECTED_MS = 10_000;
 
 interface Running {
@@ -22,7 +22,7 @@ interface Running {
 export class Downloads {
   private readonly running = new Map<Download, Running>();
   private finished: { name: string; download: Download }[] = [];
-  /** Since the last action. The two may be heard of in either order. */
+  /** Downloads that the page announced, and that began, since the last action. The events may come in either order. */
   private counts = { expected: 0, begun: 0, until: 0 };
   private stopWatching?: () => void;
 
@@ -47,7 +47,7 @@ export class Downloads {
   async watch(first: TabPage): Promise<void> {
     const context = first.page.context();
     const { targetInfo } = await (await first.cdp).send('Target.getTargetInfo');
-    const cdp = await watchOf(context.browser()!);
+    const cdp = await browserCdpOf(context.browser()!);
     this.stopWatching = watchSizes(cdp, this.maxBytes, (guid, url) => {
       const suspects = [...this.running].filter(([download]) => download.url() === url);
       if (suspects.length === 0) return;
@@ -69,7 +69,7 @@ export class Downloads {
     this.counts.until ||= performance.now() + EXPECTED_MS;
   }
 
-  /** Says which go on. Later calls do not wait for them. */
+  /** Reports the downloads that are still running. Later calls do not wait for them. */
   stopAwaiting(): void {
     if (this.counts.expected > this.counts.begun) {
       this.events.add('A download was asked for, and has not begun.');

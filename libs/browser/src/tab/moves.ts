@@ -15,7 +15,7 @@ export function requireWebUrl(url: URL): void {
 
 export async function goTo(call: Call, { current }: Pages, url: URL): Promise<void> {
   await (current.navigation.pending ? current.stopLoading() : awaitPage(current));
-  // Chromium's question goes only with the site that raised it.
+  // Chromium's prompt about starting another program closes only when the tab leaves the site.
   if (current.isBlocked) await current.page.goto('about:blank', { signal: call.signal });
   current.isBlocked = false;
   for (let tries = 0; tries < MAX_TRIES; tries++) {

@@ -7,7 +7,7 @@ import { TabPage } from './tab-page';
 
 const MAX_PAGES = 5;
 const POPUPS_PER_ACTION = 3;
-/** From a popup's answer to its page, or to the download that it turns out to be. */
+/** How long a popup may take, once its server has answered, to become a page or a download. */
 const POPUP_MS = 2000;
 const HARMLESS = /^(?:about|blob|data|mailto|file|chrome[\w-]*):/;
 

@@ -1,6 +1,6 @@
 import { HIDDEN, passwordRedactor } from '@world/common';
 
-/** Of those that pages put in their own fields. */
+/** The most passwords to remember of those that pages put in their own fields. */
 const MAX_FOUND = 50;
 const QUERY_VALUE = /([?&#][^?&#=\s]*=)([^&#\s"]+)/g;
 /** A form is sent in the encoding of its page. */

@@ -3,11 +3,11 @@ import type { Request, Response } from 'playwright-core';
 /** The kinds that can change what a page says. */
 const AWAITED_KINDS = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch']);
 const DATA_KINDS = new Set(['xhr', 'fetch']);
-const PATIENCE_MS = 10_000;
+const MAX_WAIT_MS = 10_000;
 /** Pages open their long polls as they load, and nothing tells one from a slow answer. */
-const PATIENCE_ON_LOAD_MS = 3000;
-/** For the rest of an answer that has begun, which may be a stream. */
-const PATIENCE_FOR_BODY_MS = 2000;
+const MAX_WAIT_ON_LOAD_MS = 3000;
+/** How long to wait for the body of an answer that has begun, which may be an endless stream. */
+const MAX_WAIT_FOR_BODY_MS = 2000;
 /** A request that is made more often than this after one action is polling. */
 const MAX_REPEATS = 3;
 const MAX_TRACKED = 1000;
@@ -65,7 +65,7 @@ export class Requests {
     const isData = DATA_KINDS.has(request.resourceType());
     const isAwaited = !isData || (!this.background.has(kind) && repeats <= MAX_REPEATS);
     const isNeeded = !this.isLoading || request.resourceType() === 'script';
-    const until = isAwaited ? performance.now() + (isNeeded ? PATIENCE_MS : PATIENCE_ON_LOAD_MS) : 0;
+    const until = isAwaited ? performance.now() + (isNeeded ? MAX_WAIT_MS : MAX_WAIT_ON_LOAD_MS) : 0;
     this.running.set(request, { kind, until, isAnswered: false });
     if (isAwaited) this.activeAt = performance.now();
   }
@@ -76,7 +76,7 @@ export class Requests {
     running.isAnswered = true;
     if (response.headers()['content-type']?.startsWith('text/event-stream')) running.until = 0;
     else if (running.until > 0 && response.request().resourceType() !== 'script') {
-      running.until = performance.now() + PATIENCE_FOR_BODY_MS;
+      running.until = performance.now() + MAX_WAIT_FOR_BODY_MS;
     }
   }
 

@@ -5,12 +5,12 @@ import type { Parts } from './parts';
 import type { TabPage } from './tab-page';
 
 const POLL_MS = 30;
-/** For this long nothing may have happened. */
+/** A page has settled once nothing has happened for this long. */
 const QUIET_MS = 100;
-/** These count from the action or the newest document, or from the last request that followed from them. */
+/** How long to wait for timers and for spinners, counted from the action, the newest document or the last request. */
 const TIMERS_MS = 3500;
 const SPINNER_MS = 8000;
-/** Of all the waiting for one document, once it is there. */
+/** The longest wait for one document, once it has arrived. */
 const LONGEST_MS = 15_000;
 
 const STILL_LOADING = 'The page is still loading. `browser look` shows how it goes on.';
@@ -18,15 +18,18 @@ const STILL_CHANGING = 'The page is still changing. `browser look` shows how it 
 const STILL_ASKING =
   'The page still waits for an answer from its server. `browser look` shows how it goes on.';
 
-/** Waits until what was set off has calmed, or a dialog is open. If it has to give up, an event says so. */
+/** Waits until the page has settled or a dialog is open. If it has to give up, it adds an event that says so. */
 export async function settle(call: Call, parts: Parts): Promise<void> {
-  const unfinished = await awaitCalm(call, parts);
-  // The view says that itself.
+  const unfinished = await waitUntilSettled(call, parts);
+  // The view itself reports a server that has not answered.
   if (unfinished && !parts.pages.current.navigation.waitsForServer) parts.events.add(unfinished);
   parts.downloads.stopAwaiting();
 }
 
-async function awaitCalm(call: Call, { pages, dialogs, downloads }: Parts): Promise<string | undefined> {
+async function waitUntilSettled(
+  call: Call,
+  { pages, dialogs, downloads }: Parts,
+): Promise<string | undefined> {
   const startedAt = performance.now();
   let unfinished: string | undefined = STILL_LOADING;
   for (; call.waitingLeftMs > 0; await sleep(POLL_MS, call.signal)) {
@@ -40,7 +43,7 @@ async function awaitCalm(call: Call, { pages, dialogs, downloads }: Parts): Prom
     const activity = await within(call.waitingLeftMs, page.activity(), signal);
     if (page !== pages.current || navigation.pending || pages.awaitsPopup) continue;
     const since = Math.max(startedAt, navigation.activeAt);
-    unfinished = activity ? unrestOf(page, activity, since) : STILL_LOADING;
+    unfinished = activity ? whyUnsettled(page, activity, since) : STILL_LOADING;
     if (performance.now() - since > LONGEST_MS) break;
     if (unfinished || downloads.isAwaited) continue;
     if (requests.hasUnanswered) return STILL_ASKING;
@@ -49,7 +52,7 @@ async function awaitCalm(call: Call, { pages, dialogs, downloads }: Parts): Prom
   return unfinished;
 }
 
-function unrestOf({ requests, url }: TabPage, frames: Activity[], since: number): string | undefined {
+function whyUnsettled({ requests, url }: TabPage, frames: Activity[], since: number): string | undefined {
   if (frames[0]!.isParsing || requests.isBusy) return STILL_LOADING;
   const idleMs = performance.now() - Math.max(since, requests.activeAt);
   const isWaiting = frames.some(({ isBusy }) => isBusy) || (frames[0]!.isBlank && requests.hasUnanswered);

@@ -50,7 +50,7 @@ export function actionCommands(tabs: TabPool): Command[] {
         'It replaces what the field held, and "" empties it. For a password, use a variable: $SITE_PASSWORD.',
       text: { name: 'control', kind: 'word', rest: 'text' },
       flags: {
-        text: { summary: 'What the field is to hold', aliases: ['value', 'password'], required: true },
+        text: { summary: 'The text to enter', aliases: ['value', 'password'], required: true },
       },
       otherFlags: 'refuse',
       example: 'browser fill "User" demo',

@@ -14,7 +14,7 @@ export const TABS_QUEUE = 'browser.tabs';
 
 const NEEDS =
   'BROWSER_PATH or BROWSERLESS_URL, or install Chromium or Chrome (on Debian: apt-get install chromium)';
-/** Beyond the page's own time: starting Chromium, and moving files to and from the workspace. */
+/** Added to the page's time limit, for starting Chromium and moving files to and from the workspace. */
 const SPARE_SECONDS = 300;
 const RENDERINGS_AT_ONCE = 4;
 

@@ -4,7 +4,7 @@ import type { CommandInput, FlagSpec } from '@world/sdk';
 import { parseWebUrl } from '@world/web';
 import { unescape } from 'node:querystring';
 
-/** Not by parsing, since an address that is not valid is recorded too. */
+/** A pattern and not `URL`, because an invalid address is recorded too and must lose its password. */
 const PASSWORD_IN_URL = /^([^/]*\/\/[^/:?#]*:)[^/?#]+(?=@)/;
 
 export const LOGIN_FLAGS: Record<string, FlagSpec> = {

@@ -7,7 +7,7 @@ const LARGEST_STATE = 2 ** 20;
 /** A hint that is longer would not fit a screen, and a page can make its address as long as it likes. */
 const LONGEST_URL = 2000;
 
-/** One tab's hold on what its agent keeps from tab to tab: cookies, local storage and the count of references. */
+/** Loads and saves what an agent keeps from tab to tab: cookies, local storage and the next reference number. */
 export class Profile {
   private saved: BrowserProfileChanges;
   private isTooLarge = false;

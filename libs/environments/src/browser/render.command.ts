@@ -4,7 +4,7 @@ import { type Command, CommandError } from '@world/sdk';
 import { parseWebUrl, WebError } from '@world/web';
 import { packPage, RENDER } from '../render-part';
 
-/** Beyond the page's own time: starting Chromium. */
+/** Added to the page's time limit, for starting Chromium. */
 const SPARE_SECONDS = 100;
 
 /** The part of `web open` that needs Chromium. That command speaks to Browserless by itself. */

@@ -69,7 +69,7 @@ export class TabPool {
         const notice = await profile
           .save(tab)
           .catch(notSaved)
-          .finally(() => this.rest(slot));
+          .finally(() => this.markIdle(slot));
         if (notice) context.write(aside(`${notice}\n`));
       }
     });
@@ -93,16 +93,18 @@ export class TabPool {
     await Promise.all([...this.slots.values()].map((slot) => this.lose(slot, WORKER_STOPPED)));
   }
 
-  /** Wakes the agent's tab, or else says where its last one was and, only this once, why that was lost. */
+  /**
+   * Finds the agent's tab and marks it busy. If it has none, gives the last one's address and, once, why it was lost.
+   */
   private async find(agentId: string): Promise<{ own?: Slot; url?: string | null; loss?: string }> {
     const own = this.slots.get(agentId);
-    if (own) this.wake(own);
-    const last = await this.store.browserProfiles.findTab(agentId).finally(() => own && this.rest(own));
-    if (own && own.open!.profile.tabId === last?.tab_id) return { own: this.wake(own) };
-    // This worker was taken for gone, and the agent has moved on.
+    if (own) this.markBusy(own);
+    const last = await this.store.browserProfiles.findTab(agentId).finally(() => own && this.markIdle(own));
+    if (own && own.open!.profile.tabId === last?.tab_id) return { own: this.markBusy(own) };
+    // This worker was presumed dead, and the agent has since opened a tab on another.
     if (own) await this.end(own);
 
-    // A command comes here past a tab on another worker only if that is gone. Should it return, the tab is over.
+    // The tab was on another worker, which must be dead for the command to come here. That tab counts as lost.
     const loss = last?.loss ?? (last?.tab_id ? WORKER_STOPPED : undefined);
     if (loss) await this.store.browserProfiles.change(agentId, { tab_id: null, loss: null });
     return { url: last?.url, loss };
@@ -142,7 +144,7 @@ export class TabPool {
     }
   }
 
-  /** The room is there at once, so that two agents never count on the same. */
+  /** Frees the slot at once, before its tab has closed, so that two agents never count on the same slot. */
   private makeRoom(account: string): Promise<void> | undefined {
     const { maxTabs, idleSeconds } = this.settings.browser;
     if (this.slots.size < maxTabs) return undefined;
@@ -157,13 +159,13 @@ export class TabPool {
     return this.lose(evicted, 'another agent needed its place (BROWSER_MAX_TABS)');
   }
 
-  private wake(slot: Slot): Slot {
+  private markBusy(slot: Slot): Slot {
     clearTimeout(slot.idleTimer);
     slot.idleSince = undefined;
     return slot;
   }
 
-  private rest(slot: Slot, since = Date.now()): void {
+  private markIdle(slot: Slot, since = Date.now()): void {
     clearTimeout(slot.idleTimer);
     slot.idleSince = since;
     slot.idleTimer = setTimeout(
@@ -176,7 +178,7 @@ export class TabPool {
   private async expire(slot: Slot, since: number): Promise<void> {
     const isAwaited = slot.isReviewed && (await this.hasHeld(slot));
     if (slot.idleSince !== since || !slot.open) return;
-    if (isAwaited) return this.rest(slot, since);
+    if (isAwaited) return this.markIdle(slot, since);
     const idle = formatDuration(this.settings.browser.idleSeconds * 1000);
     await this.lose(slot, `it was not used for ${idle} (BROWSER_IDLE_SECONDS)`);
   }
@@ -191,7 +193,7 @@ export class TabPool {
   }
 
   private async end(slot: Slot, loss?: string): Promise<void> {
-    const { open } = this.wake(slot);
+    const { open } = this.markBusy(slot);
     if (!open) return;
     slot.open = undefined;
     if (this.slots.get(slot.agentId) === slot) this.slots.delete(slot.agentId);

@@ -5,7 +5,7 @@ import { checkPage } from '../paging';
 import type { FileCommands } from './file-commands';
 import { parseRange } from './line-range';
 
-/** For a command that may move a whole file. It matches `TRANSFER_SECONDS`, whose library is loaded late. */
+/** For a command that may move a whole file. It equals the limit in `Staging`, whose library is loaded late. */
 const timeoutSeconds = 600;
 const PATH = { name: 'path', kind: 'word' } as const;
 const PAGE: FlagSpec = { summary: 'Which page, from 1', type: 'integer' };
@@ -49,7 +49,7 @@ export function createFile(settings: Settings, store: Store): Environment {
         text: PATH,
         flags: {
           lines: { summary: 'Only these lines: 10-40, 10, or 10- for all from there' },
-          find: { summary: 'Only the lines that hold all of these words' },
+          find: { summary: 'Only the lines that contain all of these words' },
           page: PAGE,
           raw: { summary: 'The exact bytes, also of a PDF, for a pipe or a redirect', type: 'boolean' },
         },
@@ -83,7 +83,7 @@ export function createFile(settings: Settings, store: Store): Environment {
         text: PATH,
         flags: {
           old: {
-            summary: 'The text that is there',
+            summary: 'The text to replace',
             aliases: ['old_string', 'old_str'],
             required: true,
             literal: true,

@@ -1,7 +1,7 @@
 import type { CommandInput } from '@world/sdk';
 import { quote, quoteWord } from '../quote';
 
-/** Anyone may have written a file, or chosen its name. */
+/** Marks content as outside text, because anyone may have written a file or chosen its name. */
 export const SOURCE = 'file';
 
 type Flags = CommandInput['flags'];

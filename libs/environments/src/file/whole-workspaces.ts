@@ -6,9 +6,9 @@ import { packTar, workspaceEntries, Workspaces } from '@world/workspace';
 
 /** A packed workspace counts towards no key's storage, so that an export keeps no agent from writing. */
 const OWNER_OF_EXPORTS = 'exports';
-/** Its reader deletes it sooner. */
+/** How long a packed workspace is kept if the export never reads it, which would delete it. */
 const KEPT_MS = 6 * HOUR_MS;
-/** The gateway compresses it again. This only spares the database. */
+/** The gzip level. The gateway compresses the export again, so this only saves room in the database. */
 const FASTEST = 1;
 
 /** Gives the blob's reference as JSON. */

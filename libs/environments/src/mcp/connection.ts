@@ -3,13 +3,13 @@ import { EventEmitter } from 'node:events';
 import { expandEndpoint, type Variables } from './expand-endpoint';
 import { isGone, reasonOf, Refusal } from './failures';
 import type { Endpoint } from './server-config';
-import { type Offer, Session } from './session';
+import { type Listing, Session } from './session';
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 10_000;
 /** Not every server says when its tools change, and asking also finds one that hangs. */
 const REFRESH_MS = 30_000;
-const DOUBT_MS = 100;
+const REFRESH_SOON_MS = 100;
 
 export interface Outage {
   reason: string;
@@ -17,13 +17,13 @@ export interface Outage {
 }
 
 /** Keeps one session with a server open, opening another whenever it is lost. */
-export class Connection extends EventEmitter<{ offer: [Offer]; down: [Outage] }> {
+export class Connection extends EventEmitter<{ listing: [Listing]; down: [Outage] }> {
   /** Knows this server's secrets. */
   readonly redactor = new Redactor();
   private session?: Session;
   private opening?: Promise<Session>;
   private timer?: NodeJS.Timeout;
-  private doubted = false;
+  private isRefreshDue = false;
   private failures = 0;
   private stopped = false;
 
@@ -61,30 +61,30 @@ export class Connection extends EventEmitter<{ offer: [Offer]; down: [Outage] }>
     const session = (this.session = new Session(endpoint, this.redactor));
     await session.open();
     let changedMeanwhile = false;
-    session.once('doubt', () => (changedMeanwhile = true));
-    this.emit('offer', await session.offer());
+    session.once('stale', () => (changedMeanwhile = true));
+    this.emit('listing', await session.list());
 
     session.on('closed', () => this.drop(session, new Error('it closed the connection')));
-    session.on('doubt', () => this.doubt(session));
-    this.later(changedMeanwhile ? DOUBT_MS : REFRESH_MS, () => this.refresh(session));
+    session.on('stale', () => this.refreshSoon(session));
+    this.later(changedMeanwhile ? REFRESH_SOON_MS : REFRESH_MS, () => this.refresh(session));
     return session;
   }
 
-  private doubt(session: Session): void {
-    if (this.doubted || session !== this.session) return;
-    this.doubted = true;
-    this.later(DOUBT_MS, () => this.refresh(session));
+  private refreshSoon(session: Session): void {
+    if (this.isRefreshDue || session !== this.session) return;
+    this.isRefreshDue = true;
+    this.later(REFRESH_SOON_MS, () => this.refresh(session));
   }
 
   private async refresh(session: Session): Promise<void> {
-    this.doubted = false;
+    this.isRefreshDue = false;
     this.later(REFRESH_MS, () => this.refresh(session));
     try {
-      const offer = await session.offer();
+      const listing = await session.list();
       if (session !== this.session) return;
       // Only now, so that a server which dies just after each start is restarted ever more slowly.
       this.failures = 0;
-      this.emit('offer', offer);
+      this.emit('listing', listing);
     } catch (error) {
       // Closing would cut off calls in progress, so a server that is alive or merely busy keeps its session.
       const mayBeWorking = error instanceof Refusal || (session.pending > 0 && !isGone(error));
@@ -95,7 +95,7 @@ export class Connection extends EventEmitter<{ offer: [Offer]; down: [Outage] }>
   private lose(error: unknown): void {
     const session = this.session;
     this.session = this.opening = undefined;
-    this.doubted = false;
+    this.isRefreshDue = false;
     void session?.close();
     if (this.stopped) return;
     this.emit('down', {

@@ -11,7 +11,7 @@ import type { Session } from './session';
 import { plainLine } from './wording';
 
 /** How long the start, or a command, waits for a connection. The attempt goes on without them. */
-const PATIENCE_MS = 5000;
+const MAX_WAIT_MS = 5000;
 const INSTRUCTIONS_CHARACTERS = 600;
 const REASON_CHARACTERS = 300;
 
@@ -29,9 +29,9 @@ export class MountedServer {
   ) {
     this.connection = new Connection(config.endpoint, variables);
     this.connection.on('down', (outage) => (this.outage = outage));
-    this.connection.on('offer', (offer) => {
-      this.commands = commandsOf(offer, config, this.ask);
-      this.instructions = offer.instructions && plainLine(offer.instructions, INSTRUCTIONS_CHARACTERS);
+    this.connection.on('listing', (listing) => {
+      this.commands = commandsOf(listing, config, this.ask);
+      this.instructions = listing.instructions && plainLine(listing.instructions, INSTRUCTIONS_CHARACTERS);
       this.outage = undefined;
     });
   }
@@ -52,7 +52,7 @@ export class MountedServer {
         this.logger.warn(`${this.config.name} is down: ${report(outage)}`);
       }
     });
-    await this.sessionWithin(PATIENCE_MS);
+    await this.sessionWithin(MAX_WAIT_MS);
   }
 
   stop(): Promise<void> {
@@ -70,13 +70,13 @@ export class MountedServer {
 
   private readonly ask: Ask = async (request, shape, signal) => {
     for (let renewed = false; ; renewed = true) {
-      const session = await this.sessionWithin(PATIENCE_MS);
+      const session = await this.sessionWithin(MAX_WAIT_MS);
       if (!session) throw new CommandError(this.details!, { transient: true });
       try {
         return await session.ask(request, shape, signal);
       } catch (error) {
         if (error instanceof Refusal || signal.aborted) throw error;
-        if (renewed || !session.isForgotten(error)) {
+        if (renewed || !session.hasExpired(error)) {
           const reason = plainLine(this.connection.redactor.hide(reasonOf(error)), REASON_CHARACTERS);
           throw toCommandError(error, `The MCP server "${this.config.name}" failed: ${reason}.`);
         }

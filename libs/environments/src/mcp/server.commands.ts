@@ -4,7 +4,7 @@ import { Refusal } from './failures';
 import { type Ask, type Tool, toolResult } from './protocol';
 import { resourceCommands } from './resource.commands';
 import type { ServerConfig } from './server-config';
-import type { Offer } from './session';
+import type { Listing } from './session';
 import { flagsOf } from './tool-flags';
 import { wholeResult } from './whole-content';
 import { firstSentence, plainLine, withTypableNames } from './wording';
@@ -12,7 +12,7 @@ import { firstSentence, plainLine, withTypableNames } from './wording';
 const DETAILS_CHARACTERS = 3000;
 
 /** A command for each tool, and two more for a server that has resources. */
-export function commandsOf({ tools, hasResources }: Offer, config: ServerConfig, ask: Ask): Command[] {
+export function commandsOf({ tools, hasResources }: Listing, config: ServerConfig, ask: Ask): Command[] {
   const commands = [
     ...tools
       .filter(({ name }) => !config.disabledTools.includes(name))

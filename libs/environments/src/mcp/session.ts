@@ -23,14 +23,14 @@ const RESUBSCRIBE_MS = 10_000;
 const NO_TIMEOUT = 2 ** 31 - 1;
 const STDERR_CHARACTERS = 1000;
 
-export interface Offer {
+export interface Listing {
   tools: Tool[];
   hasResources: boolean;
   instructions?: string;
 }
 
-/** One connection to a server. It emits `closed`, and `doubt` when its tools may have changed or it may be gone. */
-export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
+/** One connection to a server. It emits `closed`, and `stale` when its tools may have changed or it may be gone. */
+export class Session extends EventEmitter<{ closed: []; stale: [] }> {
   pending = 0;
   private client!: Client;
   private transport?: Transport;
@@ -59,7 +59,7 @@ export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
    * The protocol's sign is a 404. Many send a 400, which has other causes too, and counts only if it names this one.
    * The same holds for a server that no longer speaks the revision in use.
    */
-  isForgotten(error: unknown): boolean {
+  hasExpired(error: unknown): boolean {
     if (isVersionRefused(error, this.client.getNegotiatedProtocolVersion())) return true;
     if (this.client.transport?.sessionId === undefined) return false;
     const status = httpStatusOf(error);
@@ -72,19 +72,19 @@ export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
       this.closed = true;
       this.emit('closed');
     };
-    this.client.setNotificationHandler('notifications/tools/list_changed', () => void this.emit('doubt'));
+    this.client.setNotificationHandler('notifications/tools/list_changed', () => void this.emit('stale'));
     // Over HTTP, an error is the only sign of a server that has gone. Over stdio it is a stray line of output.
-    if (this.endpoint.type !== 'stdio') this.client.onerror = () => this.emit('doubt');
+    if (this.endpoint.type !== 'stdio') this.client.onerror = () => this.emit('stale');
   }
 
-  async offer(): Promise<Offer> {
+  async list(): Promise<Listing> {
     const { tools, resources } = this.client.getServerCapabilities() ?? {};
     if (this.isStateless && tools?.listChanged) this.subscribe();
     // The grace lets a late listing end first, so that it no longer counts as pending.
     const deadline = { timeoutMs: LIST_MS, late: lateError, graceMs: 1000 };
-    const list = () =>
+    const listTools = () =>
       withDeadline(deadline, ({ signal }) => allPages(this.ask, 'tools/list', toolList, signal));
-    const pages = resources && !tools ? [] : await list();
+    const pages = resources && !tools ? [] : await listTools();
     const listed = pages.flatMap((page) => page.tools).filter((tool) => tool !== null);
     this.tools = new Map(listed.map((tool) => [tool.name, tool]));
     return {
@@ -100,7 +100,7 @@ export class Session extends EventEmitter<{ closed: []; doubt: [] }> {
     try {
       return await this.send(request, shape, signal);
     } catch (error) {
-      const objection = this.isForgotten(error) ? undefined : objectionOf(error);
+      const objection = this.hasExpired(error) ? undefined : objectionOf(error);
       throw objection ? new Refusal(objection, this.redactor) : error;
     } finally {
       this.pending--;

@@ -31,7 +31,7 @@ export function createShell(settings: Settings, store: Store): Environment {
         text: { name: 'command', kind: 'verbatim' },
         flags: {
           timeout: { summary: 'Seconds that it may take. Put it before the command', type: 'number' },
-          background: { summary: 'Run it beside your later commands, as a server needs', type: 'boolean' },
+          background: { summary: 'Keep it running while you send other commands', type: 'boolean' },
         },
         example: 'shell run ls -la',
         effect: 'write',

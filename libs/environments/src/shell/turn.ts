@@ -3,7 +3,7 @@ import type { OsContext } from '@world/sdk';
 const LOSS_NOTICE =
   'The worker that ran your background processes is gone, and they have ended with it. Your files are still here.';
 
-/** A command's place in the order of its agent's commands, which a long one gives up while it runs on. */
+/** An agent's commands run one at a time. A long one gives up its turn, and runs on beside the later ones. */
 export class Turn {
   hasEnded = false;
   private timer?: NodeJS.Timeout;

@@ -18,6 +18,6 @@ export function readPersona(file: string | undefined): string {
 
 function badFile(problem: string): CommandError {
   return new CommandError(
-    `The file at SYDNEY_PERSONA_FILE ${problem}. Mend it, or unset that for the built-in persona.`,
+    `The file at SYDNEY_PERSONA_FILE ${problem}. Fix the file, or unset the setting to use the built-in persona.`,
   );
 }

@@ -6,7 +6,7 @@ const Address = z.string().nullish();
 const Link = z.object({ url: Address, expanded_url: Address, unwound_url: Address });
 type Link = z.infer<typeof Link>;
 
-/** X's account of what a text holds, of which only the links are read. A text can be shown without them. */
+/** What X says that a text holds, of which only the links are read. A text can be shown without them. */
 export const Entities = z
   .object({ urls: z.array(Link) })
   .optional()

@@ -7,10 +7,12 @@ import { Pictures } from './pictures';
 import type { Caller, Twitter } from './twitter';
 import { identityOf } from './workspace-pictures';
 
-/** Sends a post, unless the agent did within a day. The OS knows a repeated command, but not a draft's text. */
+/**
+ * Sends a post, unless the agent sent it within a day. The ledger catches a repeated command, but not a draft's text.
+ */
 export class Publisher {
   private readonly pictures: Pictures;
-  /** A rehearsal on the built-in timeline must not stand in for a post on X. */
+  /** Part of the digest, so that a post on the local timeline does not block the same post on X. */
   private readonly account?: string;
 
   constructor(

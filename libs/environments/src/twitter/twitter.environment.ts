@@ -59,7 +59,7 @@ async function loadBackEnd({ twitter }: Settings, store: Store): Promise<BackEnd
   return (await import('./local/local-twitter.js')).localBackEnd(store.timeline);
 }
 
-/** No agent should believe that a rehearsal was public, or that X refused it. */
+/** Labels every result, so that no agent believes that a local post was public, or that X refused it. */
 function withLocalNotice(command: Command): Command {
   return {
     ...command,

@@ -9,7 +9,7 @@ const LIMITS = { keptMs: 30 * MINUTE_MS, bytesPerKey: 64 * 2 ** 20, copiesPerKey
 /** Compressed, like all sizes here. */
 const LARGEST_COPY = 16 * 2 ** 20;
 /** Reading the web does not depend on the database, so it does not wait long for it. */
-const PATIENCE_MS = 3000;
+const MAX_WAIT_MS = 3000;
 
 /** A stored format, which workers of two releases may share. Paging needs no more of a page. */
 export type PageCopy = Pick<Page, 'url' | 'text' | 'isMarkdown' | 'hasMoreProse' | 'caveat'>;
@@ -30,19 +30,19 @@ export class PageCopies {
     const fits = bytes.length <= LARGEST_COPY;
     // An empty copy takes the place of an older one.
     const saving = this.repository.put(agent, name, fits ? bytes : Buffer.alloc(0), LIMITS);
-    if (!(await unlessAway(saving.then(() => true)))) return 'the database is not answering';
+    if (!(await unlessUnavailable(saving.then(() => true)))) return 'the database is not answering';
     return fits ? undefined : `it is over ${formatSize(LARGEST_COPY)} when compressed`;
   }
 
   async find(agent: Agent, name: string): Promise<PageCopy | undefined> {
-    const bytes = await unlessAway(this.repository.find(agent, name));
+    const bytes = await unlessUnavailable(this.repository.find(agent, name));
     if (!bytes?.length) return undefined;
     return JSON.parse((await promisify(gunzip)(bytes)).toString()) as PageCopy;
   }
 }
 
-function unlessAway<Value>(query: Promise<Value>): Promise<Value | undefined> {
-  return within(PATIENCE_MS, query).catch((error: unknown) => {
+function unlessUnavailable<Value>(query: Promise<Value>): Promise<Value | undefined> {
+  return within(MAX_WAIT_MS, query).catch((error: unknown) => {
     if (error instanceof DatabaseUnavailableError) return undefined;
     throw error;
   });

@@ -6,7 +6,7 @@ export function clientOptions({ url, apiKey, headers, silenceMs }: Endpoint) {
   return {
     baseURL: url.origin + url.pathname,
     defaultQuery: Object.fromEntries(url.searchParams),
-    // Without a key an SDK looks for one, so it gets a stand-in, whose header is replaced or left out.
+    // Without a key an SDK reads one from the environment, so it gets a dummy, whose header is replaced or left out.
     apiKey: apiKey || 'none',
     defaultHeaders: {
       'user-agent': 'world-interface',

@@ -15,7 +15,7 @@ export interface Extraction {
   movedTo?: string;
 }
 
-/** Errors lose their class between threads, so a file that cannot be read is an answer. */
+/** A file that cannot be read is a result and not an error, because errors lose their class between threads. */
 export interface Unreadable {
   problem: string;
   /** Set if it is of no kind that can be read, as opposed to a damaged file. */

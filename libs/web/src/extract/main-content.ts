@@ -1,19 +1,19 @@
 import { totalsOf } from './content/boxes';
 import { withoutClutter } from './content/clutter';
-import { isFurniture } from './content/furniture';
+import { isBoilerplate } from './content/boilerplate';
 import { Layout } from './content/layout';
 import model from './content/model.json';
 import { nextPageOf } from './content/next-page';
 import { featuresOf } from './content/page-features';
 import { prune } from './content/prune';
 import { withSafeguards } from './content/safeguards';
-import { Survey } from './content/survey';
+import { PageAnalysis } from './content/page-analysis';
 import { likelyContent } from './content/threshold';
 import { predict, type Trees } from './content/trees';
 import { attribute, create, type DomElement, select } from './dom';
 import type { Metadata } from './head';
 
-/** Scoring takes a kilobyte for each block. A larger page only loses its furniture. */
+/** Scoring takes a kilobyte for each block. A larger page only loses its boilerplate. */
 const MAX_SCORED_BLOCKS = 50_000;
 const MUCH_PROSE = 1000;
 
@@ -23,9 +23,9 @@ const MUCH_PROSE = 1000;
  */
 export function keepMainContent(body: DomElement, metadata: Metadata): boolean {
   const layout = new Layout(body);
-  const page = new Survey(layout, metadata);
-  const isPlain = page.blocks.map((block) => !isFurniture(page, block));
-  // Nothing but furniture: its links are what the page has to offer.
+  const page = new PageAnalysis(layout, metadata);
+  const isPlain = page.blocks.map((block) => !isBoilerplate(page, block));
+  // Nothing but boilerplate: its links are what the page has to offer.
   if (!isPlain.includes(true)) return false;
 
   const next = nextPageOf(body, metadata);

@@ -67,7 +67,7 @@ export function toMarkdown(body: DomElement, base: string): string {
   for (const blank of select(body, 'input, source, img')) {
     if (blank.localName !== 'img' || !attribute(blank, 'alt')) blank.replaceWith(' ');
   }
-  // Turndown works on a copy, which takes as long to make as the Markdown. This page is not needed again.
+  // Turndown would clone the page, which takes as long as converting it. It gets the original, which is not needed again.
   service.turndown({ nodeType: body.nodeType, cloneNode: () => body.parentElement });
   return markdown.trim();
 }

@@ -16,7 +16,7 @@ type Fields = Partial<Record<keyof typeof BOOST, string>>;
 const BOOST = { text: 1, name: 1, context: 0.6 };
 /** One search of an index blocks the thread, so a longer text is ranked in rounds, whose best go on to the next. */
 const PASSAGES_PER_ROUND = 4000;
-/** Of the query's terms in those passages, which is what a search's time grows with. */
+/** A round also ends at this many occurrences of the query's terms, since a search's time grows with them. */
 const HITS_PER_ROUND = 30_000;
 /** Weighing a passage's name is slow, so only this many get that far. */
 const SHORTLISTED = 200;

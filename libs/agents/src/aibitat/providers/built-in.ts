@@ -122,7 +122,7 @@ function parseArguments(json: string): unknown {
   }
 }
 
-/** Programs count on a `RetryError` for every 429 and 5xx, whatever the body says. */
+/** Callers expect a `RetryError` for every 429 and 5xx, whatever the body says. */
 function toApiError(cause: VendorError): APIError {
   const { transient, fault, status = 0 } = cause;
   const mayPass = transient || fault === 'timeout' || status === 429 || status >= 500;

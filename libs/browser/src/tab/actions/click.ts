@@ -4,10 +4,10 @@ import { aimAt, scripts } from '../../scripts';
 import type { Aim } from '../../scripts/types';
 import { type Details, refusal, type Step, type Target } from './plan';
 
-/** For a cover to fade. */
-const PATIENCE_MS = 1000;
+/** How long to wait for something that covers the control to go away. */
+const MAX_WAIT_MS = 1000;
 const RETRY_MS = 100;
-/** For Playwright's own checks. They take far less, but for a control that moves or a machine under load. */
+/** The time limit of Playwright's own checks. Only a control that moves, or a machine under load, needs this long. */
 const TRY_MS = 2000;
 const COVERED = 'Nothing was clicked, since something covers the control. Close or answer that first.';
 const UNREACHABLE = 'Nothing was clicked, since a pointer cannot reach the control.';
@@ -60,7 +60,7 @@ async function requireAim(
   element: ElementHandle,
   step: Step,
 ): Promise<Extract<Aim, { kind: 'clear' }>> {
-  const until = performance.now() + PATIENCE_MS;
+  const until = performance.now() + MAX_WAIT_MS;
   for (; ; await sleep(RETRY_MS, step.signal)) {
     const aim = await aimAt(element);
     if (aim.kind === 'clear') return aim;

@@ -9,13 +9,16 @@ export interface Plan {
   review(): Review;
   /** `Clicked [e5 button "Sign in"].` */
   done: string;
-  /** Of the control that it acts on. */
+  /** The reference of the control that it acts on. */
   ref?: string;
   isSecret?: boolean;
   /** What it puts in a password field. */
   password?: string;
   run(step: Step): Promise<void>;
-  /** Once the page has calmed: a sentence if the action had another effect than was meant, an error if it had none. */
+  /**
+   * Runs once the page has settled. Gives a notice if the action had an unexpected effect, and an error if it had
+   * none.
+   */
   check?(): Promise<string | BrowserError | undefined>;
 }
 
@@ -27,7 +30,7 @@ export interface Step {
   signal: AbortSignal;
   /** Comes just before anything is sent to the page. It throws if the call is over. */
   send(): void;
-  /** Takes that back, when it is known that nothing was sent after all. */
+  /** Undoes `send`, when it is known that nothing reached the page after all. */
   unsend(): void;
   hide(text: string): string;
 }

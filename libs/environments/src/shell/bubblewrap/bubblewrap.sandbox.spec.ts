@@ -80,9 +80,9 @@ describeWith('bubblewrap')('BubblewrapSandbox', () => {
     });
 
     it('gives no more than a network of its own', async () => {
-      const survey =
+      const probe =
         'id; grep ^Cap /proc/self/status; cut -d: -f1 /proc/net/dev; ls /proc/$$/fd; unshare -U true';
-      const [own, shared] = [await sandbox.run(survey), await sandbox.run(survey, { network: 'ada' })];
+      const [own, shared] = [await sandbox.run(probe), await sandbox.run(probe, { network: 'ada' })];
       expect(shared).toEqual(own);
     });
   });

@@ -10,7 +10,7 @@ import { type Execution, type Exit, type Sandbox, type Streams } from '../sandbo
 import { CHANNEL, Channel } from './channel';
 import { openProxy, relayScript, usesProxy } from './egress';
 import { launcher } from './launcher';
-import { baseArguments, SEAL } from './layout';
+import { baseArguments, READ_ONLY_REMOUNTS } from './layout';
 import { Masks } from './masks';
 import { MountNamespaces } from './mount-namespaces';
 import { closeNetwork, type Network, openNetwork } from './network';
@@ -20,17 +20,17 @@ import { requireProgram, SYSTEM_PATH } from './programs';
 import { ARGUMENTS_FD, FILE_ARGUMENTS } from './sandbox-process';
 import { Scratch } from './scratch';
 import { setupScript } from './script';
-import { Shared } from './shared';
+import { RefCounted } from './ref-counted';
 import { Standby } from './standby';
 import { SUPERVISOR_FILE, supervisorScript } from './supervisor';
-import { SURVEY, Toolbox } from './toolbox';
+import { TOOL_PROBE, InstalledTools } from './installed-tools';
 
 const UNFINISHED = 'a trial command did not finish';
 /** The grace lets the killed command end before its folder is removed. */
 const PROBE_DEADLINE = { timeoutMs: 20_000, graceMs: 5000, late: () => new Error(UNFINISHED) };
 
 /** What has been set up on the host for one command. */
-interface Surroundings {
+interface HostResources {
   channel: Channel;
   masks?: Masks;
   network?: Network;
@@ -42,12 +42,12 @@ export class BubblewrapSandbox implements Sandbox {
   private readonly bash = requireProgram('bash', SYSTEM_PATH);
   private readonly scratch = new Scratch();
   private readonly standby = new Standby(this.scratch);
-  private readonly networks = new Shared<Network>(closeNetwork);
-  /** Masks lock their folder, for which a server or a script's own script would otherwise be waited on. */
-  private readonly masks = new Shared<Masks>((masks) => masks.lower());
+  private readonly networks = new RefCounted<Network>(closeNetwork);
+  /** Shared, because masks lock their folder: a command would otherwise wait for a server or for its own caller. */
+  private readonly masks = new RefCounted<Masks>((masks) => masks.unmount());
   private readonly namespaces = new MountNamespaces();
   private readonly base: string[];
-  private toolbox = new Toolbox();
+  private tools = new InstalledTools();
 
   private constructor(private readonly settings: Settings) {
     this.base = baseArguments(settings);
@@ -58,7 +58,7 @@ export class BubblewrapSandbox implements Sandbox {
     const sandbox = new BubblewrapSandbox(settings);
     const folder = await mkdtemp(join(tmpdir(), 'world-probe-'));
     try {
-      sandbox.toolbox = new Toolbox(await sandbox.survey(join(folder, 'workspace')));
+      sandbox.tools = new InstalledTools(await sandbox.probe(join(folder, 'workspace')));
       return sandbox;
     } finally {
       await sandbox.close();
@@ -68,8 +68,8 @@ export class BubblewrapSandbox implements Sandbox {
 
   get description(): string {
     const { memoryMb, maxProcesses } = this.settings.shell;
-    const tools = ['bash', ...this.toolbox.notable].join(', ');
-    return `bubblewrap. Real Linux programs (${tools}), up to ${maxProcesses} processes of ${memoryMb} MB.`;
+    const names = ['bash', ...this.tools.notable].join(', ');
+    return `bubblewrap. Real Linux programs (${names}), up to ${maxProcesses} processes of ${memoryMb} MB.`;
   }
 
   async run(execution: Execution, streams: Streams, signal: AbortSignal): Promise<Exit | undefined> {
@@ -78,14 +78,14 @@ export class BubblewrapSandbox implements Sandbox {
     const networkName = settings.shell.network === 'off' ? execution.network : undefined;
     let channel: Channel | undefined;
     let proxy: EgressProxy | undefined;
-    const raiseMasks = () =>
-      Masks.raise(workspace.path, () => protectedPaths(workspace.path, settings), signal);
+    const mountMasks = () =>
+      Masks.mount(workspace.path, () => protectedPaths(workspace.path, settings), signal);
     try {
       const [network, masks] = await Promise.all([
         networkName === undefined
           ? undefined
           : this.networks.join(networkName, () => openNetwork(this.bwrap)),
-        workspace.isBorrowed ? this.masks.join(workspace.path, raiseMasks) : undefined,
+        workspace.isBorrowed ? this.masks.join(workspace.path, mountMasks) : undefined,
       ]);
       channel = new Channel(this.scratch, workspace.owner);
       // Each caller is a process, so only a script that abuses the channel meets this limit.
@@ -114,12 +114,12 @@ export class BubblewrapSandbox implements Sandbox {
   private async launch(
     execution: Execution,
     streams: Streams,
-    { channel, masks, network }: Surroundings,
+    { channel, masks, network }: HostResources,
     signal: AbortSignal,
   ): Promise<Exit | undefined> {
     const { workspace, maxFileBytes } = execution;
     const { mount, source } = await this.namespaces.accessTo(workspace);
-    const programs = this.toolbox.freeNames(execution.programs);
+    const programs = this.tools.freeNames(execution.programs);
     const argv = [
       launcher({ mount, owner: workspace.owner, network }),
       [this.bwrap, ...this.base, ...(network ? ['--share-net'] : []), '--args', String(ARGUMENTS_FD)],
@@ -127,7 +127,14 @@ export class BubblewrapSandbox implements Sandbox {
     ].flat();
     const args = [
       ['--bind', source, HOME, ...(masks?.arguments(source) ?? [])],
-      ['--ro-bind', channel.path, CHANNEL, ...FILE_ARGUMENTS, ...programLinks(programs), ...SEAL],
+      [
+        '--ro-bind',
+        channel.path,
+        CHANNEL,
+        ...FILE_ARGUMENTS,
+        ...programLinks(programs),
+        ...READ_ONLY_REMOUNTS,
+      ],
     ].flat();
     const supervisor = supervisorScript({
       ...this.settings.shell,
@@ -135,19 +142,19 @@ export class BubblewrapSandbox implements Sandbox {
       hasInput: streams.stdin !== undefined,
       helper: usesProxy(this.settings) ? relayScript(this.settings) : undefined,
     });
-    const setup = setupScript({ ...execution, programs }, this.toolbox.variables);
-    // None waits in a shared network: by the next command, the same descriptor may stand for another agent's.
+    const setup = setupScript({ ...execution, programs }, this.tools.variables);
+    // No standby for a shared network: by the next command, its descriptor may refer to another agent's network.
     const sandbox = await (network ? this.standby.start(argv) : this.standby.take(argv));
     const exit = sandbox.run({ args, supervisor, setup }, streams, signal);
     if (!network) this.standby.prepare(argv);
     return exit;
   }
 
-  private async survey(folder: string): Promise<string> {
+  private async probe(folder: string): Promise<string> {
     const workspace = await prepareWorkspace(folder);
     let output = '';
     const execution = {
-      command: SURVEY,
+      command: TOOL_PROBE,
       workspace,
       cwd: HOME,
       variables: new Map(),

@@ -58,8 +58,8 @@ export function systemArguments(): string[] {
   return [...SYSTEM_FOLDERS, ...SYSTEM_FILES].filter(existsSync).flatMap(share);
 }
 
-/** These two are memory without a limit, so they are closed once all else is in place. */
-export const SEAL = ['--remount-ro', '/dev', '--remount-ro', '/'];
+/** `/dev` and `/` are in memory with no size limit, so they are made read-only once all else is mounted. */
+export const READ_ONLY_REMOUNTS = ['--remount-ro', '/dev', '--remount-ro', '/'];
 
 function share(path: string): string[] {
   const isAlias = SYSTEM_FOLDERS.includes(path) && entryAt(path)?.isSymbolicLink();

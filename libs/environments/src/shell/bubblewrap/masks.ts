@@ -13,42 +13,42 @@ export function cover(hostPath: string, at: string): string[] {
 }
 
 /**
- * Hides paths of a borrowed folder under mounts, while commands run. A mount needs something to lie on, and cannot lie
- * on a link, so an empty folder stands in for whatever is missing or is a link. A shell on the host takes these away
- * again, even if this process is killed. It also locks the folder: taking away a stand-in would lift the mount on it
- * in every other sandbox.
+ * Hides paths of a borrowed folder under empty mounts while commands run. A mount point must exist and cannot be a
+ * link, so an empty folder temporarily replaces each path that is missing or is a link. A shell on the host undoes
+ * that, even if this process is killed. It also locks the folder, because removing a mount point would expose that
+ * path in every other sandbox.
  */
 export class Masks {
-  private keeper?: HostShell;
+  private cleanupShell?: HostShell;
   private paths: string[] = [];
   private undo = ':';
 
   private constructor(private readonly folder: string) {}
 
   /** Waits for the lock, and only then asks what to hide. */
-  static async raise(folder: string, findPaths: () => string[], signal: AbortSignal): Promise<Masks> {
+  static async mount(folder: string, findPaths: () => string[], signal: AbortSignal): Promise<Masks> {
     const masks = new Masks(folder);
     try {
       await masks.lockAndCover(findPaths, signal);
       return masks;
     } catch (error) {
-      await masks.lower();
+      await masks.unmount();
       throw error;
     }
   }
 
   private async lockAndCover(findPaths: () => string[], signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    const keeper = (this.keeper = new HostShell('flock', [this.folder]));
-    const giveUp = () => keeper.kill();
+    const cleanupShell = (this.cleanupShell = new HostShell('flock', [this.folder]));
+    const giveUp = () => cleanupShell.kill();
     signal.addEventListener('abort', giveUp);
-    await keeper.run(':').finally(() => signal.removeEventListener('abort', giveUp));
+    await cleanupShell.run(':').finally(() => signal.removeEventListener('abort', giveUp));
     this.paths = findPaths();
     const standIns = this.paths.flatMap((path) => standInFor(path) ?? []);
     this.undo = [...standIns.map(({ remove }) => remove), ':'].join('; ');
     // When this process is killed its sandboxes die too, but not in the same instant.
-    await keeper.run(`trap '' PIPE; trap ${shellQuote(`sleep 1; ${this.undo}`)} EXIT`);
-    await keeper.run([...standIns.map(({ make }) => make), ':'].join(' && '));
+    await cleanupShell.run(`trap '' PIPE; trap ${shellQuote(`sleep 1; ${this.undo}`)} EXIT`);
+    await cleanupShell.run([...standIns.map(({ make }) => make), ':'].join(' && '));
   }
 
   /** `source` is where bubblewrap finds the folder. */
@@ -62,10 +62,10 @@ export class Masks {
     ];
   }
 
-  async lower(): Promise<void> {
-    // If the keeper has ended, its trap has done this.
-    await this.keeper?.run(`trap - EXIT; ${this.undo}`).catch(() => undefined);
-    await this.keeper?.close();
+  async unmount(): Promise<void> {
+    // If the cleanupShell has ended, its trap has done this.
+    await this.cleanupShell?.run(`trap - EXIT; ${this.undo}`).catch(() => undefined);
+    await this.cleanupShell?.close();
   }
 }
 

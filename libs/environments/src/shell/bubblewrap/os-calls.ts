@@ -6,7 +6,7 @@ import { OsCall } from './os-call';
 import { BROKEN, CROWDED, TICKET_LENGTH } from './os-client';
 import type { Held } from './os-fields';
 
-/** Keeps a script that rings without end from occupying the worker. */
+/** Keeps a script that asks for tickets without end from occupying the worker. */
 const REFUSAL_PAUSE_MS = 10;
 
 /** Serves the OS commands of one sandbox, until its channel is closed. */

@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 
 const MAX_CALL_MB = 1;
 const MAX_SANDBOX_MB = 16;
-/** So that empty words are not free. */
+/** Each field is charged this much on top of its length, so that empty words count towards the limits. */
 const BYTES_PER_FIELD = 16;
 
 /** The bytes of arguments that the worker holds for one sandbox. */
@@ -62,7 +62,7 @@ export class Fields {
       this.charge(BYTES_PER_FIELD);
     }
     if (start < chunk.length) this.partial.push(chunk.subarray(start));
-    // Nor are tiny writes.
+    // Each write is charged too, so that a flood of tiny ones reaches the limits.
     this.charge(BYTES_PER_FIELD);
   }
 

@@ -19,7 +19,7 @@ export interface Pipe {
  * The calls on files are synchronous, since in memory they take less time than a turn in the thread pool.
  */
 export class Scratch {
-  private home?: { path: string; keeper: HostShell; stock: string[] };
+  private home?: { path: string; cleanupShell: HostShell; stock: string[] };
   private refilling?: Promise<void>;
   private count = 0;
 
@@ -54,19 +54,21 @@ export class Scratch {
   async close(): Promise<void> {
     const { home } = this;
     this.home = undefined;
-    await home?.keeper.close();
+    await home?.cleanupShell.close();
   }
 
   private open(): NonNullable<Scratch['home']> {
-    if (this.home?.keeper.isAlive && fs.existsSync(this.home.path)) return this.home;
+    if (this.home?.cleanupShell.isAlive && fs.existsSync(this.home.path)) return this.home;
     void this.close();
     const path = fs.mkdtempSync(join(sharedTemporaryFolder(), 'world-shell-'));
     fs.chmodSync(path, 0o711);
     fs.mkdirSync(join(path, 'stock'), 0o700);
     // systemd does not clear away a folder that is locked.
-    const keeper = new HostShell('flock', [path]);
-    keeper.run(`trap '' PIPE; trap ${shellQuote(`rm -rf ${shellQuote(path)}`)} EXIT`).catch(() => undefined);
-    return (this.home = { path, keeper, stock: [] });
+    const cleanupShell = new HostShell('flock', [path]);
+    cleanupShell
+      .run(`trap '' PIPE; trap ${shellQuote(`rm -rf ${shellQuote(path)}`)} EXIT`)
+      .catch(() => undefined);
+    return (this.home = { path, cleanupShell, stock: [] });
   }
 
   private refill(): Promise<void> {
@@ -74,10 +76,10 @@ export class Scratch {
   }
 
   private async makeBatch(): Promise<void> {
-    const { path, keeper, stock } = this.open();
+    const { path, cleanupShell, stock } = this.open();
     const names = Array.from({ length: BATCH }, () => String(this.count++));
     // The sandbox's user must be able to open them. Nobody else can reach them, in these private folders.
-    await keeper.run(`cd ${shellQuote(path)}/stock && mkfifo -m 666 ${names.join(' ')}`);
+    await cleanupShell.run(`cd ${shellQuote(path)}/stock && mkfifo -m 666 ${names.join(' ')}`);
     stock.push(...names.map((name) => join(path, 'stock', name)));
   }
 }

@@ -26,7 +26,10 @@ const DEFAULT_VARIABLES = {
   PYTHONUNBUFFERED: '1',
 };
 
-/** The second report is for a command that replaced the trap. The braces keep it out of `set -x`. */
+/**
+ * The trap reports the last folder. `__finish` does so too, in case the command replaced the trap. The braces keep it
+ * out of `set -x`.
+ */
 export const MAIN = `. ${SETUP_FILE}; eval "$__command"; { __finish $?; } 2>/dev/null`;
 
 /** The command and the agent's variables reach bash only in this file, and so no program that runs before it. */

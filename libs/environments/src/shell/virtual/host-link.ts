@@ -11,10 +11,10 @@ const MESSAGE_BYTES = 64 * 1024;
 export class HostLink {
   private readonly host: Peer<HostCalls>;
   private readonly inputs = new Map<number, () => Uint8Array>();
-  private lastErrand = 0;
+  private lastRequestId = 0;
 
   constructor(port: MessagePort) {
-    const calls: ThreadCalls = { stdinOf: (errand) => this.inputs.get(errand)?.() ?? new Uint8Array() };
+    const calls: ThreadCalls = { stdinOf: (requestId) => this.inputs.get(requestId)?.() ?? new Uint8Array() };
     this.host = new Peer(port, calls);
   }
 
@@ -31,7 +31,7 @@ export class HostLink {
 
   readonly fetch: SecureFetch = (url, { signal, headers, ...options } = {}) => {
     const request = { ...options, url, headers: [...new Headers(headers)] };
-    return this.errand(signal, (errand) => this.host.call('fetch', errand, request));
+    return this.request(signal, (requestId) => this.host.call('fetch', requestId, request));
   };
 
   runProgram(
@@ -39,24 +39,24 @@ export class HostLink {
     stdin: () => Uint8Array,
     signal?: AbortSignal,
   ): Promise<ProgramExit> {
-    return this.errand(signal, (errand) => {
-      this.inputs.set(errand, stdin);
-      return this.host.call('runProgram', errand, call);
+    return this.request(signal, (requestId) => {
+      this.inputs.set(requestId, stdin);
+      return this.host.call('runProgram', requestId, call);
     });
   }
 
-  private async errand<Value>(
+  private async request<Value>(
     signal: AbortSignal | undefined,
-    start: (errand: number) => Promise<Value>,
+    start: (requestId: number) => Promise<Value>,
   ): Promise<Value> {
-    const errand = ++this.lastErrand;
-    const cancel = () => this.host.tell('cancel', errand);
+    const requestId = ++this.lastRequestId;
+    const cancel = () => this.host.tell('cancel', requestId);
     signal?.addEventListener('abort', cancel);
     try {
-      return await start(errand);
+      return await start(requestId);
     } finally {
       signal?.removeEventListener('abort', cancel);
-      this.inputs.delete(errand);
+      this.inputs.delete(requestId);
     }
   }
 }

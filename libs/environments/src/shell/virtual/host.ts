@@ -10,7 +10,7 @@ type Fetcher = (request: FetchRequest, signal: AbortSignal) => Promise<FetchResu
 /** The main thread's side of one command. */
 export class Host implements HostCalls {
   private readonly thread: Peer<ThreadCalls>;
-  private readonly errands = new Map<number, { stopper: AbortController; done: Promise<unknown> }>();
+  private readonly requests = new Map<number, { stopper: AbortController; done: Promise<unknown> }>();
   private isClosed = false;
 
   constructor(
@@ -25,42 +25,42 @@ export class Host implements HostCalls {
     this.streams.onOutput(stream, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   }
 
-  runProgram(errand: number, call: Pick<ProgramCall, 'argv' | 'cwd'>): Promise<ProgramExit> {
-    return this.start(errand, async (signal) => {
-      const stdin = () => this.stdinOf(errand);
+  runProgram(requestId: number, call: Pick<ProgramCall, 'argv' | 'cwd'>): Promise<ProgramExit> {
+    return this.start(requestId, async (signal) => {
+      const stdin = () => this.stdinOf(requestId);
       const { exitCode, stdout, stderr } = await this.streams.runProgram({ ...call, stdin, signal });
       return { exitCode, stderr, stdout: await readAll(stdout, 'Its output', signal) };
     });
   }
 
-  fetch(errand: number, request: FetchRequest): Promise<FetchResult> {
-    return this.start(errand, (signal) => this.fetcher(request, signal));
+  fetch(requestId: number, request: FetchRequest): Promise<FetchResult> {
+    return this.start(requestId, (signal) => this.fetcher(request, signal));
   }
 
-  cancel(errand: number): void {
-    this.errands.get(errand)?.stopper.abort();
+  cancel(requestId: number): void {
+    this.requests.get(requestId)?.stopper.abort();
   }
 
   /** Passes on the last output, and ends what the command had started. */
   async close(): Promise<void> {
     this.isClosed = true;
-    const errands = [...this.errands.values()];
-    for (const { stopper } of errands) stopper.abort();
+    const requests = [...this.requests.values()];
+    for (const { stopper } of requests) stopper.abort();
     this.thread.close();
-    await Promise.allSettled(errands.map(({ done }) => done));
+    await Promise.allSettled(requests.map(({ done }) => done));
   }
 
-  private async *stdinOf(errand: number): AsyncIterable<Uint8Array> {
+  private async *stdinOf(requestId: number): AsyncIterable<Uint8Array> {
     if (this.isClosed) throw new Error('The command has ended.');
-    const bytes = await this.thread.call('stdinOf', errand);
+    const bytes = await this.thread.call('stdinOf', requestId);
     if (bytes.length > 0) yield bytes;
   }
 
-  private start<Value>(errand: number, work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+  private start<Value>(requestId: number, work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
     if (this.isClosed) throw new Error('The command has ended.');
     const stopper = new AbortController();
-    const done = work(stopper.signal).finally(() => this.errands.delete(errand));
-    this.errands.set(errand, { stopper, done });
+    const done = work(stopper.signal).finally(() => this.requests.delete(requestId));
+    this.requests.set(requestId, { stopper, done });
     return done;
   }
 }

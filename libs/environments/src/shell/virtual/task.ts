@@ -34,15 +34,15 @@ export interface ProgramExit {
   stderr: string;
 }
 
-/** What the main thread does for a command's thread. The thread numbers its errands, so that it can cancel them. */
+/** What the main thread does for a command's thread. The thread numbers its requests, so that it can cancel them. */
 export interface HostCalls {
   print(stream: StreamName, bytes: Uint8Array): void;
-  runProgram(errand: number, call: Pick<ProgramCall, 'argv' | 'cwd'>): Promise<ProgramExit>;
-  fetch(errand: number, request: FetchRequest): Promise<FetchResult>;
-  cancel(errand: number): void;
+  runProgram(requestId: number, call: Pick<ProgramCall, 'argv' | 'cwd'>): Promise<ProgramExit>;
+  fetch(requestId: number, request: FetchRequest): Promise<FetchResult>;
+  cancel(requestId: number): void;
 }
 
 export interface ThreadCalls {
   /** The input of a program that is running. */
-  stdinOf(errand: number): Uint8Array;
+  stdinOf(requestId: number): Uint8Array;
 }

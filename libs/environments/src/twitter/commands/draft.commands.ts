@@ -29,7 +29,7 @@ export function draftCommands(
       name: 'drafts',
       synonyms: ['list_drafts', 'get_drafts'],
       summary: 'Your unsent drafts',
-      flags: { cursor: { summary: 'Where to go on, as the previous page gave it', type: 'integer' } },
+      flags: { cursor: { summary: 'Continue from the cursor that the last page gave', type: 'integer' } },
       example: 'twitter drafts',
       effect: 'read',
       async run({ sharedDrafts }, { flags }, { agent, piped }) {

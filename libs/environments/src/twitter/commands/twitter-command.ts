@@ -6,4 +6,4 @@ export interface TwitterCommand extends Omit<Command, 'run'> {
   run(twitter: Twitter, input: CommandInput, caller: Caller & Pick<OsContext, 'piped'>): Promise<Result>;
 }
 
-export const CURSOR_FLAG = { cursor: { summary: 'Where to go on, as the previous page gave it' } };
+export const CURSOR_FLAG = { cursor: { summary: 'Continue from the cursor that the last page gave' } };

@@ -1,13 +1,13 @@
 import { type Block, type Box, sizeOf } from './boxes';
-import { isCredit, isInLandmark, isInMenu } from './furniture';
+import { isCredit, isInLandmark, isInMenu } from './boilerplate';
 import { PHRASES } from './phrases';
-import type { Survey, Template } from './survey';
+import type { PageAnalysis, Template } from './page-analysis';
 
 const MIN_REPEATED_BUTTONS = 3;
 const MAX_COPY_BLOCKS = 30;
 
 /** Takes from the model's choice what is plainly not wanted, but too short for the model to have learnt. */
-export function withoutClutter(page: Survey, chosen: boolean[]): boolean[] {
+export function withoutClutter(page: PageAnalysis, chosen: boolean[]): boolean[] {
   const { isSimple, isStory, hasCode } = page.kind;
   const isButton = repeatedButtons(page);
   const copies = isSimple || hasCode ? new Set() : copiesIn(page, chosen);
@@ -21,7 +21,7 @@ export function withoutClutter(page: Survey, chosen: boolean[]): boolean[] {
 }
 
 /** Such as "Quick view" on every card of a list. */
-function repeatedButtons({ blocks, templates }: Survey): (block: Block) => boolean {
+function repeatedButtons({ blocks, templates }: PageAnalysis): (block: Block) => boolean {
   const texts = new Map<Template, Set<string>>();
   templates.forEach((template, index) =>
     texts.set(template, (texts.get(template) ?? new Set<string>()).add(blocks[index]!.text)),
@@ -37,7 +37,7 @@ function repeatedButtons({ blocks, templates }: Survey): (block: Block) => boole
  * Pages often have a part twice, for wide and narrow screens or for a carousel. But two items of one list may well
  * have the same price or say the same, so those count as copies only if they have the same heading.
  */
-function copiesIn({ blocks, surroundings, templates }: Survey, chosen: boolean[]): Set<Box> {
+function copiesIn({ blocks, surroundings, templates }: PageAnalysis, chosen: boolean[]): Set<Box> {
   const originals = new Map<string, Box>();
   const isCopy = (box: Box) => {
     const { start, end, counts } = box;

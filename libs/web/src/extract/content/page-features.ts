@@ -1,7 +1,7 @@
 import { boxAround } from './boxes';
 import { ABSENT, Features, share } from './features';
 import { addStructureFeatures } from './structure-features';
-import type { Survey } from './survey';
+import type { PageAnalysis } from './page-analysis';
 import { addTextFeatures } from './text-features';
 
 const SIGNS_OF_KIND = ['says.price', 'says.buy', 'says.firstPerson', 'tag.pre'].concat(
@@ -9,7 +9,7 @@ const SIGNS_OF_KIND = ['says.price', 'says.buy', 'says.firstPerson', 'tag.pre'].
 );
 
 /** All that the model is told about each block. None of it knows of any one site. */
-export function featuresOf(page: Survey): Features {
+export function featuresOf(page: PageAnalysis): Features {
   const features = new Features(page.blocks);
   addTextFeatures(features, page);
   addStructureFeatures(features, page);
@@ -18,7 +18,7 @@ export function featuresOf(page: Survey): Features {
 }
 
 /** These tell an article from a shop, a forum or a manual. */
-function addPageFeatures(features: Features, page: Survey): void {
+function addPageFeatures(features: Features, page: PageAnalysis): void {
   const { article, root, metadata, blocks, title } = page;
   const add = (name: string, value: number | boolean) => features.add(`page.${name}`, () => value);
   add('length', root.counts.length);

@@ -1,7 +1,7 @@
 import { type Box, boxAround, holds, sizeOf, totalsOf } from './boxes';
 import { ABSENT, type Features, share } from './features';
 import { roleList, ROLES } from './roles';
-import type { Survey, Template } from './survey';
+import type { PageAnalysis, Template } from './page-analysis';
 
 const SELDOM_CONTENT = roleList(
   'navigation',
@@ -25,11 +25,11 @@ const SELDOM_CONTENT = roleList(
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
 /** Measures where each block stands, and what the elements around it are like. */
-export function addStructureFeatures(features: Features, page: Survey): void {
+export function addStructureFeatures(features: Features, page: PageAnalysis): void {
   for (const add of [addRoles, addTemplate, addSurroundings, addPosition]) add(features, page);
 }
 
-function addRoles(features: Features, page: Survey): void {
+function addRoles(features: Features, page: PageAnalysis): void {
   const { blocks, root, title } = page;
   // A name counts by what bears it: `sidebar` on most of the page, or around its title, only describes the layout.
   const extentOf = (box?: Box) => (box ? page.shareOf(box) + Number(page.holdsTitle(box)) : ABSENT);
@@ -54,7 +54,7 @@ function addRoles(features: Features, page: Survey): void {
   }
 }
 
-function addTemplate(features: Features, { templates, root }: Survey): void {
+function addTemplate(features: Features, { templates, root }: PageAnalysis): void {
   const add = (name: string, measure: (template: Template) => number) =>
     features.add(`template.${name}`, ({ index }) => measure(templates[index]!));
   add('blocks', ({ blocks }) => blocks);
@@ -64,7 +64,7 @@ function addTemplate(features: Features, { templates, root }: Survey): void {
   add('length', ({ counts, blocks }) => share(counts.length, blocks));
 }
 
-function addSurroundings(features: Features, page: Survey): void {
+function addSurroundings(features: Features, page: PageAnalysis): void {
   const { root, article, title } = page;
   page.surroundings.forEach((boxes, level) => {
     const add = (name: string, measure: (box: Box) => number | boolean) =>
@@ -83,7 +83,7 @@ function addSurroundings(features: Features, page: Survey): void {
   });
 }
 
-function addPosition(features: Features, page: Survey): void {
+function addPosition(features: Features, page: PageAnalysis): void {
   const { article, blocks, title } = page;
   // Such a span runs backwards for a block before the title, and its totals are then negative.
   const sinceTitle = (index: number) => ({ start: title?.index ?? 0, end: index });

@@ -1,13 +1,13 @@
 import { type Box, enclosing, holds, isHeading, type Span, totalsOf } from './boxes';
 import { ABSENT, type Features, share } from './features';
 import { PHRASES, SECTIONS } from './phrases';
-import { likenessTo, type Survey } from './survey';
+import { likenessTo, type PageAnalysis } from './page-analysis';
 
 const NO_HEADING = 7;
 const MAX_SECTION_TITLE_CHARACTERS = 80;
 
 /** Measures what each block says, and how it is written. */
-export function addTextFeatures(features: Features, page: Survey): void {
+export function addTextFeatures(features: Features, page: PageAnalysis): void {
   const excerpts = page.blocks.map(({ text }) =>
     text.length > 400 ? `${text.slice(0, 300)} ${text.slice(-100)}` : text,
   );
@@ -37,7 +37,7 @@ function addForm(features: Features, excerpts: string[]): void {
   }
 }
 
-function addWords(features: Features, page: Survey, excerpts: string[]): void {
+function addWords(features: Features, page: PageAnalysis, excerpts: string[]): void {
   const { blocks, metadata, root, title } = page;
   for (const [name, phrase] of Object.entries(PHRASES)) {
     features.add(`says.${name}`, ({ index }) => phrase.test(excerpts[index]!));
@@ -62,7 +62,7 @@ function addWords(features: Features, page: Survey, excerpts: string[]): void {
 }
 
 /** A heading such as "Related stories" speaks for the blocks after it, and for the rest of its box. */
-function addSections(features: Features, page: Survey): void {
+function addSections(features: Features, page: PageAnalysis): void {
   const headingOf = (index: number) => page.headings[index]?.index ?? ABSENT;
   for (const [name, words] of Object.entries(SECTIONS)) {
     const sections = page.blocks.map(({ box, text }) =>

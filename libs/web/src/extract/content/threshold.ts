@@ -1,16 +1,18 @@
 import { share } from './features';
-import type { Survey, Template } from './survey';
+import type { PageAnalysis, Template } from './page-analysis';
 
-/** How much a block's score leans on those of its template, which keeps like things together. */
+/**
+ * How far a block's score is pulled towards its template's mean, so that similar blocks are kept or dropped together.
+ */
 const TEMPLATE_WEIGHT = 0.4;
 /** A block raises the expected F1 if its chance is over half of that F1. This is higher, as safeguards add more. */
 const LIKELY = 0.6;
 
 /**
  * Which blocks to keep, given each one's chance of being content. The threshold is the page's own: it is low
- * where no block stands out, as on a list of short items. Furniture is not helped by that.
+ * where no block stands out, as on a list of short items. Boilerplate is not helped by that.
  */
-export function likelyContent(page: Survey, chances: Float32Array, isPlain: boolean[]): boolean[] {
+export function likelyContent(page: PageAnalysis, chances: Float32Array, isPlain: boolean[]): boolean[] {
   const { blocks, templates } = page;
   const sums = new Map<Template, number>();
   for (const { index, counts } of blocks) {

@@ -40,7 +40,7 @@ interface Page {
   toggled: Set<string>;
   headings: DomElement[];
   /** Whether nearly all of the text outside dialogs is marked `aria-hidden`, in one piece or in many. */
-  isMostlyUnspoken: boolean;
+  isMostlyAriaHidden: boolean;
 }
 
 /** Removes what no reader would see. What a click or the page's own scripts would show is kept. */
@@ -51,8 +51,8 @@ export function removeHidden(body: DomElement, elements: DomElement[]): void {
   // All are judged before any goes, so that the order does not matter.
   const hidden = marked.filter((element) => {
     if (!hasText(element) || element.localName === 'svg') return isUndisplayed(element);
-    if (isShownLater(element, (page ??= survey(body, elements)))) return false;
-    return isUndisplayed(element) || !isSeenThoughUnspoken(element, page);
+    if (isShownLater(element, (page ??= describePage(body, elements)))) return false;
+    return isUndisplayed(element) || !isVisibleDespiteAriaHidden(element, page);
   });
   for (const element of hidden) {
     const isOnlyAnchor =
@@ -61,7 +61,7 @@ export function removeHidden(body: DomElement, elements: DomElement[]): void {
   }
 }
 
-function survey(body: DomElement, elements: DomElement[]): Page {
+function describePage(body: DomElement, elements: DomElement[]): Page {
   const targets = elements
     .filter((element) => element.hasAttribute('aria-expanded') || element.hasAttribute('aria-selected'))
     .filter((toggle) => !toggle.hasAttribute('aria-haspopup'))
@@ -72,21 +72,21 @@ function survey(body: DomElement, elements: DomElement[]): Page {
     length: lengthOf(body),
     toggled: new Set(targets.filter(Boolean)),
     headings: elements.filter(({ localName }) => localName === 'h1'),
-    isMostlyUnspoken: isMostlyUnspoken(body),
+    isMostlyAriaHidden: isMostlyAriaHidden(body),
   };
 }
 
-function isMostlyUnspoken(body: DomElement): boolean {
-  let [spoken, unspoken] = [0, 0];
+function isMostlyAriaHidden(body: DomElement): boolean {
+  let [accessible, ariaHidden] = [0, 0];
   function visit(node: DomNode): void {
-    if (isText(node)) spoken += textOf(node).length;
+    if (isText(node)) accessible += textOf(node).length;
     if (!isElement(node) || isUndisplayed(node) || isPopUp(node)) return;
     if (!isAriaHidden(node)) node.childNodes.forEach(visit);
-    else if (!isOverlay(node) && isProse(node)) unspoken += lengthOf(node);
+    else if (!isOverlay(node) && isProse(node)) ariaHidden += lengthOf(node);
   }
   visit(body);
   // The slides of carousels alone can outweigh the rest of a page, but not by this much.
-  return unspoken > spoken * 3 && unspoken >= MAX_PHRASE_CHARACTERS;
+  return ariaHidden > accessible * 3 && ariaHidden >= MAX_PHRASE_CHARACTERS;
 }
 
 export function isUndisplayed(element: DomElement): boolean {
@@ -160,13 +160,13 @@ function isProse(element: DomElement): boolean {
  * `aria-hidden` hides only from screen readers. Most often a style sheet hides the element too, or it says
  * again what is beside it. But a whole page is marked so behind an open dialog, and so are some plain words.
  */
-function isSeenThoughUnspoken(element: DomElement, page: Page): boolean {
+function isVisibleDespiteAriaHidden(element: DomElement, page: Page): boolean {
   if (isIcon(element) || isWithin(element, /^ruby$/)) return true;
   if (isInline(element) && isPartOfText(element)) return true;
   if (element.querySelector('main, h1') || /^(?:main|h1)$/.test(element.localName)) return true;
   if (isOverlay(element)) return false;
   if (element.querySelector('article')) return true;
-  if (page.isMostlyUnspoken && !isInline(element)) return isProse(element);
+  if (page.isMostlyAriaHidden && !isInline(element)) return isProse(element);
   const length = lengthOf(element);
   const isMuch = length > page.length / 2 || select(element, 'p').length > 2;
   return isMuch && length >= MAX_PHRASE_CHARACTERS && isProse(element);
@@ -180,17 +180,17 @@ function isPartOfText(element: DomElement): boolean {
     element.parentElement,
     (one) => NEEDS_WORDS.test(one.localName) || one.hasAttribute('aria-label'),
   );
-  return holder !== null && !isSpoken(holder);
+  return holder !== null && !hasAccessibleText(holder);
 }
 
-const spoken = new WeakMap<DomElement, boolean>();
+const accessible = new WeakMap<DomElement, boolean>();
 
 /** Whether some of its text is not marked `aria-hidden`. */
-function isSpoken(element: DomElement): boolean {
-  if (!spoken.has(element)) {
-    const speaks = (node: DomNode) =>
-      isElement(node) ? !isAriaHidden(node) && isSpoken(node) : hasText(node);
-    spoken.set(element, element.childNodes.some(speaks));
+function hasAccessibleText(element: DomElement): boolean {
+  if (!accessible.has(element)) {
+    const isAccessible = (node: DomNode) =>
+      isElement(node) ? !isAriaHidden(node) && hasAccessibleText(node) : hasText(node);
+    accessible.set(element, element.childNodes.some(isAccessible));
   }
-  return spoken.get(element)!;
+  return accessible.get(element)!;
 }

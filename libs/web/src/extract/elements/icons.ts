@@ -13,7 +13,7 @@ import {
 import { isMidSentence } from './lines';
 import { isGlyph, type Mark, markOf, nameInSet } from './marks';
 
-const VERDICT = /^(?:yes|no|(?:not |un)?(?:included|available|supported))$/i;
+const YES_OR_NO = /^(?:yes|no|(?:not |un)?(?:included|available|supported))$/i;
 const RATING = /\d.{0,20}(?:stars?|out of|\/ ?(?:5|10))|^rat(?:ed|ing)\b.{0,20}\d/i;
 /** A label that only says what the picture is. */
 const DECORATION =
@@ -98,11 +98,11 @@ function meaningOf(
   }
   const words = DECORATION.test(label) ? '' : label;
   if (cell && !(line && cell.contains(line.element))) {
-    if (isImage && !mark && !VERDICT.test(label)) return undefined;
+    if (isImage && !mark && !YES_OR_NO.test(label)) return undefined;
     return words || ownLabelOf(cell) || mark || label;
   }
   if (isSaid && !mark) return undefined;
-  if (isRating || VERDICT.test(label)) return label;
+  if (isRating || YES_OR_NO.test(label)) return label;
   if (mark) return cell || isContrasted || isWithin(element, /^li$/) ? mark : undefined;
   if (isImage || attribute(element, 'aria-hidden') === 'true') return undefined;
   const isDescription =
@@ -117,7 +117,7 @@ function fillEmptyCell(cell: DomElement): void {
   const inner = select(cell, '*');
   const label = [cell, ...inner].map(ownLabelOf).find(Boolean) ?? '';
   // A button's label is most often an action, such as Delete.
-  if (withTag(inner, 'button').length > 0 && !VERDICT.test(label)) return;
+  if (withTag(inner, 'button').length > 0 && !YES_OR_NO.test(label)) return;
   const picture = cell.querySelector('svg, i[class]');
   cell.append(label || (markOf(cell, true) ?? (picture ? unlabelled(picture) : '')));
 }

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { crc32, inflateRawSync } from 'node:zlib';
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
 import { damaged, OfficeError } from './office-error';
-import { parseXml, type Takers, type Xml } from './xml';
+import { parseXml, type Handlers, type Xml } from './xml';
 
 const MAX_UNPACKED_MB = 200;
 const MAX_UNPACKED_BYTES = MAX_UNPACKED_MB * 2 ** 20;
@@ -62,13 +62,13 @@ export class Archive {
     return this.entries.has(path.toLowerCase());
   }
 
-  async xml(path: string | undefined, takers?: Takers): Promise<Xml> {
-    return parseXml(await this.read(path ?? ''), takers);
+  async xml(path: string | undefined, handlers?: Handlers): Promise<Xml> {
+    return parseXml(await this.read(path ?? ''), handlers);
   }
 
   /** For a part that a file can do without. */
-  async optionalXml(path: string | undefined, takers?: Takers): Promise<Xml | undefined> {
-    return path && this.has(path) ? this.xml(path, takers) : undefined;
+  async optionalXml(path: string | undefined, handlers?: Handlers): Promise<Xml | undefined> {
+    return path && this.has(path) ? this.xml(path, handlers) : undefined;
   }
 
   /** Of a part, or of the whole file if the path is empty. */

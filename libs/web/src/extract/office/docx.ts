@@ -8,7 +8,7 @@ import { DEEPEST_HEADING, LABELLED, paragraph, Simplifier } from './docx-simplif
 import { ParagraphStyles } from './docx-styles';
 import { type Graphic, readGraphic } from './graphics';
 import { damaged } from './office-error';
-import { child, descendants, element, type Takers, toXml, type Xml } from './xml';
+import { child, descendants, element, type Handlers, toXml, type Xml } from './xml';
 
 const WORD_NAMESPACE = 'http://schemas.openxmlformats.org/wordprocessingml/2006/main';
 const RELATIONS_NAMESPACE = 'http://schemas.openxmlformats.org/package/2006/relationships';
@@ -20,7 +20,7 @@ const STYLE_MAP = [
 ];
 
 /** Formatting, which is most of what a document holds. It is dropped while the XML is parsed. */
-const UNUSED: Takers = Object.fromEntries(
+const UNUSED: Handlers = Object.fromEntries(
   'rFonts sz szCs bCs iCs lang color shd spacing ind jc tabs proofErr tcW tcBorders tcMar tblPr tblGrid pPrChange rPrChange'
     .split(' ')
     .map((name) => [name, () => {}]),

@@ -4,7 +4,7 @@ import { damaged, tooMuch } from './office-error';
 
 const CHUNK_BYTES = 2 ** 20;
 const MAX_DEPTH = 200;
-/** These two count what is held at once. */
+/** These two limit what is in memory at once. An element that a handler has taken no longer counts. */
 const MAX_ELEMENTS = 1_000_000;
 const MAX_CHARACTERS = 20_000_000;
 
@@ -19,8 +19,10 @@ export interface Xml {
   text: string;
 }
 
-/** By name, what takes an element as soon as it is complete. The tree does not keep it, and so stays small. */
-export type Takers = Record<string, (element: Xml) => void>;
+/**
+ * By element name, a function that gets each such element once it is complete. The tree drops it, and so stays small.
+ */
+export type Handlers = Record<string, (element: Xml) => void>;
 
 export function element(
   tag: string,
@@ -32,8 +34,8 @@ export function element(
 }
 
 /** Gives the root. Entities that a document type declares are not expanded. */
-export function parseXml(bytes: Buffer, takers: Takers = {}): Xml {
-  const takerOf = new Map(Object.entries(takers));
+export function parseXml(bytes: Buffer, handlers: Handlers = {}): Xml {
+  const handlerOf = new Map(Object.entries(handlers));
   const open = [{ node: element(''), elements: 0, characters: 0 }];
   let [elements, characters, lastOpenEnd] = [0, 0, -1];
   const count = (length: number) => {
@@ -57,7 +59,7 @@ export function parseXml(bytes: Buffer, takers: Takers = {}): Xml {
         if (isImplied && parser.endIndex !== lastOpenEnd) throw damaged('its XML is broken');
         const before = open.pop()!;
         const { node } = before;
-        const take = takerOf.get(node.name);
+        const take = handlerOf.get(node.name);
         if (!take) return void open.at(-1)!.node.children.push(node);
         take(node);
         ({ elements, characters } = before);

@@ -1,10 +1,10 @@
 import type { Block, Span } from '../boxes';
-import type { Survey } from '../survey';
+import type { PageAnalysis } from '../page-analysis';
 
 /** A page, with what is kept of it so far. */
 export interface Draft {
-  page: Survey;
-  /** The blocks that are not furniture. */
+  page: PageAnalysis;
+  /** The blocks that are not boilerplate. */
   plain: Block[];
   isPlain: boolean[];
   isKept: (index: number) => boolean;

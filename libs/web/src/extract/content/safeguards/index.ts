@@ -1,5 +1,5 @@
 import { type Block, totalsOf } from '../boxes';
-import type { Survey } from '../survey';
+import type { PageAnalysis } from '../page-analysis';
 import type { Draft } from './draft';
 import { catalogue, contents, indexLinks, offer, posters, wholeLists } from './lists';
 import { codeAndTables, headings, sentences, simplePage, wholeDocument, wholeQuotes } from './text';
@@ -20,8 +20,8 @@ const SAFEGUARDS: ((draft: Draft) => Block[])[] = [
   headings,
 ];
 
-/** Adds to the model's choice what a good mean score could do without, but an agent could not. */
-export function withSafeguards(page: Survey, chosen: boolean[], isPlain: boolean[]): boolean[] {
+/** Adds blocks that an agent needs, but that weigh too little in training for the model to keep them. */
+export function withSafeguards(page: PageAnalysis, chosen: boolean[], isPlain: boolean[]): boolean[] {
   const kept = [...chosen];
   const plain = page.blocks.filter(({ index }) => isPlain[index]);
   for (const safeguard of SAFEGUARDS) {

@@ -1,7 +1,7 @@
 import { type Block, type Box, outwards, totalsOf } from '../boxes';
-import { isInMenu, partOf } from '../furniture';
+import { isInMenu, partOf } from '../boilerplate';
 import { PHRASES } from '../phrases';
-import { best, type Survey, type Template } from '../survey';
+import { best, type PageAnalysis, type Template } from '../page-analysis';
 import type { Draft } from './draft';
 
 const MAX_PREFACE_LENGTH = 1000;
@@ -38,7 +38,7 @@ export function catalogue({ page, plain }: Draft): Block[] {
 }
 
 /** Those of the links that one template made, for the template with the most different text. */
-function longestList({ templates }: Survey, links: Block[], fewest: number): Block[] {
+function longestList({ templates }: PageAnalysis, links: Block[], fewest: number): Block[] {
   const lists = new Map<Template, Block[]>();
   for (const link of links) {
     const template = templates[link.index]!;

@@ -1,7 +1,7 @@
 import { type Block, type Box, isHeading, isMostlyLinks, outwards, sizeOf, type Span } from '../boxes';
-import { isCredit, isFurniture, isInLandmark, isPromotion, partOf } from '../furniture';
+import { isCredit, isBoilerplate, isInLandmark, isPromotion, partOf } from '../boilerplate';
 import { PHRASES } from '../phrases';
-import type { Survey } from '../survey';
+import type { PageAnalysis } from '../page-analysis';
 import type { Draft } from './draft';
 
 /** There is little to save on a simple page, and any line may be the one that is wanted. */
@@ -35,7 +35,7 @@ export function wholeDocument({ page, isPlain, keptIn }: Draft): Block[] {
   });
 }
 
-/** A sentence among kept paragraphs stays, even if its class or id is one that furniture often has. */
+/** A sentence among kept paragraphs stays, even if its class or id is one that boilerplate often has. */
 export function sentences({ page, keptIn }: Draft): Block[] {
   return page.blocks.filter((block) => {
     const { text, counts, box } = block;
@@ -50,14 +50,14 @@ export function sentences({ page, keptIn }: Draft): Block[] {
 }
 
 /** A last paragraph or section of plain text may be content. A note on the author or a list of comments is not. */
-function mayEndText(page: Survey, block: Block, flow: Box): boolean {
+function mayEndText(page: PageAnalysis, block: Block, flow: Box): boolean {
   const part = outwards(block.box, (box) => box.parent === flow);
   const { links, images, controls } = part.counts;
   if (block.box.tag !== 'p' || images + controls > 0 || isCredit(page, block)) return false;
   if (sizeOf(part) > 1 && (links > 0 || partOf(page, block, 'comment'))) return false;
   // A story often ends with notes that the model rightly drops, so there it is only a name that is overruled.
   const mustBeNamed = page.kind.isStory || sizeOf(part) > 1;
-  return !mustBeNamed || (links === 0 && isFurniture(page, block));
+  return !mustBeNamed || (links === 0 && isBoilerplate(page, block));
 }
 
 /** A quotation keeps its source. */

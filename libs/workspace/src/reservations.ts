@@ -11,8 +11,8 @@ type Commit = (move: () => Promise<void>) => Promise<void>;
 export const costOf = (size: number): number =>
   Math.max(1, Math.ceil(size / MIN_ENTRY_BYTES)) * MIN_ENTRY_BYTES;
 
-/** Keeps the writes that are under way within the size of their workspace, all of them together. */
-export class Room {
+/** Reserves space for the writes that are under way, so that together they stay within their workspace's size limit. */
+export class Reservations {
   private readonly quota: Quota;
   private readonly reserved = new Map<string, number>();
   private readonly lock = new KeyedLock();

@@ -7,21 +7,21 @@ const NOTABLE_TOOLS = 'git python3 node npm perl gcc make jq curl sqlite3';
 /** WebAssembly, which `fetch` uses, otherwise reserves more address space than the limit. Node before 20.15 lacks it. */
 const NODE_OPTION = '--disable-wasm-trap-handler';
 
-/** The trial command. Its output makes a `Toolbox`. */
-export const SURVEY = `
+/** The trial command. Its output makes a `InstalledTools`. */
+export const TOOL_PROBE = `
 for tool in ${NOTABLE_TOOLS}; do if hash $tool 2>&-; then echo tool $tool; fi; done
 compgen -b -k -P 'word '
 if node ${NODE_OPTION} --version &>/dev/null; then echo node ${NODE_OPTION}; fi`;
 
 /** What the host's programs offer a sandbox. */
-export class Toolbox {
+export class InstalledTools {
   readonly notable: string[];
   /** Those that the programs need in order to work within the limits. */
   readonly variables: Record<string, string>;
   private readonly isTaken: Map<string, boolean>;
 
-  constructor(survey = '') {
-    const lines = survey.split('\n').map((line) => line.split(' '));
+  constructor(probe = '') {
+    const lines = probe.split('\n').map((line) => line.split(' '));
     const found = (kind: string) => lines.flatMap(([first, name]) => (first === kind && name ? [name] : []));
     this.notable = found('tool');
     this.variables = found('node').length > 0 ? { NODE_OPTIONS: NODE_OPTION } : {};

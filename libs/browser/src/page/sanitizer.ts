@@ -1,11 +1,14 @@
 import { collapseSpaces, shorten } from '@world/common';
 
-/** Controls, private glyphs of icon fonts, and what is invisible or turns text around. Joiners spell, so they stay. */
+/**
+ * Control characters, glyphs of icon fonts, and invisible or bidirectional marks. Joiners affect spelling, so they
+ * stay.
+ */
 const UNPRINTABLE = /[^\P{Cc}\s]|\p{Co}|[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 const START_OF_MARK = /[[［](?=[\s\p{DI}\p{Cc}]*[eеｅ]\p{DI}*\p{Nd})/giu;
 
-/** Makes a page's text fit to show: secrets are hidden first, and nothing in it can pass for a mark. */
-export class Wording {
+/** Makes a page's text safe to show: it hides secrets, and alters text that imitates a mark such as `[e5 button]`. */
+export class Sanitizer {
   constructor(readonly hide: (text: string) => string) {}
 
   /** Keeps the spacing. */

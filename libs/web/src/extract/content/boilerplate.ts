@@ -1,7 +1,7 @@
 import { type Block, type Box, isMostlyLinks } from './boxes';
 import { PHRASES } from './phrases';
 import { type Role, roleList } from './roles';
-import type { Survey } from './survey';
+import type { PageAnalysis } from './page-analysis';
 
 const NAMES = roleList(
   'footer',
@@ -27,14 +27,17 @@ const PROMOTIONS = roleList(
   'contents',
 );
 
-/** The box that gives a block a role, unless it holds the title and so only describes the layout. */
-export function partOf(page: Survey, { roles }: Block, role: Role): Box | undefined {
+/**
+ * The box that gives a block a role. One that holds the title does not count, since its name only describes the
+ * layout.
+ */
+export function partOf(page: PageAnalysis, { roles }: Block, role: Role): Box | undefined {
   const box = roles.get(role);
   return box && !page.holdsTitle(box) ? box : undefined;
 }
 
 /** Whether a block is in a part that the page's tags or ARIA roles set apart from its content. */
-export function isInLandmark(page: Survey, block: Block): boolean {
+export function isInLandmark(page: PageAnalysis, block: Block): boolean {
   const part = (role: Role) => partOf(page, block, role) !== undefined;
   return (
     (part('<nav>') && !isTableOfContents(block)) ||
@@ -47,19 +50,19 @@ export function isInLandmark(page: Survey, block: Block): boolean {
 }
 
 /** Whether a block is in a part that is named as a menu and is mostly links, or is a link that skips the menus. */
-export function isInMenu(page: Survey, block: Block): boolean {
+export function isInMenu(page: PageAnalysis, block: Block): boolean {
   if (block.counts.jumps >= block.counts.length && block.index < (page.title?.index ?? 0)) return true;
   const menus = lesserParts(page, block, NAMES_OF_MENUS);
   return menus.some(({ counts }) => isMostlyLinks(counts)) && !isTableOfContents(block);
 }
 
 /** Whether a block is in a landmark, a menu, or a part whose class or id names it as a banner or the like. */
-export function isFurniture(page: Survey, block: Block): boolean {
+export function isBoilerplate(page: PageAnalysis, block: Block): boolean {
   return isInLandmark(page, block) || isInMenu(page, block) || lesserParts(page, block, NAMES).length > 0;
 }
 
 /** A box that is named like a promotion is one only if it has something to click, or says so. */
-export function isPromotion(page: Survey, block: Block): boolean {
+export function isPromotion(page: PageAnalysis, block: Block): boolean {
   // A policy on cookies may well speak of signing in.
   const saysSo = () =>
     (PHRASES.appeal.test(block.text) && !block.roles.has('consent')) || /^advert/i.test(block.text);
@@ -69,14 +72,14 @@ export function isPromotion(page: Survey, block: Block): boolean {
 }
 
 /** Who wrote the text, or a story's caption. In a thread, where there is a name for each post, they are content. */
-export function isCredit(page: Survey, block: Block): boolean {
+export function isCredit(page: PageAnalysis, block: Block): boolean {
   const isIn = (role: Role) => lesserParts(page, block, [role]).length > 0;
   return (
     (page.kind.isStory && isIn('caption')) || (isIn('byline') && page.templates[block.index]!.blocks === 1)
   );
 }
 
-function lesserParts(page: Survey, block: Block, roles: Role[]): Box[] {
+function lesserParts(page: PageAnalysis, block: Block, roles: Role[]): Box[] {
   return roles.flatMap((role) => partOf(page, block, role) ?? []).filter((box) => page.shareOf(box) < 0.5);
 }
 

@@ -24,7 +24,7 @@ export interface Template {
 const SELDOM_THE_ARTICLE = ['comment', 'footer', 'overlay', 'consent'] as const;
 
 /** What must be known of the whole page to judge one block. Its arrays have an entry for each block. */
-export class Survey {
+export class PageAnalysis {
   readonly root: Box;
   readonly blocks: Block[];
   readonly kind: PageKind;

@@ -11,7 +11,7 @@ const sessions = new WeakMap<Browser, Promise<CDPSession>>();
  * A session with the whole browser, since one with a page would be too late for a popup's first request. It hears how
  * downloads grow, turns PDFs into downloads, and stops redirects that would start another program.
  */
-export function watchOf(browser: Browser): Promise<CDPSession> {
+export function browserCdpOf(browser: Browser): Promise<CDPSession> {
   if (!sessions.has(browser)) sessions.set(browser, start(browser));
   return sessions.get(browser)!;
 }
