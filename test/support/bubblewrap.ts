@@ -1,5 +1,6 @@
+import { MB } from '@world/common';
 import { Settings } from '@world/config';
-import { HOME, MB, prepareWorkspace } from '@world/workspace';
+import { HOME, prepareWorkspace } from '@world/workspace';
 import { join } from 'node:path';
 import { BubblewrapSandbox } from '../../libs/environments/src/shell/bubblewrap/bubblewrap.sandbox';
 import { makeTempDir, removeDir } from './temp';

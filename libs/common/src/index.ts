@@ -13,6 +13,7 @@ export * from './redactor';
 export * from './refreshed';
 export * from './repeat';
 export * from './retry';
+export * from './sizes';
 export * from './spaces';
 export * from './spent-buffers';
 export * from './stop-words';

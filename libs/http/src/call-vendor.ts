@@ -1,9 +1,9 @@
-import { decodeUnicode, withDeadline } from '@world/common';
+import { decodeUnicode, MB, withDeadline } from '@world/common';
 import type { Readable } from 'node:stream';
 import { networkError, tooLargeError, type Vendor, vendorError } from './vendor-faults';
 
 /** The largest reply, unless a request sets its own limit. */
-export const MAX_REPLY_BYTES = 32 * 2 ** 20;
+export const MAX_REPLY_BYTES = 32 * MB;
 
 export interface VendorRequest {
   /** Default: `GET`. */

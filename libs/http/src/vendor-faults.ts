@@ -1,4 +1,4 @@
-import { HIDDEN, oneLine, Redactor } from '@world/common';
+import { HIDDEN, MB, oneLine, Redactor } from '@world/common';
 import type { ZodType } from 'zod';
 import { readComplaint } from './complaint';
 import { VendorError, type VendorFault } from './vendor-error';
@@ -61,7 +61,7 @@ export function requireShape<Shape>(vendor: Vendor, shape: ZodType<Shape>, json:
 }
 
 export function tooLargeError({ name }: Vendor, maxBytes: number): VendorError {
-  const megabytes = Number((maxBytes / 2 ** 20).toPrecision(3));
+  const megabytes = Number((maxBytes / MB).toPrecision(3));
   return new VendorError(
     'malformed',
     `${name} sent a reply that is too large: the limit is ${megabytes} MB.`,

@@ -1,3 +1,4 @@
+import { MB } from '@world/common';
 import { WebError } from './web-error';
 
 /** The bounds of one download, rendering or search. */
@@ -12,6 +13,6 @@ export interface Limits {
 }
 
 export function tooLarge(maxBytes: number): WebError {
-  const megabytes = Number((maxBytes / 2 ** 20).toPrecision(3));
+  const megabytes = Number((maxBytes / MB).toPrecision(3));
   return new WebError(`The download is too large: the limit is ${megabytes} MB.`, {}, 'too_large');
 }

@@ -1,3 +1,4 @@
+import { MB } from '@world/common';
 import type { Completer } from '@world/llm';
 import type { Clients } from './clients';
 import type { Limits } from './limits';
@@ -8,7 +9,7 @@ import { summarize, type Summary, type SummaryOptions } from './summarize';
 import { WebError } from './web-error';
 import { WEB_DEFAULTS, type WebOptions } from './web-options';
 
-const MAX_EXACT_BYTES = 32 * 2 ** 20;
+const MAX_EXACT_BYTES = 32 * MB;
 const PAUSED = 'An operator has paused paid services, so it was not rendered.';
 
 type ReadOptions = Pick<PageRequest, 'account' | 'all' | 'renderer'>;
@@ -89,6 +90,6 @@ export class Web {
   private limits(signal?: AbortSignal): Limits {
     const { timeoutSeconds = WEB_DEFAULTS.timeoutSeconds, maxMegabytes = WEB_DEFAULTS.maxMegabytes } =
       this.options;
-    return { timeoutMs: timeoutSeconds * 1000, maxBytes: maxMegabytes * 2 ** 20, signal };
+    return { timeoutMs: timeoutSeconds * 1000, maxBytes: maxMegabytes * MB, signal };
   }
 }

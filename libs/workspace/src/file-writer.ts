@@ -1,4 +1,4 @@
-import { KeyedLock } from '@world/common';
+import { KeyedLock, MB } from '@world/common';
 import type { ShellSettings } from '@world/config';
 import type { Content } from '@world/sdk';
 import type { Stats } from 'node:fs';
@@ -9,7 +9,7 @@ import { keyOf } from './path-names';
 import type { Place } from './place';
 import { costOf, Reservations } from './reservations';
 import type { Attributes, Staging } from './staging';
-import { MB, type Workspace } from './workspace';
+import type { Workspace } from './workspace';
 
 /** A file's new content, or a way to make it from the file as it is. `open` fails if there is none. */
 export type Change = Content | ((open: () => Promise<OpenFile>, exists: boolean) => Promise<Content>);

@@ -1,10 +1,10 @@
 import { writeFiles } from '@test/support/files';
 import { makeTempDir, removeDir } from '@test/support/temp';
+import { MB } from '@world/common';
 import { randomBytes } from 'node:crypto';
 import { linkSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { readdir, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MB } from './workspace';
 import { Quota } from './quota';
 
 // The real volume's free space changes with whatever else is running.

@@ -1,6 +1,6 @@
+import { MB } from '@world/common';
 import { LRUCache } from 'lru-cache';
 import { statfs } from 'node:fs/promises';
-import { MB } from './workspace';
 import { measure, type DiskUsage } from './disk-usage';
 
 const WATCH_INTERVAL_MS = 250;

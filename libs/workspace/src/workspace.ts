@@ -1,6 +1,5 @@
 /** Where an agent sees its workspace. */
 export const HOME = '/workspace';
-export const MB = 1024 * 1024;
 
 export interface Owner {
   uid: number;

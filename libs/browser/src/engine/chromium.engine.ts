@@ -1,3 +1,4 @@
+import { MB } from '@world/common';
 import { AddressGuard, brokenConnection, dnsResolver, EgressProxy } from '@world/web';
 import { launch, type Launched } from './launch';
 import { ResendGuard } from './resend-guard';
@@ -54,7 +55,7 @@ export class ChromiumEngine implements Engine {
       const { close, lose } = sessionEnd(context, { release, onLost, gone: 'the browser stopped' });
       const watched = watchdog.watch(context, lose);
       resends.watch(context);
-      limitStorage(context, (this.options.memoryMb * 2 ** 20) / 4);
+      limitStorage(context, (this.options.memoryMb * MB) / 4);
       return { context, close, use: (work) => watched.use(work) };
     } catch (error) {
       proxy.close();

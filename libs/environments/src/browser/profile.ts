@@ -1,9 +1,9 @@
 import type { StorageState, Tab } from '@world/browser';
-import { formatSize } from '@world/common';
+import { formatSize, MB } from '@world/common';
 import type { BrowserProfileChanges, BrowserProfileRepository } from '@world/store';
 import { randomUUID } from 'node:crypto';
 
-const LARGEST_STATE = 2 ** 20;
+const LARGEST_STATE = MB;
 /** A hint that is longer would not fit a screen, and a page can make its address as long as it likes. */
 const LONGEST_URL = 2000;
 

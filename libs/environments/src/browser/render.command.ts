@@ -1,4 +1,5 @@
 import { type Browser, BrowserError } from '@world/browser';
+import { MB } from '@world/common';
 import type { Settings } from '@world/config';
 import { type Command, CommandError } from '@world/sdk';
 import { parseWebUrl, WebError } from '@world/web';
@@ -22,7 +23,7 @@ export function renderCommand(
     timeoutSeconds: timeoutSeconds + SPARE_SECONDS,
 
     async run({ text }, { agent: { account }, signal }) {
-      const limits = { timeoutMs: timeoutSeconds * 1000, maxBytes: maxMegabytes * 2 ** 20, account, signal };
+      const limits = { timeoutMs: timeoutSeconds * 1000, maxBytes: maxMegabytes * MB, account, signal };
       try {
         return { bytes: packPage(await browser.render(parseWebUrl(text), limits)) };
       } catch (error) {

@@ -1,5 +1,5 @@
 import { type Browser, Tab } from '@world/browser';
-import { formatDuration, KeyedLock } from '@world/common';
+import { formatDuration, KeyedLock, MB } from '@world/common';
 import type { Settings } from '@world/config';
 import { aside, CommandError, type OsContext } from '@world/sdk';
 import type { BrowserProfileChanges, Store } from '@world/store';
@@ -93,9 +93,7 @@ export class TabPool {
     await Promise.all([...this.slots.values()].map((slot) => this.lose(slot, WORKER_STOPPED)));
   }
 
-  /**
-   * Finds the agent's tab and marks it busy. If it has none, gives the last one's address and, once, why it was lost.
-   */
+  /** Finds the agent's tab and marks it busy. If it has none, gives the last one's address and, once, why it was lost. */
   private async find(agentId: string): Promise<{ own?: Slot; url?: string | null; loss?: string }> {
     const own = this.slots.get(agentId);
     if (own) this.markBusy(own);
@@ -129,7 +127,7 @@ export class TabPool {
         ...profile.start,
         account: agent.account,
         timeoutMs: browser.timeoutSeconds * 1000,
-        maxDownloadBytes: shell.fileMb * 2 ** 20,
+        maxDownloadBytes: shell.fileMb * MB,
         hide: (text) => slot.hide(text),
         signal,
         onLost: (reason) => void this.lose(slot, reason),

@@ -1,4 +1,4 @@
-import { formatSize } from '@world/common';
+import { formatSize, MB } from '@world/common';
 import { aside, CommandError, type CommandInput, type OsContext, type Result } from '@world/sdk';
 import {
   type Extraction,
@@ -10,7 +10,7 @@ import {
   startsLikeOffice,
   WebError,
 } from '@world/web';
-import { MB, type OpenFile } from '@world/workspace';
+import type { OpenFile } from '@world/workspace';
 import { imageTypeOf } from '../image-type';
 import { hint } from './screen';
 import { inMemory, TextFile } from './text-file';

@@ -1,6 +1,6 @@
-import { encodeAs, encodingOf, type FileEncoding, formatSize } from '@world/common';
+import { encodeAs, encodingOf, type FileEncoding, formatSize, MB } from '@world/common';
 import { CommandError, type CommandInput, outside, type Result } from '@world/sdk';
-import { type AgentFiles, MB, type OpenFile } from '@world/workspace';
+import type { AgentFiles, OpenFile } from '@world/workspace';
 import { isPlainText } from './document';
 import { nearestPlaces, type Span, showPlaces } from './places';
 import { hint, SOURCE } from './screen';

@@ -1,6 +1,7 @@
+import { MB } from '@world/common';
 import { aside, type CommandInput, type OsContext, outside, type Result } from '@world/sdk';
 import { extractDocument, feedRootOf, paginate } from '@world/web';
-import { MB, type OpenFile } from '@world/workspace';
+import type { OpenFile } from '@world/workspace';
 import { noSuchPage } from '../paging';
 import { hint, SOURCE } from './screen';
 import type { TextFile } from './text-file';

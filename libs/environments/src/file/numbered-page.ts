@@ -1,4 +1,4 @@
-import { formatSize, head } from '@world/common';
+import { formatSize, head, MB } from '@world/common';
 import { PAGE_CHARACTERS } from '@world/sdk';
 import type { Selection } from './selection';
 import { isCut, type Line, LONGEST_LINE_BYTES } from './text-file';
@@ -7,7 +7,7 @@ import { isCut, type Line, LONGEST_LINE_BYTES } from './text-file';
 const PIECE_CHARACTERS = PAGE_CHARACTERS - 100;
 const EXCERPT_CHARACTERS = 400;
 /** A larger file is read only as far as the page that is wanted, so its pages and lines are not counted. */
-const COUNTED_BYTES = 8 * 2 ** 20;
+const COUNTED_BYTES = 8 * MB;
 
 export interface NumberedPage {
   rows: string[];

@@ -1,8 +1,8 @@
-import { formatSize, formatTime, HOUR_MS, KeyedLock } from '@world/common';
+import { formatSize, formatTime, HOUR_MS, KeyedLock, MB } from '@world/common';
 import type { Settings } from '@world/config';
 import { aside, CommandError, type OsContext, type Result } from '@world/sdk';
 import { gatewayUrl, SHARED_ROUTE, type Store } from '@world/store';
-import { MB, type OpenFile } from '@world/workspace';
+import type { OpenFile } from '@world/workspace';
 import { posix } from 'node:path';
 
 /** Copies files into the database, where any gateway can serve them. */

@@ -1,9 +1,9 @@
-import { decodeAs, encodeAs, encodingOf, type FileEncoding } from '@world/common';
+import { decodeAs, encodeAs, encodingOf, type FileEncoding, MB } from '@world/common';
 import { CommandError, type Content } from '@world/sdk';
 import { isAscii } from 'node:buffer';
 
 /** Of a longer line, only so much is shown and searched. */
-export const LONGEST_LINE_BYTES = 8 * 2 ** 20;
+export const LONGEST_LINE_BYTES = 8 * MB;
 const CHUNK_BYTES = 256 * 1024;
 
 /** A file on disk, or a text in memory. */

@@ -12,9 +12,7 @@ export function firstSentence(text: string): string {
   return plainLine(sentence, SUMMARY_CHARACTERS);
 }
 
-/**
- * Gives each item a name that can be typed: one word that differs from the others and from `help`, whatever the case.
- */
+/** Gives each item a name that can be typed: one word that differs from the others and from `help`, whatever the case. */
 export function withTypableNames<Item>(
   items: readonly Item[],
   nameOf: (item: Item) => string,

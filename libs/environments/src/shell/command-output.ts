@@ -1,5 +1,5 @@
+import { MB } from '@world/common';
 import { aside, type Bytes, type OsContext, outside } from '@world/sdk';
-import { MB } from '@world/workspace';
 import { Transcript } from './output/transcript';
 import type { OutputListener } from './sandbox';
 

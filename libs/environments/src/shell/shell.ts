@@ -1,6 +1,7 @@
+import { MB } from '@world/common';
 import type { Settings, ShellSettings } from '@world/config';
 import { CommandError, type OsContext, type ProgramCall, type Result } from '@world/sdk';
-import { HOME, MB, Quota, Workspaces } from '@world/workspace';
+import { HOME, Quota, Workspaces } from '@world/workspace';
 import { chooseSandbox } from './choose-sandbox';
 import { CommandOutput } from './command-output';
 import type { Execution, Exit, Sandbox } from './sandbox';

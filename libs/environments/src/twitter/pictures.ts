@@ -1,3 +1,4 @@
+import { MB } from '@world/common';
 import type { Settings } from '@world/config';
 import { CommandError, type Picture as ShownPicture } from '@world/sdk';
 import { gatewayUrl, type Image, type ImageRepository, IMAGES_ROUTE } from '@world/store';
@@ -5,7 +6,6 @@ import { download, parseWebUrl } from '@world/web';
 import { imageTypeOf } from '../image-type';
 import type { Caller, Picture } from './twitter';
 
-const MB = 1024 * 1024;
 const MOST_STILL_BYTES = 5 * MB;
 export const MOST_GIF_BYTES = 15 * MB;
 

@@ -7,9 +7,7 @@ import { Pictures } from './pictures';
 import type { Caller, Twitter } from './twitter';
 import { identityOf } from './workspace-pictures';
 
-/**
- * Sends a post, unless the agent sent it within a day. The ledger catches a repeated command, but not a draft's text.
- */
+/** Sends a post, unless the agent sent it within a day. The ledger catches a repeated command, but not a draft's text. */
 export class Publisher {
   private readonly pictures: Pictures;
   /** Part of the digest, so that a post on the local timeline does not block the same post on X. */

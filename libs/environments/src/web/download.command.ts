@@ -1,4 +1,4 @@
-import { MINUTE_MS, plainFileName, type Redactor } from '@world/common';
+import { MB, MINUTE_MS, plainFileName, type Redactor } from '@world/common';
 import type { Settings } from '@world/config';
 import { type Command, CommandError, type OsContext } from '@world/sdk';
 import { downloadStream, parseWebUrl, redirectNote, WebError } from '@world/web';
@@ -29,7 +29,7 @@ export function downloadCommand({ web, shell, redactor }: Settings): Command {
       const url = parseWebUrl(text);
       let redirect: string | undefined;
       const bytes = downloadStream(url.href, {
-        maxBytes: shell.fileMb * 2 ** 20,
+        maxBytes: shell.fileMb * MB,
         timeoutMs: TRANSFER_MINUTES * MINUTE_MS,
         silenceMs: web.timeoutSeconds * 1000,
         allowHosts: web.allowHosts,

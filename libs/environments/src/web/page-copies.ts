@@ -1,13 +1,13 @@
-import { formatSize, MINUTE_MS, within } from '@world/common';
+import { formatSize, MB, MINUTE_MS, within } from '@world/common';
 import type { Agent } from '@world/sdk';
 import { DatabaseUnavailableError, type PageCopyRepository } from '@world/store';
 import type { Page } from '@world/web';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 
-const LIMITS = { keptMs: 30 * MINUTE_MS, bytesPerKey: 64 * 2 ** 20, copiesPerKey: 1000 };
+const LIMITS = { keptMs: 30 * MINUTE_MS, bytesPerKey: 64 * MB, copiesPerKey: 1000 };
 /** Compressed, like all sizes here. */
-const LARGEST_COPY = 16 * 2 ** 20;
+const LARGEST_COPY = 16 * MB;
 /** Reading the web does not depend on the database, so it does not wait long for it. */
 const MAX_WAIT_MS = 3000;
 

@@ -1,4 +1,4 @@
-import { FairSemaphore, withDeadline } from '@world/common';
+import { FairSemaphore, MB, withDeadline } from '@world/common';
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import type { Limits } from '../limits';
@@ -53,7 +53,7 @@ export class ParserPool {
     let lowest = process.memoryUsage.rss();
     // From the lowest point, or garbage that is freed meanwhile would hide the growth.
     const hasOutgrown = (rss: number) =>
-      rss - (lowest = Math.min(lowest, rss)) > MAX_THREADS * this.limits.megabytesPerThread * 2 ** 20;
+      rss - (lowest = Math.min(lowest, rss)) > MAX_THREADS * this.limits.megabytesPerThread * MB;
     return new Promise((resolve, reject) => {
       const watch = setInterval(() => hasOutgrown(process.memoryUsage.rss()) && reject(outOfMemory()), 100);
       this.threads

@@ -45,16 +45,16 @@ export class EgressProxy {
     });
     this.server.on('request', (incoming, response) => {
       const { url: target = '', socket: client } = incoming;
-      const url = /^http:\/\//i.test(target) ? (URL.parse(target) ?? undefined) : undefined;
+      const url = /^http:\/\//i.test(target) ? URL.parse(target) : null;
       this.connectTo(url, client)
         .then((upstream) => this.forward(url!, incoming, upstream, response))
-        .catch((error: unknown) => this.refuse(client, error, url));
+        .catch((error: unknown) => this.refuse(client, error, url ?? undefined));
     });
     this.server.on('connect', ({ url: target = '', socket: client }, _, head) => {
-      const url = /^[^/?#@\\]+:\d+$/.test(target) ? (URL.parse(`https://${target}`) ?? undefined) : undefined;
+      const url = /^[^/?#@\\]+:\d+$/.test(target) ? URL.parse(`https://${target}`) : null;
       this.connectTo(url, client)
         .then((upstream) => this.tunnel(url!, client, upstream, head))
-        .catch((error: unknown) => this.refuse(client, error, url));
+        .catch((error: unknown) => this.refuse(client, error, url ?? undefined));
     });
   }
 
@@ -120,7 +120,7 @@ export class EgressProxy {
   }
 
   /** The connection ends with the client's. */
-  private async connectTo(url: URL | undefined, client: Socket): Promise<Socket> {
+  private async connectTo(url: URL | null, client: Socket): Promise<Socket> {
     if (!url) throw new WebError(NOT_FOR_A_PROXY);
     const gone = new AbortController();
     client.on('close', () => gone.abort());

@@ -3,7 +3,7 @@ import type { Dom } from './dom';
 
 export type Hooks = ReturnType<typeof createHooks>;
 
-/** Hooks into the DOM to record what cannot be read from it later: listeners, closed shadow roots, former password fields. */
+/** Records what cannot be read from the DOM later: listeners, closed shadow roots, and fields that were passwords. */
 export function createHooks({ dom }: { dom: Dom }) {
   const PRESSES = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
   /** An element that listens for more kinds of event than this is a framework's root. */

@@ -1,4 +1,4 @@
-import { formatSize, within } from '@world/common';
+import { formatSize, MB, within } from '@world/common';
 import { hash } from 'node:crypto';
 import type { ElementHandle, FileChooser } from 'playwright-core';
 import { scripts } from '../../scripts';
@@ -6,8 +6,8 @@ import type { UploadFile } from '../types';
 import { click } from './click';
 import { type Details, refusal, type Step, type Target } from './plan';
 
-export const MAX_UPLOAD_BYTES = 50 * 2 ** 20;
-const PART_BYTES = 2 ** 20;
+export const MAX_UPLOAD_BYTES = 50 * MB;
+const PART_BYTES = MB;
 const CHOOSER_MS = 3000;
 
 export async function planUpload(target: Target, { name, bytes }: UploadFile): Promise<Details> {

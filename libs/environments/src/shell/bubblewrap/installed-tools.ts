@@ -7,7 +7,7 @@ const NOTABLE_TOOLS = 'git python3 node npm perl gcc make jq curl sqlite3';
 /** WebAssembly, which `fetch` uses, otherwise reserves more address space than the limit. Node before 20.15 lacks it. */
 const NODE_OPTION = '--disable-wasm-trap-handler';
 
-/** The trial command. Its output makes a `InstalledTools`. */
+/** The trial command. `InstalledTools` reads its output. */
 export const TOOL_PROBE = `
 for tool in ${NOTABLE_TOOLS}; do if hash $tool 2>&-; then echo tool $tool; fi; done
 compgen -b -k -P 'word '

@@ -1,5 +1,6 @@
+import { MB } from '@world/common';
 import type { Settings } from '@world/config';
-import { entryAt, MB, protectedPaths } from '@world/workspace';
+import { entryAt, protectedPaths } from '@world/workspace';
 import { existsSync, readlinkSync } from 'node:fs';
 import { usesProxy } from './egress';
 import { cover } from './masks';

@@ -63,7 +63,7 @@ export class Masks {
   }
 
   async unmount(): Promise<void> {
-    // If the cleanupShell has ended, its trap has done this.
+    // If that shell has ended, its trap has done this.
     await this.cleanupShell?.run(`trap - EXIT; ${this.undo}`).catch(() => undefined);
     await this.cleanupShell?.close();
   }

@@ -1,5 +1,5 @@
+import { MB } from '@world/common';
 import { CommandError } from '@world/sdk';
-import { MB } from '@world/workspace';
 import type { Readable } from 'node:stream';
 
 const MAX_CALL_MB = 1;

@@ -1,5 +1,5 @@
+import { MB } from '@world/common';
 import type { ProgramCall } from '@world/sdk';
-import { MB } from '@world/workspace';
 import type { SecureFetch } from 'just-bash';
 import type { MessagePort } from 'node:worker_threads';
 import type { Execution, StreamName } from '../sandbox';

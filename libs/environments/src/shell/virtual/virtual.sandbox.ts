@@ -1,5 +1,6 @@
+import { MB } from '@world/common';
 import type { Settings } from '@world/config';
-import { MB, protectedPaths } from '@world/workspace';
+import { protectedPaths } from '@world/workspace';
 import { once } from 'node:events';
 import { join, relative } from 'node:path';
 import { MessageChannel } from 'node:worker_threads';

@@ -1,11 +1,11 @@
-import { sleep } from '@world/common';
+import { MB, sleep } from '@world/common';
 import { CommandError } from '@world/sdk';
 import type { Image } from '@world/store';
 import { z } from 'zod';
 import { Id } from '../v2-shapes';
 import type { XApi } from './x-api';
 
-const SEGMENT_BYTES = 4 * 1024 * 1024;
+const SEGMENT_BYTES = 4 * MB;
 const MOST_WAIT_SECONDS = 20;
 
 const Media = z.object({ id: Id });

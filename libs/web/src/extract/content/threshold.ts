@@ -1,9 +1,7 @@
 import { share } from './features';
 import type { PageAnalysis, Template } from './page-analysis';
 
-/**
- * How far a block's score is pulled towards its template's mean, so that similar blocks are kept or dropped together.
- */
+/** How far a block's score is pulled towards its template's mean, so that similar blocks are kept or dropped together. */
 const TEMPLATE_WEIGHT = 0.4;
 /** A block raises the expected F1 if its chance is over half of that F1. This is higher, as safeguards add more. */
 const LIKELY = 0.6;

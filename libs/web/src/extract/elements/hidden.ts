@@ -183,14 +183,14 @@ function isPartOfText(element: DomElement): boolean {
   return holder !== null && !hasAccessibleText(holder);
 }
 
-const accessible = new WeakMap<DomElement, boolean>();
+const accessibleTextCache = new WeakMap<DomElement, boolean>();
 
 /** Whether some of its text is not marked `aria-hidden`. */
 function hasAccessibleText(element: DomElement): boolean {
-  if (!accessible.has(element)) {
+  if (!accessibleTextCache.has(element)) {
     const isAccessible = (node: DomNode) =>
       isElement(node) ? !isAriaHidden(node) && hasAccessibleText(node) : hasText(node);
-    accessible.set(element, element.childNodes.some(isAccessible));
+    accessibleTextCache.set(element, element.childNodes.some(isAccessible));
   }
-  return accessible.get(element)!;
+  return accessibleTextCache.get(element)!;
 }

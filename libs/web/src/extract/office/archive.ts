@@ -1,3 +1,4 @@
+import { MB } from '@world/common';
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { crc32, inflateRawSync } from 'node:zlib';
@@ -6,7 +7,7 @@ import { damaged, OfficeError } from './office-error';
 import { parseXml, type Handlers, type Xml } from './xml';
 
 const MAX_UNPACKED_MB = 200;
-const MAX_UNPACKED_BYTES = MAX_UNPACKED_MB * 2 ** 20;
+const MAX_UNPACKED_BYTES = MAX_UNPACKED_MB * MB;
 
 const unpacksTooLarge = () =>
   new OfficeError(`The Office file is too large: it unpacks to more than ${MAX_UNPACKED_MB} MB.`);

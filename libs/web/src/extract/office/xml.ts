@@ -1,8 +1,8 @@
-import { unicodeDecoderFor } from '@world/common';
+import { MB, unicodeDecoderFor } from '@world/common';
 import { Parser } from 'htmlparser2';
 import { damaged, tooMuch } from './office-error';
 
-const CHUNK_BYTES = 2 ** 20;
+const CHUNK_BYTES = MB;
 const MAX_DEPTH = 200;
 /** These two limit what is in memory at once. An element that a handler has taken no longer counts. */
 const MAX_ELEMENTS = 1_000_000;
@@ -19,9 +19,7 @@ export interface Xml {
   text: string;
 }
 
-/**
- * By element name, a function that gets each such element once it is complete. The tree drops it, and so stays small.
- */
+/** By element name, a function that gets each such element once it is complete. The tree drops it, and so stays small. */
 export type Handlers = Record<string, (element: Xml) => void>;
 
 export function element(

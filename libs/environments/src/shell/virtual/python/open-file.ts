@@ -1,8 +1,9 @@
+import { MB } from '@world/common';
 import type { CallShell, PythonTask } from './calls';
 import { ErrnoError } from './emscripten';
 
 /** The shell copies a file to append to it, so one over this size grows in steps of a quarter. */
-const SMALL_FILE_BYTES = 1024 * 1024;
+const SMALL_FILE_BYTES = MB;
 
 /** What the open files of one run share. */
 export interface FileRules extends Pick<PythonTask, 'maxFileBytes'> {

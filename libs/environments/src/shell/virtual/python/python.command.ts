@@ -1,4 +1,4 @@
-import { MB } from '@world/workspace';
+import { MB } from '@world/common';
 import {
   defineCommand,
   type Command,
