@@ -1,8 +1,7 @@
 import { startFakeAnthropic } from '@test/fakes/anthropic';
-import { answerAfterCalls, messages, refusal, streamOf, toolCalls, tools } from '@test/fakes/chat-requests';
+import { answerAfterCalls, messages, refusal, streamOf, toolCalls } from '@test/fakes/chat-requests';
 import { startFakeOpenAi } from '@test/fakes/openai';
 import { startFakePerplexity } from '@test/fakes/perplexity';
-import { once } from 'node:events';
 import { createChatModel } from '../create-chat-model';
 
 let fake;

@@ -46,8 +46,9 @@ export async function locate(
 
   const id = ids[0]!.replace(USER_PREFIX, '');
   const lowered = id.toLowerCase();
-  for (const [name, offset] of page.anchors ?? [])
+  for (const [name, offset] of page.anchors ?? []) {
     if (name.replace(USER_PREFIX, '').toLowerCase() === lowered) return offset;
+  }
   const headings = await headingsOf(page);
   const spelt = (slug: string) => (slug ? headings.filter(({ title }) => slugOf(title) === slug) : []);
   // The second "Usage" of a page is `usage-1`.

@@ -2,7 +2,6 @@ import type { Settings } from '@world/config';
 import { dnsResolver, HostAllowlist, pinnedLookup, redirectTarget } from '@world/web';
 import { request as http, type IncomingMessage } from 'node:http';
 import { request as https } from 'node:https';
-import type { LookupFunction } from 'node:net';
 import type { OutputListener } from '../sandbox';
 import { readAll } from './read-all';
 import type { FetchRequest, FetchResult } from './task';

@@ -72,8 +72,9 @@ const isBox = ({ checkBox, radioButton }: Annotation) => Boolean(checkBox || rad
 /** Nothing for what is empty, or holds no value, such as a button. */
 function valueOf(annotation: Annotation): string | undefined {
   const { subtype, contentsObj, textContent, fieldType, fieldValue, options, password } = annotation;
-  if (subtype !== 'Widget')
+  if (subtype !== 'Widget') {
     return collapseSpaces(contentsObj?.str || textContent?.join(' ') || '') || undefined;
+  }
   if (isBox(annotation)) {
     const own = annotation.buttonValue ?? annotation.exportValue ?? (annotation.checkBox ? fieldValue : null);
     return fieldValue && fieldValue !== 'Off' && fieldValue === own ? '[x]' : '[ ]';

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/unbound-method -- The proxies pass `this` on. */
 import type { ActivityWatch } from '../../types';
 import type { Hooks } from '../hooks';
 
