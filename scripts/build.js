@@ -1,14 +1,28 @@
 const { createHash } = require('node:crypto');
-const { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } = require('node:fs');
+const { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { bin } = require('../package.json');
 const { ensureInstalled } = require('./dependencies');
-const { ROOT, main, run, say } = require('./run');
+const { ROOT, main, run, step } = require('./run');
 
-const NEST = join(ROOT, 'node_modules/@nestjs/cli/bin/nest.js');
 const VITE = join(ROOT, 'node_modules/vite/bin/vite.js');
 const WORLD = join(ROOT, bin.world);
 const STAMP = join(ROOT, 'dist/.sources');
+
+/** They write to different folders of dist, and so run side by side. */
+const STEPS = {
+  'the server and the command line': ['scripts/compile.js'],
+  'the console': [VITE, 'build', 'apps/console', '--logLevel', 'warn'],
+  'the bundled packages': ['scripts/bundle.js'],
+};
+const BUILD_INPUTS = [
+  'package-lock.json',
+  'tsconfig.json',
+  'tsconfig.build.json',
+  'scripts/compile.js',
+  'scripts/bundle.js',
+  'scripts/bundled-packages.js',
+];
 
 /** By content, because a checkout or a copy changes file times. */
 function hashSources() {
@@ -16,7 +30,7 @@ function hashSources() {
     .flatMap((dir) => readdirSync(join(ROOT, dir), { recursive: true }).map((file) => join(dir, file)))
     .filter((file) => /\.(?:m?ts|tsx|json|css|html|svg)$/.test(file) && !file.endsWith('.spec.ts'));
   const hash = createHash('sha256');
-  for (const file of ['nest-cli.json', 'tsconfig.json', 'tsconfig.build.json', ...sources.sort()]) {
+  for (const file of [...BUILD_INPUTS, ...sources.sort()]) {
     hash.update(`${file}\0${readFileSync(join(ROOT, file), 'utf8')}\0`);
   }
   return hash.digest('hex');
@@ -27,33 +41,31 @@ function isBuilt() {
 }
 
 async function build() {
-  say('Building.');
   const sources = hashSources();
-  // In this order, because Nest empties dist.
-  for (const step of [
-    [NEST, 'build'],
-    [VITE, 'build', 'apps/console', '--logLevel', 'warn'],
-  ]) {
+  rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
+  const codes = await step(`Building ${new Intl.ListFormat('en-GB').format(Object.keys(STEPS))}`, () =>
     // Under any other NODE_ENV, Vite would bundle React's development build.
-    const code = await run(process.execPath, step, { env: { NODE_ENV: 'production' } });
-    if (code !== 0) throw new Error('The build failed.');
-  }
+    Promise.all(
+      Object.values(STEPS).map((args) => run(process.execPath, args, { env: { NODE_ENV: 'production' } })),
+    ),
+  );
+  if (codes.some((code) => code !== 0)) throw new Error('The build failed.');
   writeFileSync(STAMP, sources);
   chmodSync(WORLD, 0o755);
 }
 
-/** Installs and builds whatever is missing or stale. `dev` asks for the test tools too. */
-async function ensureBuilt({ dev = false } = {}) {
+/** Installs and builds whatever is missing or stale. The purpose `test` asks for the test tools too. */
+async function ensureBuilt(purpose = 'run') {
   const stale = !isBuilt();
-  await ensureInstalled({ dev: dev || stale });
+  await ensureInstalled(stale && purpose === 'run' ? 'build' : purpose);
   if (stale) await build();
 }
 
-module.exports = { NEST, WORLD, build, ensureBuilt, isBuilt };
+module.exports = { VITE, WORLD, build, ensureBuilt, isBuilt };
 
 if (require.main === module) {
   main(async () => {
-    if (![NEST, VITE].every(existsSync)) await ensureInstalled({ dev: true });
+    if (!existsSync(VITE)) await ensureInstalled('build');
     await build();
   });
 }

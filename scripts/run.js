@@ -5,9 +5,21 @@ const { join } = require('node:path');
 
 const ROOT = join(__dirname, '..');
 const SIGNALS = ['SIGINT', 'SIGTERM'];
+const REMINDER_MS = 10_000;
 
 function say(message) {
   console.error(`> ${message}`);
+}
+
+/** Says what a long step is doing, and again every so often while it lasts. */
+async function step(doing, work) {
+  const start = Date.now();
+  say(`${doing}.`);
+  const timer = setInterval(
+    () => say(`Still at it, after ${Math.round((Date.now() - start) / 1000)} s.`),
+    REMINDER_MS,
+  );
+  return work().finally(() => clearInterval(timer));
 }
 
 /** Runs a program in the project's folder and gives its exit code. A signal ends both it and this script. */
@@ -36,4 +48,4 @@ function main(steps) {
   });
 }
 
-module.exports = { ROOT, main, run, say };
+module.exports = { ROOT, main, run, say, step };

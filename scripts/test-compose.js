@@ -8,7 +8,7 @@ const { main, run, say } = require('./run');
 main(async () => {
   const { values } = parseArgs({ options: { images: { type: 'string' }, only: { type: 'string' } } });
   const [compose, ...words] = requireCompose();
-  await ensureInstalled({ dev: true });
+  await ensureInstalled('test');
 
   // Away from the checkout, so that Compose goes by the project's name and reads no .env.
   const removeStack = () =>

@@ -1,21 +1,18 @@
 import { Child } from '@test/support/child';
-import { expectConsoleAt } from '@test/support/console-files';
 import { codeBlocksOf } from '@test/support/docs';
-import { linkPackages, npmEnv, readJson, writeFiles } from '@test/support/files';
-import { startHttpServer } from '@test/support/http-server';
+import { npmEnv, readJson, writeFiles } from '@test/support/files';
+import { INSTALL_TIMEOUT_MS, installInto, itIsInstalledIn } from '@test/support/installed';
 import { makeTempDir, removeDir } from '@test/support/temp';
 import { ROOT } from '@test/support/world';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { isBuiltin } from 'node:module';
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { createRequire, isBuiltin } from 'node:module';
 import { join } from 'node:path';
+import BUNDLED from '../../scripts/bundled-packages';
 
-const PLUGIN = `import { defineEnvironment } from 'world-interface';
-export default defineEnvironment({
-  name: 'tide',
-  summary: 'The sea',
-  commands: [{ name: 'now', summary: 'How high it is', effect: 'read', run: () => 'High water.' }],
-});`;
+/** Also what is loaded on first use, through `createRequire`. */
+const IMPORT =
+  /(?:^(?:import|export) .*from |\b(?:require|import|load)\(|__filename\)\()["'](@?\w[\w:./-]*)["']/gm;
 
 const EXPORTS = {
   'world-interface': 'defineEnvironment',
@@ -31,9 +28,9 @@ describe('the packed tarball, outside the checkout', () => {
   const installed = join(dir, 'node_modules/world-interface');
   const node = (args, env) =>
     new Child(process.execPath, args, { cwd: dir, env: { PATH: process.env.PATH, ...env } });
-  let manifest;
+  let manifest, npmOutput;
 
-  beforeAll(() => {
+  beforeAll(async () => {
     // Packed from a copy with no `prepare` script, so that it can never rebuild what other suites are running.
     const withoutScripts = { ...readJson(ROOT, 'package.json'), scripts: {} };
     writeFiles(source, { 'package.json': withoutScripts, '.env': 'SECRET=1', '.world/keys.json': {} });
@@ -46,26 +43,44 @@ describe('the packed tarball, outside the checkout', () => {
       encoding: 'utf8',
     });
 
-    mkdirSync(installed, { recursive: true });
-    execFileSync('tar', ['-xzf', join(source, tarball.trim()), '-C', installed, '--strip-components=1']);
+    npmOutput = await installInto(dir, join(source, tarball.trim()));
     manifest = readJson(installed, 'package.json');
-    linkPackages(dir, Object.keys(manifest.dependencies));
-  });
+  }, INSTALL_TIMEOUT_MS);
   afterAll(() => [source, dir].forEach(removeDir));
+
+  itIsInstalledIn(dir);
 
   it('holds no settings or data', () => {
     expect(readdirSync(installed).sort()).toEqual(['dist', 'package.json']);
   });
 
-  it('loads no package that it does not declare', () => {
-    const loaded = readdirSync(installed, { recursive: true })
-      .filter((file) => file.endsWith('.js'))
-      .map((file) => readFileSync(join(installed, file), 'utf8'))
-      .flatMap((code) => [...code.matchAll(/\b(?:require|import)\(["']((?:@[\w-]+\/)?\w[\w:.-]*)/g)])
-      .map(([, name]) => name);
-    expect(loaded).toContain('commander');
-    const declared = [manifest.name, ...Object.keys(manifest.dependencies)];
-    expect(loaded.filter((name) => !isBuiltin(name) && !declared.includes(name))).toEqual([]);
+  it('installs with no warning about versions', () => {
+    expect(npmOutput).not.toMatch(/EBADENGINE|deprecated/);
+  });
+
+  it('loads no package that it neither declares nor bundles, and its types need none', () => {
+    const importsIn = (ending) =>
+      readdirSync(join(installed, 'dist'), { recursive: true })
+        .filter((file) => file.endsWith(ending) && !/^(node_modules|apps.console)/.test(file))
+        .map((file) => readFileSync(join(installed, 'dist', file), 'utf8'))
+        .flatMap((code) => [...code.matchAll(IMPORT)].map(([, name]) => name))
+        .filter((name) => !isBuiltin(name));
+    const resolver = createRequire(join(installed, manifest.main));
+    const known = [...Object.keys(manifest.dependencies), ...Object.keys(BUNDLED), manifest.name];
+
+    expect(importsIn('.js')).toEqual(expect.arrayContaining(['commander', 'twitter-text/dist/parseTweet']));
+    for (const name of new Set(importsIn('.js'))) {
+      expect(known).toContain(/^(@[^/]+\/)?[^/]+/.exec(name)[0]);
+      expect(resolver.resolve(name)).toContain(realpathSync(dir));
+    }
+    expect(importsIn('.d.ts')).toEqual([]);
+  });
+
+  it('has the licence of each package that it bundles', () => {
+    for (const name of Object.keys(BUNDLED)) {
+      const licences = readFileSync(join(installed, 'dist/node_modules', name, 'LICENSES.md'), 'utf8');
+      expect(licences).toContain(`# ${name} `);
+    }
   });
 
   it('has exports that work with import and require, with types', async () => {
@@ -127,27 +142,5 @@ describe('the packed tarball, outside the checkout', () => {
       });
       expect(await inProject('typed.mjs')).toMatchObject({ code: 0, stdout: 'ok\n', stderr: '' });
     });
-  });
-
-  it('serves notes, the shell, the web, a plugin and the console', async () => {
-    const site = await startHttpServer((_request, response) =>
-      response
-        .writeHead(200, { 'content-type': 'text/html' })
-        .end('<h1>Harbour</h1><p>The ferry is running.</p>'),
-    );
-    writeFiles(dir, { 'plugins/tide.mjs': PLUGIN });
-    const world = join(installed, manifest.bin.world);
-    const gateway = node([world, 'serve'], { PORT: '0', WEB_ALLOW_HOSTS: site.host });
-    try {
-      const [, WORLD_URL] = await gateway.waitFor(/listening on (http:\/\/[\d.:]+)/);
-      const terminal = node([world], { WORLD_URL });
-      terminal.process.stdin.end(
-        `exo create_note buy rope\nexo notes\nshell run echo $((6 * 7))x\nweb open ${site.url}\ntide now`,
-      );
-      expect((await terminal.exited).stdout).toMatch(/buy rope.*42x.*The ferry is running\..*High water\./s);
-      await expectConsoleAt(WORLD_URL);
-    } finally {
-      await Promise.all([gateway.stop('SIGKILL'), site.close()]);
-    }
   });
 });

@@ -2,6 +2,7 @@ import { Child } from '@test/support/child';
 import { npmEnv, readJson, writeFiles } from '@test/support/files';
 import { makeTempDir, removeDir } from '@test/support/temp';
 import { ROOT } from '@test/support/world';
+import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -34,25 +35,30 @@ describe('npm start', () => {
   }
 
   beforeAll(async () => {
-    const { name, version, engines, bin, files, scripts } = readJson(ROOT, 'package.json');
+    const { name, version, engines, bin, files, workspaces, scripts } = readJson(ROOT, 'package.json');
     cpSync(join(ROOT, 'scripts'), join(dir, 'scripts'), { recursive: true });
     writeFiles(dir, {
       'package.json': {
-        ...{ name, version, engines, bin, files, scripts },
+        ...{ name, version, engines, bin, files, workspaces, scripts },
         dependencies: { fastify: 'file:fastify' },
-        devDependencies: { '@nestjs/cli': 'file:nest', vite: 'file:vite' },
+        devDependencies: { vite: 'file:vite' },
       },
       'fastify/package.json': { name: 'fastify', version: '1.0.0' },
-      'nest/package.json': { name: '@nestjs/cli', version: '1.0.0' },
-      'nest/bin/nest.js': COMPILER,
+      'scripts/compile.js': COMPILER,
+      'scripts/bundle.js': '',
       'vite/package.json': { name: 'vite', version: '1.0.0' },
       'vite/bin/vite.js': "require('node:fs').mkdirSync('dist/apps/console', { recursive: true });",
+      'test/tools/package.json': { name: 'tools', devDependencies: { jest: 'file:../../jest.tgz' } },
+      'jest/package.json': { name: 'jest', version: '1.0.0' },
+      'jest/bin/jest.js': "console.log('tested');",
+      'scripts/install-tools.js': 'exports.installTools = () => {};',
       'apps/main.ts': SERVER,
       'libs/index.ts': '',
-      'nest-cli.json': {},
       'tsconfig.json': {},
       'tsconfig.build.json': {},
     });
+    // A folder would be linked, unlike a package from the registry.
+    execFileSync('tar', ['-czf', 'jest.tgz', 'jest'], { cwd: dir });
     await npm('install', '--package-lock-only', '--ignore-scripts').exited;
   });
   afterAll(() => removeDir(dir));
@@ -66,8 +72,14 @@ describe('npm start', () => {
     expect(code).toBe(0);
   });
 
+  it('leaves the test tools to npm test', async () => {
+    expect(existsSync(join(dir, 'node_modules/jest'))).toBe(false);
+    expect(await npm('test').exited).toMatchObject({ code: 0, stdout: expect.stringContaining('tested') });
+    expect((await npm('test').exited).stderr).not.toMatch(/Installing|Building/);
+  });
+
   it('does neither again, even without the development dependencies', async () => {
-    rmSync(join(dir, 'node_modules/@nestjs'), { recursive: true });
+    rmSync(join(dir, 'node_modules/vite'), { recursive: true });
     writeFiles(dir, { 'libs/index.spec.ts': 'A spec is not built.' });
     expect((await startAndStop()).stderr).not.toMatch(/Installing|Building/);
   });
@@ -78,6 +90,7 @@ describe('npm start', () => {
     expect([code, builds()]).toEqual([1, 2]);
     expect(stderr).toContain('The build failed');
     expect((await npm('start').exited).code).toBe(1);
+    expect(existsSync(join(dir, 'node_modules/jest'))).toBe(true);
     rmSync(join(dir, 'libs/broken.ts'));
   });
 

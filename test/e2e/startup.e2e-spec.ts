@@ -1,9 +1,18 @@
+import { Child } from '@test/support/child';
 import { startHttpServer } from '@test/support/http-server';
 import { makeTempDir, removeDir } from '@test/support/temp';
-import { spawnWorld } from '@test/support/world';
+import { describeWith, findTool } from '@test/support/tools';
+import { spawnWorld, WORLD_BIN } from '@test/support/world';
 import { execSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+
+const WITH_A_WARNING = {
+  PORT: '0',
+  SHELL_SANDBOX: 'virtual',
+  SHELL_ALLOW_HOSTS: 'example.com',
+  SHELL_WORKER_ROUTE: 'none',
+};
 
 describe('starting', () => {
   let dir;
@@ -23,6 +32,32 @@ describe('starting', () => {
     const keys = await startOnce();
     expect(new Set(keys).size).toBe(2);
     expect(await startOnce()).toEqual(keys);
+  });
+
+  it('logs its warnings as JSON for a program, before the banner', async () => {
+    const server = spawnWorld(['serve'], WITH_A_WARNING, dir);
+    await server.waitFor(/curl /);
+    expect((await server.stop()).stdout).toMatch(
+      /^{"level":40,.*"context":"Shell".*\nWorld Interface is listening/,
+    );
+  });
+
+  describeWith('script')('on a terminal', () => {
+    it('logs in plain lines, and leaves the banner last while it serves', async () => {
+      const command = `exec '${process.execPath}' '${WORLD_BIN}' serve`;
+      const env = { PATH: process.env.PATH, ...WITH_A_WARNING };
+      const server = new Child(findTool('script'), ['-qfec', command, '/dev/null'], { cwd: dir, env });
+      try {
+        const [line] = await server.waitFor(/curl .*'(?=\r)/);
+        expect(execSync(line, { stdio: 'pipe' }).toString()).toContain('chat.completion');
+        server.process.stdin.write('\x03');
+        const { stdout } = await server.exited;
+        expect(stdout).toMatch(/^[\d:]{8} warn Shell: .*\s+World Interface is listening/);
+        expect(stdout.split(line)[1]).toMatch(/^\s*(\^C)?[\d:]{8} info Process: Draining/);
+      } finally {
+        await server.stop('SIGKILL');
+      }
+    });
   });
 
   it('lists every bad setting at once, and shows no value', async () => {

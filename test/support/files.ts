@@ -15,7 +15,7 @@ export function writeFiles(dir, files) {
 
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
-/** Stands in for an install, which would compile SQLite: links just these packages from the checkout. */
+/** Stands in for a slow install: links just these packages from the checkout. */
 export function linkPackages(dir, names) {
   for (const name of names) {
     const link = join(dir, 'node_modules', name);

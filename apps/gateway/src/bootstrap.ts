@@ -42,6 +42,8 @@ export async function startGateway(settings: Settings): Promise<RunningGateway> 
   await app.init();
   await listen(app, settings);
   await announceGateway(settings, app.get(Store));
+  // So that the banner comes after any warnings.
+  log.flush();
 
   const { keys } = app.get(Keyring);
   return {

@@ -37,6 +37,7 @@ export type Done<Facts> = Pending | ({ status: 'ok' } & Facts);
 
 /** Agents' files on a gateway. Bytes are streamed both ways. */
 export class WorkspaceClient {
+  /** @internal Left out of the package's types, whose users may not have openai. */
   constructor(
     private readonly sdk: OpenAI,
     private readonly failures: Failures,

@@ -3,7 +3,7 @@ import type { Variables } from './settings-reader';
 
 const PREFIX = 'WORLD';
 /** Names like ours that are known to be somebody else's: our installer's, PyTorch's, and some that many programs read. */
-const OTHERS = /^(WORLD_INSTALLING|WORLD_SIZE|DATA_DIR|PUBLIC_URL|TWITTER_URL|(SERVER|WORKER)_.*)$/;
+const OTHERS = /^(WORLD_SIZE|DATA_DIR|PUBLIC_URL|TWITTER_URL|(SERVER|WORKER)_.*)$/;
 /** Kubernetes sets these for each service, and `<SERVICE>_PORT` to an address. */
 const SERVICE_LINK = {
   name: /_SERVICE_(HOST|PORT)(_|$)|_PORT_\d+_(TCP|UDP|SCTP)/,

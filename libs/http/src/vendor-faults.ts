@@ -54,6 +54,7 @@ export function networkError(vendor: Vendor, error: unknown): VendorError {
   return vendorError(vendor, code.startsWith('HPE_') ? 'malformed' : 'cut');
 }
 
+/** @internal Left out of the package's types, whose users may not have zod. */
 export function requireShape<Shape>(vendor: Vendor, shape: ZodType<Shape>, json: unknown): Shape {
   const parsed = shape.safeParse(json);
   if (!parsed.success) throw vendorError(vendor, 'malformed');

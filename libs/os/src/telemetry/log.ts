@@ -1,23 +1,29 @@
 import type { LoggerService } from '@nestjs/common';
 import type { Settings } from '@world/config';
 import { destination, type Logger, pino } from 'pino';
+import { terminalLog } from './terminal-log';
 
 /** Nest's account of its own start, which tells an operator nothing. */
 const NEST_CHATTER = /^(Nest|InstanceLoader|Router|Routes)/;
 const START_FAILURE = ['ExceptionHandler', 'NestApplication'];
 
-/** JSON lines on standard output, with every secret hidden. Nest's `Logger` writes here too. */
+/** JSON lines on standard output, or plain ones if that is a terminal, with every secret hidden. Nest's `Logger` writes here too. */
 export class Log implements LoggerService {
   readonly lines: Logger;
+  /** Lines are gathered into few writes; what is left is written at exit. */
+  private readonly stream = destination({ sync: true, minLength: 8192, periodicFlush: 100 });
 
   constructor(settings: Settings) {
-    // Lines are gathered into few writes; what is left is written at exit.
-    const stream = destination({ sync: true, minLength: 8192, periodicFlush: 100 });
-    process.once('exit', () => stream.flushSync());
+    const level = settings.server.logLevel;
+    process.once('exit', () => this.flush());
     this.lines = pino(
-      { level: settings.server.logLevel, hooks: { streamWrite: (line) => settings.redactor.hide(line) } },
-      stream,
+      { level, hooks: { streamWrite: (line) => settings.redactor.hide(line) } },
+      process.stdout.isTTY ? terminalLog({ showsRequests: level === 'debug' }) : this.stream,
     );
+  }
+
+  flush(): void {
+    this.stream.flushSync();
   }
 
   log(message: unknown, ...details: unknown[]): void {
