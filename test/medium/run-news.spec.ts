@@ -1,6 +1,6 @@
 import { Inbox } from '@world/os';
 import { RunsService } from '@world/runs';
-import { output, script } from '../support/agent-script';
+import { script } from '../support/agent-script';
 import { useHostedOs } from '../support/hosted-os';
 import { clock } from '../support/test-os';
 

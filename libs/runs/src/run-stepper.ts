@@ -96,8 +96,9 @@ export class RunStepper {
     }
     // The denial may be that of a pause which this worker has not heard of yet.
     const isDenied = result.commands.at(-1)?.status === 'denied';
-    if (isDenied && (await this.accounts.latest(run.accountId))?.isPaused(run.agent.id))
+    if (isDenied && (await this.accounts.latest(run.accountId))?.isPaused(run.agent.id)) {
       return pause(journal);
+    }
 
     journal.attributeNextTo({ commands: result.commands });
     journal.charge(result.usage);

@@ -88,8 +88,9 @@ export class Scanner {
 
     const block = blockAt(source, position.at);
     if (block) return this.scanBlock(block, position);
-    if (matchAt(COMMENT, source, position.at))
+    if (matchAt(COMMENT, source, position.at)) {
       return this.addProse({ ...position, setting: 'comment' }, lineEnd);
+    }
     return (
       this.scanCommands(position) ??
       this.scanWrapped(position) ??
@@ -102,8 +103,9 @@ export class Scanner {
     const known = this.pieces.length;
     this.adjoins = false;
     if (kind === 'output') this.pieces.push({ kind });
-    if (kind === 'call' && !this.scanCalls(parseToolCalls(body), position.setting))
+    if (kind === 'call' && !this.scanCalls(parseToolCalls(body), position.setting)) {
       this.addProse(position, end);
+    }
     if (kind === 'code') this.scanCode(block, position);
     for (const piece of isSource ? this.pieces.slice(known) : []) {
       if (piece.kind !== 'command') continue;
