@@ -1,6 +1,6 @@
 import { cpus, totalmem } from 'node:os';
 import { browser } from './cases/browser';
-import { crowd, soak } from './cases/crowd';
+import { crowd, soak, streams } from './cases/crowd';
 import { help, pages } from './cases/embedded';
 import { find } from './cases/find';
 import { firstToken, search } from './cases/jobs';
@@ -17,6 +17,7 @@ const CASES = {
   writes,
   search,
   crowd,
+  streams,
   token: firstToken,
   shell,
   scripts,

@@ -67,8 +67,14 @@ const SERVERS = {
         choices: [{ message: { role: 'assistant', content: data.output[1].content[0].text } }],
       });
     }),
-  vendor: () =>
-    withJson(options.delayMs ? (...call) => setTimeout(answer, options.delayMs, ...call) : answer),
+  vendor() {
+    const { delayMs, gather = 1 } = options;
+    if (delayMs) return withJson((...call) => setTimeout(answer, delayMs, ...call));
+    const waiting = [];
+    return withJson((...call) => {
+      if (waiting.push(call) === gather) for (const one of waiting.splice(0)) answer(...one);
+    });
+  },
   model() {
     require('./register');
     const { followScript } = require('../support/agent-script');

@@ -63,6 +63,26 @@ export async function crowd(stage) {
   ];
 }
 
+/** The vendor answers nobody until every agent waits for it, so they really are all there at once. */
+export async function streams(stage) {
+  const agents = 10_000;
+  const vendor = await stage.server('vendor', { gather: agents });
+  const limits = { WORLD_WORKER_CONCURRENCY: `${agents}`, WORLD_MAX_IN_FLIGHT: `${agents}` };
+  const world = await stage.world({
+    redis: true,
+    env: { ...limits, PERPLEXITY_API_KEY: 'vendor-key', PERPLEXITY_BASE_URL: vendor },
+  });
+  const [[gateway], [worker]] = [world.gateways, world.workers];
+  const idleMb = statsOf(gateway).memoryMb;
+  for (let round = 0; round < 3; round++) {
+    const agent = new Agent();
+    await Promise.all(Array.from({ length: agents }, (_, index) => ask(world.url, `agent-${index}`, agent)));
+  }
+  const name = "10,000 streaming agents (baseline: idle), gateway's peak memory";
+  const row = under(500, name, statsOf(gateway).peakMemoryMb, idleMb, 'MB');
+  return [{ ...row, ours: `${row.ours} (worker: ${figure(statsOf(worker).peakMemoryMb)})` }];
+}
+
 /** 200 agents at mixed work for ten minutes on the team stack, with what each process holds minute by minute. */
 export async function soak(stage) {
   const [vendor, site] = [

@@ -23,7 +23,7 @@ export async function search(stage) {
     servers.map((url) => () => medianOf(200, async () => (await post(url, body, ANSWER)).ms)),
   );
   return [
-    atMost(4, '`search query`, one at a time', ...latencies, 'ms'),
+    atMost(2.2, '`search query`, one at a time', ...latencies, 'ms'),
     atLeast(0.85, '`search query`, 256 at a time', ...rates, 'requests/s'),
   ];
 }
