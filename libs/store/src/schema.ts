@@ -1,23 +1,23 @@
-import type { AccountTables } from './accounts/account.repository';
-import type { BudgetTables } from './accounts/budget.repository';
-import type { DeletionTables } from './agents/agent-deletion.repository';
-import type { HostedAgentTables } from './agents/hosted-agent.repository';
-import type { AuditTables } from './audit/audit.repository';
-import type { BlobTables } from './blobs/blob.repository';
-import type { BrowserTables } from './browser/browser-profile.repository';
-import type { EnvironmentTables } from './environments/environment.repository';
+import type { AccountTables } from './accounts/account.tables';
+import type { BudgetTables } from './accounts/budget.tables';
+import type { DeletionTables } from './agents/agent-deletion.tables';
+import type { HostedAgentTables } from './agents/hosted-agent.tables';
+import type { AuditTables } from './audit/audit.tables';
+import type { BlobTables } from './blobs/blob.tables';
+import type { BrowserTables } from './browser/browser-profile.tables';
+import type { EnvironmentTables } from './environments/environment.tables';
 import type { InboxTables } from './inbox/inbox.tables';
 import type { JobTables } from './jobs/job-row';
 import type { NoteTables } from './notes/note.tables';
-import type { OperatorTables } from './operators/operator.repository';
-import type { WebhookTables } from './webhooks/webhook.repository';
-import type { PageCopyTables } from './pages/page-copy.repository';
-import type { PinTables } from './pins/pin.repository';
-import type { RunTables } from './runs/run.repository';
+import type { OperatorTables } from './operators/operator.tables';
+import type { PageCopyTables } from './pages/page-copy.tables';
+import type { PinTables } from './pins/pin.tables';
+import type { RunTables } from './runs/run.tables';
 import type { SpendingTables } from './spending/spending.tables';
-import type { StorageTables } from './storage/storage.repository';
-import type { TimerTables } from './timers/timer.repository';
+import type { StorageTables } from './storage/storage.tables';
+import type { TimerTables } from './timers/timer.tables';
 import type { TwitterTables } from './twitter/twitter.tables';
+import type { WebhookTables } from './webhooks/webhook.tables';
 
 /**
  * Every table. Columns use what SQLite and PostgreSQL share: times are milliseconds in a `bigint`, booleans are
@@ -37,14 +37,14 @@ export interface Schema
     JobTables,
     NoteTables,
     OperatorTables,
-    WebhookTables,
     PageCopyTables,
     PinTables,
     RunTables,
     SpendingTables,
     StorageTables,
     TimerTables,
-    TwitterTables {
+    TwitterTables,
+    WebhookTables {
   images: {
     name: string;
     url: string;

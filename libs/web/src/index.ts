@@ -4,6 +4,7 @@ export type { Extraction } from './extract/extraction';
 export * from './extract/kinds';
 export { AddressGuard } from './fetch/address-guard';
 export * from './fetch/download';
+export type * from './fetch/download.types';
 export { dnsResolver } from './fetch/dns-resolver';
 export { HostAllowlist } from './fetch/host-allowlist';
 export { pinnedLookup } from './fetch/pinned-lookup';

@@ -1,4 +1,4 @@
-import type { Download } from './fetch/download';
+import type { Download } from './fetch/download.types';
 
 /** An address was refused, or a page or file could not be had. The message is fit for a screen. */
 export class WebError extends Error {

@@ -1,22 +1,8 @@
 import type { Spend } from '@world/config';
-import { type Generated, sql } from 'kysely';
+import { sql } from 'kysely';
 import { hash, randomUUID } from 'node:crypto';
 import type { Database, Dialect } from '../database';
 import { forUpdate, writeTogether } from '../write-together';
-
-export interface AccountTables {
-  accounts: {
-    id: string;
-    name: string;
-    key_hash: string | null;
-    rules: string;
-    paused: number;
-    hard_paused: Generated<number>;
-    agent_count: number;
-    created_at: number;
-  };
-  agents: { id: string; account_id: string; name: string; paused: Generated<number>; spend: string | null };
-}
 
 /** A key's rules, as the operator wrote them. */
 export interface AccountRules {

@@ -1,18 +1,7 @@
 import { sql } from 'kysely';
 import type { Database, Dialect } from '../database';
 import { type Budget, openBudgets, takeFromAll } from './budget-statements';
-
-export interface BudgetTables {
-  budgets: {
-    account_id: string;
-    pattern: string;
-    opened_at: number;
-    used: number;
-    /** For a spending cap: its size, and the end of its period, when webhooks were last told that it is spent. */
-    exhausted_count?: number | null;
-    exhausted_until?: number | null;
-  };
-}
+import type { BudgetTables } from './budget.tables';
 
 export interface Exhaustion<B extends Budget> {
   budget: B;

@@ -1,5 +1,5 @@
 import { SPEND_UNITS } from '@world/config';
-import { type Generated, type RawBuilder, sql, type SqlBool } from 'kysely';
+import { type RawBuilder, sql, type SqlBool } from 'kysely';
 import { BlobRepository } from '../blobs/blob.repository';
 import type { Database, Dialect } from '../database';
 import { waitsTimerOf } from '../inbox/delivery';
@@ -9,11 +9,6 @@ import { writeTogether } from '../write-together';
 import type { AgentIdentity } from './agent-data.repository';
 import { keysOf, OWN_TABLES, type OwnTable } from './own-tables';
 import { settleAttachments } from './settle-attachments';
-
-export interface DeletionTables {
-  /** Triggers refuse new rows of these agents. A row goes when its agent is registered again. */
-  deleted_agents: { id: Generated<number>; agent_id: string; is_named: number; is_done: number };
-}
 
 export interface Deletions {
   /** Changes whenever a deletion begins. 0 if no agent is marked as deleted. */

@@ -2,21 +2,7 @@ import { sql } from 'kysely';
 import type { Database, Dialect } from '../database';
 import { timerOfWritten } from '../timers/timer.repository';
 import { writeTogether } from '../write-together';
-
-export interface HostedAgentRow {
-  agent_id: string;
-  account_id: string;
-  /** JSON: what an operator has defined. */
-  definition: string;
-  /** JSON: what its timer has to remember. */
-  state: string;
-  /** Counts its changes, so that none is written over. The first is 1. */
-  version: number;
-}
-
-export interface HostedAgentTables {
-  hosted_agents: HostedAgentRow;
-}
+import type { HostedAgentRow } from './hosted-agent.tables';
 
 /** Hosted agents' definitions. Each has a timer with its agent's id, and neither is written without the other. */
 export class HostedAgentRepository {

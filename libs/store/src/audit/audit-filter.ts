@@ -2,7 +2,7 @@ import { type Expression, expressionBuilder, sql, type SqlBool } from 'kysely';
 import { containsInEitherCase } from '../contains';
 import type { Dialect } from '../database';
 import type { Schema } from '../schema';
-import type { AuditRow } from './audit-row';
+import type { AuditRow } from './audit.tables';
 
 export interface AuditFilter extends Partial<
   Record<'account' | 'agent' | 'environment' | 'action' | 'status' | 'job' | 'operator', string>

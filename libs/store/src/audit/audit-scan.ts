@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Database, Dialect } from '../database';
 import { type AuditFilter, conditionOf } from './audit-filter';
-import type { StoredAuditRow } from './audit-row';
+import type { StoredAuditRow } from './audit.tables';
 
 /** No query reads more rows than this, so none blocks a gateway on SQLite or meets PostgreSQL's time limit. */
 export const IDS_PER_QUERY = 25_000;

@@ -3,11 +3,12 @@ import { inputTable, namesOf } from '../batch/input-table';
 import type { Database, Dialect } from '../database';
 import type { AuditFilter } from './audit-filter';
 import { indexPostgresAudit, indexSqliteAudit } from './audit-indexes';
-import { AUDIT_COLUMNS, type AuditRow, type StoredAuditRow, withoutNul } from './audit-row';
+import { AUDIT_COLUMNS, withoutNul } from './audit-row';
 import { scanAudit } from './audit-scan';
+import type { AuditRow, StoredAuditRow } from './audit.tables';
 
 export type { AuditFilter } from './audit-filter';
-export type { AuditRow, AuditTables, StoredAuditRow } from './audit-row';
+export type { AuditRow, StoredAuditRow } from './audit.tables';
 
 export const AUDIT_ROWS_PER_INSERT = 100;
 const ROWS_PER_DELETE = 2000;

@@ -2,18 +2,7 @@ import { freeSpentBuffers } from '@world/common';
 import { randomBytes } from 'node:crypto';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Database } from '../database';
-
-export interface BlobTables {
-  /** `shared_as` is the file name of a blob that anyone who knows its id may fetch. */
-  blobs: { id: string; agent_id: string; shared_as: string | null; size: number; expires_at: number };
-  /** `position` counts the bytes before it. */
-  blob_chunks: { blob_id: string; position: number; bytes: Buffer };
-}
-
-export interface BlobRef {
-  id: string;
-  size: number;
-}
+import type { BlobRef } from './blob.tables';
 
 export interface NewBlob {
   /** It counts towards this agent's storage. */

@@ -1,8 +1,5 @@
 import type { Database } from '../database';
-
-export interface EnvironmentTables {
-  environments: { name: string; spec: string; digest: string; seen_at: number };
-}
+import type { EnvironmentTables } from './environment.tables';
 
 const CHECK_QUEUE = 'check_queue ';
 

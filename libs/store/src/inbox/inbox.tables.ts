@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { BlobRef } from '../blobs/blob.repository';
+import type { BlobRef } from '../blobs/blob.tables';
 
 export type MessageKind = 'agent' | 'operator' | 'answer' | 'reminder' | 'mention' | 'change' | 'stopped';
 

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import { AUDIT_COLUMNS, type AuditRow, withoutNul } from '../audit/audit-row';
+import { AUDIT_COLUMNS, withoutNul } from '../audit/audit-row';
+import type { AuditRow } from '../audit/audit.tables';
 import { type ColumnTypes, inputTable, namesOf } from '../batch/input-table';
 import type { Database, Dialect } from '../database';
 import { type FollowingWrite, writeTogether } from '../write-together';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { AuditRow } from '../audit/audit-row';
+import type { AuditRow } from '../audit/audit.tables';
 import { groupCommit } from '../batch/group-commit';
 import { contains } from '../contains';
 import type { Database, Dialect } from '../database';

@@ -1,5 +1,5 @@
 import type { Database } from '../database';
-import type { OperatorTables } from './operator.repository';
+import type { OperatorTables } from './operator.tables';
 
 type SignInRow = OperatorTables['sign_ins'];
 

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { conditionOf } from '../audit/audit-filter';
 import type { Database, Dialect } from '../database';
-import type { RunStatus } from '../runs/run.repository';
+import type { RunStatus } from '../runs/run.tables';
 
 export interface OpenWork extends Record<'queued' | 'running' | 'waiting' | 'paused', number> {
   approvals: number;

@@ -2,18 +2,6 @@ import { sql } from 'kysely';
 import { hash } from 'node:crypto';
 import type { Database } from '../database';
 
-export interface PageCopyTables {
-  /** `account` is a key's name. */
-  page_copies: {
-    id: string;
-    agent_id: string;
-    account: string;
-    size: number;
-    expires_at: number;
-    bytes: Buffer;
-  };
-}
-
 export interface PageCopyLimits {
   keptMs: number;
   /** Past either of these, a key's oldest copies go. */

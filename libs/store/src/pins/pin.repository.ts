@@ -1,17 +1,5 @@
 import type { Database } from '../database';
-
-export interface PinRow {
-  agent_id: string;
-  queue: string;
-  worker: string;
-  /** What the agent is told if the worker is gone. */
-  loss_notice: string;
-  seen_at: number;
-}
-
-export interface PinTables {
-  pins: PinRow;
-}
+import type { PinRow } from './pin.tables';
 
 type Pin = Pick<PinRow, 'agent_id' | 'queue' | 'worker'>;
 

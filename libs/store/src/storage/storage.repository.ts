@@ -1,11 +1,6 @@
 import { agentIdOf } from '../accounts/account.repository';
 import type { Database } from '../database';
 
-export interface StorageTables {
-  /** Kept up to date by triggers on every table that holds agents' data. */
-  storage: { agent_id: string; bytes: number };
-}
-
 /** How much each agent keeps in the database. */
 export class StorageRepository {
   constructor(private readonly db: Database) {}

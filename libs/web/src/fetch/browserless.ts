@@ -10,7 +10,7 @@ import type { Limits } from '../limits';
 import { BROWSERLESS_URL } from '../web-options';
 import { AddressGuard } from './address-guard';
 import { dnsResolver } from './dns-resolver';
-import type { Download } from './download';
+import type { Download } from './download.types';
 import type { Renderer } from './renderer';
 import { statusFailure } from './site-failures';
 import { resolveWebUrl, withoutBrackets } from './web-url';

@@ -9,7 +9,7 @@ import { WebError } from '../web-error';
 import { AddressGuard } from './address-guard';
 import { Cookies } from './cookies';
 import { dnsResolver } from './dns-resolver';
-import type { Download, DownloadOptions, StreamOptions } from './download';
+import type { Download, DownloadOptions, StreamOptions } from './download.types';
 import { redirectTarget } from './redirects';
 import { connectionFailure, MAX_HEADER_BYTES, statusFailure } from './site-failures';
 import { resolveWebUrl } from './web-url';

@@ -1,5 +1,5 @@
 import type { Limits } from '../limits';
-import type { Download } from './download';
+import type { Download } from './download.types';
 
 /** Gives a page's HTML once its scripts have run. It applies the address guard itself. */
 export interface Renderer {

@@ -2,7 +2,7 @@ import { formatSize } from '@world/common';
 import { type HttpFailure, retryAfterMs } from '@world/http';
 import { STATUS_CODES } from 'node:http';
 import { WebError } from '../web-error';
-import type { Download } from './download';
+import type { Download } from './download.types';
 
 /** As much as Chrome takes. */
 export const MAX_HEADER_BYTES = 256 * 1024;
