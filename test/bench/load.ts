@@ -33,7 +33,7 @@ export function post(url, body, awaited, { agent = keptAlive } = {}) {
         if ((text += piece).includes(awaited)) seenMs ??= performance.now() - start;
       });
       response.on('end', () => {
-        if (seenMs === undefined) reject(new Error(`Expected ${awaited} in: ${text.slice(0, 600)}`));
+        if (seenMs === undefined) reject(new Error(`Expected ${awaited} in: ${text.slice(0, 3000)}`));
         else resolve({ text, seenMs, ms: performance.now() - start });
       });
     };

@@ -68,11 +68,15 @@ const SERVERS = {
       });
     }),
   vendor() {
-    const { delayMs, gather = 1 } = options;
+    const { delayMs, gather } = options;
     if (delayMs) return withJson((...call) => setTimeout(answer, delayMs, ...call));
-    const waiting = [];
+    if (!gather) return withJson(answer);
+    // A worker may ask again, so questions are counted and not calls.
+    const [questions, waiting] = [new Set(), []];
     return withJson((...call) => {
-      if (waiting.push(call) === gather) for (const one of waiting.splice(0)) answer(...one);
+      const question = JSON.stringify(call[0].input);
+      waiting.push(call);
+      if (questions.add(question).size % gather === 0) for (const one of waiting.splice(0)) answer(...one);
     });
   },
   model() {

@@ -8,13 +8,18 @@ const VENDOR_MS = 2000;
 const RAISED = { WORLD_WORKER_CONCURRENCY: '5000' };
 
 /** Fails unless the agent gets its own answer, and nobody else's. */
-async function ask(url, user, agent) {
-  const { text } = await post(url, bodyOf(`search query ${user}`, { stream: true, user }), '"status":"ok"', {
-    agent,
-  });
+async function ask(url, user, agent, question = user) {
+  const { text } = await post(
+    url,
+    bodyOf(`search query ${question}`, { stream: true, user }),
+    '"status":"ok"',
+    {
+      agent,
+    },
+  );
   const screen = [...text.matchAll(/"content":"((?:[^"\\]|\\.)*)"/g)].map(([, piece]) => piece).join('');
   const answers = screen.match(/Answer to [\w-]+/g);
-  if (answers?.join() !== `Answer to ${user}`) throw new Error(`${user} got: ${answers}`);
+  if (answers?.join() !== `Answer to ${question}`) throw new Error(`${user} got: ${answers}`);
 }
 
 export async function crowd(stage) {
@@ -67,20 +72,22 @@ export async function crowd(stage) {
 export async function streams(stage) {
   const agents = 10_000;
   const vendor = await stage.server('vendor', { gather: agents });
-  const limits = { WORLD_WORKER_CONCURRENCY: `${agents}`, WORLD_MAX_IN_FLIGHT: `${agents}` };
+  const limits = { ...RAISED, WORLD_MAX_IN_FLIGHT: `${agents}` };
   const world = await stage.world({
     redis: true,
+    workers: 2,
     env: { ...limits, PERPLEXITY_API_KEY: 'vendor-key', PERPLEXITY_BASE_URL: vendor },
   });
   const [[gateway], [worker]] = [world.gateways, world.workers];
   const idleMb = statsOf(gateway).memoryMb;
   for (let round = 0; round < 3; round++) {
     const agent = new Agent();
-    await Promise.all(Array.from({ length: agents }, (_, index) => ask(world.url, `agent-${index}`, agent)));
+    const one = (_, index) => ask(world.url, `agent-${index}`, agent, `agent-${index}-round-${round}`);
+    await Promise.all(Array.from({ length: agents }, one));
   }
   const name = "10,000 streaming agents (baseline: idle), gateway's peak memory";
   const row = under(500, name, statsOf(gateway).peakMemoryMb, idleMb, 'MB');
-  return [{ ...row, ours: `${row.ours} (worker: ${figure(statsOf(worker).peakMemoryMb)})` }];
+  return [{ ...row, ours: `${row.ours} (a worker: ${figure(statsOf(worker).peakMemoryMb)})` }];
 }
 
 /** 200 agents at mixed work for ten minutes on the team stack, with what each process holds minute by minute. */

@@ -1,3 +1,4 @@
+import { MB } from '@world/common';
 import type { ServerResponse } from 'node:http';
 import { ApiError } from './api-error';
 
@@ -41,7 +42,7 @@ export class BodyBudget {
   }
 
   private requireRoom(key: string, bytes: number): void {
-    const limit = this.megabytes * 2 ** 20;
+    const limit = this.megabytes * MB;
     if (this.total + bytes <= limit && (this.byKey.get(key) ?? 0) + bytes <= limit * KEY_SHARE) return;
     const cause = `The gateway has no room for another large request now (WORLD_BODIES_MB is ${this.megabytes}).`;
     throw new ApiError(429, 'too_many_bytes', `${cause} Try again shortly.`);

@@ -30,10 +30,7 @@ export async function readJson(
 ): Promise<{ json: unknown; lease: BodyLease }> {
   const { request, server } = reply;
   const lease = server.bodyBudget.lease(request.account?.id ?? 'admin', reply.raw);
-  const pieces: string[] = [];
-  const length = await readInto(pieces, request.raw, lease, limit);
-  // Emptied, since the request's listeners would keep it in memory for as long as its command waits.
-  const text = pieces.splice(0).join('');
+  const { text, length } = await readText(request.raw, lease, limit);
   if (reply.raw.closed) throw cutOff();
   lease.grow(length + countValues(text) * BYTES_PER_VALUE);
   try {
@@ -44,12 +41,11 @@ export async function readJson(
 }
 
 /** After a refusal the rest is read and dropped: closing on a client that is still sending would cost it the answer. */
-function readInto(
-  pieces: string[],
+function readText(
   request: IncomingMessage,
   lease: BodyLease,
   limit: BodyLimit,
-): Promise<number> {
+): Promise<{ text: string; length: number }> {
   const declared = Number(request.headers['content-length'] ?? 0);
   const makeRoom = (length: number) => {
     if (length > limit.bytes) {
@@ -61,6 +57,7 @@ function readInto(
     if (request.destroyed) throw cutOff();
     makeRoom(declared);
 
+    const pieces: string[] = [];
     let length = 0;
     let decoder: ReturnType<typeof unicodeDecoderFor> | undefined;
     const onData = (chunk: Buffer) => {
@@ -72,15 +69,18 @@ function readInto(
         fail(error as Error);
       }
     };
+    const onError = () => fail(cutOff());
+    const onEnd = () => {
+      stopListening();
+      if (decoder) pieces.push(decoder.decode());
+      resolve({ text: pieces.join(''), length });
+    };
     const fail = (error: Error) => {
-      request.off('data', onData);
-      pieces.length = 0;
+      stopListening();
       reject(error);
     };
-    request.on('data', onData).on('error', () => fail(cutOff()));
-    request.on('end', () => {
-      if (decoder) pieces.push(decoder.decode());
-      resolve(length);
-    });
+    // The request lasts as long as its command waits, and its listeners would keep all of this in memory.
+    const stopListening = () => request.off('data', onData).off('error', onError).off('end', onEnd);
+    request.on('data', onData).on('error', onError).on('end', onEnd);
   });
 }

@@ -3,6 +3,7 @@ import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
+import pLimit from 'p-limit';
 import type { Dispatcher } from '../dispatcher';
 import { QueueFullError, QueueUnavailableError } from '../errors';
 import type { Job, JobRef, JobSubscriber } from '../job';
@@ -16,6 +17,8 @@ import { connect, IMPATIENT, type JobsLog, listen, promptly, reportHealth, requi
 import { SWEEP_MS, Subscriptions } from './subscriptions';
 
 const EVENTS_KEPT = 1000;
+/** Adding a job takes several kilobytes until Redis answers, which thousands at once would leave as old garbage. */
+const ADDS_AT_ONCE = 256;
 
 /** Adds jobs to BullMQ, and hears of all of them on one channel of its own. */
 export class BullmqDispatcher implements Dispatcher {
@@ -23,6 +26,7 @@ export class BullmqDispatcher implements Dispatcher {
   private readonly queues = new Map<string, Queue<JobData, Outcome>>();
   private readonly gauges = new Map<string, DepthGauge>();
   private readonly events = new EventEmitter();
+  private readonly whenFree = pLimit(ADDS_AT_ONCE);
   private readonly redis: Redis;
   private readonly replies: Redis;
   private readonly subscriptions: Subscriptions;
@@ -66,7 +70,13 @@ export class BullmqDispatcher implements Dispatcher {
     this.subscriptions.add(job, subscriber);
     const caller = { gaveUp: false };
     try {
-      if (!(await promptly(this.redis, this.add(job, caller)))) throw QueueFullError.ofQueue(job.queue);
+      if (
+        !(await promptly(
+          this.redis,
+          this.whenFree(() => this.add(job, caller)),
+        ))
+      )
+        throw QueueFullError.ofQueue(job.queue);
       this.subscriptions.markQueued(job.id);
     } catch (error) {
       caller.gaveUp = true;

@@ -1,3 +1,4 @@
+import { DAY_MS } from '@world/common';
 import type { Redactor } from '@world/common';
 import { type Agent, PICTURE_TYPES, type Picture } from '@world/sdk';
 import type { Catalogue } from '../catalogue';
@@ -5,7 +6,7 @@ import type { Contents } from '../worker';
 import type { JobRecord } from './job-record';
 import { describeInput } from './piped-input';
 
-export const APPROVAL_EXPIRY_MS = 86_400_000;
+export const APPROVAL_EXPIRY_MS = DAY_MS;
 
 /** A held command, as an operator is shown it. */
 export interface Approval {

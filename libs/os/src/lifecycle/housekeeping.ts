@@ -1,11 +1,10 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { formatDay, repeat } from '@world/common';
+import { DAY_MS, formatDay, repeat } from '@world/common';
 import { Settings } from '@world/config';
 import { Store } from '@world/store';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { ApprovalsService } from './approvals.service';
 
-const DAY_MS = 86_400_000;
 const USAGE_KEPT_DAYS = 400;
 /** Until then, a worker that was only frozen can still settle its reservation at the real cost. */
 const RESERVATION_KEPT_MS = 60_000;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { batched, sleep, within } from '@world/common';
+import { batched, DAY_MS, sleep, within } from '@world/common';
 import { interrupted, type Invocation, type Outcome } from '@world/jobs';
 import { type Awaitable, type FollowingWrite, type JobChanges, type JobState, Store } from '@world/store';
 import { KeyPolicy } from '../policy';
@@ -17,7 +17,6 @@ import {
 } from './job-record';
 import { type Move, type Transition, TRANSITIONS } from './transitions';
 
-const DAY_MS = 86_400_000;
 /** A job is given up no sooner than this, so a younger read cannot have been called off. */
 const FRESH_MS = 1000;
 const CLOCK_SLACK_MS = 1000;

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { DAY_MS, MINUTE_MS } from '@world/common';
 import type { Agent, Message } from '@world/sdk';
 import { Store } from '@world/store';
 import { createHash, hash, randomUUID } from 'node:crypto';
@@ -6,8 +7,8 @@ import { type JobRecord, Ledger } from '../lifecycle';
 import { Refusal } from '../policy';
 import type { TurnRequest } from './turn-request';
 
-const RETRY_WINDOW_MS = 15 * 60_000;
-const IDEMPOTENCY_WINDOW_MS = 24 * 3_600_000;
+const RETRY_WINDOW_MS = 15 * MINUTE_MS;
+const IDEMPOTENCY_WINDOW_MS = DAY_MS;
 
 type Attempt = Pick<TurnRequest, 'idempotencyKey' | 'isRetry' | 'durable'> & {
   conversation: { messages: readonly Message[] };

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { decodeUnicode } from '@world/common';
+import { decodeUnicode, HOUR_MS, MB } from '@world/common';
 import { Settings } from '@world/config';
 import type { ContentRef, Invocation, Wording } from '@world/jobs';
 import { type Agent, type Bytes, CommandError, type Content } from '@world/sdk';
@@ -7,12 +7,11 @@ import { Store } from '@world/store';
 import { Readable } from 'node:stream';
 import { buffer, json } from 'node:stream/consumers';
 
-const MB = 2 ** 20;
 /** Well within the longest string that Node can make. */
 const LONGEST_TEXT = 256 * MB;
 const INLINE_BYTES = 16_384;
 /** Outlasts the day for which a command can await approval. Whoever reads a content lets it go sooner. */
-export const CONTENT_KEPT_MS = 26 * 3_600_000;
+export const CONTENT_KEPT_MS = 26 * HOUR_MS;
 
 /** Carries the input and the whole output of commands between processes, never through Redis if they are large. */
 @Injectable()
