@@ -33,6 +33,7 @@ it.each([
   ['kinds', ['a1', 'b2', 'c1'], { kindOf: (write) => write[1] }, ['a1 c1', 'b2']],
   ['writes to one row', ['a1', 'a2', 'b'], { identityOf: (write) => write[0] }, ['a1 b', 'a2']],
   ['a large write', ['a', 'b', 'c'], { sizeOf: (write) => (write === 'b' ? 1e6 : 1) }, ['a c', 'b']],
+  ['writes that are large together', ['a', 'b', 'c'], { sizeOf: () => 400_000 }, ['a b', 'c']],
 ])('keeps apart %s', async (_, writes, options, statements) => {
   expect((await writeAtOnce(writes, options)).statements).toEqual(statements);
 });

@@ -2,8 +2,8 @@ import { batched } from '@world/common';
 import { currentAccount } from '../current-account';
 import { DatabaseUnavailableError, LockTimeoutError } from '../database';
 
-/** A write with more text than this gains nothing from company, and would make a batch large. */
-const MOST_CHARACTERS = 64_000;
+/** A larger statement saves nothing, and if it ran out of time, all of its writes would fail. */
+const MOST_CHARACTERS = 1_000_000;
 
 interface Options<Write, Result> {
   /** Makes these writes in one statement, and answers in their order, if at all. */
@@ -46,19 +46,24 @@ function batchesOf<Write>(
   entries: readonly Entry<Write>[],
   { lockOf, kindOf, identityOf, sizeOf }: Options<Write, unknown>,
 ): Entry<Write>[][] {
-  const batches = new Map<string | Entry<Write>, Entry<Write>[]>();
+  const batches: { key: string | undefined; size: number; entries: Entry<Write>[] }[] = [];
   const seen = new Set<string | undefined>();
   for (const entry of entries) {
     const { write, account } = entry;
     const identity = identityOf?.(write);
-    const goesAlone =
-      (identity !== undefined && seen.has(identity)) || (sizeOf?.(write) ?? 0) > MOST_CHARACTERS;
+    const key = identity !== undefined && seen.has(identity) ? undefined : `${account} ${kindOf?.(write)}`;
     seen.add(identity);
-    const key = goesAlone ? entry : `${account} ${kindOf?.(write)}`;
-    if (!batches.get(key)?.push(entry)) batches.set(key, [entry]);
+    const size = sizeOf?.(write) ?? 0;
+    const batch = key && batches.find((other) => other.key === key && other.size + size <= MOST_CHARACTERS);
+    if (batch) {
+      batch.size += size;
+      batch.entries.push(entry);
+    } else {
+      batches.push({ key, size, entries: [entry] });
+    }
   }
   const byLock = (a: Entry<Write>, b: Entry<Write>) => compare(lockOf(a.write), lockOf(b.write));
-  return [...batches.values()].map((batch) => batch.sort(byLock));
+  return batches.map((batch) => batch.entries.sort(byLock));
 }
 
 function writeBatch<Write, Result>(
