@@ -7,12 +7,12 @@ import { ROOT } from '@test/support/world';
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import BUNDLED from '../../scripts/bundled-packages';
 
-/** Also what is loaded on first use, through `createRequire`. */
+/** Also what is loaded on first use, through `createRequire`, and what is only located. */
 const IMPORT =
-  /(?:^(?:import|export) .*from |\b(?:require|import|load)\(|__filename\)\()["'](@?\w[\w:./-]*)["']/gm;
+  /(?:^(?:import|export) .*from |\b(?:require(?:\.resolve)?|import|load)\(|__filename\)\()["'](@?\w[\w:./-]*)["']/gm;
 
 const EXPORTS = {
   'world-interface': 'defineEnvironment',
@@ -68,12 +68,28 @@ describe('the packed tarball, outside the checkout', () => {
     const resolver = createRequire(join(installed, manifest.main));
     const known = [...Object.keys(manifest.dependencies), ...Object.keys(BUNDLED), manifest.name];
 
-    expect(importsIn('.js')).toEqual(expect.arrayContaining(['commander', 'twitter-text/dist/parseTweet']));
+    expect(importsIn('.js')).toEqual(
+      expect.arrayContaining(['commander', 'twitter-text/dist/parseTweet', 'pdf.js-extract']),
+    );
     for (const name of new Set(importsIn('.js'))) {
       expect(known).toContain(/^(@[^/]+\/)?[^/]+/.exec(name)[0]);
       expect(resolver.resolve(name)).toContain(realpathSync(dir));
     }
     expect(importsIn('.d.ts')).toEqual([]);
+  });
+
+  it('can load each package that it bundles, with all that the original exports', async () => {
+    const entries = Object.entries(BUNDLED)
+      .flatMap(([name, { entries = ['.'] }]) => entries.map((entry) => posix.join(name, entry)))
+      // Only its files are used.
+      .filter((entry) => entry !== 'pdf.js-extract');
+    const exportsFrom = (file) => {
+      const script = `const load = require('node:module').createRequire(${JSON.stringify(file)});
+        for (const entry of ${JSON.stringify(entries)}) console.log(entry, Object.keys(load(entry)).sort().join());`;
+      return node(['-e', script]).exited;
+    };
+    const { stdout } = await exportsFrom(join(ROOT, 'package.json'));
+    expect(await exportsFrom(join(installed, manifest.main))).toMatchObject({ code: 0, stdout });
   });
 
   it('has the licence of each package that it bundles', () => {
