@@ -19,7 +19,7 @@ const COMPILER = `
 
 // The real scripts and the real npm, in a project small enough to install and build in a moment.
 describe('npm start', () => {
-  const dir = makeTempDir();
+  const [dir, project] = [makeTempDir(), makeTempDir()];
   const env = npmEnv({
     NODE_ENV: 'production',
     npm_config_offline: 'true',
@@ -61,7 +61,7 @@ describe('npm start', () => {
     execFileSync('tar', ['-czf', 'jest.tgz', 'jest'], { cwd: dir });
     await npm('install', '--package-lock-only', '--ignore-scripts').exited;
   });
-  afterAll(() => removeDir(dir));
+  afterAll(() => [dir, project].forEach(removeDir));
 
   it('installs, builds once and serves, and lets SIGTERM reach the server', async () => {
     const { code, stdout, stderr } = await startAndStop();
@@ -108,6 +108,13 @@ describe('npm start', () => {
     const [{ filename, files }] = JSON.parse(stdout);
     expect(files.map(({ path }) => path)).toContain('dist/apps/cli/src/main.js');
     expect(existsSync(join(dir, filename))).toBe(true);
+  });
+
+  it('also installs and builds when another project installs its folder', async () => {
+    for (const folder of ['node_modules', 'dist']) rmSync(join(dir, folder), { recursive: true });
+    writeFiles(project, { 'package.json': {} });
+    await new Child('npm', ['install', dir, '--install-links=false'], { cwd: project, env }).exited;
+    expect(readFileSync(join(project, 'node_modules/.bin/world'), 'utf8')).toBe(SERVER);
   });
 });
 
