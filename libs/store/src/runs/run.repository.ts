@@ -3,7 +3,7 @@ import type { Database, Dialect } from '../database';
 import { markOfWritten } from '../inbox/delivery';
 import { timerOfWritten, wakeOfWritten } from '../timers/timer.repository';
 import { writeTogether } from '../write-together';
-import type { RUN_STATUSES, RunStatus, RunRow } from './run.tables';
+import { RUN_STATUSES, type RunRow, type RunStatus } from './run.tables';
 
 export type RunChanges = Partial<Pick<RunRow, 'status' | 'state' | 'ending' | 'ended_at'>>;
 export type RunCost = Pick<RunRow, 'input_tokens' | 'output_tokens' | 'usd'>;
@@ -21,7 +21,7 @@ interface Additions {
   /** The position of the first of the steps. */
   from: number;
   steps: readonly string[];
-  /** Those that the steps hold. They count as read only together with them, so a crash neither loses nor repeats one. */
+  /** The ids of the messages in these steps. The same write marks them read, so a crash loses or repeats none. */
   messages?: readonly number[];
   cost: RunCost;
 }
