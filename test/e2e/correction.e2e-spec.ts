@@ -30,6 +30,15 @@ describe('correction by rule, against the real commands', () => {
     expect(screen).toContain('as: exo create_note "buy chalk"');
   });
 
+  it('says that a quote was never closed, and which words it dropped', async () => {
+    const screenOf = async (line) => (await world.run(line)).screen;
+    expect(await screenOf('exo create_note "Never leave the')).toContain('never closed');
+    expect(await screenOf('exo create_note "Never leave the boat"')).not.toContain('never closed');
+    expect(await screenOf('exo read_note 1 and 2')).toContain('Ignored: and 2\n');
+    expect(await screenOf('exo read_note 1 and 2 --page 1 too')).toContain('Ignored: and 2 too\n');
+    expect(await screenOf('jobs start exo read_note 1 and 2')).toContain('Ignored: and 2\n');
+  });
+
   it('publishes nothing on a guess, and offers a line that does', async () => {
     const line = 'twitter post "The ferry is running"';
     expect((await world.run('twiter post The ferry is running')).screen).toContain(`\n${line}`);

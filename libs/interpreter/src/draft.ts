@@ -64,6 +64,8 @@ export function draftCommand(catalogue: Catalogue, action: Action, naming: Namin
   };
   if (unparsed) command.unparsed = unparsed.text;
   if (args.ignored.length > 0) command.ignored = args.ignored;
+  if (args.stray) command.stray = args.stray;
+  if (args.unclosed) command.unclosed = true;
   if (templates) command.templates = templates;
   return { command, spec, naming, args };
 }

@@ -32,6 +32,10 @@ export interface ParsedCommand extends CommandCall {
   inner?: ParsedCommand;
   /** The names of flags that were invented, and dropped. */
   ignored?: string[];
+  /** Words that it had no place for, such as a second id, and that were dropped. */
+  stray?: string;
+  /** A quote, bracket or heredoc was never closed, so its text may be cut off. */
+  unclosed?: boolean;
   /** The start of what stood below it, and was not taken for more of its text. */
   unread?: string;
   /** Where its variables stand, if it has any. */

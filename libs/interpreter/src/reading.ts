@@ -156,7 +156,7 @@ function readOuter(catalogue: Catalogue, outer: Draft, context: Source): Reading
   if (!found) return naming.missing ? undefined : readUnknown({ ...naming, environment }, source, start);
 
   const { inner, end } = found;
-  const { ignored, templates } = inner.command;
+  const { ignored, stray, unclosed, templates } = inner.command;
   const typed = trim(source.slice(start, end));
   const corrected = naming.certainty === 'guess' || inner.command.corrected;
   const innerGrammar = specsOf(inner);
@@ -169,6 +169,8 @@ function readOuter(catalogue: Catalogue, outer: Draft, context: Source): Reading
     typed,
     inner: inner.command,
     ...(ignored && { ignored }),
+    ...(stray && { stray }),
+    ...(unclosed && { unclosed }),
     ...(templates && { templates: { innerGrammar } }),
   };
   const doubt =

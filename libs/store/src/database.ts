@@ -24,7 +24,7 @@ export class AgentDeletedError extends Error {
     super('An operator is deleting this agent.');
   }
 
-  /** Gives any error but that of the triggers of migration 0019 as it is. */
+  /** Turns the error of migration 0019's triggers into this one, and returns any other unchanged. */
   static orOther(error: unknown): unknown {
     return (error as Error).message === 'agent deleted' ? new AgentDeletedError() : error;
   }

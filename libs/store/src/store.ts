@@ -48,7 +48,7 @@ import { VariableRepository } from './variables/variable.repository';
 
 type Location = Pick<StorageSettings, 'dataDir' | 'databaseUrl' | 'inMemory'>;
 
-/** Well within a health check's patience. The notes that are left are indexed when their agent searches. */
+/** Well within a health check's time limit. The notes that are left are indexed when their agent searches. */
 const REINDEX_AT_START_MS = 10_000;
 
 /** SQLite waits for a lock by blocking the thread, so a second opening in this process would keep the first from ending. */

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { HOUR_MS } from '@world/common';
 import { Settings } from '@world/config';
 import {
   ClientRuns,
@@ -15,16 +16,16 @@ import { toApiError } from '../http/error.filter';
 import { EventStream } from '../http/event-stream';
 import { HttpClient } from '../turn/http-client';
 
-/** An operator who is watching answers within this time. Any other may take hours. */
+/** How long a request waits for a person. An operator who is watching answers by then; others may take hours. */
 const PATIENCE_MS = 15_000;
-const LONGEST_BACKGROUND_STREAM_MS = 3_600_000;
+const LONGEST_BACKGROUND_STREAM_MS = HOUR_MS;
 
 /** A run, or the whole reply to a request that started none. */
 export type Task = RunView | TaskReply;
 
 export const replyOf = (task: Task) => (task instanceof RunView ? task.reply : task);
 
-/** How a wire format tells each moment of a task. */
+/** How a wire format streams each stage of a task. */
 export interface TaskFormat extends Pick<Following, 'onProgress' | 'onWait'> {
   begin: () => void;
   end: (reply: TaskReply) => void;
@@ -67,12 +68,12 @@ export class TasksService {
     events.open();
     try {
       begin();
-      // A stream that is resumed may have nothing to tell yet, and its client waits for the headers.
+      // A stream that is resumed may have nothing to send yet, and its client waits for the headers.
       events.ping();
       const last = await this.wait(task, reply, {
         onProgress,
         onWait,
-        ...(background && this.lasting(reply)),
+        ...(background && this.inBackground(reply)),
       });
       if (!background || !last.run || last.run.endedAt) end(last);
     } catch (error) {
@@ -82,7 +83,7 @@ export class TasksService {
     }
   }
 
-  private lasting(reply: FastifyReply): Following {
+  private inBackground(reply: FastifyReply): Following {
     const client = new HttpClient(reply);
     return {
       until: Date.now() + LONGEST_BACKGROUND_STREAM_MS,

@@ -9,7 +9,7 @@ import { ADMIN_KEY_HOLDER } from './operator.decorators';
 
 export const TOKEN_PREFIX = 'wi_operator';
 
-/** An operator, or with no id whoever holds the admin key. */
+/** An operator or, if `id` is null, whoever holds the admin key. */
 export interface Holder {
   id: string | null;
   identity: Identity;
@@ -17,7 +17,7 @@ export interface Holder {
 
 const ADMIN: Holder = { id: null, identity: ADMIN_KEY_HOLDER };
 
-/** Knows whose a key is. Only digests are compared, so the time taken tells nothing about any key. */
+/** Finds the owner of a key or token. Only digests are compared, so the time taken tells nothing about any key. */
 @Injectable()
 export class Keyring {
   readonly keys: Keys;

@@ -9,8 +9,8 @@ export function crossSiteError(message: string): ApiError {
 }
 
 /**
- * A browser adds its cookie or Basic credentials at any page's bidding. `SameSite` does not cover the latter, nor tell
- * the gateway's pages from those on another port or subdomain.
+ * Refuses cross-site requests. Any page can make a browser send its cookie or Basic credentials. `SameSite` does not
+ * cover Basic, and does not tell the gateway's pages from those on another port or subdomain.
  */
 @Injectable()
 export class SameOrigin {

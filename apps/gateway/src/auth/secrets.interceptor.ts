@@ -5,7 +5,10 @@ import type { FastifyRequest } from 'fastify';
 import { map, type Observable } from 'rxjs';
 import { isRead } from './roles';
 
-/** A key in a task or in instructions would give a reader more than their role. An admin edits those texts, and so gets them whole. */
+/**
+ * Hides secrets in what operators below the role admin read, since a key in a task or in instructions would give them
+ * more than their role. An admin edits those texts, and so gets them whole.
+ */
 @Injectable()
 export class SecretsInterceptor implements NestInterceptor {
   constructor(private readonly settings: Settings) {}

@@ -39,7 +39,7 @@ export class SessionCookie {
     reply.header('set-cookie', stringifySetCookie(this.name, value, attributes));
   }
 
-  /** A browser names the address that it used, which may be a private one beside a public one with TLS. */
+  /** `Origin` comes first: a browser may use a private HTTP address although the public one has TLS. */
   private isHttps({ headers }: FastifyRequest): boolean {
     const signs = headers.origin
       ? [headers.origin]

@@ -6,7 +6,7 @@ import { createHmac } from 'node:crypto';
 import { ApiError } from '../http/api-error';
 import { type Holder, Keyring } from './keyring';
 
-/** Unlike those of keys, so that a script that looks for keys in the gateway's greeting finds no code. */
+/** They differ from the prefixes of keys, so that a script that looks for keys in the banner finds no code. */
 const PREFIXES = { session: 'world_session', code: 'world_code' };
 export const LIFE_SECONDS = { session: 7 * 24 * 3600, code: 15 * 60 };
 
@@ -30,7 +30,7 @@ export class SignIns {
     return { code, expires_in_seconds: LIFE_SECONDS.code };
   }
 
-  /** Whose the admin key, a token or a code is. This uses a code up. */
+  /** Finds the holder of the admin key, a token or a code. A code works only once. */
   async redeem(token: string): Promise<Holder> {
     if (!token.startsWith(PREFIXES.code)) return this.keyring.requireHolder(token);
     const code = await this.store.operators.signIns.take(this.digestOf('code', token));

@@ -2,7 +2,7 @@ import type { KnownCommand } from '@world/admin-api';
 import { usageOf } from '@world/interpreter';
 import type { Account, Catalogue } from '@world/os';
 
-/** With a key, only what that may run. An environment of which it may run nothing but `help` is left out. */
+/** With a key, lists only the commands that it may run, and no environment in which that is only `help`. */
 export function knownCommands(catalogue: Catalogue, account?: Account): KnownCommand[] {
   const allowed = catalogue.environments.flatMap(({ name }) => {
     const entries = catalogue.entriesOf(name).filter((entry) => !account || account.allows(entry));

@@ -65,8 +65,9 @@ function requestWith(given: IncomingHttpHeaders): Request {
 }
 
 /**
- * Every message of the stateless revisions does. The SDK's `isLegacyRequest` also counts any later date in the header,
- * and such a request would then be told of missing fields instead of "Unsupported protocol version".
+ * Every message of MCP's stateless revisions names its revision in `_meta`. The SDK's `isLegacyRequest` is not used,
+ * since it takes any later date in the header for stateless too. Such a request would then be told of missing fields
+ * instead of "Unsupported protocol version".
  */
 function namesItsRevision(body: unknown): boolean {
   const isCall = isJSONRPCRequest(body) || isJSONRPCNotification(body);

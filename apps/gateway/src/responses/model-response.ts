@@ -24,7 +24,10 @@ export interface ResponseState {
 
 const LONGEST_ECHO = 100_000;
 
-/** A reply repeats some of its request, a stream three times. Copied, since a part of a string keeps the whole alive. */
+/**
+ * A field of the request that the reply repeats, three times in a stream. It is copied, since a slice of a string
+ * keeps the whole string in memory.
+ */
 const echoOf = (text?: string | null) =>
   typeof text === 'string' ? structuredClone(shorten(text, LONGEST_ECHO)) : null;
 
@@ -78,7 +81,7 @@ export class ModelResponse {
     };
   }
 
-  /** With no text, it has only begun. */
+  /** The message item. With no text, it is still in progress. */
   message(text?: string): object {
     const [status, content] = text === undefined ? ['in_progress', []] : ['completed', [partOf(text)]];
     return { type: 'message', id: this.messageId, role: 'assistant', status, content };

@@ -4,11 +4,11 @@ import { COMPLETED, failed, type ModelResponse, partOf } from './model-response'
 
 const summaryOf = (text: string) => ({ type: 'summary_text', text });
 
-/** Tells a response as events: perhaps a reasoning item, and then the message. */
+/** Sends a response as events: perhaps a reasoning item, and then the message. */
 export class ResponseStream {
   private sent = 0;
   private reasoning = '';
-  /** Those that are done. */
+  /** The output items that are done. */
   private readonly items: object[] = [];
 
   /** Events up to `startingAfter` are counted, but not sent. */

@@ -55,7 +55,7 @@ export class ResponsesRequest {
   user?: string | null;
 }
 
-/** Other models take any value for these, since they make little of them. */
+/** Checked only under `world-agent`. The other models hardly use these fields, so they need no such check. */
 export class TaskFields {
   @IsOptional()
   @IsBoolean()

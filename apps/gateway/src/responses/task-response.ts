@@ -35,7 +35,7 @@ export class TaskResponse {
     return goesOn ? this.response.whole(answerOfTask(reply), stateOf(reply), []) : this.whole(reply);
   }
 
-  /** It tells only of steps, which are stored, so that a stream that is resumed numbers its events alike. */
+  /** Streams only steps, which are stored, so that a resumed stream gives its events the same numbers. */
   format(events: EventStream, startingAfter?: number): TaskFormat {
     const stream = new ResponseStream(this.response, events, startingAfter);
     return {

@@ -39,7 +39,7 @@ export function attachmentHeaders(name: string): Record<string, string> {
 
 /** As RFC 6266 has it: in plain ASCII for old clients, and then in full. */
 function nameParameters(name: string): string {
-  // Among these are the marks that turn text round, and so disguise an extension.
+  // These include the right-to-left marks, which can disguise an extension.
   const visible = name.replace(/[\p{C}\\]/gu, '_');
   const escaped = encodeURIComponent(visible).replace(
     /['()*]/g,

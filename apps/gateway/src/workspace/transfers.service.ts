@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { FairSemaphore, formatSize, withDeadline } from '@world/common';
+import { FairSemaphore, formatSize, MB, withDeadline } from '@world/common';
 import { Settings } from '@world/config';
 import type { ContentRef } from '@world/jobs';
 import { Contents, StorageQuota } from '@world/os';
@@ -9,7 +9,6 @@ import { readBytes } from '../http/read-bytes';
 import { HttpClient } from '../turn/http-client';
 import type { FileRequest } from './file-request';
 
-const MB = 2 ** 20;
 const AT_ONCE = 8;
 const TURN_SECONDS = 30;
 

@@ -1,13 +1,16 @@
 import { makeTempDir, removeDir } from '@test/support/temp';
 import { describeWith } from '@test/support/tools';
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createSecureServer } from 'node:http2';
 import { createServer as createTlsServer } from 'node:https';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { Browser } from './browser';
+import { ResendGuard } from './resend-guard';
 
 const SERVERS = {
   http: () => createServer(),
@@ -30,6 +33,12 @@ describeWith('chromium', 'openssl').each(Object.keys(SERVERS))('a connection wit
     reset: (port) => tcp.get(port).resetAndDestroy(),
   };
 
+  /** It closes once Playwright has reported the answer, which on a busy machine can take longer than the guard waits. */
+  function answerUnframed(socket) {
+    void page.waitForResponse('**/unframed').then(() => socket.end());
+    socket.write('HTTP/1.0 200 OK\r\n\r\nwhole');
+  }
+
   beforeAll(async () => {
     server = SERVERS[kind](makeKeys());
     server.on('connection', (socket) => tcp.set(socket.remotePort, socket));
@@ -39,7 +48,7 @@ describeWith('chromium', 'openssl').each(Object.keys(SERVERS))('a connection wit
       if (request.method === 'POST') posts++;
       request.resume().on('end', () => {
         if (ending) return ending(request.socket.remotePort);
-        if (request.url === '/unframed') return request.socket.end('HTTP/1.0 200 OK\r\n\r\nwhole');
+        if (request.url === '/unframed') return answerUnframed(request.socket);
         response.setHeader('content-type', 'text/html');
         response.end('<link rel=icon href=data:,><form method=post><button>Pay</button></form>');
       });
@@ -83,6 +92,23 @@ describeWith('chromium', 'openssl').each(Object.keys(SERVERS))('a connection wit
     expect(await post('unframed')).toBe('whole');
     expect(refusals).toEqual([]);
   });
+});
+
+it('lets a connection close whose answer is reported just after its end', async () => {
+  const url = new URL('https://shop.example/pay');
+  const request = { method: () => 'POST', url: () => url.href };
+  const [context, site, toBrowser, broken] = [new EventEmitter(), new PassThrough(), new PassThrough(), []];
+  const guard = new ResendGuard((url) => broken.push(url));
+  guard.watch(context);
+  guard.relay(site, toBrowser, url);
+
+  context.emit('request', request);
+  toBrowser.emit('data', 'POST');
+  site.on('end', () => setTimeout(() => context.emit('response', { request: () => request })));
+  const received = text(toBrowser);
+  site.end('whole');
+  expect(await received).toBe('whole');
+  expect(broken).toEqual([]);
 });
 
 function makeKeys() {

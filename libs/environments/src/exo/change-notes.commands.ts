@@ -1,8 +1,8 @@
+import { shorten } from '@world/common';
 import type { Agent, Command } from '@world/sdk';
 import type { NoteRepository } from '@world/store';
 import { splitKeyed } from '../split-keyed';
 import { idOf, noSuchNote, validateId } from './note-id';
-import { shorten } from './note-text';
 
 const PREVIEW_CHARACTERS = 500;
 

@@ -1,3 +1,4 @@
+import { shorten } from '@world/common';
 import { PAGE_CHARACTERS } from '@world/sdk';
 import type { Note } from '@world/store';
 
@@ -14,11 +15,7 @@ export function pageOf(text: string, page: number): string {
   return text.slice(safeCut(text, (page - 1) * PAGE_CHARACTERS), safeCut(text, page * PAGE_CHARACTERS));
 }
 
-export function shorten(text: string, characters: number): string {
-  return text.length > characters ? `${text.slice(0, safeCut(text, characters))}…` : text;
-}
-
-/** Lists notes under their dates. Each is whole if the page has room; otherwise the longest give way. */
+/** Lists notes under their dates. Each is whole if the page has room; otherwise the longest are shortened. */
 export function listNotes(notes: readonly Note[]): { text: string; shortened: Note[] } {
   const share = largestShare(
     notes.map(({ text }) => text.length),

@@ -105,7 +105,7 @@ describe("exo's notes", () => {
     expect(await widget.render({ agent })).toBeUndefined();
     for (const text of ['one', 'two', 'three\nlines', 'x'.repeat(500)]) await run('create_note', text);
     expect(await widget.render({ agent })).toBe(
-      `Your latest notes:\n#4 ${'x'.repeat(100)}…\n#3 three lines\n#2 two`,
+      `Your latest notes:\n#4 ${'x'.repeat(99)}…\n#3 three lines\n#2 two`,
     );
   });
 });

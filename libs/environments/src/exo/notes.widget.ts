@@ -1,6 +1,6 @@
+import { shorten } from '@world/common';
 import type { Widget } from '@world/sdk';
 import type { NoteRepository } from '@world/store';
-import { shorten } from './note-text';
 
 const LATEST = 3;
 const LINE_CHARACTERS = 100;

@@ -8,6 +8,7 @@ import {
   type Result,
 } from '@world/sdk';
 import type { Note, NoteQuery, NoteRepository } from '@world/store';
+import { withNotices } from '../notices';
 import { unusedPage } from '../unused-page';
 import { idOf, noSuchNote, validateId } from './note-id';
 import { linesOf, listNotes, pageCount, pageOf } from './note-text';
@@ -114,11 +115,10 @@ async function wholeList(
       batch = await notes[areNear ? 'nearest' : 'list'](agentId, batchAt((offset += NOTES_PER_BATCH)));
     }
   }
-  const notices = [
+  return withNotices({ bytes: bytes() }, [
     areNear && found.length > 0 && 'No note has every word, so these are near matches.',
     remark,
-  ];
-  return { bytes: bytes(), notice: notices.filter(Boolean).join('\n') || undefined };
+  ]);
 }
 
 /** A page of the notes that have every word or, if there are none on any page, of the nearest. */

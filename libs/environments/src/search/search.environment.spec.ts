@@ -68,4 +68,5 @@ it('tells the doctor what is off, well and failing', async () => {
   const setUps = [{}, perplexity.env, { ...perplexity.env, PERPLEXITY_API_KEY: 'old' }];
   const checks = await Promise.all(setUps.map((variables) => searchWith(variables).check(signal)));
   expect(checks.map(([{ state }]) => state)).toEqual(['off', 'ok', 'failing']);
+  expect(checks[0][0].detail).toMatch(/PERPLEXITY_API_KEY.*SERPER_API_KEY.*SEARXNG_URL/);
 });

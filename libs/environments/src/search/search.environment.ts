@@ -42,8 +42,10 @@ async function stateOf(
   signal: AbortSignal,
 ): Promise<Omit<Check, 'subject'>> {
   if (!perplexity) {
-    const meanwhile = web.canSearch ? ' Until then it gives the results of web search.' : '';
-    return { state: 'off', detail: `Set PERPLEXITY_API_KEY.${meanwhile}` };
+    const detail = web.canSearch
+      ? 'Set PERPLEXITY_API_KEY. Until then it gives the results of web search.'
+      : 'Set PERPLEXITY_API_KEY for answers, or SERPER_API_KEY or SEARXNG_URL for search results.';
+    return { state: 'off', detail };
   }
   return perplexity.probe(signal).then(
     () => ({ state: 'ok', detail: 'Perplexity answers.' }),

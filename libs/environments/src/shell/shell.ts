@@ -51,7 +51,7 @@ export class Shell {
     return [
       `Sandbox: ${this.sandbox.description}`,
       `Files in ${HOME} and your cd are kept. /tmp, exports and processes end with each command.`,
-      'OS commands are programs here: world <command>.',
+      'Other commands are programs here: world <command>.',
       `No terminal. Network: ${reach}.`,
       `Limits: ${timeoutSeconds} s a command (${jobSeconds} s as a job or with --timeout), ` +
         `${fileMb} MB a file${workspace ? '' : `, ${workspaceMb} MB in all`}.`,

@@ -37,7 +37,8 @@ export class ArgumentReader {
     const { found, cursor, text, flags } = this;
     for (let parts = 0; this.hasMore(); parts++) {
       const flag = flagAt(this.action, cursor.source, cursor.at);
-      if (parts > MOST_PARTS || (found.stray && !flag)) found.stray += cursor.takeLine();
+      if (parts > MOST_PARTS || (found.stray && !flag))
+        found.stray = `${found.stray} ${cursor.takeLine()}`.trim();
       else if (flag && (flag.name || flag.isHelp || text.kind !== 'unparsed')) flags.read(flag);
       else if (this.readSign() || text.readRest() || flags.readObject()) continue;
       else if (found.signs && text.kind === 'unparsed') found.stray = cursor.takeLine();
@@ -48,6 +49,7 @@ export class ArgumentReader {
     }
     text.settle();
     found.openEnded = text.isAfterWords() || text.awaitsWords();
+    found.unclosed = cursor.cutOff;
     found.cutOff ||= cursor.cutOff;
     found.end = cursor.at;
     if (this.literals) this.settleLiterals(this.literals);

@@ -16,6 +16,9 @@ export interface Arguments {
   /** The words after a closing quote, where the quotes were taken for part of the text. */
   afterQuotes?: string;
   wantsHelp?: boolean;
+  /** A quote, bracket or heredoc was never closed. */
+  unclosed?: boolean;
+  /** It is `unclosed`, or a flag lacks its value. */
   cutOff?: boolean;
   /** It ends in unquoted text, without its text or in an open heredoc, so that the lines below may belong to it. */
   openEnded?: boolean;

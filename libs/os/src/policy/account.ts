@@ -5,15 +5,15 @@ import type { Entry } from '../catalogue';
 import { Pattern } from './pattern';
 
 export interface Budget extends Rate {
-  /** The row that counts it. */
+  /** Names the row of `budgets` that counts it. */
   pattern: string;
   /** As the operator wrote it. */
   label: string;
 }
 
-type Manner = Pick<Invocation, 'background'>;
+type RunOptions = Pick<Invocation, 'background'>;
 
-/** One key, with its rules ready to be asked. */
+/** One key and its policy, with the patterns parsed. */
 export class Account {
   readonly id: string;
   readonly name: string;
@@ -59,26 +59,26 @@ export class Account {
     return !this.allow || this.allow.some((pattern) => pattern.matches(names));
   }
 
-  needsApproval(entry: Entry, manner: Manner = {}): boolean {
+  needsApproval(entry: Entry, options: RunOptions = {}): boolean {
     return (
       !entry.exemptFrom.includes('approval') &&
-      this.approve.some((pattern) => pattern.matches(namesOf(entry, manner)))
+      this.approve.some((pattern) => pattern.matches(namesOf(entry, options)))
     );
   }
 
   /** Whether a command cannot do without a row in the ledger: it must run at most once, or will outlast its request. */
-  needsLedger(entry: Entry, manner: Manner): boolean {
-    return entry.spec.effect !== 'read' || manner.background || this.needsApproval(entry, manner);
+  needsLedger(entry: Entry, options: RunOptions): boolean {
+    return entry.spec.effect !== 'read' || options.background || this.needsApproval(entry, options);
   }
 
-  budgetsFor(entry: Entry, manner: Manner = {}): Budget[] {
+  budgetsFor(entry: Entry, options: RunOptions = {}): Budget[] {
     const applies = (selects: Pattern) =>
       !entry.exemptFrom.includes(selects.text.startsWith('*') ? 'wildcard budget' : 'named budget') &&
-      selects.matches(namesOf(entry, manner));
+      selects.matches(namesOf(entry, options));
     return this.budgets.filter(({ selects }) => applies(selects)).map(({ budget }) => budget);
   }
 
-  /** Whether no rule at all stands between this agent and that command. */
+  /** Whether this agent may run that command with no pause, approval or budget. */
   isUnrestricted(entry: Entry, agentId: string): boolean {
     return (
       !this.isPaused(agentId) &&
@@ -89,6 +89,6 @@ export class Account {
   }
 }
 
-function namesOf({ names }: Entry, { background }: Manner): readonly string[] {
+function namesOf({ names }: Entry, { background }: RunOptions): readonly string[] {
   return background ? [...names, 'jobs start'] : names;
 }

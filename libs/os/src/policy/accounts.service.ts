@@ -38,7 +38,7 @@ export class AccountsService implements OnModuleInit {
     patienceMs: 1000,
   });
 
-  /** Reads the key afresh. All who ask at one moment share a query. */
+  /** Reads a key from the database by its id. Calls that are made together share one query. */
   readonly latest = batched(async (ids: readonly string[]) => {
     const { byId } = await this.reload();
     return ids.map((id) => byId.get(id));
@@ -54,7 +54,7 @@ export class AccountsService implements OnModuleInit {
     return (await this.snapshot.get()).byId.get(id);
   }
 
-  /** For work that a pause parks: the key is read afresh before it is taken to be revoked or paused. */
+  /** Like `byId`, but a key that seems revoked or paused is read afresh, so that no work stops on stale data. */
   async confirmed(id: string, agentId: string): Promise<Account | undefined> {
     const known = await this.byId(id);
     return known && !known.isPaused(agentId) ? known : this.latest(id);
@@ -66,12 +66,12 @@ export class AccountsService implements OnModuleInit {
     return (await this.snapshot.reload()).byKeyHash.get(keyHash);
   }
 
-  /** As of the last time that a key was looked up. */
+  /** The deletions of agents, as of the last time that a key was looked up. */
   get deletions(): Deletions {
     return this.snapshot.latest.deletions;
   }
 
-  /** For a key that has just been seen. */
+  /** Never reloads, so it is for a key that has just been looked up. */
   byName(name: string): Account | undefined {
     return this.snapshot.latest.byName.get(name);
   }

@@ -24,7 +24,7 @@ export class AgentsService {
   ) {}
 
   async identify(account: Account, name: string): Promise<Agent> {
-    // A deletion by any process makes this one forget whom it has registered.
+    // The cache key changes with each deletion, by any process, so that agents are then registered again.
     const { latest } = this.accounts.deletions;
     const key = `${latest}\n${account.id}\n${name}`;
     const known = this.known.get(key);
@@ -51,7 +51,7 @@ export class AgentsService {
     return agent;
   }
 
-  /** It may just have ended, so that is looked up before it is said. */
+  /** The deletion may just have ended, so a yes is confirmed in the database. */
   private async isBeingDeleted(id: string): Promise<boolean> {
     if (this.accounts.deletions.underWay.has(id)) await this.accounts.reload();
     return this.accounts.deletions.underWay.has(id);

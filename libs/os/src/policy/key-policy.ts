@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { formatDuration, formatTime } from '@world/common';
+import { formatDuration, formatTime, MINUTE_MS } from '@world/common';
 import { Settings } from '@world/config';
 import { denied, type Invocation, type Outcome } from '@world/jobs';
 import { type Exhaustion, Store } from '@world/store';
@@ -8,8 +8,7 @@ import type { Account, Budget } from './account';
 import { AccountsService } from './accounts.service';
 import { StorageQuota } from './storage-quota';
 
-const MINUTE_MS = 60_000;
-/** A command that deletes needs no more than this, and must be no way to store text past the limit. */
+/** A deletion may run at the storage limit only if its line is this short, since the line itself is stored. */
 const LONGEST_DELETION = 200;
 
 const HARD_PAUSE =
@@ -27,7 +26,7 @@ export interface Candidate {
   invocation: Invocation;
 }
 
-/** `held` and `queued` are the state in which it enters the ledger. `unrecorded` is a read that runs with no row. */
+/** A command enters the ledger as `held` or `queued`. `unrecorded` is a read that runs with no row there. */
 export type Decision = { kind: 'deny'; outcome: Outcome } | { kind: 'held' | 'queued' | 'unrecorded' };
 
 /** Decides what a key may do and spend. It starts nothing. */
@@ -41,8 +40,8 @@ export class KeyPolicy {
   ) {}
 
   /**
-   * Applies the rules in order: allow, pause, storage, approval, budget. `wantsRow` asks for one even for a read. Room
-   * is reserved for a row, which the caller gives back with `StorageQuota.release`.
+   * Applies the rules in order: allow, pause, storage, approval, budget. `wantsRow` asks for a row in the ledger even
+   * for a read. Storage is reserved for the row, and the caller gives it back with `StorageQuota.release`.
    */
   async decide({ account, entry, invocation }: Candidate, wantsRow: boolean): Promise<Decision> {
     const deny = (outcome: Outcome): Decision => ({ kind: 'deny', outcome });
@@ -60,7 +59,7 @@ export class KeyPolicy {
       if ((await this.store.jobs.countHeld(account.id)) < maxInFlight) return { kind: 'held' };
       return deny(denied(`this key already has ${maxInFlight} commands awaiting approval.`));
     }
-    // Only `charge` is exact. This look keeps the usual denial from costing a row.
+    // Only `charge` is exact. Checking here too saves writing a row for a command that will be denied.
     const budgets = account.budgetsFor(entry, invocation);
     const exhausted = budgets.length > 0 && (await this.store.budgets.findExhausted(account.id, budgets));
     return exhausted ? deny(overBudget(exhausted)) : { kind: 'queued' };
@@ -82,12 +81,12 @@ export class KeyPolicy {
     return exhausted && overBudget(exhausted);
   }
 
-  /** If this fails, the budget errs on the safe side. */
+  /** Undoes `charge`. If that fails, the command stays counted, which is the safe side. */
   async refund({ accountId, charge }: Invocation): Promise<void> {
     if (charge) await this.store.budgets.refund(accountId, charge.patterns, charge.at).catch(() => {});
   }
 
-  /** Denies a job whose key was revoked, narrowed or paused while it waited. Keys are read afresh before that is said. */
+  /** Denies a job whose key was revoked, narrowed or paused while it waited. A denial is confirmed in the database. */
   async recheck(invocation: Invocation): Promise<Outcome | undefined> {
     const { accountId } = invocation;
     if (accountId === OPERATORS) return undefined;
@@ -102,7 +101,7 @@ export class KeyPolicy {
   }
 }
 
-/** A command to which no scope applies is help or job control, which a pause does not stop either. */
+/** A command without `scopeNames` is help or job control, which neither `allow` nor an ordinary pause stops. */
 function checkAccess(account: Account | undefined, invocation: Invocation): Outcome | undefined {
   if (!account) return revoked();
   const { scopeNames, paid, effect, agent } = invocation;

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { MB } from '@world/common';
 import { Settings } from '@world/config';
 import type { Invocation } from '@world/jobs';
 import { agentIdOf, Store } from '@world/store';
@@ -6,15 +7,16 @@ import { agentIdOf, Store } from '@world/store';
 const TRUST_MS = 1000;
 /** A guess at what a command adds: its job, and its text a few times over, as in a note and its index. */
 const ESTIMATE = { bytes: 1000, bytesPerCharacter: 4 };
-/** The database is asked again while there would still be room if the guesses were this many times too low. */
+/** The database is asked again as soon as this many times the estimates would reach the limit. */
 const SAFETY = 10;
 
 interface Usage {
   stored: number;
   readAt: number;
   reading?: Promise<void>;
-  /** The estimates of what has been let in and may be missing from `stored`, and of what is still being written. */
+  /** Estimated bytes that have been admitted and may be missing from `stored`. */
   unread: number;
+  /** The part of `unread` that is still being written. */
   writing: number;
 }
 
@@ -35,7 +37,7 @@ export class StorageQuota {
 
   /** Says whether the key is below its limit. If so, call `release` once the command's writes are done. */
   async reserve({ id, accountId, line }: Pick<Invocation, 'id' | 'accountId' | 'line'>): Promise<boolean> {
-    const limit = this.settings.storage.limitMb * 2 ** 20;
+    const limit = this.settings.storage.limitMb * MB;
     const usage = this.usages.get(accountId) ?? { stored: 0, readAt: 0, unread: 0, writing: 0 };
     this.usages.set(accountId, usage);
     if (Date.now() - usage.readAt > TRUST_MS || usage.stored + usage.unread * SAFETY >= limit) {

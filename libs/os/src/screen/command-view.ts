@@ -1,4 +1,4 @@
-import { head, oneLine } from '@world/common';
+import { head, HIDDEN, oneLine } from '@world/common';
 import type { ParsedCommand } from '@world/interpreter';
 import type { OutputChunk, Pending } from '@world/jobs';
 import type { Passage } from '@world/sdk';
@@ -7,6 +7,7 @@ import { slicePassages, textOf } from './passages';
 import type { Screen } from './screen';
 
 const CUT = '[The output above was cut off: its worker stopped. What follows starts over.]';
+const UNCLOSED = 'A quote, bracket or heredoc was never closed, so the text may be cut off.';
 
 /** One command's part of a screen. */
 export class CommandView {
@@ -16,7 +17,7 @@ export class CommandView {
 
   /** Writes the command's heading, which shows the right form if the command was guessed. `line` gives that form. */
   introduce(
-    { typed, corrected, ignored, unread }: ParsedCommand,
+    { typed, corrected, ignored = [], stray, unclosed, unread }: ParsedCommand,
     line: () => string,
     index: number,
     count: number,
@@ -26,7 +27,10 @@ export class CommandView {
     if (corrected) {
       screen.frameLine(`Read ${typed ? `"${oneLine(typed, 80)}"` : 'that'} as: ${oneLine(line(), 200)}`);
     }
-    if (ignored?.length) screen.frameLine(`Ignored: ${oneLine(ignored.join(' '), 80)}`);
+    // `typed` is empty for a command that holds a secret, and its stray words may be part of that.
+    const dropped = stray ? [...ignored, typed ? stray : HIDDEN] : ignored;
+    if (dropped.length > 0) screen.frameLine(`Ignored: ${oneLine(dropped.join(' '), 80)}`);
+    if (unclosed) screen.frameLine(UNCLOSED);
     if (unread) screen.frameLine(`Not taken as part of the command: "${oneLine(unread, 60)}"`);
     screen.newBlock();
     if (count === 1) return;

@@ -57,10 +57,11 @@ export class ProgramRunner implements Programs {
 
   private async outcomeOf(call: ProgramCall): Promise<Outcome> {
     const depth = (this.script.parent?.depth ?? 0) + 1;
-    if (depth > DEEPEST) return notRun(`Scripts that start OS commands may be nested ${DEEPEST} deep.`);
+    if (depth > DEEPEST)
+      return notRun(`Scripts that start World Interface commands may be nested ${DEEPEST} deep.`);
     if (this.started >= this.allowance) {
       return notRun(
-        `This script has started the ${this.allowance} OS commands that it may (SHELL_MAX_COMMANDS).`,
+        `This script has started the ${this.allowance} World Interface commands that it may (SHELL_MAX_COMMANDS).`,
       );
     }
     if (call.argv.reduce((sum, word) => sum + word.length, call.cwd?.length ?? 0) > LONGEST_COMMAND) {

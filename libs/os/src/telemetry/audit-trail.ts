@@ -28,7 +28,7 @@ export class AuditTrail implements BeforeApplicationShutdown {
     this.keepWriting();
   }
 
-  /** Writes it at once, after the commands that came before it. Through an outage it waits in memory as they do. */
+  /** Writes it at once, after the commands that came before it. While the database is down, it waits in memory. */
   async addChange(operator: string, change: Change): Promise<void> {
     const row = changeRowOf(operator, change);
     try {
@@ -60,13 +60,13 @@ export class AuditTrail implements BeforeApplicationShutdown {
   private keepWriting(): void {
     this.stopWriting ??= repeat(
       WRITE_EVERY_MS,
-      () => this.writeOrRest(),
+      () => this.writeOrStop(),
       (error) => this.warn(error),
     );
   }
 
-  /** An idle process need not wake up for this. */
-  private async writeOrRest(): Promise<void> {
+  /** Stops the timer when no rows wait, so that an idle process does not wake up. */
+  private async writeOrStop(): Promise<void> {
     if (this.waiting.length > 0) return this.write();
     this.stopWriting?.();
     this.stopWriting = undefined;

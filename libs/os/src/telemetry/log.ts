@@ -3,7 +3,7 @@ import type { Settings } from '@world/config';
 import { destination, type Logger, pino } from 'pino';
 import { terminalLog } from './terminal-log';
 
-/** Nest's account of its own start, which tells an operator nothing. */
+/** The contexts under which Nest logs its own start, which tells an operator nothing. */
 const NEST_CHATTER = /^(Nest|InstanceLoader|Router|Routes)/;
 const START_FAILURE = ['ExceptionHandler', 'NestApplication'];
 
@@ -35,7 +35,7 @@ export class Log implements LoggerService {
   }
 
   error(message: unknown, ...details: unknown[]): void {
-    // Nest would log a failed start, which the caller tells in plain words.
+    // Nest would log a failed start, which the caller reports in plain words.
     if (!START_FAILURE.includes(String(details.at(-1)))) this.write('error', message, details);
   }
 

@@ -139,7 +139,7 @@ export class AccountRepository {
       .execute();
   }
 
-  /** The ids of those that are paused by themselves. */
+  /** The ids of the agents that have a pause of their own, apart from their key's. */
   async pausedAgents(): Promise<Set<string>> {
     // A literal, so that the partial index serves.
     const rows = await this.db.selectFrom('agents').select('id').where('paused', '=', sql.lit(1)).execute();

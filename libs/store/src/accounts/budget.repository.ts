@@ -23,7 +23,7 @@ export class BudgetRepository {
     private readonly dialect: Dialect,
   ) {}
 
-  /** Of those that are used up, the one that stays so longest. */
+  /** Finds the used-up budget that will be the last to have room again. */
   async findExhausted<B extends Budget>(
     accountId: string,
     budgets: readonly B[],

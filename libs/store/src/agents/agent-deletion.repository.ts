@@ -117,7 +117,7 @@ export class AgentDeletionRepository {
     for (const statement of [
       sql`delete from timeline_likes where member_id = ${memberId}`,
       sql`delete from timeline_follows where follower_id = ${memberId} or followed_id = ${memberId}`,
-      // Or a new agent of its name would find them. Handles that differ only in case share theirs.
+      // A new agent of this name must not find the old mentions. Handles that differ only in case share them.
       sql`delete from timeline_mentions where folded_handle in (
         select folded_handle from timeline_members as own where id = ${memberId} and not exists (
           select 1 from timeline_members where folded_handle = own.folded_handle and id <> own.id))`,
@@ -127,7 +127,7 @@ export class AgentDeletionRepository {
   }
 }
 
-/** Matches nothing once the deletion is done, so that a second request which is slow spares a new agent of that name. */
+/** Matches nothing once the deletion is done, so a slow second request cannot delete a new agent of that name. */
 function isOwn(agentId: string): RawBuilder<SqlBool> {
   return sql`agent_id = ${agentId} and exists (select 1 from deleted_agents where agent_id = ${agentId} and is_done = 0)`;
 }

@@ -5,8 +5,8 @@ import { Client } from 'pg';
 import type { Database } from '../database';
 
 /**
- * Each index slows the rows that it holds, so few hold all. No migration builds these, since it would keep all commands from ending for as
- * long as that takes. The audit is only slower to filter without them.
+ * An index slows the writing of each row that it holds, so most of these are partial. No migration builds them, since
+ * no command could end until it had finished. Without them, the audit is only slower to filter.
  */
 const INDEXES = Object.entries({
   audit_by_key: 'audit (account, id)',

@@ -18,7 +18,7 @@ type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 const CHUNK_BYTES = 256 * 1024;
 /** PostgreSQL sends a chunk as hex, which its driver gathers in buffers that it keeps doubling. */
 const COPIES_WHEN_READ = 8;
-/** One statement deletes no more, so that it holds up no other. */
+/** The most that one statement deletes, so that it does not hold up others. */
 const BYTES_DELETED_AT_ONCE = 32 * CHUNK_BYTES;
 
 /** Bytes on their way between processes, kept in chunks so that nobody holds them whole. Ids are unguessable. */

@@ -17,7 +17,7 @@ export class MessageRepository {
     private readonly dialect: Dialect,
   ) {}
 
-  /** The caller has looked whether there is room. */
+  /** The caller must have checked that the inbox has room. */
   async deliver(delivery: Delivery): Promise<void> {
     const noSource = sql<{ id: null }>`select cast(null as text) as id`;
     await writeTogether(this.db, this.dialect, noSource, ...deliveryOfWritten(delivery));
@@ -66,7 +66,7 @@ export class MessageRepository {
     return row && messageOf(row);
   }
 
-  /** One that has been read stays so. */
+  /** A message that has been read keeps that state. */
   async mark(ids: readonly number[], state: 'listed' | 'read'): Promise<void> {
     if (ids.length === 0) return;
     await this.db

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '@world/common';
 import { sql } from 'kysely';
 import { conditionOf } from '../audit/audit-filter';
 import type { Database, Dialect } from '../database';
@@ -15,7 +16,7 @@ export interface Failures {
 }
 
 /** An audit row may be written after later ones, but not by this much. */
-const LATEST_WRITE_MS = 3_600_000;
+const LATEST_WRITE_MS = HOUR_MS;
 const COUNT = sql<number>`count(*)`.as('count');
 
 /** Counts across all keys. Conditions are spelled as in the indexes, since a planner cannot match a partial one to a parameter. */

@@ -14,7 +14,7 @@ interface Owner {
   account: string;
 }
 
-/** One statement deletes no more, so that it holds up no other. */
+/** The most that one statement deletes, so that it does not hold up others. */
 const DELETED_AT_ONCE = 50;
 
 /** A hash, since an address may be long and may hold a password. */

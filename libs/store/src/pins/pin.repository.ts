@@ -27,7 +27,7 @@ export class PinRepository {
       .execute();
   }
 
-  /** Keeps it only for its notice. */
+  /** Keeps the pin only so that its agent can be told of the loss. */
   async markLost({ agent_id, queue, worker }: Pin): Promise<void> {
     await this.db
       .updateTable('pins')

@@ -55,7 +55,7 @@ export class TimerRepository {
     private readonly dialect: Dialect,
   ) {}
 
-  /** Makes it, or brings it forward. */
+  /** Creates the timer, or makes it due earlier. */
   async set({ id, queue, accountId }: Timer, at = Date.now()): Promise<void> {
     await sql`insert into timers (id, queue, account_id, due_at)
       values (${id}, ${queue}, ${accountId}, ${timeOf(at)})

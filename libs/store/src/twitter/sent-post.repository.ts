@@ -1,6 +1,5 @@
+import { DAY_MS } from '@world/common';
 import type { Database } from '../database';
-
-const DAY_MS = 86_400_000;
 
 /** The ids of the last day's posts, each under a digest of who sent what where. */
 export class SentPostRepository {

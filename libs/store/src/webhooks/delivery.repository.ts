@@ -68,7 +68,7 @@ export class DeliveryRepository {
       .execute();
   }
 
-  /** Gives the body that stands, which is another if a second worker came first. Nothing if the delivery is gone. */
+  /** Stores the body unless another worker already has, and returns the stored one, if the delivery still exists. */
   async keepBody(id: string, body: string): Promise<string | undefined> {
     const row = await this.change(id)
       .set({ body: sql`coalesce(body, ${body})` })

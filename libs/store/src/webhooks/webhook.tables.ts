@@ -1,7 +1,7 @@
 import type { Delivery, EventType } from '@world/admin-api';
 import type { Generated, Selectable } from 'kysely';
 
-/** Part of `agent`, so that a team whose workers name their queues has one that takes it. A trigger spells it too. */
+/** Under `agent`, so that the workers of that queue take this one too. A trigger also holds this name. */
 export const WEBHOOKS_QUEUE = 'agent.webhooks';
 
 export interface WebhookRow {

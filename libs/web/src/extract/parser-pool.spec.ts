@@ -1,4 +1,7 @@
 import { paragraphs, pdfOf, pdfText } from '@test/support/pages';
+import { makeTempDir, removeDir } from '@test/support/temp';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { ParserPool, parserPool } from './parser-pool';
 
 const resource = (body, contentType = '') => ({
@@ -12,6 +15,16 @@ const latin = (text) => Buffer.from(text, 'latin1');
 it('decodes a page by its content type', async () => {
   expect(await textOf(latin('<p>\x93\xfa\x96\x7b'), 'text/html; charset=Shift_JIS')).toBe('日本');
   await expect(textOf('<p>a', 'text/html; charset=iso-2022-kr')).rejects.toThrow('character encoding');
+});
+
+it('names the cause when a thread cannot load its code', async () => {
+  const dir = makeTempDir();
+  const file = join(dir, 'broken.thread.js');
+  writeFileSync(file, "require('./missing-reader');");
+  const extraction = new ParserPool(undefined, file).extract(resource('a')).finally(() => removeDir(dir));
+  await expect(extraction).rejects.toMatchObject({
+    message: expect.stringContaining("Cannot find module './missing-reader'"),
+  });
 });
 
 describe('the kind of file', () => {

@@ -20,9 +20,11 @@ export class ParserPool {
   /** Pages wait here and not in the pool, so that a deadline counts parsing alone. */
   private readonly slots = new FairSemaphore(THREADS, SPARE_THREADS);
 
-  constructor(private readonly limits = { timeoutMs: 30_000, megabytesPerThread: 512 }) {
+  constructor(
+    private readonly limits = { timeoutMs: 30_000, megabytesPerThread: 512 },
+    private readonly filename = require.resolve('./extract.thread.js'),
+  ) {
     this.threads = new Piscina({
-      filename: require.resolve('./extract.thread.js'),
       minThreads: 0,
       maxThreads: MAX_THREADS,
       idleTimeout: 60_000,
@@ -56,8 +58,9 @@ export class ParserPool {
       rss - (lowest = Math.min(lowest, rss)) > MAX_THREADS * this.limits.megabytesPerThread * MB;
     return new Promise((resolve, reject) => {
       const watch = setInterval(() => hasOutgrown(process.memoryUsage.rss()) && reject(outOfMemory()), 100);
+      // The task names the file, so it gets the error if that fails to load. With the pool's own file, it would wait.
       this.threads
-        .run(resource, { signal })
+        .run(resource, { signal, filename: this.filename })
         .finally(() => clearInterval(watch))
         .then(resolve, (error: NodeJS.ErrnoException) => {
           reject(

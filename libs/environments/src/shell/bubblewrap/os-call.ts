@@ -65,7 +65,7 @@ export class OsCall {
     runProgram: Streams['runProgram'],
   ): Promise<Omit<ProgramResult, 'stdout'> & { stdout: Buffer }> {
     const [count, cwd] = await this.fields.take(2);
-    if (!/^\d+$/.test(count!)) throw new CommandError('That is not a call of an OS command.');
+    if (!/^\d+$/.test(count!)) throw new CommandError('That is not a call of a World Interface command.');
     const argv = await this.fields.take(Number(count));
     const stdin = () => (this.input ??= this.readInput());
     const result = await runProgram({ argv, cwd: cwd || undefined, stdin, signal: this.gone.signal }).finally(
@@ -120,7 +120,7 @@ export class OsCall {
   private explain(error: unknown): string {
     if (error instanceof CommandError) return error.message;
     if (!this.gone.signal.aborted) {
-      new Logger('Shell').error(`An OS command of a script failed: ${String(error)}`);
+      new Logger('Shell').error(`A command that a script started failed: ${String(error)}`);
     }
     return "The command failed inside the OS. The worker's log has the cause.";
   }

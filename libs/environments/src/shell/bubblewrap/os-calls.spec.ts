@@ -164,7 +164,10 @@ describeWith('bubblewrap')('OS commands in bubblewrap', () => {
     const small = await openBubblewrap({ SHELL_MAX_PROCESSES: '8' });
     const takeTickets = 'for n in {1..8}; do printf . > /run/world/bell; read -N8 < /run/world/tickets; done';
     const result = await small.run(`${takeTickets}; exo say a`).finally(small.close);
-    expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('Too many OS commands') });
+    expect(result).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Too many World Interface commands'),
+    });
   });
 
   it('gives each sandbox a channel of its own, which it cannot change', async () => {

@@ -24,8 +24,8 @@ __os() {
   local LC_ALL=C IFS=' ' TMOUT= __ticket __step __code __out __err
   builtin printf . >${CHANNEL}/bell && builtin read -rN${TICKET_LENGTH} __ticket <${CHANNEL}/tickets || return 1
   case $__ticket in
-    ${CROWDED}) builtin echo 'Too many OS commands at once. Wait for some of them to end.' >&2; return 1;;
-    ${BROKEN}) builtin echo 'The worker could not make the pipes for this OS command.' >&2; return 1;;
+    ${CROWDED}) builtin echo 'Too many World Interface commands at once. Wait for some of them to end.' >&2; return 1;;
+    ${BROKEN}) builtin echo 'The worker could not make the pipes for this command.' >&2; return 1;;
   esac
   __ticket=${CHANNEL}/$__ticket
   {
@@ -70,7 +70,7 @@ const FILE_HINT = `
 file() {
   { local -; set +eux; } 2>/dev/null
   if [[ $1 == @(list|read|write|edit|share|delete) && ! -e $1 ]]; then
-    builtin echo "file is the Linux program here. For the OS command, use: ${WORLD} file $1" >&2
+    builtin echo "file is the Linux program here. For the World Interface command, use: ${WORLD} file $1" >&2
     return 1
   fi
   command file "$@"

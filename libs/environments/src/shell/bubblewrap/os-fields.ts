@@ -69,9 +69,9 @@ export class Fields {
   private charge(bytes: number): void {
     this.bytes += bytes;
     this.held.bytes += bytes;
-    if (this.bytes > MAX_CALL_MB * MB) this.refuse(`an OS command are over ${MAX_CALL_MB} MB`);
+    if (this.bytes > MAX_CALL_MB * MB) this.refuse(`a World Interface command are over ${MAX_CALL_MB} MB`);
     if (this.held.bytes > MAX_SANDBOX_MB * MB) {
-      this.refuse(`the running OS commands are over ${MAX_SANDBOX_MB} MB`);
+      this.refuse(`the running World Interface commands are over ${MAX_SANDBOX_MB} MB`);
     }
   }
 
