@@ -37,9 +37,9 @@ export class ArgumentReader {
     const { found, cursor, text, flags } = this;
     for (let parts = 0; this.hasMore(); parts++) {
       const flag = flagAt(this.action, cursor.source, cursor.at);
-      if (parts > MOST_PARTS || (found.stray && !flag))
+      if (parts > MOST_PARTS || (found.stray && !flag)) {
         found.stray = `${found.stray} ${cursor.takeLine()}`.trim();
-      else if (flag && (flag.name || flag.isHelp || text.kind !== 'unparsed')) flags.read(flag);
+      } else if (flag && (flag.name || flag.isHelp || text.kind !== 'unparsed')) flags.read(flag);
       else if (this.readSign() || text.readRest() || flags.readObject()) continue;
       else if (found.signs && text.kind === 'unparsed') found.stray = cursor.takeLine();
       else if (text.wantsText() && !text.skipsText()) text.add();

@@ -16,5 +16,8 @@ describe("a command's heading", () => {
 
   it('hides the dropped words of a command that holds a secret', () => {
     expect(headingOf({ typed: '', stray: 'half of a password' })).toEqual([`Ignored: ${HIDDEN}`]);
+    expect(headingOf({ typed: '', unread: 'its second line' })).toEqual([
+      `Not taken as part of the command: "${HIDDEN}"`,
+    ]);
   });
 });

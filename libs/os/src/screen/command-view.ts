@@ -27,11 +27,12 @@ export class CommandView {
     if (corrected) {
       screen.frameLine(`Read ${typed ? `"${oneLine(typed, 80)}"` : 'that'} as: ${oneLine(line(), 200)}`);
     }
-    // `typed` is empty for a command that holds a secret, and its stray words may be part of that.
-    const dropped = stray ? [...ignored, typed ? stray : HIDDEN] : ignored;
+    // `typed` is empty for a command that holds a secret, and the words around it may be part of that secret.
+    const safe = (words: string) => (typed ? words : HIDDEN);
+    const dropped = stray ? [...ignored, safe(stray)] : ignored;
     if (dropped.length > 0) screen.frameLine(`Ignored: ${oneLine(dropped.join(' '), 80)}`);
     if (unclosed) screen.frameLine(UNCLOSED);
-    if (unread) screen.frameLine(`Not taken as part of the command: "${oneLine(unread, 60)}"`);
+    if (unread) screen.frameLine(`Not taken as part of the command: "${oneLine(safe(unread), 60)}"`);
     screen.newBlock();
     if (count === 1) return;
     screen.frameLine(`[${index + 1}/${count}] ${oneLine(line(), 80)}`);

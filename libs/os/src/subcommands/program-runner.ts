@@ -57,8 +57,9 @@ export class ProgramRunner implements Programs {
 
   private async outcomeOf(call: ProgramCall): Promise<Outcome> {
     const depth = (this.script.parent?.depth ?? 0) + 1;
-    if (depth > DEEPEST)
+    if (depth > DEEPEST) {
       return notRun(`Scripts that start World Interface commands may be nested ${DEEPEST} deep.`);
+    }
     if (this.started >= this.allowance) {
       return notRun(
         `This script has started the ${this.allowance} World Interface commands that it may (SHELL_MAX_COMMANDS).`,
