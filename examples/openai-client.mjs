@@ -1,4 +1,4 @@
-// The OS through the plain `openai` client. Needs a running gateway and WORLD_INTERFACE_KEY.
+// World Interface through the plain `openai` client. Needs a running gateway and WORLD_INTERFACE_KEY.
 import OpenAI from 'openai';
 
 const world = new OpenAI({

@@ -1,4 +1,4 @@
-// Two agents use the OS, each with notes of its own. Needs a model, a running gateway and WORLD_INTERFACE_KEY.
+// Two agents, each with notes of its own. Needs a model, a running gateway and WORLD_INTERFACE_KEY.
 import AIbitat from 'world-interface/aibitat';
 import { cli, fileHistory, worldInterface } from 'world-interface/aibitat/plugins';
 

@@ -21,7 +21,8 @@ export function printRuns(runs: readonly Run[]): void {
     statusOf(run),
     `${run.usage.input_tokens + run.usage.output_tokens}`,
     formatUsd(run.usage.usd),
-    oneLine(run.task, WIDTH.task),
+    // The task of such a run begins with the same words to the model every time.
+    run.origin === 'message' ? '(started by a message)' : oneLine(run.task, WIDTH.task),
   ]);
   printTable(['ID', 'STARTED (UTC)', 'KEY', 'AGENT', 'STATUS', 'TOKENS', 'USD', 'TASK'], rows);
 }

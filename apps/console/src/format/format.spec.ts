@@ -1,4 +1,5 @@
 import { revealInvisible } from './invisible';
+import { titleOfRun } from './names';
 import { formatBytes, formatUsd } from './numbers';
 import { formatDuration, formatRelative, formatTime } from './time';
 
@@ -49,4 +50,9 @@ it('tells a time from now, and bears a clock that is a little behind', () => {
     'in under a minute',
     'in 3 days',
   ]);
+});
+
+it('lists a run by its task, unless a message started it', () => {
+  expect(titleOfRun({ origin: 'schedule', task: 'Check the tides.' })).toBe('Check the tides.');
+  expect(titleOfRun({ origin: 'message', task: 'Deal with the messages.' })).toBe('(started by a message)');
 });

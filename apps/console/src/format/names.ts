@@ -14,3 +14,8 @@ export function describeSchedule(schedule: Schedule): string {
     return `${schedule.cron} (${zone})`;
   }
 }
+
+/** The task of a run that a message started begins with the same words to the model every time. */
+export function titleOfRun({ origin, task }: { origin: string; task: string }): string {
+  return origin === 'message' ? '(started by a message)' : task;
+}

@@ -7,7 +7,7 @@ import { ListRow } from '../../components/list-row';
 import { QueryView } from '../../components/query-view';
 import { StatusBadge } from '../../components/status-badge';
 import { useNow } from '../../components/time';
-import { agentLabel } from '../../format/names';
+import { agentLabel, titleOfRun } from '../../format/names';
 import { daysAgo } from '../../format/time';
 import { ACTIVE_STATUSES } from '../runs/runs-table';
 
@@ -53,12 +53,12 @@ export function Failures({ limit }: { limit: number }) {
   );
 }
 
-const rowOfRun = ({ id, status, key, agent, task, detail, created_at, ended_at }: Run) => ({
+const rowOfRun = ({ id, status, key, agent, origin, task, detail, created_at, ended_at }: Run) => ({
   to: path`/runs/${id}`,
   badge: <StatusBadge status={status} />,
   agent: agentLabel(key, agent),
   at: ended_at ?? created_at,
-  text: detail ?? task,
+  text: detail ?? titleOfRun({ origin, task }),
 });
 
 const rowOfCommand = ({ id, status, key, agent, ran, at }: AuditEntry) => ({

@@ -10,6 +10,7 @@ import { Empty } from '../../components/empty';
 import { AgentLink } from '../../components/links';
 import { StatusBadge } from '../../components/status-badge';
 import { RelativeTime } from '../../components/time';
+import { titleOfRun } from '../../format/names';
 import { formatUsage } from '../../format/numbers';
 
 export const ACTIVE_STATUSES = 'queued,running,waiting,paused';
@@ -30,9 +31,9 @@ export function RunsTable({ filter, ofOneAgent }: { filter: Params; ofOneAgent?:
       columns={[
         {
           title: 'Task',
-          cell: ({ id, task }) => (
-            <Anchor component={Link} to={path`/runs/${id}`} c="inherit" fw={500}>
-              <Excerpt>{task}</Excerpt>
+          cell: (run) => (
+            <Anchor component={Link} to={path`/runs/${run.id}`} c="inherit" fw={500}>
+              <Excerpt>{titleOfRun(run)}</Excerpt>
             </Anchor>
           ),
         },
