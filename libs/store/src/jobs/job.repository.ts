@@ -26,7 +26,7 @@ export class JobRepository {
     lockOf: ({ agentId }) => agentId,
     kindOf: kindOfChange,
     identityOf: ({ id }) => id,
-    sizeOf: ({ changes }) => sizeOf(changes),
+    sizeOf: ({ changes, audit }) => sizeOf(changes) + (audit?.ran.length ?? 0),
   });
 
   constructor(
@@ -161,6 +161,6 @@ export class JobRepository {
   }
 }
 
-function sizeOf({ invocation, outcome }: JobChanges): number {
-  return (invocation?.length ?? 0) + (outcome?.length ?? 0);
+function sizeOf({ invocation, outcome, progress }: JobChanges): number {
+  return (invocation?.length ?? 0) + (outcome?.length ?? 0) + (progress?.length ?? 0);
 }

@@ -62,7 +62,9 @@ export class VirtualSandbox implements Sandbox {
     });
     const closed = once(port1, 'close');
     try {
-      return await this.pool().run({ ...task, port }, { signal, transferList: [port] });
+      // The task names the file, so it gets the error if that fails to load.
+      const filename = join(__dirname, 'virtual.thread.js');
+      return await this.pool().run({ ...task, port }, { filename, signal, transferList: [port] });
     } catch (error) {
       // The pool does not wait for a thread that it kills. The port closes with it, or here if no thread ever got it.
       port.close();
@@ -85,7 +87,6 @@ export class VirtualSandbox implements Sandbox {
 
   private pool(): Piscina<Task, Exit> {
     return (this.threads ??= new Piscina({
-      filename: join(__dirname, 'virtual.thread.js'),
       minThreads: 0,
       // The caller limits how many commands run. One that waited here might be holding up the script that started it.
       maxThreads: Number.MAX_SAFE_INTEGER,
