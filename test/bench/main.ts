@@ -39,7 +39,7 @@ function printTable(rows) {
     baseline,
     ratio,
     target,
-    met ? 'yes' : 'no',
+    target && (met ? 'yes' : 'no'),
   ]);
   const table = [['Case', 'World Interface', 'Baseline', 'Ratio', 'Target', 'Met'], ...cells];
   const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));

@@ -21,3 +21,7 @@ export const atMost = (bound, name, ours, baseline, unit) =>
 /** For a target that is a figure of its own rather than a ratio. */
 export const under = (limit, name, ours, baseline, unit) =>
   compare(name, ours, baseline, unit, `< ${limit} ${unit}`, () => ours < limit);
+
+/** For a figure that has no target. */
+export const beside = (name, ours, baseline, unit) =>
+  compare(name, ours, baseline, unit, '', () => undefined);

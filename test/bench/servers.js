@@ -1,4 +1,5 @@
 // The baselines, and a vendor that costs as little as possible. Usage: servers.js <kind> <options as JSON>
+const { randomUUID } = require('node:crypto');
 const { createServer } = require('node:http');
 
 const [kind, options] = [process.argv[2], JSON.parse(process.argv[3])];
@@ -67,6 +68,32 @@ const SERVERS = {
         choices: [{ message: { role: 'assistant', content: data.output[1].content[0].text } }],
       });
     }),
+  // The least that a job can cost: the relay, with its call made by `queueWorker` in another process.
+  queuedRelay() {
+    const [{ Queue }, { Redis }] = [require('bullmq'), require('ioredis')];
+    const queue = new Queue('bare', { connection: new Redis(options.redis) });
+    const waiting = new Map();
+    const replies = new Redis(options.redis).on('message', (_channel, message) => {
+      const { id, content } = JSON.parse(message);
+      waiting.get(id).json({ choices: [{ message: { role: 'assistant', content } }] });
+      waiting.delete(id);
+    });
+    replies.subscribe('bare');
+    return expressWith((request, response) => {
+      const jobId = randomUUID();
+      waiting.set(jobId, response);
+      queue.add('ask', request.body.messages.at(-1).content, { jobId, removeOnComplete: true });
+    });
+  },
+  queueWorker() {
+    const [{ Worker }, { Redis }] = [require('bullmq'), require('ioredis')];
+    const connection = new Redis(options.redis, { maxRetriesPerRequest: null });
+    const ask = async ({ id, data: question }) => {
+      const { data } = await askVendor(question);
+      connection.publish('bare', JSON.stringify({ id, content: data.output[1].content[0].text }));
+    };
+    new Worker('bare', ask, { connection, concurrency: 2000 });
+  },
   vendor() {
     const { delayMs, gather } = options;
     if (delayMs) return withJson((...call) => setTimeout(answer, delayMs, ...call));

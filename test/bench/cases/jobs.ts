@@ -1,5 +1,5 @@
 import { bodyOf, inTurns, medianOf, post, throughput } from '../load';
-import { atLeast, atMost } from '../rows';
+import { atLeast, atMost, figure } from '../rows';
 
 const ANSWER = 'Answer to';
 
@@ -9,7 +9,13 @@ export async function search(stage) {
     redis: true,
     env: { PERPLEXITY_API_KEY: 'vendor-key', PERPLEXITY_BASE_URL: vendor },
   });
-  const servers = [world.url, await stage.server('relay', { vendor })];
+  const redis = world.redis.url;
+  await stage.server('queueWorker', { vendor, redis });
+  const servers = [
+    world.url,
+    await stage.server('relay', { vendor }),
+    await stage.server('queuedRelay', { redis }),
+  ];
   const body = bodyOf('search query why are there two tides');
 
   const rates = await inTurns(
@@ -22,9 +28,13 @@ export async function search(stage) {
     5,
     servers.map((url) => () => medianOf(200, async () => (await post(url, body, ANSWER)).ms)),
   );
+  const rowOf = (compare, target, name, [ours, relay, queued], unit) => {
+    const row = compare(target, name, ours, relay, unit);
+    return { ...row, baseline: `${row.baseline} (queued: ${figure(queued)})` };
+  };
   return [
-    atMost(2.2, '`search query`, one at a time', ...latencies, 'ms'),
-    atLeast(0.85, '`search query`, 256 at a time', ...rates, 'requests/s'),
+    rowOf(atMost, 2.2, '`search query`, one at a time', latencies, 'ms'),
+    rowOf(atLeast, 0.85, '`search query`, 256 at a time', rates, 'requests/s'),
   ];
 }
 

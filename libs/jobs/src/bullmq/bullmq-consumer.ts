@@ -1,5 +1,5 @@
 import { repeat } from '@world/common';
-import { type Job as BullJob, DelayedError, Queue, UnrecoverableError, Worker } from 'bullmq';
+import { type Job as BullJob, DelayedError, Queue, UnrecoverableError, type Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { LRUCache } from 'lru-cache';
 import { once } from 'node:events';
@@ -10,6 +10,7 @@ import { RunningJobs } from '../running-jobs';
 import { FairWorker } from './fair-worker';
 import { startHeartbeat } from './heartbeat';
 import { takeLease } from './lease';
+import { PromptWorker } from './prompt-worker';
 import { CANCEL_CHANNEL, type JobData, LOCK_MS, lossOf, type Reply } from './protocol';
 import { connect, type JobsLog, listen, PATIENT, promptly, reportHealth, requireWritable } from './redis';
 
@@ -89,7 +90,7 @@ export class BullmqConsumer implements Consumer {
     };
     const worker: Worker<JobData<Payload>, Outcome> = spare
       ? new FairWorker(queue, processor, options, limits)
-      : new Worker(queue, processor, options);
+      : new PromptWorker(queue, processor, options);
     worker.on('error', (error) => this.warn(queue, error));
     worker.on('failed', (job, error) => {
       if (job && !(error instanceof CommandFailed)) {
