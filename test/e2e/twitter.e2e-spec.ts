@@ -9,7 +9,7 @@ const idOn = ({ screen }) => /(?:Posted as|Saved as draft) (\d+)/.exec(screen)[1
 const imageOn = ({ screen }) => /^Image: (\S+)$/m.exec(screen)[1];
 const hintOn = ({ screen }) => /^Next: (.*)$/m.exec(screen)[1];
 
-describe('the built-in timeline and short-lived pictures, embedded', () => {
+describe('the local timeline and short-lived pictures, embedded', () => {
   let world, openAi;
   const addKey = async (name, rules) =>
     (await world.admin('POST', '/admin/keys', { name, ...rules })).body.key;

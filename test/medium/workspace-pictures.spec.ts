@@ -28,7 +28,7 @@ const idOn = ({ screen }) => /(?:Posted as|Saved as draft) (\d+)/.exec(screen)[1
 
 describe.each([
   [
-    'the built-in timeline',
+    'the local timeline',
     async () => undefined,
     async (key) => bytesAt(urlIn((await os.run('twitter profile', { key })).screen)),
   ],

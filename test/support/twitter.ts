@@ -8,7 +8,7 @@ import { makeTempDir, removeDir } from './temp';
 export const idIn = ({ text }) => /(?:Posted as|Saved as draft) (\d+)/.exec(text)[1];
 
 /**
- * Gives each test a fresh twitter environment, on the fake that `startFake` starts or else on the built-in timeline.
+ * Gives each test a fresh twitter environment, on the fake that `startFake` starts or else on the local timeline.
  * The result has `run`, `fake`, `pictures`, `store`, and `configured(variables)` for one with other settings.
  */
 export function useTwitter(startFake = async () => undefined) {

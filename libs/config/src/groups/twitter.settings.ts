@@ -38,7 +38,7 @@ export class TwitterSettings {
   }
 
   /**
-   * Reports credentials that are only partly set. Falling back to the built-in timeline would make posts seem to go
+   * Reports credentials that are only partly set. Falling back to the local timeline would make posts seem to go
    * out.
    */
   problems(): string[] {

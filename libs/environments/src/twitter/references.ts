@@ -4,7 +4,7 @@ const POST = new RegExp(
   'i',
 );
 const PROFILE = new RegExp(String.raw`^${SITE}/@?(\w+)(?:[/?#].*)?$`, 'i');
-/** Wide enough for every back end: the built-in timeline's handles hold more than X's do. */
+/** Wide enough for every back end: the local timeline's handles hold more than X's do. */
 const HANDLE = /^@?([\p{L}\p{M}\p{N}_./~-]{1,160})$/u;
 
 /** The id in `4021`, `#4021` or a post's URL. */

@@ -9,7 +9,7 @@ describe.each([
   ['X, with the old field names', () => startFakeX({ spelling: 'tweet' })],
   ['X, with the new field names', () => startFakeX({ spelling: 'post' })],
   ['x-proxy', startFakeXProxy],
-  ['the built-in timeline', undefined],
+  ['the local timeline', undefined],
 ])('twitter on %s', (_backEnd, startFake) => {
   const twitter = useTwitter(startFake);
   const run = (line) => twitter.run(line, agentOf('example_bot'));

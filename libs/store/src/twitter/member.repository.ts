@@ -14,7 +14,7 @@ export interface MemberCounts {
   posts: number;
 }
 
-/** Who is on the built-in timeline, and who follows whom. */
+/** Who is on the local timeline, and who follows whom. */
 export class MemberRepository {
   constructor(
     private readonly db: Database,

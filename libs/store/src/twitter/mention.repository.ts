@@ -9,7 +9,7 @@ import { fold } from './twitter.tables';
 /** Any key can mention an agent, so mentions must leave room for what its own key and the operators send. */
 const ROOM_FOR_MENTIONS = MOST_UNREAD / 2;
 
-/** Finds the inboxes that a post of the built-in timeline goes to. */
+/** Finds the inboxes that a post of the local timeline goes to. */
 export class MentionRepository {
   private readonly messages: MessageRepository;
   private readonly chains: ChainRepository;

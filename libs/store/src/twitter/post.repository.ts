@@ -46,7 +46,7 @@ export interface PostFilter {
   before?: number;
 }
 
-/** The posts of the built-in timeline, with their likes and reposts. */
+/** The posts of the local timeline, with their likes and reposts. */
 export class PostRepository {
   constructor(
     private readonly db: Database,

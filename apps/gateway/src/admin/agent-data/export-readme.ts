@@ -8,7 +8,7 @@ World Interface made this archive. A \`.jsonl\` file has one JSON object a line,
 - \`jobs.jsonl\`: its commands of the last seven days that were kept as jobs, in the order of their ending, with their output.
 - \`runs/\`: a folder for each hosted run, named by its start, with its task, answer, cost and steps.
 - \`inbox/\`: its messages, their files, and its reminders and watches in \`plans.jsonl\`.
-- \`posts/\`: its drafts, and its posts, likes and follows on the built-in timeline.
+- \`posts/\`: its drafts, and its posts, likes and follows on the local timeline.
 - \`images/\`, \`shared/\`: the pictures that it made, and the copies behind its shared links.
 - \`browser.json\`: its last page, and the sites for which it has cookies or local storage.
 - \`workspace/\`: its files. A link is stored as a link, and may point outside this folder.

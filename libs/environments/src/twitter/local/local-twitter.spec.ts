@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { handleIn } from '../references';
 import { handleOf, handlesMentionedIn } from './handles';
 
-describe('the built-in timeline', () => {
+describe('the local timeline', () => {
   const local = useTwitter();
   const shown = async (line, ...agent) => (await local.run(line, agentOf(...agent))).text;
 

@@ -16,7 +16,7 @@ describe('twitter on X', () => {
     expect((await x.run('twitter post Hi')).text).toBe('Posted as post-7.');
   });
 
-  it('posts what was rehearsed on the built-in timeline', async () => {
+  it('posts what was rehearsed on the local timeline', async () => {
     const blank = Object.fromEntries(Object.keys(x.fake.env).map((name) => [name, '']));
     await x.configured(blank).run('twitter post Rehearsed');
     await x.run('twitter post Rehearsed');
