@@ -24,6 +24,8 @@ async function bundle(name, { entries = ['.'], files = [], external = [] }) {
   const { output } = await build({
     input: Object.fromEntries(places.map((place) => [place, join(source, place)])),
     platform: 'node',
+    // Otherwise lazy chunks take helpers from the entry, which loses them if it assigns `module.exports`.
+    preserveEntrySignatures: 'strict',
     external: (id) => leftOut.some((other) => id === other || id.startsWith(`${other}/`)),
     onLog: failAtUnresolvedImport,
     output: { dir: target, format: 'cjs', entryFileNames: '[name]', keepNames: true },

@@ -92,6 +92,16 @@ describe('the packed tarball, outside the checkout', () => {
     expect(await exportsFrom(join(installed, manifest.main))).toMatchObject({ code: 0, stdout });
   });
 
+  it('can load the chunks that those packages load only on first use', async () => {
+    const chunks = Object.keys(BUNDLED).flatMap((name) => {
+      const folder = join(installed, 'dist/node_modules', name);
+      return readdirSync(folder).flatMap((file) => (file.endsWith('.js') ? join(folder, file) : []));
+    });
+    expect(chunks).toContainEqual(expect.stringContaining('just-bash'));
+    const script = `for (const chunk of ${JSON.stringify(chunks)}) require(chunk);`;
+    expect(await node(['-e', script]).exited).toMatchObject({ code: 0 });
+  });
+
   it('has the licence of each package that it bundles', () => {
     for (const name of Object.keys(BUNDLED)) {
       const licences = readFileSync(join(installed, 'dist/node_modules', name, 'LICENSES.md'), 'utf8');
