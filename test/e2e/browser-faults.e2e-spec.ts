@@ -79,7 +79,8 @@ describeWith('chromium')('a tab', () => {
       "create trigger full before update on browser_profiles begin select raise(fail, 'full'); end",
     );
     expect((await world.run('browser click Pay')).status).toBe('unknown');
-    database.exec('drop trigger full').close();
+    database.exec('drop trigger full');
+    database.close();
     expect(await screenOf('browser look')).toContain('Title: Paid');
   });
 
