@@ -41,7 +41,18 @@ export async function startPostgres({ durable = false } = {}) {
   const postgres = {
     url: `postgres://world@127.0.0.1:${port}/postgres`,
     async start() {
-      postgres.child = run('postgres', ['-D', dir, '-p', `${port}`, '-h', '127.0.0.1', '-k', '', '-c', `fsync=${durable}`]);
+      postgres.child = run('postgres', [
+        '-D',
+        dir,
+        '-p',
+        `${port}`,
+        '-h',
+        '127.0.0.1',
+        '-k',
+        '',
+        '-c',
+        `fsync=${durable}`,
+      ]);
       await postgres.child.waitFor(/ready to accept connections/);
     },
     stop: () => postgres.child.stop('SIGINT'),

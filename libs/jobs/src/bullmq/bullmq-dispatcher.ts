@@ -75,8 +75,9 @@ export class BullmqDispatcher implements Dispatcher {
           this.redis,
           this.whenFree(() => this.add(job, caller)),
         ))
-      )
+      ) {
         throw QueueFullError.ofQueue(job.queue);
+      }
       this.subscriptions.markQueued(job.id);
     } catch (error) {
       caller.gaveUp = true;
