@@ -30,7 +30,7 @@ const CASES = {
 };
 /** These run only when they are named. */
 const ALL_CASES = { ...CASES, soak, find, browser };
-const LIMIT_MS = 1_200_000;
+const LIMIT_MS = 1_800_000;
 
 function printTable(rows) {
   const cells = rows.map(({ name, ours, baseline, ratio, target, met }) => [

@@ -5,8 +5,12 @@ import { atLeast, beside } from '../rows';
 const AGENTS = 32;
 const ROUNDS = 3;
 const SECONDS = 3;
-const NOTE = 'exo create_note The ferry leaves the harbour at nine';
-const [OK, SAVED] = ['"status":"ok"', 'Saved note'];
+const IN_A_ROW = 400;
+/** Each with what its reply must hold. */
+const COMMANDS = [
+  ['exo create_note The ferry leaves the harbour at nine', 'Saved note'],
+  ['help', '"status":"ok"'],
+];
 
 export async function writes(stage) {
   const rows = [];
@@ -21,36 +25,38 @@ export async function writes(stage) {
 }
 
 async function notesOn(database, { url, gateways: [gateway], postgres }) {
-  const commands = [
-    [NOTE, SAVED],
-    ['help', OK],
-  ];
   const cpuNow = () => [statsOf(gateway).cpuMs, postgres ? cpuOfTree(postgres.child) : 0];
-  const costs = commands.map(() => []);
-  const rates = await inTurns(
-    ROUNDS,
-    commands.map(([command, expected], index) => async () => {
-      const bodies = Array.from({ length: AGENTS }, (_, agent) =>
-        bodyOf(command, { user: `agent-${agent}` }),
-      );
+
+  /** Gives the medians of a note and of `help`: of `measure`'s figure, and as rows, of the CPU that each request took. */
+  async function compare(measure, requestsIn) {
+    const costs = COMMANDS.map(() => []);
+    const contenders = COMMANDS.map((command, index) => async () => {
       const before = cpuNow();
-      const rate = await throughput(url, bodies, expected, { connections: AGENTS, seconds: SECONDS });
-      costs[index].push(cpuNow().map((ms, part) => (ms - before[part]) / (rate * SECONDS)));
-      return rate;
-    }),
-    { warmUps: 2 },
-  );
-  const cpuOf = (part) => costs.map((rounds) => median(rounds.slice(-ROUNDS).map((cost) => cost[part])));
+      const result = await measure(...command);
+      costs[index].push(cpuNow().map((ms, part) => (ms - before[part]) / requestsIn(result)));
+      return result;
+    });
+    const results = await inTurns(ROUNDS, contenders, { warmUps: 2 });
+    const cpuOf = (part) => costs.map((rounds) => median(rounds.slice(-ROUNDS).map((cost) => cost[part])));
+    const parts = postgres ? ['gateway', 'database'] : ['gateway'];
+    return [
+      results,
+      parts.map((name, part) => beside(`The same, ${name}'s CPU for each`, ...cpuOf(part), 'ms')),
+    ];
+  }
+
+  const rateOf = (command, expected) => {
+    const bodies = Array.from({ length: AGENTS }, (_, agent) => bodyOf(command, { user: `agent-${agent}` }));
+    return throughput(url, bodies, expected, { connections: AGENTS, seconds: SECONDS });
+  };
   const timeOf = (command, expected) =>
-    medianOf(100, async () => (await post(url, bodyOf(command), expected)).ms);
-  const times = await inTurns(
-    ROUNDS,
-    commands.map((command) => () => timeOf(...command)),
-  );
+    medianOf(IN_A_ROW, async () => (await post(url, bodyOf(command), expected)).ms);
+  const [rates, cpuTogether] = await compare(rateOf, (rate) => rate * SECONDS);
+  const [times, cpuAlone] = await compare(timeOf, () => IN_A_ROW);
   return [
     atLeast(0.15, `Notes on ${database}, ${AGENTS} agents (baseline: \`help\`)`, ...rates, 'requests/s'),
-    beside("The same, gateway's CPU for each", ...cpuOf(0), 'ms'),
-    ...(postgres ? [beside("The same, database's CPU for each", ...cpuOf(1), 'ms')] : []),
-    beside('The same, one at a time', ...times, 'ms'),
+    ...cpuTogether,
+    beside(`Notes on ${database}, one at a time`, ...times, 'ms'),
+    ...cpuAlone,
   ];
 }
