@@ -7,11 +7,13 @@ const AGENTS = 1000;
 
 /** A model that echoes each question, but only once every agent is waiting on it. */
 function startWithholdingModel() {
-  const waiting = [];
+  // A worker may ask again, so questions are counted and not calls.
+  const [questions, waiting] = [new Set(), []];
   return startHttpServer((request, response) => {
-    waiting.push({ content: JSON.parse(request.body).messages.at(-1).content, response });
-    if (waiting.length < AGENTS) return;
-    for (const { content, response } of waiting) {
+    const question = request.json.messages.at(-1).content;
+    waiting.push({ content: question, response });
+    if (questions.add(question).size < AGENTS) return;
+    for (const { content, response } of waiting.splice(0)) {
       const chunk = { choices: [{ index: 0, delta: { content }, finish_reason: 'stop' }] };
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
@@ -25,13 +27,13 @@ describeWith('redis')('with the default limits', () => {
     const env = { SYDNEY_BASE_URL: model.url, SYDNEY_MODEL: 'echo' };
     const world = await startWorld({ redis: true, gateways: 1, workers: 1, env });
     try {
-      const agents = Array.from({ length: AGENTS }, (_, index) => `agent-${index}`);
-      const replies = await Promise.all(
-        agents.map((agent) => world.run(`sydney dm I am ${agent}.`, { agent })),
-      );
-      expect(replies.map(({ status, screen }) => [status, /I am (\S+)\./.exec(screen)?.[1]])).toEqual(
-        agents.map((agent) => ['ok', agent]),
-      );
+      // Each is checked as it comes, because one refusal would leave the others waiting for ever.
+      const ask = async (agent) =>
+        expect(await world.run(`sydney dm I am ${agent}.`, { agent })).toMatchObject({
+          status: 'ok',
+          screen: expect.stringContaining(`I am ${agent}.`),
+        });
+      await Promise.all(Array.from({ length: AGENTS }, (_, index) => ask(`agent-${index}`)));
     } finally {
       await Promise.all([world.close(), model.close()]);
     }
