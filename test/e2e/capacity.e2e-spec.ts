@@ -28,11 +28,10 @@ describeWith('redis')('with the default limits', () => {
     const world = await startWorld({ redis: true, gateways: 1, workers: 1, env });
     try {
       // Each is checked as it comes, because one refusal would leave the others waiting for ever.
-      const ask = async (agent) =>
-        expect(await world.run(`sydney dm I am ${agent}.`, { agent })).toMatchObject({
-          status: 'ok',
-          screen: expect.stringContaining(`I am ${agent}.`),
-        });
+      const ask = async (agent) => {
+        const { status, screen } = await world.run(`sydney dm I am ${agent}.`, { agent });
+        expect([status, /I am (\S+)\./.exec(screen)?.[1] ?? screen]).toEqual(['ok', agent]);
+      };
       await Promise.all(Array.from({ length: AGENTS }, (_, index) => ask(`agent-${index}`)));
     } finally {
       await Promise.all([world.close(), model.close()]);
