@@ -70,14 +70,8 @@ export class BullmqDispatcher implements Dispatcher {
     this.subscriptions.add(job, subscriber);
     const caller = { gaveUp: false };
     try {
-      if (
-        !(await promptly(
-          this.redis,
-          this.whenFree(() => this.add(job, caller)),
-        ))
-      ) {
-        throw QueueFullError.ofQueue(job.queue);
-      }
+      const adding = this.whenFree(() => this.add(job, caller));
+      if (!(await promptly(this.redis, adding))) throw QueueFullError.ofQueue(job.queue);
       this.subscriptions.markQueued(job.id);
     } catch (error) {
       caller.gaveUp = true;
