@@ -27,7 +27,7 @@ export async function writes(stage) {
 async function notesOn(database, { url, gateways: [gateway], postgres }) {
   const cpuNow = () => [statsOf(gateway).cpuMs, postgres ? cpuOfTree(postgres.child) : 0];
 
-  /** Gives the medians of a note and of `help`: of `measure`'s figure, and as rows, of the CPU that each request took. */
+  /** Measures a note and `help` in turns. Gives their two medians, and rows for the CPU that a request took. */
   async function compare(measure, requestsIn) {
     const costs = COMMANDS.map(() => []);
     const contenders = COMMANDS.map((command, index) => async () => {
